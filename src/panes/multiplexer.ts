@@ -1,0 +1,120 @@
+import type { PaneRef } from "./pane.ts";
+
+/** A coding agent that the multiplexer itself recognised in a pane. */
+export interface DetectedAgent {
+  /** `claude`, `codex` and so on. */
+  kind: string;
+  name?: string;
+  /** `idle`, `working`, `blocked`, `done` or `unknown`. */
+  status: string;
+  /** Its native session id. */
+  session?: string;
+}
+
+/** What a server says of one pane. Text that it does not know is "". */
+export interface PaneInfo {
+  /** The pane, with its instance filled in. */
+  ref: PaneRef;
+  /** The id of its tmux window or herdr workspace. */
+  workspace: string;
+  /** The name of its session. */
+  session: string;
+  /** `session:index window`. */
+  where: string;
+  /** The name that a person or muxbus gave the pane. */
+  label: string;
+  cwd: string;
+  /** The name of the program in the foreground. */
+  command: string;
+  /** The pane's first process. */
+  pid?: number;
+  /** Its program has ended, and the multiplexer keeps the pane on show. */
+  dead: boolean;
+  /** A person is scrolling in it, so keys would go to the multiplexer. */
+  inCopyMode: boolean;
+  agent?: DetectedAgent;
+}
+
+/** A tmux window or a herdr workspace. */
+export interface WorkspaceInfo {
+  id: string;
+  label: string;
+  /** A person chose the label; otherwise it follows the program or the directory. */
+  named: boolean;
+}
+
+/** All that a server holds at one moment. */
+export interface Snapshot {
+  status: "answered";
+  /** What tells this run of the server from an earlier one; "" if the multiplexer has no such thing. */
+  instance: string;
+  /** A pane whose window is linked into several sessions appears once for each. */
+  panes: PaneInfo[];
+  workspaces: WorkspaceInfo[];
+}
+
+/** The outcome of asking a server. `stopped` is proof that its panes are gone; `unreachable` proves nothing. */
+export type SnapshotResult = Snapshot | { status: "stopped" } | { status: "unreachable"; reason: string };
+
+/** What to capture besides the visible screen's plain text. */
+export interface CaptureOptions {
+  /** How many lines of history to put before the screen. */
+  history?: number;
+  /** Join the lines that the terminal wrapped. */
+  join?: boolean;
+  /** Keep colours and attributes, as SGR escape sequences. */
+  styles?: boolean;
+}
+
+/** A cell of the visible screen, counted from 0. */
+export interface Cursor {
+  row: number;
+  column: number;
+}
+
+/** The content of a pane. */
+export interface Capture {
+  text: string;
+  /** Absent if the multiplexer does not tell. */
+  cursor?: Cursor;
+}
+
+/** A key that every multiplexer can press: one of these names, or a single letter or digit. */
+export type Key = "enter" | "escape" | "up" | "down" | (string & Record<never, never>);
+
+/** A pane to open. It does not take the focus. */
+export interface OpenRequest {
+  /** The program and its arguments, which no shell interprets. */
+  command: string[];
+  cwd: string;
+  /** Variables to add to its environment. */
+  env: Record<string, string>;
+  /** The id of the caller's pane. The new pane opens beside it, or with `window` in its session. */
+  near?: string;
+  /** Open it in the window of this name, which is made if there is none. */
+  window?: string;
+}
+
+/**
+ * One server of one multiplexer. Every call has a deadline. All but `snapshot` throw a BusError on failure, with the
+ * code `gone` when the pane or workspace is proved not to exist. They take bare ids, so check a stored ref against a
+ * snapshot first. `paste` and `press` have no guards: only typing.ts calls them.
+ */
+export interface Multiplexer {
+  /** Asks for everything in one call. Never throws. */
+  snapshot(): Promise<SnapshotResult>;
+  /** Reads a pane's screen. */
+  capture(pane: string, options?: CaptureOptions): Promise<Capture>;
+  /** Gives text to the pane's program alone, as one paste, without Enter. */
+  paste(pane: string, text: string): Promise<void>;
+  /** Gives key presses to the pane's program alone. */
+  press(pane: string, keys: Key[]): Promise<void>;
+  /** Shows the pane to the person at the terminal. */
+  focus(pane: string): Promise<void>;
+  /** Starts a command in a new pane. */
+  open(request: OpenRequest): Promise<PaneRef>;
+  /** Closes a workspace with all its panes. */
+  closeWorkspace(workspace: string): Promise<void>;
+  /** Sets the pane's display name, or clears it. */
+  setLabel(pane: string, label: string | undefined): Promise<void>;
+}
