@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ROOT } from "./project.ts";
+import { run } from "./run.ts";
+
+/** How a binary was compiled: by the current Deno, or by the old one that needs no download. */
+export type Route = "current" | "fallback";
+
+/** The old Deno: it can serve as its own runtime in a compiled binary. */
+export const FALLBACK_VERSION: string = "1.41.0";
+
+// Ends a download that hangs; a refused one fails at once.
+const COMPILE_DEADLINE_MS = 90_000;
+
+// Without these, a configuration found at build time would be baked into the binary.
+const COMPILE = ["compile", "--no-config", "--no-lock", "--no-check", "--allow-all", "--unstable-kv"];
+const COMPILE_ENV = { DENO_NO_PACKAGE_JSON: "1" };
+
+/** Compiles a bundle with the current Deno or, where that cannot download its runtime, with the old one. */
+export async function compile(script: string, output: string): Promise<Route> {
+  const options = { cwd: dirname(script), env: COMPILE_ENV };
+  const signal = AbortSignal.timeout(COMPILE_DEADLINE_MS);
+  try {
+    await run(Deno.execPath(), [...COMPILE, "--output", output, script], { ...options, signal });
+    return "current";
+  } catch (error) {
+    if (!signal.aborted && !/denort|base binary/.test(String(error))) throw error;
+  }
+  console.error(
+    `build: Deno ${Deno.version.deno} cannot download its runtime; falling back to Deno ${FALLBACK_VERSION}`,
+  );
+  const deno = await fallbackDeno();
+  await run(deno, [...COMPILE, "--unstable-net", "--unstable-fs", "--output", output, script], {
+    ...options,
+    env: { ...COMPILE_ENV, DENORT_BIN: deno },
+  });
+  return "fallback";
+}
+
+async function fallbackDeno(): Promise<string> {
+  const prefix = join(ROOT, ".tools", `deno-${FALLBACK_VERSION}`);
+  const deno = join(prefix, "bin", "deno");
+  await Deno.mkdir(dirname(prefix), { recursive: true });
+  // Several worktrees may share the tool folder.
+  using lock = await Deno.open(`${prefix}.lock`, { create: true, write: true });
+  await lock.lock(true);
+  if (existsSync(deno)) return deno;
+
+  console.error(`build: installing Deno ${FALLBACK_VERSION} from conda-forge into .tools`);
+  await Deno.remove(prefix, { recursive: true }).catch(() => {});
+  const args = ["create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", `deno=${FALLBACK_VERSION}`];
+  for (const installer of ["micromamba", "mamba", "conda"]) {
+    try {
+      await run(installer, args);
+      return deno;
+    } catch (error) {
+      if (!(error instanceof Deno.errors.NotFound)) throw error;
+    }
+  }
+  throw new Error("the fallback needs micromamba, mamba or conda on PATH; install one, or let Deno reach the internet");
+}
