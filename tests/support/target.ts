@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { BINARY, CONFIG, MAIN } from "../../scripts/lib/project.ts";
+import { run } from "../../scripts/lib/run.ts";
+import { quote } from "./process.ts";
+
+/** What the end-to-end tests drive: the built binary, or with MUXBUS_TEST_TARGET=source, main.ts. */
+export const TARGET = Deno.env.get("MUXBUS_TEST_TARGET") === "source" ? "source" : "binary";
+
+let denoDir: Promise<string> | undefined;
+
+/** Puts the target, named `muxbus`, and the caller's tmux into the directory `bin`. */
+export async function installPrograms(bin: string): Promise<void> {
+  const tmux = Deno.env.get("PATH")?.split(delimiter).map((dir) => join(dir, "tmux")).find(existsSync);
+  if (tmux) await Deno.symlink(await Deno.realPath(tmux), join(bin, "tmux"));
+
+  const muxbus = join(bin, "muxbus");
+  if (TARGET === "binary") return await Deno.symlink(BINARY, muxbus);
+
+  // The sandbox's HOME is empty, so Deno must be told where its packages are.
+  denoDir ??= run(Deno.execPath(), ["info", "--json"]).then((info) => JSON.parse(info).denoDir);
+  const command = [Deno.execPath(), "run", "--quiet", "--allow-all", "--cached-only", "--config", CONFIG, MAIN];
+  const script = `#!/usr/bin/env bash
+export DENO_DIR=${quote(await denoDir)} DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1
+exec -a "$0" ${command.map(quote).join(" ")} "$@"
+`;
+  await writeExecutable(muxbus, script);
+}
+
+/** Writes a script that can be run at once. */
+export async function writeExecutable(path: string, script: string): Promise<void> {
+  // Written by a child: a fork for a parallel test would inherit this process's open file, and make it "text file busy".
+  await run("sh", ["-c", 'printf %s "$1" > "$2" && chmod +x "$2"', "sh", script, path]);
+}
