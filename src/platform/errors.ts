@@ -1,0 +1,32 @@
+/** Extra facts that travel with a {@link BusError}. */
+export interface BusErrorOptions {
+  /** What the user can do next. */
+  hint?: string;
+  /** Fields that stand beside `code` in the JSON form of the error. */
+  details?: Record<string, unknown>;
+}
+
+/** An expected failure: a stable code for programs, and a cause with a next step for people. */
+export class BusError extends Error {
+  readonly code: string;
+  readonly hint: string | undefined;
+  readonly details: Record<string, unknown>;
+
+  constructor(code: string, message: string, options: BusErrorOptions = {}) {
+    super(message);
+    this.code = code;
+    this.hint = options.hint;
+    this.details = options.details ?? {};
+  }
+}
+
+/** Whether `error` is a {@link BusError} with one of `codes`. */
+export function hasCode(error: unknown, ...codes: string[]): error is BusError {
+  return error instanceof BusError && codes.includes(error.code);
+}
+
+/** One line on anything that was thrown: its cause and, if known, the next step. */
+export function describeError(error: unknown): string {
+  if (error instanceof BusError) return error.hint ? `${error.message}; ${error.hint}` : error.message;
+  return (error instanceof Error ? error.message : String(error)).split("\n", 1)[0] ?? "";
+}

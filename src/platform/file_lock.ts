@@ -1,0 +1,39 @@
+import { withDeadline } from "./timers.ts";
+
+/**
+ * An exclusive lock on a file, which the system releases when its process dies. One holder at a time also within a
+ * process. A lock request cannot be withdrawn, so a process that gave up on one must end with `Deno.exit`.
+ */
+export class FileLock {
+  readonly #file: Deno.FsFile;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(path: string) {
+    this.#file = Deno.openSync(path, { create: true, write: true, mode: 0o600 });
+  }
+
+  /** Waits up to `ms` for the lock. Returns the function that releases it, or undefined when time ran out. */
+  async acquire(ms: number): Promise<(() => void) | undefined> {
+    const released = Promise.withResolvers<void>();
+    const locked = this.#turn.then(() => this.#file.lock(true));
+    this.#turn = locked.then(() => released.promise, () => {});
+    const release = (): void => {
+      this.#file.unlockSync();
+      released.resolve();
+    };
+    const late = new Deno.errors.TimedOut();
+    try {
+      await withDeadline(locked, ms, () => late);
+      return release;
+    } catch (error) {
+      if (error !== late) throw error;
+      locked.then(release).catch(() => {});
+      return undefined;
+    }
+  }
+
+  /** Closes the file, which also releases the lock. */
+  close(): void {
+    this.#file.close();
+  }
+}

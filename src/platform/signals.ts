@@ -1,0 +1,33 @@
+/** The signals by which a person or a supervisor asks a program to end. */
+export const STOP_SIGNALS: readonly Deno.Signal[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
+
+const NUMBERS: Partial<Record<Deno.Signal, number>> = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGTERM: 15 };
+
+/** The status with which a shell reports death by one of {@link STOP_SIGNALS}. */
+export function signalExitCode(signal: Deno.Signal): number {
+  return 128 + (NUMBERS[signal] ?? 0);
+}
+
+/** Calls `handler` in place of the default action of each signal. The returned function ends that. */
+export function onSignals(signals: readonly Deno.Signal[], handler: (signal: Deno.Signal) => void): () => void {
+  const listeners = signals.map((signal) => [signal, (): void => handler(signal)] as const);
+  for (const [signal, listener] of listeners) Deno.addSignalListener(signal, listener);
+  return () => listeners.forEach(([signal, listener]) => Deno.removeSignalListener(signal, listener));
+}
+
+/** Why work was called off: the process got a signal. */
+export class Interrupted extends Error {
+  readonly signal: Deno.Signal;
+
+  constructor(signal: Deno.Signal) {
+    super(`interrupted by ${signal}`);
+    this.signal = signal;
+  }
+}
+
+/** A signal that aborts with {@link Interrupted} when the process is asked to end, in place of ending it. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  onSignals(STOP_SIGNALS, (signal) => controller.abort(new Interrupted(signal)));
+  return controller.signal;
+}

@@ -1,0 +1,46 @@
+// setTimeout fires at once when given more than this.
+const LONGEST_TIMER = 2 ** 31 - 1;
+const DEADLINE_STEP = 500;
+
+/** Calls `action` after `ms`, however long that is. The returned function cancels it. */
+export function after(ms: number, action: () => void): () => void {
+  let timer: ReturnType<typeof setTimeout>;
+  const arm = (left: number): void => {
+    const step = Math.min(Math.max(0, left), LONGEST_TIMER);
+    timer = setTimeout(left > step ? () => arm(left - step) : action, step);
+  };
+  arm(ms);
+  return () => clearTimeout(timer);
+}
+
+/** Resolves after `ms`, or as soon as `signal` aborts. */
+export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  if (signal?.aborted) return Promise.resolve();
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      cancel();
+      signal?.removeEventListener("abort", finish);
+      resolve();
+    };
+    const cancel = after(ms, finish);
+    signal?.addEventListener("abort", finish);
+  });
+}
+
+/**
+ * Settles like `work`, or rejects with `late()` once `ms` have passed. `work` itself is not stopped. The time is counted
+ * in steps, so that a process which was itself suspended does not blame `work` on waking.
+ */
+export function withDeadline<T>(work: Promise<T>, ms: number, late: () => Error): Promise<T> {
+  if (ms === Infinity) return work;
+  return new Promise((resolve, reject) => {
+    const steps = Math.max(2, Math.ceil(ms / DEADLINE_STEP));
+    let taken = 0;
+    const timer = setInterval(() => {
+      if (++taken < steps) return;
+      clearInterval(timer);
+      reject(late());
+    }, ms / steps);
+    work.then(resolve, reject).finally(() => clearInterval(timer));
+  });
+}

@@ -1,0 +1,34 @@
+import { BusError, describeError } from "../platform/errors.ts";
+
+/** Whether SQLite gave up because another process was using the file. Trying again helps. */
+export function isContention(error: unknown): boolean {
+  return !(error instanceof BusError) && /database (table )?is locked|database is busy|locking protocol/i.test(String(error));
+}
+
+/** The refusal of a store whose content cannot be trusted. */
+export function damaged(where: string, cause: string): BusError {
+  return new BusError("store_damaged", `the store in ${where} is damaged (${cause}) and was left untouched`, {
+    hint: "move that directory aside to start afresh",
+  });
+}
+
+/** Any failure of the storage layer, in words for the user. */
+export function explainFailure(error: unknown, where: string): unknown {
+  if (error instanceof BusError || isContention(error)) return error;
+  const cause = describeError(error).replace(/: (open|mkdir|stat|writefile) '.*/, "");
+  if (/too large|too many mutations/i.test(cause)) {
+    return new BusError("too_large", "this change is too large for one commit", { hint: "split it or shorten it" });
+  }
+  if (/disk is full|no space left|quota/i.test(cause)) {
+    return new BusError("store_full", `the disk that holds ${where} is full`, { hint: "free some space and try again" });
+  }
+  if (/not a database|malformed|corrupt|no such table/i.test(cause)) return damaged(where, cause);
+  if (/read-?only|permission denied|not permitted/i.test(cause)) {
+    return new BusError("store_read_only", `cannot write to the store in ${where} (${cause})`, {
+      hint: "check its permissions, or let the sandbox write there",
+    });
+  }
+  return new BusError("store_unavailable", `cannot use the store in ${where} (${cause})`, {
+    hint: "check that it is a writable directory on a disk with free space",
+  });
+}

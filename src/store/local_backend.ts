@@ -1,0 +1,102 @@
+import { BusError } from "../platform/errors.ts";
+import { FileLock } from "../platform/file_lock.ts";
+import { statIfPresent } from "../platform/files.ts";
+import type { Backend } from "./backend.ts";
+import type { Topic } from "./table.ts";
+
+const RING = new Uint8Array([0x0a]);
+
+/** A store in a SQLite file of the state directory, with a lock file for turns and a file for each doorbell. */
+export class LocalBackend implements Backend {
+  readonly where: string;
+  readonly #path: string;
+  #lock: FileLock | undefined;
+  #opening: Promise<Deno.Kv> | undefined;
+  #kv: Deno.Kv | undefined;
+  #inode: number | null | undefined;
+
+  constructor(directory: string) {
+    this.where = directory;
+    this.#path = `${directory}/store.db`;
+  }
+
+  open(): Promise<Deno.Kv> {
+    // Writing on to a deleted file would acknowledge commits that nobody can ever read.
+    if (this.#kv && statIfPresent(this.#path)?.ino !== this.#inode) {
+      return Promise.reject(
+        new BusError("store_removed", `the store in ${this.where} was removed while in use`, {
+          hint: "run the command again",
+        }),
+      );
+    }
+    return this.#opening ??= this.#openFile().catch((error: unknown) => {
+      this.#opening = undefined;
+      throw error;
+    });
+  }
+
+  async #openFile(): Promise<Deno.Kv> {
+    // Processes that set up a new database at the same time only make each other fail.
+    const endTurn = statIfPresent(this.#path)?.size ? undefined : await this.takeTurn(Infinity);
+    try {
+      // SQLite would make the file readable by everyone, and gives its journal the same mode.
+      if (endTurn && !statIfPresent(this.#path)) Deno.writeFileSync(this.#path, new Uint8Array(), { mode: 0o600 });
+      this.#kv = await Deno.openKv(this.#path);
+      this.#inode = Deno.statSync(this.#path).ino;
+      return this.#kv;
+    } finally {
+      endTurn?.();
+    }
+  }
+
+  takeTurn(ms: number): Promise<(() => void) | undefined> {
+    if (!this.#lock) {
+      Deno.mkdirSync(this.where, { recursive: true, mode: 0o700 });
+      this.#lock = new FileLock(`${this.where}/store.lock`);
+    }
+    return this.#lock.acquire(ms);
+  }
+
+  ring(topic: Topic): void {
+    try {
+      // Written in place: replacing the file would silence those who watch it.
+      const file = this.#openBell(topic);
+      try {
+        file.writeSync(RING);
+      } finally {
+        file.close();
+      }
+    } catch {
+      // The commit stands, and waiters find it at their next slow check.
+    }
+  }
+
+  watch(topic: Topic, onRing: () => void): (() => void) | undefined {
+    try {
+      Deno.mkdirSync(this.where, { recursive: true, mode: 0o700 });
+      this.#openBell(topic).close();
+      const watcher = Deno.watchFs(this.#bellPath(topic));
+      const relay = async (): Promise<void> => {
+        for await (const event of watcher) if (event.kind !== "access") onRing();
+      };
+      relay().catch(() => {});
+      return () => watcher.close();
+    } catch {
+      return undefined;
+    }
+  }
+
+  close(): void {
+    this.#kv?.close();
+    this.#lock?.close();
+    this.#kv = this.#opening = this.#lock = undefined;
+  }
+
+  #bellPath(topic: Topic): string {
+    return `${this.where}/${topic}.bell`;
+  }
+
+  #openBell(topic: Topic): Deno.FsFile {
+    return Deno.openSync(this.#bellPath(topic), { create: true, write: true, mode: 0o600 });
+  }
+}
