@@ -32,6 +32,8 @@ export interface PaneInfo {
   dead: boolean;
   /** A person is scrolling in it, so keys would go to the multiplexer. */
   inCopyMode: boolean;
+  /** A person has switched its input off, so the multiplexer would drop what is typed. */
+  inputOff?: boolean;
   agent?: DetectedAgent;
 }
 
@@ -75,12 +77,12 @@ export interface Cursor {
 /** The content of a pane. */
 export interface Capture {
   text: string;
-  /** Absent if the multiplexer does not tell. */
+  /** Absent if it is hidden, or the multiplexer does not tell. */
   cursor?: Cursor;
 }
 
 /** A key that every multiplexer can press: one of these names, or a single letter or digit. */
-export type Key = "enter" | "escape" | "up" | "down" | (string & Record<never, never>);
+export type Key = "enter" | "escape" | "up" | "down" | "left" | "right" | (string & Record<never, never>);
 
 /** A pane to open. It does not take the focus. */
 export interface OpenRequest {

@@ -1,0 +1,19 @@
+import type { Env } from "../platform/env.ts";
+import { multiplexerFor } from "./multiplexers.ts";
+import type { PaneRef } from "./pane.ts";
+import { requirePane } from "./survey.ts";
+
+/** How much of a pane to read. */
+export interface PeekOptions {
+  env: Env;
+  /** Lines of history before the visible screen; 60 unless given. */
+  lines?: number;
+  /** Join the lines that the terminal wrapped. */
+  join?: boolean;
+}
+
+/** A pane's visible screen after some history, without trailing newlines. Throws `gone` or `unreachable`. */
+export async function peek(pane: PaneRef, { env, lines = 60, join }: PeekOptions): Promise<string> {
+  await requirePane(pane, env);
+  return (await multiplexerFor(pane, env).capture(pane.id, { history: lines, join })).text.trimEnd();
+}

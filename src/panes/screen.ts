@@ -1,0 +1,105 @@
+import type { Capture, Cursor, Key } from "./multiplexer.ts";
+
+/** One character of a screen, and how it is drawn. A wide character is one cell. */
+export interface Cell {
+  char: string;
+  /** Faint or grey, as hints and suggestions are. */
+  dim: boolean;
+  /** In reverse video, as a cursor that the program draws itself is. */
+  inverse: boolean;
+  /** Equal for cells of one background colour; "" for the terminal's own. */
+  background: string;
+}
+
+/** A pane's visible screen, top line first. */
+export interface Screen {
+  lines: Cell[][];
+  cursor?: Cursor;
+}
+
+/** One choice of a menu. */
+export interface MenuOption {
+  /** Its number. */
+  key: string;
+  label: string;
+  /** What to press for it, where that is not its number. */
+  keys?: Key[];
+}
+
+/** What a coding agent's screen shows. */
+export interface ScreenReading {
+  /** A dialog that would take typing as its answer. It has no options if they could not be made out. */
+  menu?: { options: MenuOption[] };
+  /** The text in the input box: "" if it is empty, absent if no input box is to be seen. */
+  draft?: string;
+  /** A turn is running. */
+  busy?: boolean;
+}
+
+/** Makes sense of a screen. */
+export type ScreenReader = (screen: Screen) => ScreenReading;
+
+interface Pen {
+  faint: boolean;
+  grey: boolean;
+  inverse: boolean;
+  background: string;
+}
+
+const PLAIN: Pen = { faint: false, grey: false, inverse: false, background: "" };
+// A control sequence, a string such as a hyperlink, or any one character.
+// deno-lint-ignore no-control-regex
+const TOKEN = /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[^]/gu;
+
+/** Parses a capture with styles. A style lasts across line ends, as on a terminal. */
+export function parseScreen({ text, cursor }: Capture): Screen {
+  let line: Cell[] = [];
+  const lines = [line];
+  let pen = PLAIN;
+  for (const [token, parameters = "", final] of text.replace(/\n$/, "").matchAll(TOKEN)) {
+    if (final === "m") pen = restyle(pen, parameters);
+    else if (token === "\n") lines.push(line = []);
+    else if (token >= " " || token === "\t") {
+      line.push({ char: token, dim: pen.faint || pen.grey, inverse: pen.inverse, background: pen.background });
+    }
+  }
+  return { lines, cursor };
+}
+
+/** The characters of some cells. */
+export function textOf(cells: Cell[]): string {
+  return cells.map((cell) => cell.char).join("");
+}
+
+function restyle(before: Pen, parameters: string): Pen {
+  let pen = { ...before };
+  const rest = parameters.split(";");
+  while (rest.length > 0) {
+    const [code = 0, ...colour] = (rest.shift() ?? "").split(":").map(Number);
+    if ([38, 48, 58].includes(code) && colour.length === 0) {
+      colour.push(...rest.splice(0, rest[0] === "5" ? 2 : 4).map(Number));
+    }
+    if (code === 0) pen = { ...PLAIN };
+    else if (code === 2 || code === 22) pen.faint = code === 2;
+    else if (code === 7 || code === 27) pen.inverse = code === 7;
+    else if (code === 38) pen.grey = isGrey(colour);
+    else if (code === 49) pen.background = "";
+    else if ((code >= 30 && code <= 39) || (code >= 90 && code <= 97)) pen.grey = code === 90;
+    else if ((code >= 40 && code <= 48) || (code >= 100 && code <= 107)) pen.background = [code, ...colour].join(";");
+  }
+  return pen;
+}
+
+// Only the middle greys: the ones near white and black are the ordinary text of dark and light themes.
+function isGrey([mode, ...values]: number[]): boolean {
+  if (mode === 5 && values[0] === 8) return true;
+  const channels = mode === 5 ? paletteColour(values[0] ?? 0) : values.slice(-3);
+  const [low, high] = [Math.min(...channels), Math.max(...channels)];
+  return high - low <= 32 && low >= 80 && high <= 180;
+}
+
+function paletteColour(index: number): number[] {
+  if (index < 16) return [0];
+  if (index >= 232) return [8 + (index - 232) * 10];
+  return [36, 6, 1].map((place) => Math.floor((index - 16) / place) % 6).map((step) => step && 55 + step * 40);
+}

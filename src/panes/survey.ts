@@ -1,0 +1,62 @@
+import type { Env } from "../platform/env.ts";
+import { BusError } from "../platform/errors.ts";
+import type { PaneInfo, SnapshotResult } from "./multiplexer.ts";
+import { multiplexerFor } from "./multiplexers.ts";
+import { type PaneRef, samePane, serverKey, type ServerRef } from "./pane.ts";
+
+/** What is known of a pane. `gone` is proved; a pane that is `present` may still be dead. */
+export type PaneStatus =
+  | { status: "present"; info: PaneInfo }
+  | { status: "gone"; reason: string }
+  | { status: "unknown"; reason: string };
+
+/** The answers of several servers. */
+export interface Survey {
+  /** What became of a pane. Unknown if its server was not among those asked. */
+  pane(ref: PaneRef): PaneStatus;
+  /** What a server answered. */
+  server(ref: ServerRef): SnapshotResult;
+}
+
+/** Judges a pane by the answer of its own server. */
+export function judgePane(ref: PaneRef, snapshot: SnapshotResult): PaneStatus {
+  if (snapshot.status === "unreachable") return { status: "unknown", reason: snapshot.reason };
+  if (snapshot.status === "stopped") {
+    return { status: "gone", reason: `the ${ref.mux} server of ${ref.id} has stopped` };
+  }
+  const info = snapshot.panes.find((pane) => pane.ref.id === ref.id);
+  if (!info) return { status: "gone", reason: `pane ${ref.id} is gone` };
+  if (isReplaced(ref, snapshot)) return { status: "gone", reason: `the id ${ref.id} now belongs to another pane` };
+  return { status: "present", info };
+}
+
+/** Whether the server's answer shows another pane under this pane's id. */
+export function isReplaced(ref: PaneRef, snapshot: SnapshotResult): boolean {
+  return snapshot.status === "answered" &&
+    snapshot.panes.some((pane) => pane.ref.id === ref.id && !samePane(pane.ref, ref));
+}
+
+/** Asks each server that `refs` name, once and all at the same time. */
+export async function survey(refs: Iterable<ServerRef>, env: Env): Promise<Survey> {
+  const servers = new Map(Array.from(refs, (ref) => [serverKey(ref), ref]));
+  const answers = new Map(
+    await Promise.all(
+      [...servers].map(async ([key, ref]) => [key, await multiplexerFor(ref, env).snapshot()] as const),
+    ),
+  );
+  const server = (ref: ServerRef): SnapshotResult =>
+    answers.get(serverKey(ref)) ?? { status: "unreachable", reason: "its server was not asked" };
+  return { server, pane: (ref) => judgePane(ref, server(ref)) };
+}
+
+/** What its server says of one pane. Throws `gone` or `unreachable` unless it is present. */
+export async function requirePane(ref: PaneRef, env: Env): Promise<PaneInfo> {
+  const found = judgePane(ref, await multiplexerFor(ref, env).snapshot());
+  if (found.status === "present") return found.info;
+  if (found.status === "gone") {
+    throw new BusError("gone", found.reason, { hint: "see what is running with `muxbus list`" });
+  }
+  throw new BusError("unreachable", `cannot reach pane ${ref.id}: ${found.reason}`, {
+    hint: `run this where its ${ref.mux} server can be reached`,
+  });
+}
