@@ -1,0 +1,74 @@
+// These screens are written after the agents' layouts; they are not captures.
+import assert from "node:assert/strict";
+import { readScreen } from "../../src/harnesses/screens.ts";
+import { parseScreen } from "../../src/panes/screen.ts";
+
+const read = (lines: string[], cursor?: { row: number; column: number }) =>
+  readScreen(parseScreen({ text: `${lines.join("\n")}\n\n\n`, cursor }));
+const labels = (lines: string[]) => read(lines).menu?.options.map(({ key, label }) => `${key} ${label}`);
+const dim = (text: string) => `\x1b[2m${text}\x1b[22m`;
+
+const RULE = "─".repeat(40);
+const framed = (...lines: string[]) => [`╭${RULE}╮`, ...lines.map((line) => `│ ${line}   │`), `╰${RULE}╯`];
+const BOXES: Record<string, (text: string) => string[]> = {
+  "Claude Code": (text) => [RULE, `❯\u00a0${text}`, RULE, "  ? for shortcuts"],
+  "Claude Code with a title": (text) => [`${RULE} builder ──`, `> ${text}`, RULE],
+  "Codex": (text) => [`› ${text}`, "", "  ? for shortcuts      100% context left"],
+  "Gemini CLI": (text) => [...framed(`> ${text}`), "~/work   no sandbox"],
+  "Gemini CLI with a shaded box": (text) => ["▄".repeat(40), ` > ${text}`, "▀".repeat(40)],
+  "opencode": (text) => ["  ┃", `  ┃  ${text}`, "  ┃", "  ┃  Build  Some Model", `  ╹${"▀".repeat(40)}`],
+};
+const MENUS: Record<string, string[]> = {
+  "Claude Code": [RULE, " Bash command", " Do you want to proceed?", " ❯ 1. Yes", "   2. No", "", " Esc to cancel"],
+  "Codex": ["  Run this command?", "", "› 1. Yes", "  2. No", "", "  Press enter to confirm or esc to cancel"],
+  "Gemini CLI": framed("Allow execution of: 'ls'?", "", "● 1. Yes", "  2. No"),
+  "opencode": ["  ┃  Go on?", "  ┃  1. Yes", "  ┃  2. No", "  ┃  ↑↓ select  enter submit  esc dismiss"],
+};
+
+for (const [name, box] of Object.entries(BOXES)) {
+  Deno.test(`${name}: typed text is a draft, and a suggestion is not`, () => {
+    assert.deepEqual(read(box("")), { draft: "" });
+    assert.deepEqual(read(box("fix the 日本 build")), { draft: "fix the 日本 build" });
+    assert.deepEqual(read(box(dim("Try something"))), { draft: "" });
+    assert.deepEqual(read(box(`\x1b[7mT\x1b[27m\x1b[38;5;244mry something\x1b[39m`)), { draft: "" });
+    assert.deepEqual(read(box("\x1b[7mx\x1b[27m")), { draft: "x" });
+    assert.deepEqual(read(box(dim("[Pasted text #1]"))), { draft: "[Pasted text #1]" });
+  });
+
+  Deno.test(`${name}: a list or an old menu above the input box is no menu`, () => {
+    for (const above of [["● 1. First", "  2. Second"], ["❯ 1. an earlier", "  2. prompt"], ...Object.values(MENUS)]) {
+      assert.deepEqual(read([...above, "", ...box("")]), { draft: "" }, above.join("\n"));
+    }
+  });
+}
+
+for (const [name, menu] of Object.entries(MENUS)) {
+  Deno.test(`${name}: a menu is read with its options, also under an old box`, () => {
+    assert.deepEqual(labels(["1. a list", "2. in an answer", ...menu]), ["1 Yes", "2 No"]);
+    assert.deepEqual(labels([...BOXES[name]!("earlier"), ...menu]), ["1 Yes", "2 No"]);
+  });
+}
+
+Deno.test("a numbered list is no menu, in plain output or in a draft", () => {
+  assert.deepEqual(read(["● 1. First", "  2. Second"]), {});
+  assert.deepEqual(read([RULE, "❯ 1. one", "  2. two", RULE]), { draft: "1. one\n2. two" });
+  assert.deepEqual(read(["› 1. one", "  2. two", "", "  model"], { row: 1, column: 8 }), { draft: "1. one\n2. two" });
+});
+
+Deno.test("a question with descriptions and a rule between its options is a menu", () => {
+  const question = [RULE, "Which?", "❯ 1. Red", "     warm", "  2. Blue", RULE, "  3. Chat", "Enter to select"];
+  assert.deepEqual(labels(question), ["1 Red", "2 Blue", "3 Chat"]);
+});
+
+Deno.test("a dialog without numbers is a menu all the same", () => {
+  assert.deepEqual(labels([RULE, " Trust it?", " ❯ No, exit", "   Yes", " Enter to confirm · Esc to cancel"]), []);
+});
+
+Deno.test("opencode's buttons are reached from the chosen one", () => {
+  const menu = read(["  ┃  △ Permission required", "  ┃   Allow once  \x1b[43m Allow always \x1b[49m  Reject"]).menu;
+  assert.deepEqual(menu?.options.map(({ keys }) => keys), [["left", "enter"], ["enter"], ["right", "enter"]]);
+});
+
+Deno.test("a running turn is seen", () => {
+  assert.deepEqual(read(["✻ Thinking… (esc to interrupt)", ...BOXES["Claude Code"]!("")]), { draft: "", busy: true });
+});

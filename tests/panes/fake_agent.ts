@@ -1,0 +1,130 @@
+// A stand-in for a coding agent's terminal interface, drawn like Claude Code's. It logs every byte and prompt it gets.
+// Start it through fake_agent_driver.ts. It imports nothing, so that it starts quickly.
+
+/** What the fake agent shows and how it behaves. */
+export interface Scene {
+  /** Text that a person has left in the input box. */
+  draft?: string;
+  /** Dim text in the empty input box. */
+  suggestion?: string;
+  /** The labels of a permission menu, shown in place of the input box. A digit or Enter answers it. */
+  menu?: string[];
+  /** A menu that opens when a paste arrives. */
+  menuOnPaste?: string[];
+  /** A menu that opens when a prompt is submitted. */
+  menuOnSubmit?: string[];
+  /** How many of the Enters after each paste it drops. */
+  dropEnters?: number;
+  /** It exits when a paste arrives. */
+  exitOnPaste?: boolean;
+  /** It shows that a turn is running. */
+  busy?: boolean;
+  /** It draws no input box, like a program that muxbus does not know. */
+  plain?: boolean;
+}
+
+/** One line of its log. `shown` counts the scenes that it has drawn. */
+export interface Entry {
+  bytes?: string;
+  prompt?: string;
+  answer?: string;
+  shown?: number;
+  pid?: number;
+}
+
+const PASTE_START = "\x1b[200~";
+const PASTE_END = "\x1b[201~";
+
+class Agent {
+  #directory: string;
+  #scene: Scene = {};
+  #shown = 0;
+  #input = "";
+  #pending = "";
+  #drops = 0;
+  #lastPrompt = "";
+
+  constructor(directory: string) {
+    this.#directory = directory;
+  }
+
+  load(): void {
+    this.#scene = JSON.parse(Deno.readTextFileSync(`${this.#directory}/scene.json`));
+    this.#input = this.#scene.draft ?? "";
+    this.#shown++;
+    this.#draw();
+    this.#log({ shown: this.#shown, pid: Deno.pid });
+  }
+
+  receive(bytes: string): void {
+    this.#log({ bytes });
+    this.#pending += bytes;
+    while (this.#pending !== "" && !PASTE_START.startsWith(this.#pending)) {
+      if (this.#pending.startsWith(PASTE_START)) {
+        const end = this.#pending.indexOf(PASTE_END);
+        if (end < 0) return;
+        this.#paste(this.#pending.slice(PASTE_START.length, end));
+        this.#pending = this.#pending.slice(end + PASTE_END.length);
+      } else {
+        this.#key(this.#pending[0]!);
+        this.#pending = this.#pending.slice(1);
+      }
+    }
+    this.#draw();
+  }
+
+  #paste(text: string): void {
+    if (this.#scene.exitOnPaste) Deno.exit(1);
+    this.#input += text;
+    this.#drops = this.#scene.dropEnters ?? 0;
+    this.#scene.menu ??= this.#scene.menuOnPaste;
+  }
+
+  #key(key: string): void {
+    const isEnter = key === "\r" || key === "\n";
+    if (key < " " && !isEnter) return;
+    if (this.#scene.menu) {
+      if (!isEnter && !/\d/.test(key)) return;
+      this.#log({ answer: isEnter ? "1" : key });
+      this.#scene.menu = undefined;
+    } else if (!isEnter) this.#input += key;
+    else if (this.#drops-- <= 0) {
+      this.#log({ prompt: this.#input });
+      this.#lastPrompt = this.#input.slice(0, 40).split("\n")[0]!;
+      this.#input = "";
+      this.#scene.menu = this.#scene.menuOnSubmit;
+    }
+  }
+
+  #draw(): void {
+    const { menu, suggestion = "", busy, plain } = this.#scene;
+    const rule = "─".repeat(40);
+    const long = this.#input.length > 300 || this.#input.split("\n").length > 4;
+    const input = long ? "[Pasted text #1]" : this.#input.replaceAll("\n", "\r\n  ");
+    const lines = [`fake agent, scene ${this.#shown}.`, `last prompt: ${this.#lastPrompt}`];
+    if (busy) lines.push("✻ Working… (esc to interrupt)");
+    if (menu) {
+      lines.push(rule, " Do you want to proceed?", ...menu.map((label, i) => ` ${i ? " " : "❯"} ${i + 1}. ${label}`));
+    } else if (!plain) lines.push(rule, `❯ ${input || `\x1b[2m${suggestion}\x1b[22m`}`, rule, "  ? for shortcuts");
+    print(`\x1b[H${lines.join("\r\n").replaceAll("\r", "\x1b[K\r")}\x1b[J\r\n`);
+  }
+
+  #log(entry: Entry): void {
+    Deno.writeTextFileSync(`${this.#directory}/log.jsonl`, `${JSON.stringify(entry)}\n`, { append: true });
+  }
+}
+
+function print(text: string): void {
+  const bytes = new TextEncoder().encode(text);
+  for (let written = 0; written < bytes.length;) written += Deno.stdout.writeSync(bytes.subarray(written));
+}
+
+if (import.meta.main) {
+  const agent = new Agent(Deno.args[0]!);
+  Deno.stdin.setRaw(true);
+  print("\x1b[?2004h\x1b[?25l");
+  Deno.addSignalListener("SIGUSR2", () => agent.load());
+  agent.load();
+  for await (const bytes of Deno.stdin.readable.pipeThrough(new TextDecoderStream())) agent.receive(bytes);
+  Deno.exit(0);
+}

@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { multiplexerFor } from "../../src/panes/multiplexers.ts";
+import { peek } from "../../src/panes/peek.ts";
+import { requirePane, survey } from "../../src/panes/survey.ts";
+import { waitForOutput } from "../../src/panes/wait_for_output.ts";
+import { until } from "../support/e2e.ts";
+import { onTmux } from "./rig.ts";
+
+const ODD = "-a\tb\nc #{pid} #(id) #[x] ##[y] #S 日本 $x;";
+
+onTmux("odd names, paths and arguments survive a new pane and a snapshot", async ({ bus, mux, env, tmux }) => {
+  const cwd = `${bus.cwd}/${ODD}`;
+  await Deno.mkdir(cwd);
+  const window = ODD.replace(/[\t\n]/g, " ");
+  const command = ["sh", "-c", 'printf "%s|" "$X" "$@" > out.tmp; mv out.tmp out; exec cat', "sh", ODD, ";", "\\;", ""];
+  const pane = await mux.open({ command, cwd, env: { X: ODD }, near: tmux.pane, window });
+  assert.equal(await until(() => Deno.readTextFile(`${cwd}/out`), "its output"), `${ODD}|${ODD}|;|\\;||`);
+  await until(async () => (await requirePane(pane, env)).command === "cat", "cat to start");
+  await mux.setLabel(pane.id, ODD);
+  const { pid, ...info } = await requirePane(pane, env);
+  assert.equal(String(pid), await tmux.run("display-message", "-p", "-t", pane.id, "#{pane_pid}"));
+  assert.deepEqual(info, {
+    ...{ ref: pane, workspace: "@1", session: "main", where: `main:1 ${window}`, label: ODD, cwd, command: "cat" },
+    ...{ dead: false, inCopyMode: false, inputOff: false },
+  });
+  await mux.setLabel(pane.id, undefined);
+  assert.equal((await requirePane(pane, env)).label, "");
+
+  const snapshot = await mux.snapshot();
+  assert.ok(snapshot.status === "answered");
+  assert.deepEqual(snapshot.workspaces.map(({ named, label }) => named && label), [false, window]);
+});
+
+onTmux("a pane opens beside its caller, or in the named window, or where there is room", async (rig) => {
+  const { bus, mux, env, tmux } = rig;
+  const open = async (place: { near?: string; window?: string }) =>
+    (await requirePane(await mux.open({ command: ["cat"], cwd: bus.cwd, env: {}, ...place }), env)).workspace;
+  assert.equal(await open({ near: tmux.pane }), "@0");
+  assert.deepEqual([await open({ window: "api" }), await open({ window: "api" }), await open({})], ["@1", "@1", "@2"]);
+  await tmux.run("resize-window", "-t", "@0", "-y", "3");
+  assert.equal(await open({ near: tmux.pane }), "@3");
+  await assert.rejects(mux.open({ command: ["cat"], cwd: `${bus.cwd}/none`, env: {} }), /not a directory/);
+});
+
+onTmux("a server that is started for a pane keeps nobody's name", async ({ bus, ref, env, tmux }) => {
+  await tmux.stop();
+  const mux = multiplexerFor(ref("%0"), { ...env, MUXBUS_ID: "starter" });
+  const command = ["sh", "-c", 'echo "[$MUXBUS_ID] $MUXBUS_HOME"; cat'];
+  try {
+    const first = await mux.open({ command, cwd: bus.cwd, env: { MUXBUS_ID: "worker" } });
+    const second = await mux.open({ command, cwd: bus.cwd, env: {} });
+    assert.equal(await waitForOutput(first, /\[/, { env }), `[worker] ${bus.state}`);
+    assert.equal(await waitForOutput(second, /\[/, { env }), `[] ${bus.state}`);
+  } finally {
+    await tmux.run("kill-server");
+  }
+});
+
+onTmux("focus and close act on exactly what they name", async ({ mux, tmux }) => {
+  const pane = await tmux.newPane("cat", { target: await tmux.newWindow("cat") });
+  await mux.focus(pane);
+  assert.equal(await tmux.run("display-message", "-p", "-t", "main:", "#{pane_id}"), pane);
+  for (const id of ["", "main", "@9"]) await assert.rejects(mux.closeWorkspace(id), { code: "gone" });
+  await mux.closeWorkspace("@1");
+  assert.equal(await tmux.run("list-panes", "-a", "-F", "#{pane_id}"), tmux.pane);
+});
+
+onTmux("a pane is gone only on proof", async ({ ref, env, tmux, bus }) => {
+  const here = ref(tmux.pane);
+  const refs = [here, { ...here, instance: "" }, ref("%9"), { ...here, host: "elsewhere" }];
+  const statuses = async (using = env) => {
+    const result = await survey(refs, using);
+    return refs.map((each) => result.pane(each).status).join(" ");
+  };
+  assert.equal(await statuses(), "present present gone unknown");
+  assert.equal(await statuses({ ...env, PATH: bus.cwd }), "unknown unknown unknown unknown");
+  await Deno.rename(tmux.socket, `${tmux.socket}.hidden`);
+  assert.equal(await statuses(), "unknown unknown unknown unknown");
+  await Deno.rename(`${tmux.socket}.hidden`, tmux.socket);
+  await tmux.stop();
+  assert.equal(await statuses(), "gone gone gone unknown");
+  await tmux.start();
+  assert.equal(await statuses(), "gone present gone unknown");
+  await tmux.run("set-option", "-g", "exit-empty", "off", ";", "kill-session", "-t", "main");
+  assert.equal(await statuses(), "gone gone gone unknown");
+});
+
+onTmux("a frozen server is unreachable, not stopped", async ({ ref, mux }) => {
+  Deno.kill(Number(ref("%0").instance), "SIGSTOP");
+  assert.match(JSON.stringify(await mux.snapshot()), /"unreachable".*did not answer/);
+});
+
+onTmux("peek gives the screen after the history asked for", async ({ ref, env, tmux }) => {
+  const pane = await tmux.newWindow("seq 1 200; printf '%0300d\\n' 7; cat");
+  await tmux.waitFor(pane, "07");
+  const lines = async (count: number, join = false) => (await peek(ref(pane), { env, lines: count, join })).split("\n");
+  assert.equal((await lines(10)).length - (await lines(0)).length, 10);
+  assert.equal((await lines(1e12))[0], "1");
+  assert.equal((await lines(0)).at(-1), "7".padStart(100, "0"));
+  assert.equal((await lines(0, true)).at(-1), "7".padStart(300, "0"));
+  await assert.rejects(peek(ref("%9"), { env }), { code: "gone" });
+});
+
+onTmux("a wait for output ends on a match, on its signal, or when the pane goes", async ({ ref, env, tmux }) => {
+  const pane = await tmux.newWindow("cat");
+  const matched = waitForOutput(ref(pane), /^x{250} passed$/g, { env });
+  await tmux.type(pane, `${"x".repeat(250)} passed`);
+  assert.equal(await matched, `${"x".repeat(250)} passed`);
+  assert.ok(await waitForOutput(ref(pane), /passed/, { env, signal: AbortSignal.abort() }));
+  assert.equal(await waitForOutput(ref(pane), /never/, { env, signal: AbortSignal.abort() }), undefined);
+  const ended = assert.rejects(waitForOutput(ref(pane), /never/, { env }), { code: "gone" });
+  await tmux.run("kill-pane", "-t", pane);
+  await ended;
+
+  await tmux.run("set-option", "-g", "remain-on-exit", "on");
+  await assert.rejects(waitForOutput(ref(await tmux.newWindow("true")), /never/, { env }), /ended with no matching/);
+});
