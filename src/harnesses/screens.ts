@@ -1,4 +1,4 @@
-import { type Cell, type MenuOption, type Screen, type ScreenReading, textOf } from "../panes/screen.ts";
+import { type Cell, type MenuOption, type Screen, type ScreenReading, textOf } from "./screen_reader.ts";
 
 /** Something that takes input, and the row at which it ends. */
 interface Found {

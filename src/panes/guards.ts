@@ -1,7 +1,7 @@
+import type { ScreenReading } from "../harnesses/screen_reader.ts";
 import { BusError } from "../platform/errors.ts";
 import { firstChars, oneLine } from "../platform/text.ts";
 import type { PaneInfo } from "./multiplexer.ts";
-import type { ScreenReading } from "./screen.ts";
 
 /** Why nothing was typed. `busy` means that other senders kept the pane, `unreachable` that it could not be seen. */
 export type RefusalCode = "blocked" | "menu" | "shell" | "gone" | "draft" | "busy" | "unreachable";

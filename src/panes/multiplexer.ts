@@ -1,3 +1,4 @@
+import type { Cursor } from "../harnesses/screen_reader.ts";
 import type { PaneRef } from "./pane.ts";
 
 /** A coding agent that the multiplexer itself recognised in a pane. */
@@ -66,12 +67,6 @@ export interface CaptureOptions {
   join?: boolean;
   /** Keep colours and attributes, as SGR escape sequences. */
   styles?: boolean;
-}
-
-/** A cell of the visible screen, counted from 0. */
-export interface Cursor {
-  row: number;
-  column: number;
 }
 
 /** The content of a pane. */

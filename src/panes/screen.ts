@@ -1,43 +1,5 @@
-import type { Capture, Cursor, Key } from "./multiplexer.ts";
-
-/** One character of a screen, and how it is drawn. A wide character is one cell. */
-export interface Cell {
-  char: string;
-  /** Faint or grey, as hints and suggestions are. */
-  dim: boolean;
-  /** In reverse video, as a cursor that the program draws itself is. */
-  inverse: boolean;
-  /** Equal for cells of one background colour; "" for the terminal's own. */
-  background: string;
-}
-
-/** A pane's visible screen, top line first. */
-export interface Screen {
-  lines: Cell[][];
-  cursor?: Cursor;
-}
-
-/** One choice of a menu. */
-export interface MenuOption {
-  /** Its number. */
-  key: string;
-  label: string;
-  /** What to press for it, where that is not its number. */
-  keys?: Key[];
-}
-
-/** What a coding agent's screen shows. */
-export interface ScreenReading {
-  /** A dialog that would take typing as its answer. It has no options if they could not be made out. */
-  menu?: { options: MenuOption[] };
-  /** The text in the input box: "" if it is empty, absent if no input box is to be seen. */
-  draft?: string;
-  /** A turn is running. */
-  busy?: boolean;
-}
-
-/** Makes sense of a screen. */
-export type ScreenReader = (screen: Screen) => ScreenReading;
+import type { Cell, Screen } from "../harnesses/screen_reader.ts";
+import type { Capture } from "./multiplexer.ts";
 
 interface Pen {
   faint: boolean;
@@ -64,11 +26,6 @@ export function parseScreen({ text, cursor }: Capture): Screen {
     }
   }
   return { lines, cursor };
-}
-
-/** The characters of some cells. */
-export function textOf(cells: Cell[]): string {
-  return cells.map((cell) => cell.char).join("");
 }
 
 function restyle(before: Pen, parameters: string): Pen {

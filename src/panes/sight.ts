@@ -1,9 +1,10 @@
+import type { ScreenReader } from "../harnesses/screen_reader.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
 import { type Refusal, refuse, type Sight } from "./guards.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
-import { parseScreen, type ScreenReader } from "./screen.ts";
+import { parseScreen } from "./screen.ts";
 import { isShell, runsWrappedProgram } from "./shell.ts";
 import { requirePane } from "./survey.ts";
 

@@ -1,8 +1,8 @@
+import type { ScreenReading } from "../harnesses/screen_reader.ts";
 import { sleep } from "../platform/timers.ts";
 import { guardEnter, type Permissions, type Sight } from "./guards.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
-import type { ScreenReading } from "./screen.ts";
 import { glance, look, type SightOptions } from "./sight.ts";
 
 /** What became of text that was, or may have been, typed. It must not be typed again in any of these cases. */

@@ -1,3 +1,4 @@
+import type { ScreenReading } from "../harnesses/screen_reader.ts";
 import { describeError, hasCode } from "../platform/errors.ts";
 import { MAX_LINE, withinLimit } from "../platform/limits.ts";
 import { sleep } from "../platform/timers.ts";
@@ -6,7 +7,6 @@ import type { Key } from "./multiplexer.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
 import { withPaneLock } from "./pane_lock.ts";
-import type { ScreenReading } from "./screen.ts";
 import { glance, look, type SightOptions } from "./sight.ts";
 import { awaitArrival, type Submission, submit } from "./submit.ts";
 

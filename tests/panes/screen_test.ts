@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { parseScreen, textOf } from "../../src/panes/screen.ts";
+import { textOf } from "../../src/harnesses/screen_reader.ts";
+import { parseScreen } from "../../src/panes/screen.ts";
 
 const dimText = (text: string) => textOf(parseScreen({ text }).lines.flat().filter((cell) => cell.dim));
 
