@@ -29,7 +29,9 @@ function unlessMissing<T>(access: () => T): T | undefined {
   } catch (error) {
     const code = (error as { code?: string }).code;
     // A file under /proc answers ESRCH when its process ends between the open and the read.
-    if (error instanceof Deno.errors.NotFound || code === "ENOTDIR" || /os error 3\)/.test(String(error))) return undefined;
+    if (error instanceof Deno.errors.NotFound || code === "ENOTDIR" || /os error 3\)/.test(String(error))) {
+      return undefined;
+    }
     throw error;
   }
 }

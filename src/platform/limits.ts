@@ -16,7 +16,11 @@ export function byteLength(text: string): number {
 
 /** The refusal of an input, called `what`, that is over `limit` bytes. */
 export function tooLarge(what: string, limit: number): BusError {
-  const size = limit >= MAX_LINE ? `${limit / MAX_LINE} MiB` : limit >= 1024 ? `${limit / 1024} KiB` : `${limit} bytes`;
+  const size = limit >= MAX_LINE
+    ? `${Math.round(limit / MAX_LINE)} MiB`
+    : limit >= 1024
+    ? `${Math.round(limit / 1024)} KiB`
+    : `${limit} bytes`;
   return new BusError("too_large", `${what} is over the limit of ${size}`, {
     hint: limit > MAX_NAME ? "put it in a file and name the file" : "choose a shorter one",
   });

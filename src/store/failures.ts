@@ -2,7 +2,8 @@ import { BusError, describeError } from "../platform/errors.ts";
 
 /** Whether SQLite gave up because another process was using the file. Trying again helps. */
 export function isContention(error: unknown): boolean {
-  return !(error instanceof BusError) && /database (table )?is locked|database is busy|locking protocol/i.test(String(error));
+  return !(error instanceof BusError) &&
+    /database (table )?is locked|database is busy|locking protocol/i.test(String(error));
 }
 
 /** The refusal of a store whose content cannot be trusted. */
@@ -20,7 +21,9 @@ export function explainFailure(error: unknown, where: string): unknown {
     return new BusError("too_large", "this change is too large for one commit", { hint: "split it or shorten it" });
   }
   if (/disk is full|no space left|quota/i.test(cause)) {
-    return new BusError("store_full", `the disk that holds ${where} is full`, { hint: "free some space and try again" });
+    return new BusError("store_full", `the disk that holds ${where} is full`, {
+      hint: "free some space and try again",
+    });
   }
   if (/not a database|malformed|corrupt|no such table/i.test(cause)) return damaged(where, cause);
   if (/read-?only|permission denied|not permitted/i.test(cause)) {

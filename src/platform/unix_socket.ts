@@ -1,0 +1,53 @@
+import { workingDirectory } from "./files.ts";
+import { byteLength } from "./limits.ts";
+
+// The room in a socket address on macOS; Linux has four bytes more.
+const LONGEST_PATH = 103;
+
+/** Connects to a Unix socket. Undefined if nothing accepts there. */
+export async function connectSocket(path: string): Promise<Deno.Conn | undefined> {
+  try {
+    return await nearSocket(path, (short) => Deno.connect({ transport: "unix", path: short }));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Listens on a Unix socket that only this user can use. */
+export function listenSocket(path: string): Promise<Deno.Listener> {
+  return nearSocket(path, (short) => {
+    const mask = Deno.umask(0o177);
+    try {
+      return Deno.listen({ transport: "unix", path: short });
+    } finally {
+      Deno.umask(mask);
+    }
+  });
+}
+
+/** Writes all of `bytes`. */
+export async function writeAll(connection: Deno.Conn, bytes: Uint8Array): Promise<void> {
+  for (let written = 0; written < bytes.length;) written += await connection.write(bytes.subarray(written));
+}
+
+/** Closes a connection or a listener that may be closed already. */
+export function closeQuietly(resource: { close(): void }): void {
+  try {
+    resource.close();
+  } catch {
+    // Its other user closed it first.
+  }
+}
+
+/** A path too long for a socket address is reached by its last part, from inside its directory. */
+async function nearSocket<T>(path: string, use: (path: string) => T | Promise<T>): Promise<T> {
+  if (byteLength(path) <= LONGEST_PATH) return await use(path);
+  const slash = path.lastIndexOf("/");
+  const before = workingDirectory() ?? "/";
+  Deno.chdir(path.slice(0, slash + 1));
+  try {
+    return await use(path.slice(slash + 1));
+  } finally {
+    Deno.chdir(before);
+  }
+}
