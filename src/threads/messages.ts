@@ -1,0 +1,50 @@
+import { MAX_BODY, withinLimit } from "../platform/limits.ts";
+import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
+import { saveThread } from "./catalog.ts";
+import type { Draft, Kind, Message } from "./message.ts";
+import type { Thread } from "./thread.ts";
+
+const MESSAGES: Table<[generation: number, kind: Kind, at: number, seq: number], Message> = { name: "message" };
+
+/** A place in one kind of a thread's messages. Both parts rise together. */
+export type Position = [at: number, seq: number];
+
+/** Which messages of one kind to read. */
+export interface Stretch {
+  /** The first position, inclusive. */
+  from: Position;
+  limit: number;
+  /** Take the newest, and return them newest first. */
+  reverse?: boolean;
+}
+
+/** Adds a message to a thread as it was read in this transaction. */
+export function appendMessage(tx: Transaction, thread: Thread, draft: Draft): Message {
+  withinLimit("the message", draft.body, MAX_BODY);
+  const ordinal = (thread.ordinals[draft.kind] ?? 0) + 1;
+  const at = Math.max(tx.now, thread.lastAt);
+  const message: Message = { ...draft, seq: tx.next("seq"), thread: thread.id, at, ordinal };
+  tx.set(MESSAGES, [thread.generation, draft.kind, at, message.seq], message);
+  saveThread(tx, { ...thread, ordinals: { ...thread.ordinals, [draft.kind]: ordinal }, lastAt: at });
+  return message;
+}
+
+/** A stretch of a thread's messages of one kind. Those written since `thread` was read are left out. */
+export async function readMessages(reader: Reader, thread: Thread, kind: Kind, stretch: Stretch): Promise<Message[]> {
+  const last = thread.ordinals[kind] ?? 0;
+  if (last === 0 || stretch.from[0] > thread.lastAt) return [];
+  const messages = await values(reader, MESSAGES, {
+    start: [thread.generation, kind, ...stretch.from],
+    end: [thread.generation, kind, thread.lastAt + 1],
+    limit: stretch.limit,
+    reverse: stretch.reverse,
+  });
+  return messages.filter((message) => message.ordinal <= last);
+}
+
+/** Deletes up to `limit` messages of a generation that no thread uses any more. Returns how many. */
+export async function deleteMessages(tx: Transaction, generation: number, limit: number): Promise<number> {
+  const entries = await tx.list(MESSAGES, { prefix: [generation], limit });
+  for (const { key } of entries) tx.delete(MESSAGES, key);
+  return entries.length;
+}

@@ -1,0 +1,39 @@
+import { BusError } from "../platform/errors.ts";
+import { MAX_NAME, withinLimit } from "../platform/limits.ts";
+import type { Kind } from "./message.ts";
+
+/** The thread that always exists. */
+export const GLOBAL: string = "global";
+
+/** One conversation. */
+export interface Thread {
+  id: string;
+  about: string;
+  createdAt: number;
+  /** What its messages are keyed by. A thread that is removed and made again gets a new one. */
+  generation: number;
+  /** The last ordinal given to each kind. */
+  ordinals: Partial<Record<Kind, number>>;
+  /** When its newest message was written, or 0. */
+  lastAt: number;
+  closedAt?: number;
+}
+
+/** How many messages a thread holds. */
+export function messageCount(thread: Thread): number {
+  return Object.values(thread.ordinals).reduce((sum, count) => sum + count, 0);
+}
+
+/** `label` in the shape of a thread id, or "" if nothing of it fits. */
+export function slug(label: string): string {
+  return label.toLowerCase().replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "");
+}
+
+/** Returns `id`, or refuses it. Mending it quietly would let two near spellings mean one thread for some agents only. */
+export function checkThreadId(id: string): string {
+  const mended = slug(withinLimit("the thread's id", id, MAX_NAME));
+  if (id && id === mended) return id;
+  throw new BusError("bad_thread_id", `"${id}" is not a thread id`, {
+    hint: `use lowercase letters, digits and single hyphens${mended ? `, like ${mended}` : ""}`,
+  });
+}
