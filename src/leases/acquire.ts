@@ -1,0 +1,110 @@
+import type { Env } from "../platform/env.ts";
+import { hasCode } from "../platform/errors.ts";
+import { MAX_BODY, withinLimit } from "../platform/limits.ts";
+import { processRef } from "../platform/processes.ts";
+import type { Listener } from "../store/doorbell.ts";
+import type { Store } from "../store/store.ts";
+import { threadToWrite } from "../threads/destination.ts";
+import { type Claim, recordGrant } from "./grant.ts";
+import type { Hold, Place } from "./lease.ts";
+import { dropPlace, readLeases, savePlace, sweepLeases } from "./ledger.ts";
+import { decideClaim, type Refused } from "./rules.ts";
+import { refusalError } from "./wording.ts";
+
+/** How long a place in the queue lasts unless its waiter renews it. */
+export const PLACE_TTL_MS: number = 15_000;
+
+const RENEW_PLACE_MS = PLACE_TTL_MS / 3;
+// Nothing rings when a holder or a waiter dies.
+const DEATH_CHECK_MS = 500;
+
+/** How to wait for a claim. */
+export interface AcquireOptions {
+  env: Env;
+  /** How long to queue; 0 refuses at once. */
+  waitMs: number;
+  signal?: AbortSignal;
+  /** Called once, when the claim has its place in the queue. */
+  onQueued?: (refused: Refused) => void;
+}
+
+/** What one turn at the store gave. */
+export type Attempt = { granted: true; holds: Hold[] } | Refused & { place?: Place };
+
+/** Takes the claim's resources, queueing for them if allowed. Throws `held`, `wait_expired` or the abort's reason. */
+export async function acquire(store: Store, claim: Claim, options: AcquireOptions): Promise<Hold[]> {
+  withinLimit("--why", claim.why, MAX_BODY);
+  const first = await attemptClaim(store, claim, { env: options.env, queue: options.waitMs > 0 });
+  if (first.granted) return first.holds;
+  if (!first.place) throw refusalError(first, 0, store.now());
+  const listener = store.listen("leases");
+  try {
+    options.onQueued?.(first);
+    return await waitInQueue({ store, claim, options, listener }, first.place, first);
+  } catch (error) {
+    // If this fails too, the place lapses by itself.
+    await store.transact((tx) => dropPlace(tx, first.place!.ticket)).catch(() => {});
+    throw error;
+  } finally {
+    listener.close();
+  }
+}
+
+/** One transaction: grants the claim, or else takes or renews its place in the queue if `queue` says so. */
+export function attemptClaim(
+  store: Store,
+  claim: Claim,
+  { env, queue, place: old }: { env: Env; queue: boolean; place?: Place },
+): Promise<Attempt> {
+  return store.transact(async (tx): Promise<Attempt> => {
+    const decision = decideClaim(await sweepLeases(tx, env), claim, old?.ticket);
+    if (decision.granted) {
+      if (old) dropPlace(tx, old.ticket);
+      return { granted: true, holds: await recordGrant(tx, claim, decision.steps) };
+    }
+    if (!queue) return decision;
+    // A thread that cannot be written to should be refused now, not after the wait.
+    if (!old) await threadToWrite(tx, claim.destination);
+    const { holder, resources, slots, wraps, inside } = claim;
+    const arrival = old ?? { ticket: tx.next("ticket"), since: tx.now, waiter: processRef(Deno.pid, env) };
+    // A waiter whose place lapsed while it was suspended gets it back: it still arrived when it did.
+    const place = { ...arrival, holder, resources, slots, wraps, inside, expiresAt: tx.now + PLACE_TTL_MS };
+    savePlace(tx, place, { quiet: old !== undefined });
+    return { ...decision, place };
+  });
+}
+
+interface Waiter {
+  store: Store;
+  claim: Claim;
+  options: AcquireOptions;
+  listener: Listener;
+}
+
+async function waitInQueue(
+  { store, claim, options, listener }: Waiter,
+  place: Place,
+  refused: Refused,
+): Promise<Hold[]> {
+  const { env, waitMs, signal } = options;
+  const deadline = performance.now() + waitMs;
+  while (true) {
+    signal?.throwIfAborted();
+    try {
+      // Looking takes no lock, so a crowd of waiters does not hold up the one whose turn it is.
+      const seen = await store.read(async (reader) => decideClaim(await readLeases(reader, env), claim, place.ticket));
+      const renewalDue = Math.abs(place.expiresAt - PLACE_TTL_MS - store.now()) >= RENEW_PLACE_MS;
+      const attempt: Attempt = seen.granted || renewalDue
+        ? await attemptClaim(store, claim, { env, queue: true, place })
+        : seen;
+      if (attempt.granted) return attempt.holds;
+      [refused, place] = [attempt, attempt.place ?? place];
+    } catch (error) {
+      if (!hasCode(error, "store_busy") || performance.now() >= deadline) throw error;
+    }
+    const left = deadline - performance.now();
+    if (left <= 0) throw refusalError(refused, waitMs, store.now());
+    const expiries = [...refused.holds, ...refused.ahead].map(({ expiresAt = Infinity }) => expiresAt - store.now());
+    await listener.next(Math.min(left, DEATH_CHECK_MS, ...expiries), signal);
+  }
+}

@@ -1,0 +1,23 @@
+import type { Env } from "../platform/env.ts";
+import { probeEnvironments, probeProcess } from "../platform/processes.ts";
+import type { Hold, Place, Run } from "./lease.ts";
+
+/** How a hold came to end without a release. */
+export type Ending = { how: "lapsed" | "died"; at: number };
+
+/** How a stored hold has ended by `now`, if it has. Death counts only when it is proved. */
+export function endingOf(hold: Hold, now: number, env: Env): Ending | undefined {
+  if (hold.expiresAt !== undefined && hold.expiresAt <= now) return { how: "lapsed", at: hold.expiresAt };
+  return hold.run && runIsDead(hold.run, env) ? { how: "died", at: now } : undefined;
+}
+
+/** Whether a stored place still counts. */
+export function placeIsLive(place: Place, now: number, env: Env): boolean {
+  return place.expiresAt > now && !(place.waiter && probeProcess(place.waiter, env) === "dead");
+}
+
+function runIsDead({ id, wrapper, command }: Run, env: Env): boolean {
+  if (!wrapper || probeProcess(wrapper, env) !== "dead") return false;
+  // The wrapper may have died after it started the command and before it recorded that. The command carries the id.
+  return (command ? probeProcess(command, env) : probeEnvironments(id)) === "dead";
+}

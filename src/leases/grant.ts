@@ -1,0 +1,75 @@
+import { sameHolder } from "../agents/identity.ts";
+import type { Transaction } from "../store/table.ts";
+import { requireThread } from "../threads/catalog.ts";
+import { type Destination, threadToWrite } from "../threads/destination.ts";
+import type { Message } from "../threads/message.ts";
+import { appendMessage } from "../threads/messages.ts";
+import type { Thread } from "../threads/thread.ts";
+import type { Claimant, Hold, Run } from "./lease.ts";
+import { forgetLoss, lastLoss, saveHold } from "./ledger.ts";
+import { extendHold, type Step } from "./rules.ts";
+
+/** A claimant with the terms that it asks for. */
+export interface Claim extends Claimant {
+  /** Milliseconds; 0 never lapses. Absent, a new hold never lapses and an old one gets the length it had. */
+  ttl?: number;
+  why: string;
+  destination: Destination;
+  /** The `thread with` that claims. */
+  run?: Run;
+}
+
+/** Writes the holds of a granted claim, each with its message. Returns them in the order of the resources. */
+export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[]): Promise<Hold[]> {
+  const holds: Hold[] = [];
+  let token: number | undefined;
+  for (const step of steps) {
+    if (step.action === "grant") {
+      const hold = await grant(tx, claim, step, token);
+      token = hold.token;
+      holds.push(hold);
+    } else if (step.action === "nest") holds.push(nest(tx, claim, step.hold));
+    else holds.push(claim.wraps ? step.hold : await extend(tx, claim, step.hold));
+  }
+  return holds;
+}
+
+/** All the resources of one claim share the first one's token, so that a command needs only one. */
+async function grant(tx: Transaction, claim: Claim, step: Step & { action: "grant" }, token?: number): Promise<Hold> {
+  const { resource, slot } = step;
+  const { holder, why, slots, run } = claim;
+  const thread = await threadToWrite(tx, claim.destination);
+  const terms = { ...newTerms(tx, claim), resource, holder, why, slots, slot, run, thread: thread.id };
+  const message = writeClaim(tx, thread, terms);
+  const hold = { ...terms, token: token ?? message.seq };
+  saveHold(tx, hold);
+  const loss = await lastLoss(tx, resource);
+  if (loss && sameHolder(loss.holder, holder)) forgetLoss(tx, resource);
+  return hold;
+}
+
+/** The bare claim already stands in the log, so this writes no message. */
+function nest(tx: Transaction, claim: Claim, bare: Hold): Hold {
+  const hold = { ...bare, ...newTerms(tx, claim), why: claim.why || bare.why, run: claim.run };
+  saveHold(tx, hold);
+  return hold;
+}
+
+async function extend(tx: Transaction, claim: Claim, old: Hold): Promise<Hold> {
+  const hold = extendHold(old, claim, tx.now);
+  writeClaim(tx, await requireThread(tx, hold.thread), hold);
+  saveHold(tx, hold);
+  return hold;
+}
+
+function newTerms(tx: Transaction, { ttl = 0 }: Claim): Pick<Hold, "id" | "since" | "claimedAt" | "ttl" | "expiresAt"> {
+  return { id: tx.next("hold"), since: tx.now, claimedAt: tx.now, ttl, expiresAt: ttl > 0 ? tx.now + ttl : undefined };
+}
+
+function writeClaim(
+  tx: Transaction,
+  thread: Thread,
+  { holder, why, resource, expiresAt }: Omit<Hold, "token">,
+): Message {
+  return appendMessage(tx, thread, { kind: "claim", by: holder, body: why, resource, expiresAt });
+}

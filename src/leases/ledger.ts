@@ -1,0 +1,77 @@
+import type { Env } from "../platform/env.ts";
+import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
+import { type Ending, endingOf, placeIsLive } from "./ending.ts";
+import type { Hold, Leases, Place } from "./lease.ts";
+
+/** The last hold on a resource that ended without a release, kept to tell its holder what happened. */
+export type Loss = Ending & Pick<Hold, "holder" | "token">;
+
+const HOLDS: Table<[id: number], Hold> = { name: "hold", topic: "leases" };
+const PLACES: Table<[ticket: number], Place> = { name: "place", topic: "leases" };
+const LOSSES: Table<[resource: string], Loss> = { name: "loss" };
+const SWEEP_BATCH = 100;
+
+/** The live holds and places. Whatever has lapsed or died is absent, though it may still be stored. */
+export async function readLeases(reader: Reader, env: Env): Promise<Leases> {
+  // Places first: a waiter that is granted between the two reads is then seen twice instead of not at all.
+  const places = (await values(reader, PLACES)).filter((place) => placeIsLive(place, reader.now, env));
+  return { places, holds: await readHolds(reader, env) };
+}
+
+/** The live holds. */
+export async function readHolds(reader: Reader, env: Env): Promise<Hold[]> {
+  return (await values(reader, HOLDS)).filter((hold) => !endingOf(hold, reader.now, env));
+}
+
+/** Like {@link readLeases}, and deletes what is no longer live. Every write does this, so reads stay short. */
+export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases> {
+  const [holds, places] = await Promise.all([values(tx, HOLDS), values(tx, PLACES)]);
+  const live: Leases = { holds: [], places: [] };
+  let swept = 0;
+  for (const hold of holds) {
+    const ending = endingOf(hold, tx.now, env);
+    if (!ending) live.holds.push(hold);
+    else if (swept++ < SWEEP_BATCH) loseHold(tx, hold, ending);
+  }
+  for (const place of places) {
+    if (placeIsLive(place, tx.now, env)) live.places.push(place);
+    else if (swept++ < SWEEP_BATCH) dropPlace(tx, place.ticket);
+  }
+  return live;
+}
+
+/** Stores a hold. A change that lets nobody in and shows nowhere can be `quiet`. */
+export function saveHold(tx: Transaction, hold: Hold, options: { quiet: boolean } = { quiet: false }): void {
+  tx.set(HOLDS, [hold.id], hold, options);
+}
+
+/** Deletes a hold that was released. */
+export function dropHold(tx: Transaction, hold: Hold): void {
+  tx.delete(HOLDS, [hold.id]);
+}
+
+/** Deletes a hold that was not released, and remembers why. */
+export function loseHold(tx: Transaction, hold: Hold, ending: Ending): void {
+  dropHold(tx, hold);
+  tx.set(LOSSES, [hold.resource], { ...ending, holder: hold.holder, token: hold.token });
+}
+
+/** The last hold on `resource` that ended without a release. */
+export function lastLoss(reader: Reader, resource: string): Promise<Loss | undefined> {
+  return reader.get(LOSSES, [resource]);
+}
+
+/** Forgets {@link lastLoss}. */
+export function forgetLoss(tx: Transaction, resource: string): void {
+  tx.delete(LOSSES, [resource]);
+}
+
+/** Stores a place. A renewal is `quiet`, or every waiter would wake every other. */
+export function savePlace(tx: Transaction, place: Place, options: { quiet: boolean }): void {
+  tx.set(PLACES, [place.ticket], place, options);
+}
+
+/** Deletes a place. */
+export function dropPlace(tx: Transaction, ticket: number): void {
+  tx.delete(PLACES, [ticket]);
+}

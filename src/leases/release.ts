@@ -1,0 +1,66 @@
+import { formatIdentity, sameHolder } from "../agents/identity.ts";
+import type { Env } from "../platform/env.ts";
+import { BusError } from "../platform/errors.ts";
+import type { Store } from "../store/store.ts";
+import type { Transaction } from "../store/table.ts";
+import { requireThread } from "../threads/catalog.ts";
+import { appendMessage } from "../threads/messages.ts";
+import { type Claimant, grants, type Hold, owns, sameGrant } from "./lease.ts";
+import { dropHold, lastLoss, sweepLeases } from "./ledger.ts";
+import { describeHold, describeLoss } from "./wording.ts";
+
+/** Who gives back what. */
+export type Releaser = Pick<Claimant, "holder" | "resources" | "inside">;
+
+/** A hold that was given back. */
+export interface Released {
+  hold: Hold;
+  at: number;
+  /** A `with` that runs under it keeps the resource until its command ends. */
+  stillInUse: boolean;
+}
+
+/** Gives back bare claims, all or none. Releasing what one does not hold is refused: that is how a holder learns it. */
+export function release(store: Store, releaser: Releaser, env: Env): Promise<Released[]> {
+  return store.transact(async (tx) => {
+    const { holds } = await sweepLeases(tx, env);
+    const mine: Hold[] = [];
+    for (const resource of releaser.resources) mine.push(await releasable(tx, holds, releaser, resource));
+    return await endHolds(tx, mine, holds);
+  });
+}
+
+/** Deletes `ending`, which are among the `live` holds, and writes each release where its claim was written. */
+export async function endHolds(tx: Transaction, ending: Hold[], live: Hold[]): Promise<Released[]> {
+  const remaining = new Set(live);
+  const released: Released[] = [];
+  for (const hold of ending) {
+    dropHold(tx, hold);
+    remaining.delete(hold);
+    const stillInUse = [...remaining].some((other) => sameGrant(other, hold));
+    const draft = { kind: "release", by: hold.holder, body: "", resource: hold.resource } as const;
+    if (!stillInUse) appendMessage(tx, await requireThread(tx, hold.thread), draft);
+    released.push({ hold, at: tx.now, stillInUse });
+  }
+  return released;
+}
+
+async function releasable(tx: Transaction, holds: Hold[], releaser: Releaser, resource: string): Promise<Hold> {
+  const current = holds.filter((hold) => hold.resource === resource);
+  const own = current.filter((hold) => owns(releaser, hold));
+  if (own.some((hold) => hold.run)) {
+    throw new BusError("inside_with", `${resource} is held by the \`thread with\` that runs this command`, {
+      hint: "it is released when that command ends",
+    });
+  }
+  if (own[0]) return own[0];
+  const loss = await lastLoss(tx, resource);
+  const lost = loss && sameHolder(loss.holder, releaser.holder) ? `your lease ${describeLoss(loss)}, and ` : "";
+  const holders = grants(current).map((hold) => describeHold(hold, tx.now)).join(", and by ");
+  const wrapped = current.some((hold) => hold.run && sameHolder(hold.holder, releaser.holder));
+  const state = holders ? `it is held by ${holders}` : "nobody holds it";
+  throw new BusError("not_held", `${resource} is not held by ${formatIdentity(releaser.holder)}: ${lost}${state}`, {
+    hint: wrapped ? "a `thread with` releases its own lease when its command ends" : undefined,
+    details: { resource },
+  });
+}

@@ -1,0 +1,49 @@
+import { formatIdentity } from "../agents/identity.ts";
+import { formatDuration } from "../platform/duration.ts";
+import { BusError } from "../platform/errors.ts";
+import { formatClockSeconds } from "../platform/local_time.ts";
+import { collapse, firstChars } from "../platform/text.ts";
+import { grants, type Hold } from "./lease.ts";
+import type { Loss } from "./ledger.ts";
+import type { Refused } from "./rules.ts";
+
+const LONGEST_REASON = 300;
+
+/** `in 20m`, or `no expiry`. */
+export function describeExpiry({ expiresAt }: Hold, now: number): string {
+  return expiresAt === undefined ? "no expiry" : `in ${formatDuration(expiresAt - now)}`;
+}
+
+/** `ada#5095 since 14:02:11 (expires in 18m): signup flow`. */
+export function describeHold(hold: Hold, now: number): string {
+  const expiry = `${hold.expiresAt === undefined ? "" : "expires "}${describeExpiry(hold, now)}`;
+  const why = hold.why ? `: ${firstChars(collapse(hold.why), LONGEST_REASON)}` : "";
+  return `${formatIdentity(hold.holder)} since ${formatClockSeconds(hold.since)} (${expiry})${why}`;
+}
+
+/** What is in the way of a claim. */
+export function describeRefusal({ resource, holds, ahead }: Refused, now: number): string {
+  const [first] = ahead;
+  const queue = first && `${formatIdentity(first.holder)}${ahead.length > 1 ? ` and ${ahead.length - 1} more` : ""}`;
+  if (holds.length === 0) return `${resource} goes first to ${queue}, who asked earlier`;
+  const holders = grants(holds).map((hold) =>
+    `${hold.resource === resource ? "" : `as ${hold.resource} `}by ${describeHold(hold, now)}`
+  );
+  return `${resource} is held ${holders.join(", and ")}${queue ? `, with ${queue} waiting` : ""}`;
+}
+
+/** A refusal as an error, for a claimant that has waited `waited` milliseconds. */
+export function refusalError(refused: Refused, waited: number, now: number): BusError {
+  const [hold] = refused.holds;
+  const left = hold?.expiresAt === undefined ? "10m" : formatDuration(Math.max(hold.expiresAt - now, 60_000));
+  return new BusError(waited > 0 ? "wait_expired" : "held", describeRefusal(refused, now), {
+    hint: waited > 0 ? `gave up after ${formatDuration(waited)}` : `use --wait ${left} to queue`,
+    details: { resource: refused.resource, holders: grants(refused.holds).map((held) => formatIdentity(held.holder)) },
+  });
+}
+
+/** What became of a hold, to follow "the lease". */
+export function describeLoss(loss: Loss): string {
+  const at = formatClockSeconds(loss.at);
+  return loss.how === "lapsed" ? `lapsed at ${at}` : `ended at ${at} with the death of its holder`;
+}
