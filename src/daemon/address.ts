@@ -1,0 +1,16 @@
+import { type Env, setting } from "../platform/env.ts";
+import { absolutePath } from "../platform/files.ts";
+import { stateDir } from "../store/state_dir.ts";
+
+/** Where a daemon listens. */
+export interface Address {
+  path: string;
+  /** The user chose it, so commands should ask the daemon there if one answers. */
+  named: boolean;
+}
+
+/** The socket that `--socket` or the environment names, else the state directory's own. */
+export function socketAddress(env: Env, flag?: string): Address {
+  const named = flag || setting(env, "SOCKET", "HERDLET");
+  return named ? { path: absolutePath(named), named: true } : { path: `${stateDir(env)}/bus.sock`, named: false };
+}

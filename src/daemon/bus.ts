@@ -1,0 +1,88 @@
+import { journalEnd } from "../agents/journal.ts";
+import { type AgentDetail, callMethod, type Method, type Results, unknownAgent } from "../agents/methods.ts";
+import { waitParams } from "../agents/params.ts";
+import { openRegistry, type Registry } from "../agents/registry.ts";
+import { timedOut } from "../agents/wait.ts";
+import type { Env } from "../platform/env.ts";
+import { hasCode } from "../platform/errors.ts";
+import { sleep } from "../platform/timers.ts";
+import { stateDir } from "../store/state_dir.ts";
+import type { Store } from "../store/store.ts";
+import type { Address } from "./address.ts";
+import { Client } from "./client.ts";
+import { liveDaemon } from "./nameplate.ts";
+
+const RECONNECT_MS = 250;
+
+/** The parameters of a method, as the socket takes them. */
+export type Params = Record<string, unknown>;
+
+/** A command's way to the registry: through the daemon on a socket that the user named, or else in this process. */
+export class Bus {
+  /** The registry of this process's own store. */
+  readonly registry: Registry;
+  /** The connection to the named daemon, if it answers. */
+  readonly client: Client | undefined;
+  readonly #socket: string;
+
+  private constructor(registry: Registry, socket: string, client: Client | undefined) {
+    this.registry = registry;
+    this.#socket = socket;
+    this.client = client;
+  }
+
+  /** Chooses the way. */
+  static async open(store: Store, env: Env, { path, named }: Address): Promise<Bus> {
+    return new Bus(openRegistry(store, env), path, named ? await Client.connect(path) : undefined);
+  }
+
+  /** Whether the agents are those of this process's own store, and not of a daemon elsewhere. */
+  get isLocal(): boolean {
+    const { env } = this.registry;
+    return !this.client || liveDaemon(this.#socket, env)?.home === stateDir(env);
+  }
+
+  /** Calls a method that answers at once. */
+  async call<M extends Exclude<Method, "wait">>(method: M, params: Params = {}): Promise<Results[M]> {
+    if (!this.client) return await callMethod(this.registry, method, params);
+    return await this.client.request<Results[M]>(method, params).catch((error: unknown) => {
+      throw hasCode(error, "not_found") ? unknownAgent(String(params.id)) : error;
+    });
+  }
+
+  /** The record of `id` with its pane's server, if there is one. */
+  async find(id: string): Promise<AgentDetail | undefined> {
+    return await this.call("agent.get", { id, detail: true }).catch((error: unknown) => {
+      if (hasCode(error, "not_found")) return undefined;
+      throw error;
+    });
+  }
+
+  /** Every record with its pane's server. */
+  async agents(): Promise<AgentDetail[]> {
+    return (await this.call("agent.list", { detail: true })).agents;
+  }
+
+  /** Calls `wait`, and outlives the daemon: in our own store it goes on from where it began, else it reconnects. */
+  async wait(params: Params): Promise<Results["wait"]> {
+    if (!this.client) return await callMethod(this.registry, "wait", params);
+    const request = waitParams(params);
+    const deadline = performance.now() + (request.timeoutMs || Infinity);
+    const since = this.isLocal ? request.since ?? await this.registry.store.read(journalEnd) : undefined;
+    let client: Client | undefined = this.client;
+    for (let left; (left = deadline - performance.now()) > 0;) {
+      const rest = { ...params, timeout_ms: left === Infinity ? 0 : Math.ceil(left) };
+      try {
+        if (client) return await client.request<Results["wait"]>("wait", rest, left + 1000);
+        if (since !== undefined) return await callMethod(this.registry, "wait", { ...rest, since });
+        await sleep(RECONNECT_MS);
+        client = await Client.connect(this.#socket);
+      } catch (error) {
+        if (hasCode(error, "timeout", "daemon_silent")) break;
+        if (!hasCode(error, "daemon_lost")) throw error;
+        client = undefined;
+      }
+    }
+    throw timedOut(request);
+  }
+}

@@ -1,0 +1,46 @@
+import { sweepAgents } from "../agents/records.ts";
+import type { Registry } from "../agents/registry.ts";
+import { MINUTE } from "../platform/duration.ts";
+import { describeError } from "../platform/errors.ts";
+import { FileLock } from "../platform/file_lock.ts";
+import { sleep } from "../platform/timers.ts";
+import { stateDir } from "../store/state_dir.ts";
+import { sweepTrash } from "../threads/trash.ts";
+import type { Log } from "./log.ts";
+
+/** Work that needs a clock. */
+interface Chore {
+  name: string;
+  everyMs: number;
+  run(): Promise<unknown>;
+}
+
+function chores({ store, policy }: Registry): Chore[] {
+  return [
+    {
+      name: "free expired agents",
+      everyMs: policy.sweepEvery,
+      run: async (): Promise<void> => {
+        while (await store.transact((tx) => sweepAgents(tx, policy)));
+      },
+    },
+    { name: "free removed threads", everyMs: MINUTE, run: () => sweepTrash(store, Infinity) },
+  ];
+}
+
+/** Does each chore now and then at its own pace, until `signal` aborts. Of a state directory's daemons, one does. */
+export async function doChores(registry: Registry, log: Log, signal: AbortSignal): Promise<void> {
+  const release = await new FileLock(`${stateDir(registry.env)}/chores.lock`).acquire(Infinity);
+  await Promise.all(chores(registry).map((chore) => repeat(chore, log, signal)));
+  release?.();
+}
+
+async function repeat(chore: Chore, log: Log, signal: AbortSignal): Promise<void> {
+  let lastFailure: string | undefined;
+  while (!signal.aborted) {
+    const failure = await chore.run().then(() => undefined, describeError);
+    if (failure && failure !== lastFailure) log(`could not ${chore.name}: ${failure}`);
+    lastFailure = failure;
+    await sleep(chore.everyMs, signal);
+  }
+}

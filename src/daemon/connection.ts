@@ -1,0 +1,78 @@
+import { subscribe } from "../agents/events.ts";
+import { callMethod, isMethod } from "../agents/methods.ts";
+import { subscribeParams } from "../agents/params.ts";
+import type { Registry } from "../agents/registry.ts";
+import { BusError } from "../platform/errors.ts";
+import { MAX_LINE, tooLarge } from "../platform/limits.ts";
+import { withDeadline } from "../platform/timers.ts";
+import { readLines, TOO_LONG } from "./lines.ts";
+import { MAX_BACKLOG, Outlet } from "./outlet.ts";
+import { parseRequest, type Request, wireError } from "./protocol.ts";
+
+const PROBE_EVERY_MS = 5000;
+// How long a dropped subscriber has to read why.
+const FAREWELL_MS = 60_000;
+
+type Lines = AsyncIterator<string | typeof TOO_LONG>;
+
+/** Answers one client's requests in order, until it leaves. */
+export async function serveConnection(connection: Deno.Conn, registry: Registry): Promise<void> {
+  const outlet = new Outlet(connection);
+  const lines: Lines = readLines(connection, MAX_LINE);
+  try {
+    for (let next = await lines.next(); !next.done; next = await lines.next()) {
+      const request = next.value === TOO_LONG ? undefined : parseRequest(next.value);
+      if (request?.method === "subscribe") return await stream(request, lines, outlet, registry);
+      if (request) outlet.send(await answer(request, outlet, registry));
+      else if (next.value === TOO_LONG) outlet.send({ error: wireError(tooLarge("the line", MAX_LINE)) });
+      else outlet.send({ error: { code: "bad_json" } });
+      await outlet.flushed();
+    }
+  } finally {
+    await withDeadline(outlet.flushed(), FAREWELL_MS, () => new Error()).catch(() => {});
+    outlet.close();
+  }
+}
+
+async function answer({ id, method, params }: Request, outlet: Outlet, registry: Registry): Promise<unknown> {
+  // A wait with no timeout must not outlive its client for ever.
+  const probing = method === "wait" ? setInterval(() => void outlet.probe(), PROBE_EVERY_MS) : undefined;
+  try {
+    if (!isMethod(method)) throw new BusError("unknown_method", "unknown method");
+    return { id, result: await callMethod(registry, method, params, outlet.broken) };
+  } catch (error) {
+    return { id, error: wireError(error) };
+  } finally {
+    clearInterval(probing);
+  }
+}
+
+async function stream({ id, params }: Request, lines: Lines, outlet: Outlet, registry: Registry): Promise<void> {
+  const ended = Promise.withResolvers<void>();
+  let open = true;
+  const fail = (error: unknown): void => {
+    if (open) outlet.send({ id, error: wireError(error) });
+    open = false;
+    ended.resolve();
+  };
+  try {
+    const stop = await subscribe(registry, subscribeParams(params), {
+      onStart: () => outlet.send({ id, result: { type: "subscribed" } }),
+      onEvent: (event) => {
+        if (open) outlet.send(event);
+        if (!open || outlet.backlog <= MAX_BACKLOG) return;
+        outlet.discard();
+        fail(new BusError("too_slow", "over 8 MiB of events went unread", { hint: "subscribe again" }));
+      },
+      onError: fail,
+    });
+    await Promise.race([ended.promise, ignoreInput(lines)]);
+    stop();
+  } catch (error) {
+    fail(error);
+  }
+}
+
+async function ignoreInput(lines: Lines): Promise<void> {
+  while (!(await lines.next()).done);
+}

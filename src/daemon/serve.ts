@@ -1,0 +1,70 @@
+import { openRegistry, type Registry } from "../agents/registry.ts";
+import type { Env } from "../platform/env.ts";
+import { describeError, hasCode } from "../platform/errors.ts";
+import { sleep } from "../platform/timers.ts";
+import { VERSION } from "../platform/version.ts";
+import { stateDir } from "../store/state_dir.ts";
+import type { Store } from "../store/store.ts";
+import { doChores } from "./chores.ts";
+import { serveConnection } from "./connection.ts";
+import { type Log, openLog } from "./log.ts";
+import { type Seat, takeSeat } from "./seat.ts";
+
+const SELF_CHECK_MS = 2000;
+const ACCEPT_RETRY_MS = 100;
+
+/** How to run the daemon. */
+export interface ServeOptions {
+  env: Env;
+  socket: string;
+  /** Stops it. */
+  signal: AbortSignal;
+  /** It accepts connections from now on. */
+  onListening(): void;
+}
+
+/** Serves the socket and does the chores, until it is stopped or its socket or store is taken away. */
+export async function serve(store: Store, { env, socket, signal, onListening }: ServeOptions): Promise<void> {
+  const registry = openRegistry(store, env);
+  // A store that cannot be used is refused before any client is let in.
+  await store.read(() => {});
+  const log = openLog(stateDir(env));
+  const seat = await takeSeat(socket, env);
+  const stopped = new AbortController();
+  try {
+    log(`muxbus ${VERSION} listens on ${socket}`);
+    onListening();
+    void accept(seat, registry, log, stopped.signal);
+    doChores(registry, log, stopped.signal).catch((error: unknown) => log(`no chores: ${describeError(error)}`));
+    log(`stopping: ${await reasonToStop(seat, store, signal)}`);
+  } finally {
+    stopped.abort();
+    seat.leave();
+  }
+}
+
+async function accept(seat: Seat, registry: Registry, log: Log, stopped: AbortSignal): Promise<void> {
+  while (!stopped.aborted) {
+    try {
+      serveConnection(await seat.listener.accept(), registry)
+        .catch((error: unknown) => log(`dropped a client: ${describeError(error)}`));
+    } catch (error) {
+      // Out of file descriptors, most likely: some client will leave.
+      if (!stopped.aborted) log(`could not accept a client: ${describeError(error)}`);
+      await sleep(ACCEPT_RETRY_MS);
+    }
+  }
+}
+
+async function reasonToStop(seat: Seat, store: Store, signal: AbortSignal): Promise<string> {
+  let fatal: string | undefined;
+  while (true) {
+    await sleep(SELF_CHECK_MS, signal);
+    if (signal.aborted) return describeError(signal.reason);
+    if (fatal || !seat.isIntact()) return fatal ?? "its socket was removed";
+    // Not awaited, so that a stalled store keeps no signal waiting.
+    store.read(() => {}).catch((error: unknown) => {
+      if (hasCode(error, "store_removed", "store_newer")) fatal = error.message;
+    });
+  }
+}
