@@ -1,0 +1,4 @@
+if (import.meta.main) {
+  const { main } = await import("./src/cli/main.ts");
+  Deno.exit(await main(Deno.args, Deno.env.toObject()));
+}

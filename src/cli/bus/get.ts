@@ -1,0 +1,13 @@
+import { defineCommand } from "../definition.ts";
+import { openBus, OWN_ID_FLAG, ownId, printEnvelope } from "./access.ts";
+
+export default defineCommand({
+  brief: "Print one agent's record",
+  examples: ["muxbus get --id builder"],
+  flags: { id: OWN_ID_FLAG },
+  printsEnvelope: true,
+  async run(cli, flags): Promise<void> {
+    const bus = await openBus(cli);
+    printEnvelope(cli, await bus.call("agent.get", { id: await ownId(cli, bus, flags.id) }));
+  },
+});

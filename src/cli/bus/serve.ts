@@ -1,0 +1,26 @@
+import { serve } from "../../daemon/serve.ts";
+import { hasCode } from "../../platform/errors.ts";
+import { workingDirectory } from "../../platform/files.ts";
+import { interruption } from "../../platform/signals.ts";
+import { addressOf } from "../daemon_access.ts";
+import { defineCommand } from "../definition.ts";
+import { switchFlag } from "../flags.ts";
+
+export default defineCommand({
+  brief: "Run the daemon in the foreground",
+  details: "It serves the socket and does the chores that need a clock. Commands start one when they\n" +
+    "need it, and killing it loses nothing.",
+  examples: ["muxbus serve"],
+  flags: { "if-needed": switchFlag("Exit 0 if one is running already") },
+  async run(cli, flags): Promise<void> {
+    // An automatic start runs in the state directory, and must not bring it back if it has been removed since.
+    if (flags["if-needed"] && workingDirectory() === undefined) return;
+    const socket = addressOf(cli).path;
+    const onListening = (): void => cli.notice(`listening on ${socket}`);
+    try {
+      await serve(cli.store, { env: cli.env, socket, signal: interruption(), onListening });
+    } catch (error) {
+      if (!flags["if-needed"] || !hasCode(error, "already_running")) throw error;
+    }
+  },
+});

@@ -1,0 +1,55 @@
+import type { Env } from "../platform/env.ts";
+import { isTerminal, write } from "../platform/stdio.ts";
+import { type Paint, painter } from "../platform/style.ts";
+import { oneLine } from "../platform/text.ts";
+import { openStore, type Store } from "../store/store.ts";
+
+/** Thrown to end a command quietly once nobody reads its output. */
+export class OutputClosed extends Error {}
+
+/** What a command has to work with. */
+export class Cli {
+  readonly env: Env;
+  /** The name that the binary was called by. */
+  readonly program: string;
+  /** The value of `--socket`. */
+  socketFlag: string | undefined;
+  #store: Store | undefined;
+  #paint: Paint | undefined;
+
+  constructor(program: string, env: Env) {
+    this.program = program;
+    this.env = env;
+  }
+
+  /** The bus's store, which opens on first use. */
+  get store(): Store {
+    return this.#store ??= openStore(this.env);
+  }
+
+  /** Styles text for standard output. */
+  get paint(): Paint {
+    return this.#paint ??= painter(this.env, isTerminal("stdout"));
+  }
+
+  /** Prints lines on standard output. Users' text in them must have been made printable. */
+  print(text: string): void {
+    if (!write("stdout", `${text}\n`)) throw new OutputClosed();
+  }
+
+  /** Prints a value as JSON, indented or on one line. */
+  json(value: unknown, indent: number = 2): void {
+    // JSON escapes the C0 controls but not these, which some terminals obey.
+    const escape = (char: string): string => `\\u00${char.charCodeAt(0).toString(16)}`;
+    this.print(JSON.stringify(value, null, indent).replace(/[\x7f-\x9f]/g, escape));
+  }
+
+  /** Prints one line on standard error. */
+  notice(text: string): void {
+    try {
+      write("stderr", `${this.program}: ${oneLine(text)}\n`);
+    } catch {
+      // A terminal that has hung up must not keep a lease from being released.
+    }
+  }
+}

@@ -1,0 +1,17 @@
+import { BUS_COMMANDS } from "./bus/routes.ts";
+import type { Group } from "./definition.ts";
+import { PANE_COMMANDS } from "./pane/routes.ts";
+import { THREAD_COMMANDS } from "./thread/routes.ts";
+
+/** Every command of muxbus. */
+export const ROOT: Group = {
+  brief: "Lets coding agents in tmux or herdr see each other, wait for each other and take turns",
+  examples: [
+    "muxbus list",
+    "muxbus wait --id builder --state done,blocked --timeout 600",
+    "muxbus thread event 'the staging database was reset'",
+    "muxbus thread with browser --ttl 10m --wait 5m -- ./signup.sh",
+  ],
+  routes: { thread: THREAD_COMMANDS, ...BUS_COMMANDS, ...PANE_COMMANDS },
+  aliases: { room: "thread" },
+};

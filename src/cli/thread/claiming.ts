@@ -1,0 +1,73 @@
+import { formatIdentity, requireCaller } from "../../agents/identity.ts";
+import type { AcquireOptions } from "../../leases/acquire.ts";
+import type { Claim } from "../../leases/grant.ts";
+import { type Hold, runsInside } from "../../leases/lease.ts";
+import { parseResource } from "../../leases/resource.ts";
+import { describeExpiry, describeRefusal } from "../../leases/wording.ts";
+import { formatDuration } from "../../platform/duration.ts";
+import { BusError } from "../../platform/errors.ts";
+import { oneLine } from "../../platform/text.ts";
+import { findDestination } from "../../threads/destination.ts";
+import type { Cli } from "../cli.ts";
+import type { Flag, Values, Words } from "../definition.ts";
+import { AS_FLAG, durationFlag, textFlag, THREAD_FLAG } from "../flags.ts";
+
+type ClaimFlags = Record<"why" | "as" | "thread", Flag<string | undefined>> & Record<"wait", Flag<number | undefined>>;
+
+/** The flags that `claim` and `with` share. */
+export const CLAIM_FLAGS: ClaimFlags = {
+  wait: durationFlag("Queue this long if it is held, instead of failing at once"),
+  why: textFlag("TEXT", "What you need it for, shown to whoever is refused"),
+  as: AS_FLAG,
+  thread: THREAD_FLAG,
+};
+
+/** The word of a command that takes a resource. */
+export const RESOURCE_WORD: Words = {
+  name: "RESOURCE",
+  brief: "Any name that agents agree on, such as browser",
+  min: 1,
+  max: 1,
+  complete: "resource",
+};
+
+/** `--thread` on a command that it cannot affect. */
+export const IDLE_THREAD_FLAG: Flag<string | undefined> = textFlag(
+  "ID",
+  "Changes nothing: leases are global",
+  "thread",
+);
+
+/** Says that {@link IDLE_THREAD_FLAG} changed nothing, so that nobody trusts it as a filter. */
+export function noteIdleThread(cli: Cli, thread: string | undefined): void {
+  if (thread !== undefined) cli.notice("--thread changes nothing here: leases are global, the same in every thread");
+}
+
+/** The claim that a command line asks for, and how to wait for it. */
+export async function readClaim(
+  cli: Cli,
+  flags: Values<ClaimFlags> & { ttl: number | undefined },
+  words: string[],
+): Promise<{ claim: Claim; options: AcquireOptions }> {
+  const { env, store } = cli;
+  const { ttl, wait = 0 } = flags;
+  if (ttl !== undefined && ttl < 0) throw new BusError("bad_ttl", "--ttl is negative", { hint: "give one like 20m" });
+  const claim: Claim = {
+    resources: words.map(parseResource),
+    holder: (await requireCaller(store, env, flags.as)).identity,
+    slots: 1,
+    wraps: false,
+    inside: runsInside(env),
+    ttl,
+    why: flags.why?.trim() ?? "",
+    destination: await findDestination(env, flags.thread),
+  };
+  const onQueued: AcquireOptions["onQueued"] = (refused) =>
+    cli.notice(`waiting up to ${formatDuration(wait)}: ${describeRefusal(refused, store.now())}`);
+  return { claim, options: { env, waitMs: wait, onQueued } };
+}
+
+/** `browser as ada#5095 (in 20m)`. */
+export function describeGrant(hold: Hold, now: number): string {
+  return oneLine(`${hold.resource} as ${formatIdentity(hold.holder)} (${describeExpiry(hold, now)})`);
+}

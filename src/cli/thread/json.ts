@@ -1,0 +1,61 @@
+// The capitalised keys are those of `bermuda thread`, whose scripts read them.
+import type { Identity } from "../../agents/identity.ts";
+import type { Hold, Place } from "../../leases/lease.ts";
+import { formatRfc3339 } from "../../platform/local_time.ts";
+import type { Message } from "../../threads/message.ts";
+import { messageCount, type Thread } from "../../threads/thread.ts";
+
+const NEVER = "0001-01-01T00:00:00Z";
+
+type Json = Record<string, unknown>;
+
+/** An identity as `--json` shows it. */
+export function identityJson({ name, job, run, pid }: Identity): Json {
+  return { Name: name, JobID: job, RunID: run, PID: pid };
+}
+
+/** A message as `--json` shows it. */
+export function messageJson(message: Message): Json {
+  return {
+    Seq: message.seq,
+    Thread: message.thread,
+    Kind: message.kind,
+    By: identityJson(message.by),
+    Resource: message.resource ?? "",
+    Body: message.body,
+    ExpiresAt: timeOrNull(message.expiresAt),
+    CreatedAt: formatRfc3339(message.at),
+  };
+}
+
+/** A hold as `--json` shows it. `Slot`, `Slots` and `Waiting` are there only when they have something to say. */
+export function holdJson(hold: Hold, waiting: Place[] = []): Json {
+  const queue = waiting.map((place) => ({ Holder: identityJson(place.holder), Since: formatRfc3339(place.since) }));
+  return {
+    Resource: hold.resource,
+    Holder: identityJson(hold.holder),
+    Why: hold.why,
+    Since: formatRfc3339(hold.since),
+    ExpiresAt: timeOrNull(hold.expiresAt),
+    Seq: hold.token,
+    ...(hold.slots > 1 && { Slot: hold.slot, Slots: hold.slots }),
+    ...(queue.length > 0 && { Waiting: queue }),
+  };
+}
+
+/** A thread as `--json` shows it. */
+export function threadJson(thread: Thread): Json {
+  return {
+    ID: thread.id,
+    About: thread.about,
+    CreatedAt: formatRfc3339(thread.createdAt),
+    Messages: messageCount(thread),
+    LastAt: thread.lastAt ? formatRfc3339(thread.lastAt) : NEVER,
+    WorkspaceID: "",
+    ClosedAt: timeOrNull(thread.closedAt),
+  };
+}
+
+function timeOrNull(at: number | undefined): string | null {
+  return at === undefined ? null : formatRfc3339(at);
+}

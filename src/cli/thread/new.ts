@@ -1,0 +1,16 @@
+import { createThread } from "../../threads/lifecycle.ts";
+import { defineCommand } from "../definition.ts";
+import { JSON_FLAG, textFlag } from "../flags.ts";
+import { threadJson } from "./json.ts";
+
+export default defineCommand({
+  brief: "Make a thread",
+  examples: ["muxbus thread new billing --about 'the payments service'"],
+  flags: { about: textFlag("TEXT", "What it is for"), json: JSON_FLAG },
+  words: { name: "ID", brief: "Lowercase letters, digits and single hyphens", min: 1, max: 1 },
+  async run(cli, flags, [id = ""]): Promise<void> {
+    const thread = await cli.store.transact((tx) => createThread(tx, id, flags.about ?? ""));
+    if (flags.json) cli.json(threadJson(thread));
+    else cli.print(`created thread ${thread.id}`);
+  },
+});

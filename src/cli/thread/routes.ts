@@ -1,0 +1,25 @@
+import type { Group } from "../definition.ts";
+
+/** `muxbus thread …`: the record of what changed, and the leases. */
+export const THREAD_COMMANDS: Group = {
+  brief: "Record what changed, and take turns on resources",
+  examples: [
+    "muxbus thread post 'the API now wants a version header'",
+    "muxbus thread log --since 2h",
+    "muxbus thread with browser --ttl 10m -- ./signup.sh",
+  ],
+  routes: {
+    post: () => import("./post.ts"),
+    event: () => import("./event.ts"),
+    log: () => import("./log.ts"),
+    claim: () => import("./claim.ts"),
+    release: () => import("./release.ts"),
+    with: () => import("./with.ts"),
+    status: () => import("./status.ts"),
+    list: () => import("./list.ts"),
+    new: () => import("./new.ts"),
+    rm: () => import("./rm.ts"),
+    whoami: () => import("./whoami.ts"),
+  },
+  aliases: { note: "post" },
+};

@@ -1,0 +1,45 @@
+import { formatIdentity } from "../../agents/identity.ts";
+import { grants, type Hold, waitingFor } from "../../leases/lease.ts";
+import { readLeases } from "../../leases/ledger.ts";
+import { describeExpiry } from "../../leases/wording.ts";
+import { formatDuration } from "../../platform/duration.ts";
+import { formatClockSeconds } from "../../platform/local_time.ts";
+import { oneLine } from "../../platform/text.ts";
+import { defineCommand } from "../definition.ts";
+import { JSON_FLAG } from "../flags.ts";
+import { type Cell, formatTable } from "../table.ts";
+import { IDLE_THREAD_FLAG, noteIdleThread } from "./claiming.ts";
+import { holdJson } from "./json.ts";
+
+const HEADER = ["RESOURCE", "HOLDER", "SINCE", "HELD", "EXPIRES", "WHY"];
+
+export default defineCommand({
+  brief: "Show who holds what, until when, and who waits",
+  examples: ["muxbus thread status"],
+  flags: { json: JSON_FLAG, thread: IDLE_THREAD_FLAG },
+  async run(cli, flags): Promise<void> {
+    noteIdleThread(cli, flags.thread);
+    const leases = await cli.store.read((reader) => readLeases(reader, cli.env));
+    const holds = grants(leases.holds);
+    if (flags.json) return cli.json(holds.map((hold) => holdJson(hold, waitingFor(hold.resource, leases.places))));
+    const now = cli.store.now();
+    const rows = holds.map((hold) => row(hold, now));
+    cli.print(rows.length > 0 ? await formatTable(cli.paint, HEADER, rows) : "nothing is claimed");
+    for (const resource of new Set(leases.places.flatMap((place) => place.resources))) {
+      const queue = leases.places.filter((place) => place.resources.includes(resource))
+        .map((place) => `${formatIdentity(place.holder)} (${formatDuration(now - place.since)})`);
+      cli.print(oneLine(`waiting for ${resource}: ${queue.join(", ")}`));
+    }
+  },
+});
+
+function row(hold: Hold, now: number): Cell[] {
+  return [
+    { text: hold.slots > 1 ? `${hold.resource} [${hold.slot}/${hold.slots}]` : hold.resource, style: "yellow" },
+    formatIdentity(hold.holder),
+    formatClockSeconds(hold.since),
+    formatDuration(now - hold.since),
+    describeExpiry(hold, now),
+    hold.why,
+  ];
+}
