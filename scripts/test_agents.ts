@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { build } from "./build.ts";
+import { ROOT } from "./lib/project.ts";
+import { run, runScript } from "./lib/run.ts";
+
+// The fixtures in tests/fixtures/screens come from these versions. Gemini CLI and Codex's launcher run on this Node.
+const PACKAGES: Record<string, string> = {
+  "@anthropic-ai/claude-code": "2.1.358",
+  "@google/gemini-cli": "0.72.0",
+  "@openai/codex": "0.177.3",
+  "opencode-ai": "1.19.5",
+  "node": "22.23.3",
+};
+
+async function install(): Promise<void> {
+  const prefix = join(ROOT, ".tools", "agents");
+  await Deno.mkdir(prefix, { recursive: true });
+  // Several worktrees may share the tool folder.
+  using lock = await Deno.open(`${prefix}.lock`, { create: true, write: true });
+  await lock.lock(true);
+  const manifest = JSON.stringify({ private: true, dependencies: PACKAGES });
+  const record = join(prefix, "installed.json");
+  if (await Deno.readTextFile(record).catch(() => "") === manifest) return;
+  console.error("test:agents: installing the agents into .tools/agents");
+  await Deno.writeTextFile(join(prefix, "package.json"), manifest);
+  await run("npm", ["install", "--no-audit", "--no-fund", "--no-package-lock"], { cwd: prefix });
+  await Deno.writeTextFile(record, manifest);
+}
+
+// The arguments of `unshare` that run a command with loopback as its only network.
+async function isolation(): Promise<string[]> {
+  const args = [
+    Deno.uid() === 0 ? "-n" : "-rn",
+    "sh",
+    "-c",
+    'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"',
+    "sh",
+  ];
+  await run("unshare", [...args, "true"]).catch((error) => {
+    throw new Error(
+      `the agents run only in a network namespace, which takes Linux, unshare, ip and the right to make one: ${error.message}`,
+    );
+  });
+  return args;
+}
+
+async function main(args: string[]): Promise<number> {
+  const isolated = await isolation();
+  await install();
+  // Here, because a first build needs the network.
+  await build();
+  const paths = args.every((arg) => arg.startsWith("-")) ? ["tests/agents-real"] : [];
+  const { code } = await new Deno.Command("unshare", {
+    args: [...isolated, Deno.execPath(), "run", "-A", join(ROOT, "scripts", "test.ts"), ...paths, ...args],
+  }).spawn().status;
+  return code;
+}
+
+if (import.meta.main) await runScript("test:agents", () => main(Deno.args));

@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { e2e, type Sandbox } from "../support/e2e.ts";
+import { Agent } from "./rig/agent.ts";
+import type { Driver } from "./rig/driver.ts";
+import { claude } from "./rig/drivers/claude.ts";
+import { codex } from "./rig/drivers/codex.ts";
+import { gemini } from "./rig/drivers/gemini.ts";
+import { opencode } from "./rig/drivers/opencode.ts";
+
+export type { Agent, StartOptions } from "./rig/agent.ts";
+export { type Hold, LAST_WORD, type ModelRequest, type Step } from "./rig/model.ts";
+
+/** Every agent that the rig can run. */
+export const DRIVERS: Driver[] = [claude, codex, gemini, opencode];
+
+/** Options of a test on the real agents. */
+export interface EachAgentOptions {
+  /** Why it cannot run on some of them. */
+  skip?: Partial<Record<Driver["name"], string>>;
+  deadlineMs?: number;
+}
+
+/** Registers one test per agent, named "AGENT: NAME". `body` gets the agent with its settings written, not started. */
+export function eachAgent(
+  name: string,
+  body: (agent: Agent, bus: Sandbox) => Promise<void>,
+  { skip = {}, deadlineMs = 300_000 }: EachAgentOptions = {},
+): void {
+  for (const driver of DRIVERS) {
+    e2e(`${driver.name}: ${name}`, async (bus) => {
+      const outside = Deno.networkInterfaces().filter((each) => each.name !== "lo");
+      assert.deepEqual(outside, [], "real agents run only with no network; use `scripts/dev test:agents`");
+      const agent = new Agent(driver, bus, await bus.tmux());
+      try {
+        await agent.seed();
+        await body(agent, bus);
+      } finally {
+        await agent.dispose();
+      }
+    }, { skip: skip[driver.name], deadlineMs });
+  }
+}

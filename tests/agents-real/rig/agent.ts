@@ -1,0 +1,165 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ROOT } from "../../../scripts/lib/project.ts";
+import type { ScreenReading } from "../../../src/harnesses/screen_reader.ts";
+import { readScreen } from "../../../src/harnesses/screens.ts";
+import type { Capture } from "../../../src/panes/multiplexer.ts";
+import { parseScreen } from "../../../src/panes/screen.ts";
+import { quote, type Sandbox, type Tmux, until } from "../../support/e2e.ts";
+import { shows, signalIfAlive } from "../../support/process.ts";
+import type { Driver } from "./driver.ts";
+import { MockModel } from "./model.ts";
+
+const PROGRAMS = join(ROOT, ".tools", "agents", "node_modules", ".bin");
+
+/** How to start an agent. */
+export interface StartOptions {
+  args?: string[];
+  /** Added to the sandbox's variables and the driver's. */
+  env?: Record<string, string>;
+  /** What to wait for in place of the input box, such as a dialog at start. */
+  ready?: string | RegExp;
+  columns?: number;
+  rows?: number;
+}
+
+/** One real agent program with its own mock model, in the sandbox's HOME and working directory. */
+export class Agent {
+  readonly name: Driver["name"];
+  readonly driver: Driver;
+  readonly model: MockModel;
+  readonly tmux: Tmux;
+  readonly configDir: string;
+  /** The absolute path of its program, which is not on PATH. */
+  readonly program: string;
+  /** The id of the pane of its last start. */
+  pane = "";
+  #bus: Sandbox;
+  #starts = 0;
+
+  constructor(driver: Driver, bus: Sandbox, tmux: Tmux) {
+    this.name = driver.name;
+    this.driver = driver;
+    this.model = new MockModel(driver, bus.cwd);
+    this.tmux = tmux;
+    this.configDir = join(bus.home, driver.configDir);
+    this.program = join(PROGRAMS, driver.name);
+    this.#bus = bus;
+  }
+
+  /** Writes its settings afresh. */
+  async seed({ trusted = true } = {}): Promise<void> {
+    for (const [name, content] of Object.entries(this.driver.files(this.#site(trusted)))) {
+      const path = join(this.#bus.home, name);
+      await Deno.mkdir(dirname(path), { recursive: true });
+      await Deno.writeTextFile(path, typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`);
+    }
+    const node = join(this.#bus.bin, "node");
+    if (!existsSync(node)) await Deno.symlink(join(PROGRAMS, "node"), node);
+  }
+
+  /** Starts it in a new tmux session, waits until it takes a prompt, and returns its pane. */
+  async start({ args = [], env, ready, columns = 80, rows = 24 }: StartOptions = {}): Promise<string> {
+    const variables = Object.entries({ ...this.driver.env(this.#site(true)), ...env });
+    this.pane = await this.tmux.run(
+      ...["new-session", "-d", "-P", "-F", "#{pane_id}", "-s", `${this.name}${++this.#starts}`, "-c", this.#bus.cwd],
+      ...["-x", String(columns), "-y", String(rows), ...variables.flatMap((pair) => ["-e", pair.join("=")])],
+      `exec ${[this.program, ...this.driver.args, ...args].map(quote).join(" ")}`,
+    );
+    await this.shows(ready ?? this.driver.ready, 90_000);
+    return this.pane;
+  }
+
+  /** Presses keys, by their tmux names. */
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.tmux.run("send-keys", "-t", this.pane, key);
+  }
+
+  /** Pastes text as a person would, without muxbus and without Enter. */
+  async paste(text: string): Promise<void> {
+    const file = join(this.#bus.root, `paste-${this.name}`);
+    await Deno.writeTextFile(file, text);
+    await this.tmux.run("load-buffer", file, ";", "paste-buffer", "-dp", "-t", this.pane);
+  }
+
+  /** Submits a short line as a person would, without muxbus. */
+  async prompt(line: string): Promise<void> {
+    await this.paste(line);
+    await this.reads(({ draft }) => draft === line, `the draft "${line}"`);
+    // An Enter that comes right after a paste may be dropped.
+    await until(async () => {
+      if ((await this.read()).draft !== line) return true;
+      await this.press("Enter");
+      await until(async () => (await this.read()).draft !== line, "Enter to act", { deadlineMs: 1500 });
+    }, `"${line}" to be submitted`);
+  }
+
+  /** Interrupts the running turn. */
+  async interrupt(): Promise<void> {
+    for (const key of this.driver.interrupt) {
+      await this.press(key);
+      // Two presses in one read would be taken for one key with Alt.
+      await new Promise((resolve) => setTimeout(resolve, 300));
+    }
+  }
+
+  /** The visible screen with its styles and cursor. */
+  async capture(): Promise<Capture> {
+    const output = await this.tmux.run(
+      ...["display-message", "-p", "-t", this.pane, "#{cursor_flag} #{cursor_y} #{cursor_x}", ";"],
+      ...["capture-pane", "-e", "-p", "-t", this.pane],
+    );
+    const [head = "", ...lines] = output.split("\n");
+    const [shown, row = 0, column = 0] = head.split(" ").map(Number);
+    return { text: `${lines.join("\n")}\n`, cursor: shown ? { row, column } : undefined };
+  }
+
+  /** The visible screen as plain text. */
+  screen(): Promise<string> {
+    return this.tmux.run("capture-pane", "-p", "-t", this.pane);
+  }
+
+  /** What muxbus makes of the screen now. */
+  async read(): Promise<ScreenReading> {
+    return readScreen(parseScreen(await this.capture()));
+  }
+
+  /** Waits until the visible screen shows `pattern`. */
+  async shows(pattern: string | RegExp, deadlineMs?: number): Promise<void> {
+    let text = "";
+    const check = async () => shows(text = await this.screen(), pattern);
+    await until(check, () => `${pattern} from ${this.name}:\n${text}`, { deadlineMs });
+  }
+
+  /** Waits until the reading of the screen passes `check`, and returns it. */
+  async reads(check: (reading: ScreenReading) => unknown, what: string): Promise<ScreenReading> {
+    let reading: ScreenReading = {};
+    await until(async () => check(reading = await this.read()), what).catch(async (error) => {
+      throw new Error(`${error.message}; read ${JSON.stringify(reading)} from:\n${await this.screen()}`);
+    });
+    return reading;
+  }
+
+  /** Waits for an empty input box with no turn running. */
+  async idle(): Promise<void> {
+    await this.reads(({ draft, busy }) => draft === "" && !busy, `${this.name} to be idle`);
+  }
+
+  /** Waits for a menu, and returns it. */
+  async menu(): Promise<NonNullable<ScreenReading["menu"]>> {
+    return (await this.reads(({ menu }) => menu?.options.length, `a menu from ${this.name}`)).menu!;
+  }
+
+  /** Kills the programs in its panes, and stops its model. */
+  async dispose(): Promise<void> {
+    const panes = await this.tmux.run("list-panes", "-a", "-F", "#{pane_pid} #{session_name}").catch(() => "");
+    for (const [pid, session] of panes.split("\n").map((line) => line.split(" "))) {
+      if (session?.startsWith(this.name)) signalIfAlive(-Number(pid), "SIGKILL");
+    }
+    await this.model.close();
+  }
+
+  #site(trusted: boolean) {
+    return { home: this.#bus.home, cwd: this.#bus.cwd, url: this.model.url, trusted };
+  }
+}

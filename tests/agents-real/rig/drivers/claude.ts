@@ -1,0 +1,35 @@
+import { type Driver, DUMMY_KEY } from "../driver.ts";
+import { anthropic } from "../wires/anthropic.ts";
+
+/** Claude Code. It edits, or writes over, only a file that it has read in the same conversation. */
+export const claude: Driver = {
+  name: "claude",
+  wire: anthropic,
+  configDir: ".claude",
+  files: ({ cwd, trusted }) => ({
+    ".claude.json": {
+      hasCompletedOnboarding: true,
+      theme: "dark",
+      customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)], rejected: [] },
+      projects: { [cwd]: { hasTrustDialogAccepted: trusted } },
+    },
+  }),
+  env: ({ url }) => ({
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: DUMMY_KEY,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  }),
+  args: ["--permission-mode", "default"],
+  ready: /^─+\n❯/m,
+  interrupt: ["Escape"],
+  isAside: (messages) => messages.slice(-2).some(({ text }) => text.includes("[SUGGESTION MODE")),
+  tools: {
+    shell: (command) => ({ name: "Bash", input: { command, description: "Run a command" } }),
+    write: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
+    edit: (file_path, old_string, new_string) => ({ name: "Edit", input: { file_path, old_string, new_string } }),
+    ask: (question, options) => ({
+      name: "AskUserQuestion",
+      input: { questions: [{ question, header: "Choice", options, multiSelect: false }] },
+    }),
+  },
+};

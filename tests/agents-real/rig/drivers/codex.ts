@@ -1,0 +1,54 @@
+import { type Driver, DUMMY_KEY } from "../driver.ts";
+import type { ToolCall } from "../wire.ts";
+import { responses } from "../wires/responses.ts";
+
+// Its default model reaches the shell and the files only through a script.
+function scripted(tool: string, input: unknown): ToolCall {
+  return { name: "exec", input: `text(await tools.${tool}(${JSON.stringify(input)}))` };
+}
+
+function patch(...lines: string[]): ToolCall {
+  return scripted("apply_patch", ["*** Begin Patch", ...lines, "*** End Patch"].join("\n"));
+}
+
+function marked(mark: string, text: string): string[] {
+  return text.replace(/\n$/, "").split("\n").map((line) => mark + line);
+}
+
+/** Codex, in its default sandbox. It asks only for a command with `escalate`, or an edit in `.git`. */
+export const codex: Driver = {
+  name: "codex",
+  wire: responses,
+  configDir: ".codex",
+  files: ({ url, cwd, trusted }) => ({
+    ".codex/config.toml": `model_provider = "mock"
+check_for_update_on_startup = false
+
+[model_providers.mock]
+name = "Mock"
+base_url = "${url}/v1"
+env_key = "MOCK_API_KEY"
+wire_api = "responses"
+${trusted ? `\n[projects.${JSON.stringify(cwd)}]\ntrust_level = "trusted"\n` : ""}`,
+  }),
+  env: () => ({ MOCK_API_KEY: DUMMY_KEY }),
+  // The shared server would outlive the pane.
+  args: ["--no-daemon"],
+  ready: /^› [^]*\w · \//m,
+  interrupt: ["Escape"],
+  isAside: (messages) => messages.some(({ text }) => text.startsWith("Generate a concise, single-line task title")),
+  tools: {
+    shell: (cmd, escalate) =>
+      scripted("exec_command", {
+        cmd,
+        ...(escalate ? { sandbox_permissions: "require_escalated", justification: "Run it?" } : {}),
+      }),
+    write: (path, content) => patch(`*** Add File: ${path}`, ...marked("+", content)),
+    edit: (path, from, to) => patch(`*** Update File: ${path}`, "@@", ...marked("-", from), ...marked("+", to)),
+    // The turn goes on while this question is open.
+    ask: (title, options) => ({
+      name: "request_user_input_async",
+      input: { questions: [{ title, options: options.map(({ label }) => label) }] },
+    }),
+  },
+};

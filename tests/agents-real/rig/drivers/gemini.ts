@@ -1,0 +1,35 @@
+import { type Driver, DUMMY_KEY } from "../driver.ts";
+import { gemini as wire } from "../wires/gemini.ts";
+
+/** Gemini CLI. */
+export const gemini: Driver = {
+  name: "gemini",
+  wire,
+  configDir: ".gemini",
+  files: ({ cwd, trusted }) => ({
+    ".gemini/settings.json": {
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      privacy: { usageStatisticsEnabled: false },
+      security: { auth: { selectedType: "gemini-api-key" } },
+      // With no model named, it first asks another model to pick one.
+      model: { name: "gemini-2.5-pro" },
+    },
+    ".gemini/trustedFolders.json": trusted ? { [cwd]: "TRUST_FOLDER" } : {},
+  }),
+  env: ({ url }) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: DUMMY_KEY }),
+  args: [],
+  ready: /Type your message/,
+  interrupt: ["Escape"],
+  tools: {
+    shell: (command) => ({ name: "run_shell_command", input: { command } }),
+    write: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
+    edit: (file_path, old_string, new_string) => ({
+      name: "replace",
+      input: { file_path, old_string, new_string, instruction: "Replace the line" },
+    }),
+    ask: (question, options) => ({
+      name: "ask_user",
+      input: { questions: [{ question, header: "Choice", type: "choice", options }] },
+    }),
+  },
+};

@@ -1,0 +1,37 @@
+import { type Driver, DUMMY_KEY } from "../driver.ts";
+import { anthropic } from "../wires/anthropic.ts";
+
+/** opencode, which has no trust dialog. */
+export const opencode: Driver = {
+  name: "opencode",
+  wire: anthropic,
+  configDir: ".config/opencode",
+  files: ({ url }) => ({
+    ".config/opencode/opencode.json": {
+      $schema: "https://opencode.ai/config.json",
+      autoupdate: false,
+      model: "anthropic/mock",
+      small_model: "anthropic/mock",
+      provider: {
+        anthropic: { options: { baseURL: `${url}/v1`, apiKey: DUMMY_KEY }, models: { mock: { name: "Mock" } } },
+      },
+      permission: { bash: { "*": "ask" }, edit: "ask" },
+    },
+  }),
+  env: () => ({
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+    OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+    // It installs its plugin types at start, and without this retries for minutes.
+    npm_config_offline: "true",
+  }),
+  args: [],
+  ready: /┃.*Mock/,
+  interrupt: ["Escape", "Escape"],
+  tools: {
+    shell: (command) => ({ name: "bash", input: { command, description: "Run a command" } }),
+    write: (filePath, content) => ({ name: "write", input: { filePath, content } }),
+    edit: (filePath, oldString, newString) => ({ name: "edit", input: { filePath, oldString, newString } }),
+    ask: (question, options) => ({ name: "question", input: { questions: [{ question, header: "Choice", options }] } }),
+  },
+};

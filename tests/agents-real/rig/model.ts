@@ -1,0 +1,124 @@
+import { resolve } from "node:path";
+import { until } from "../../support/until.ts";
+import type { Driver } from "./driver.ts";
+import type { Body, Message, ToolCall } from "./wire.ts";
+
+/** One reply of the model. It may say something and call one tool. Paths are relative to the agent's directory. */
+export interface Step {
+  say?: string;
+  shell?: string;
+  /** Runs `shell` outside Codex's sandbox, which makes Codex ask. The other agents ask anyway. */
+  escalate?: boolean;
+  write?: { path: string; content: string };
+  /** Replaces the line `from`. */
+  edit?: { path: string; from: string; to: string };
+  ask?: { question: string; options: string[] };
+  /** Any other tool, in the agent's own terms. */
+  call?: ToolCall;
+  /** An API error with this message, in place of a reply. */
+  fail?: string;
+}
+
+/** A step whose reply is held back. */
+export interface Hold {
+  /** Waits until the agent has asked for this step. */
+  reached(): Promise<ModelRequest>;
+  release(): void;
+}
+
+/** A request that was part of a turn. */
+export interface ModelRequest {
+  body: Body;
+  messages: Message[];
+  tools: string[];
+  /** All its messages, joined. */
+  text: string;
+}
+
+/** What the model says when its script has run out. */
+export const LAST_WORD = "Nothing more to do.";
+
+/** A model on loopback that plays a script, one step for each request of a turn. */
+export class MockModel {
+  readonly url: string;
+  /** The requests of turns, oldest first. */
+  readonly requests: ModelRequest[] = [];
+  /** The requests for titles, suggestions and the like. They use up no step. */
+  readonly asides: ModelRequest[] = [];
+  #script: ((request: ModelRequest) => Step | Promise<Step>)[] = [];
+  #holds: Hold[] = [];
+  #replies = 0;
+  #server: Deno.HttpServer<Deno.NetAddr>;
+  #driver: Driver;
+  #cwd: string;
+
+  constructor(driver: Driver, cwd: string) {
+    this.#driver = driver;
+    this.#cwd = cwd;
+    this.#server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => this.#answer(request));
+    this.url = `http://127.0.0.1:${this.#server.addr.port}`;
+  }
+
+  /** Adds steps to the script. A turn goes on after a tool call, and ends at a step without one. */
+  script(...steps: Step[]): void {
+    this.#script.push(...steps.map((step) => () => step));
+  }
+
+  /** Adds a step that is played only once it is released. Until then the agent is working. */
+  hold(step: Step = { say: LAST_WORD }): Hold {
+    const released = Promise.withResolvers<Step>();
+    let asked: ModelRequest | undefined;
+    this.#script.push((request) => {
+      asked = request;
+      return released.promise;
+    });
+    const hold = { reached: () => until(() => asked, "the held step"), release: () => released.resolve(step) };
+    this.#holds.push(hold);
+    return hold;
+  }
+
+  /** Drops the steps that were not played, as after a refused or interrupted turn. */
+  clearScript(): void {
+    this.#script = [];
+  }
+
+  /** Waits for the first request of a turn that holds `text`. */
+  heard(text: string): Promise<ModelRequest> {
+    const find = () => this.requests.find((request) => request.text.includes(text));
+    return until(find, `a request with ${JSON.stringify(text.slice(0, 80))}`);
+  }
+
+  /** Lets go of what is held and stops serving. */
+  async close(): Promise<void> {
+    for (const hold of this.#holds) hold.release();
+    await this.#server.shutdown();
+  }
+
+  async #answer(http: Request): Promise<Response> {
+    const { wire, isAside } = this.#driver;
+    const path = new URL(http.url).pathname;
+    if (http.method !== "POST" || !wire.generates(path)) return new Response("{}", { status: 404 });
+    const body = await http.json();
+    const messages = wire.messages(body);
+    const request = { body, messages, tools: wire.tools(body), text: messages.map(({ text }) => text).join("\n") };
+    const id = String(++this.#replies);
+    if (request.tools.length === 0 || isAside?.(messages)) {
+      this.asides.push(request);
+      return wire.reply({ id, text: "run the tests" }, body, path);
+    }
+    this.requests.push(request);
+    const step = await this.#script.shift()?.(request) ?? { say: LAST_WORD };
+    return step.fail
+      ? wire.failure(step.fail)
+      : wire.reply({ id, text: step.say, call: this.#callOf(step) }, body, path);
+  }
+
+  #callOf({ shell, escalate = false, write, edit, ask, call }: Step): ToolCall | undefined {
+    const { tools } = this.#driver;
+    if (shell) return tools.shell(shell, escalate);
+    if (write) return tools.write(resolve(this.#cwd, write.path), write.content);
+    if (edit) return tools.edit(resolve(this.#cwd, edit.path), edit.from, edit.to);
+    if (ask) return tools.ask(ask.question, ask.options.map((label) => ({ label, description: `Go with ${label}` })));
+    return call;
+  }
+}

@@ -1,0 +1,32 @@
+import { type Body, eventStream, type Message, textsOf, type Wire } from "../wire.ts";
+
+function messagesOf({ role, parts }: Body): Message[] {
+  return parts.flatMap((part: Body) =>
+    part.functionResponse
+      ? [{ role: "tool", text: Object.values(part.functionResponse.response).join("\n") }]
+      : textsOf([part]).map((text) => ({ role: role === "model" ? "assistant" : "user", text }))
+  );
+}
+
+/** Google's Gemini API. */
+export const gemini: Wire = {
+  generates: (path) => /generateContent$/i.test(path),
+  messages: (body) => [
+    ...textsOf(body.systemInstruction?.parts).map((text) => ({ role: "system", text })),
+    ...body.contents.flatMap(messagesOf),
+  ],
+  tools: (body) =>
+    (body.tools ?? []).flatMap((group: Body) => group.functionDeclarations ?? []).map((tool: Body) => tool.name),
+  reply({ text, call }, _body, path) {
+    const parts = [
+      ...(text ? [{ text }] : []),
+      ...(call ? [{ functionCall: { name: call.name, args: call.input } }] : []),
+    ];
+    const answer = {
+      candidates: [{ index: 0, content: { role: "model", parts }, finishReason: "STOP" }],
+      usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 10, totalTokenCount: 20 },
+    };
+    return path.endsWith(":streamGenerateContent") ? eventStream([answer]) : Response.json(answer);
+  },
+  failure: (message) => Response.json({ error: { code: 400, status: "INVALID_ARGUMENT", message } }, { status: 400 }),
+};

@@ -1,0 +1,36 @@
+import { type Body, eventStream, type Message, textsOf, type ToolCall, type Wire } from "../wire.ts";
+
+function messagesOf({ role, content, output }: Body): Message[] {
+  if (output !== undefined) return [{ role: "tool", text: textsOf(output).join("\n") }];
+  return role ? textsOf(content).map((text) => ({ role: role === "developer" ? "system" : role, text })) : [];
+}
+
+function callItem({ name, input }: ToolCall, id: string): Body {
+  return typeof input === "string"
+    ? { type: "custom_tool_call", call_id: `call_${id}`, name, input }
+    : { type: "function_call", call_id: `call_${id}`, name, arguments: JSON.stringify(input) };
+}
+
+/** OpenAI's Responses API. */
+export const responses: Wire = {
+  generates: (path) => path.endsWith("/responses"),
+  messages: (body) => [{ role: "system", text: body.instructions ?? "" }, ...body.input.flatMap(messagesOf)],
+  tools: (body) =>
+    [body, ...body.input].flatMap((holder) => holder.tools ?? []).flatMap((tool) => tool.tools ?? tool)
+      .map((tool: Body) => tool.name ?? tool.type),
+  reply({ id, text, call }) {
+    const items = [
+      ...(text
+        ? [{ type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text }] }]
+        : []),
+      ...(call ? [callItem(call, id)] : []),
+    ];
+    const usage = { input_tokens: 10, output_tokens: 10, total_tokens: 20 };
+    return eventStream([
+      { type: "response.created", response: { id: `resp_${id}` } },
+      ...items.map((item) => ({ type: "response.output_item.done", item })),
+      { type: "response.completed", response: { id: `resp_${id}`, usage } },
+    ]);
+  },
+  failure: (message) => Response.json({ error: { type: "invalid_request_error", message } }, { status: 400 }),
+};
