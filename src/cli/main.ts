@@ -25,10 +25,12 @@ export async function main(args: string[], env: Env): Promise<number> {
     if (typeof target !== "function") return await answerForGroup(cli, target, path, rest);
     const command = (await target()).default;
     const sorted = sortArguments(rest, command);
-    form = sorted.flags.has("json") ? "json" : command.printsEnvelope ? "envelope" : "none";
+    const formOf = (json: unknown): ErrorForm => json ? "json" : command.printsEnvelope ? "envelope" : "none";
+    form = formOf(sorted.flags.has("json"));
     if (sorted.help) return await printHelp(cli, command, path);
     const flags = await (sorted.fault ? Promise.reject(sorted.fault) : parseFlags(command, sorted.flags))
       .catch((error: unknown) => Promise.reject(pointToHelp(error, path)));
+    form = formOf(flags.json);
     return await command.run(cli, flags, sorted.words, sorted.program) ?? 0;
   } catch (error) {
     return await reportFailure(cli, error, form);
@@ -72,7 +74,8 @@ async function answerForGroup(cli: Cli, group: Group, path: string[], [first]: s
     cli.print(await (await import("./help.ts")).groupHelp(group, path));
     return first !== undefined ? 0 : group === ROOT ? 2 : 1;
   }
-  const guess = nearest(first, commandNames(group));
+  const names = commandNames(group);
+  const guess = names.find((name) => name.endsWith(` ${first}`)) ?? nearest(first, names);
   throw new BusError(code, `unknown ${first.startsWith("-") ? "flag" : "command"} ${first}`, {
     hint: guess ? `did you mean \`${[...path, guess].join(" ")}\`?` : `see \`${path.join(" ")} --help\``,
   });

@@ -41,7 +41,8 @@ export function parseDuration(text: string): number {
       hint: "write a number and a unit, like 90s, 20m, 1h30m or 7d",
     });
   }
-  return (trimmed.startsWith("-") ? -1 : 1) * wholeMilliseconds(total, text);
+  const ms = wholeMilliseconds(total, text);
+  return trimmed.startsWith("-") && ms > 0 ? -ms : ms;
 }
 
 /** Milliseconds in a bare number of seconds (`600`, `0.5`) or in a duration (`10m`). */
@@ -55,9 +56,9 @@ function wholeMilliseconds(ms: number, text: string): number {
   return ms > 0 ? Math.max(1, Math.round(ms)) : 0;
 }
 
-/** A length of time in its two largest useful units: `45s`, `20m`, `1h30m`, `2d3h`. */
+/** A length of time in its two largest useful units: `200ms`, `45s`, `20m`, `1h30m`, `2d3h`. */
 export function formatDuration(ms: number): string {
-  if (ms > 0 && ms < SECOND / 2) return "<1s";
+  if (ms > 0 && Math.ceil(ms) < SECOND) return `${Math.ceil(ms)}ms`;
   const seconds = Math.max(0, Math.round(ms / SECOND));
   if (seconds < 60) return `${seconds}s`;
   const minutes = Math.round(seconds / 60);
@@ -65,6 +66,11 @@ export function formatDuration(ms: number): string {
   const hours = Math.floor(minutes / 60);
   if (hours < 48) return `${hours}h${minutes % 60 ? `${minutes % 60}m` : ""}`;
   return `${Math.floor(hours / 24)}d${hours % 24 ? `${hours % 24}h` : ""}`;
+}
+
+/** Time that has passed, like {@link formatDuration} but in whole seconds: `0s`, `45s`, `20m`. */
+export function formatElapsed(ms: number): string {
+  return formatDuration(Math.floor(ms / SECOND) * SECOND);
 }
 
 /** An age in its largest unit, rounded down: `5s`, `3m`, `2h`, `1d`. */

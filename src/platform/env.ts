@@ -7,6 +7,38 @@ export interface Setting {
   value: string;
 }
 
+/** This process's environment, without the variables that are not UTF-8. */
+export function readEnvironment(): Env {
+  // Deno 1 panics on such a variable, where later versions leave it out. Only Linux offers a way round.
+  return (Deno.version.deno.startsWith("1.") && environmentFromProc()) || Deno.env.toObject();
+}
+
+function environmentFromProc(): Env | undefined {
+  let bytes: Uint8Array;
+  try {
+    bytes = Deno.readFileSync("/proc/self/environ");
+  } catch {
+    return undefined;
+  }
+  return parseEnvironment(bytes);
+}
+
+/** The variables in a block of NUL-ended `NAME=value` entries, without those that are not UTF-8. */
+export function parseEnvironment(bytes: Uint8Array): Env {
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  const entries: [string, string][] = [];
+  for (let start = 0, end; (end = bytes.indexOf(0, start)) >= 0; start = end + 1) {
+    try {
+      const entry = decoder.decode(bytes.subarray(start, end));
+      const equals = entry.indexOf("=");
+      if (equals > 0) entries.push([entry.slice(0, equals), entry.slice(equals + 1)]);
+    } catch {
+      // It is not text, so it is none of ours.
+    }
+  }
+  return Object.fromEntries(entries);
+}
+
 /** The first of `names` that holds more than white space. */
 export function firstSet(env: Env, ...names: string[]): Setting | undefined {
   for (const name of names) {

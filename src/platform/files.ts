@@ -1,3 +1,5 @@
+import { BusError } from "./errors.ts";
+
 /** The text of a file, or undefined if there is none. */
 export function readTextIfPresent(path: string): string | undefined {
   return unlessMissing(() => Deno.readTextFileSync(path));
@@ -15,7 +17,12 @@ export function removeIfPresent(path: string): void {
 
 /** `path` made absolute against the working directory. */
 export function absolutePath(path: string): string {
-  return path.startsWith("/") ? path : `${Deno.cwd()}/${path}`;
+  if (path.startsWith("/")) return path;
+  const directory = workingDirectory();
+  if (directory !== undefined) return `${directory}/${path}`;
+  throw new BusError("no_directory", `cannot find ${path}: the working directory has been removed`, {
+    hint: "cd to one that exists, or give an absolute path",
+  });
 }
 
 /** The working directory, or undefined if it has been removed. */

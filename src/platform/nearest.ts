@@ -5,7 +5,11 @@ export function nearest(input: string, candidates: Iterable<string>): string | u
   let bestDistance = Math.max(2, Math.floor(typed.length / 3)) + 1;
   for (const candidate of candidates) {
     const known = candidate.toLowerCase();
-    const distance = Math.min(editDistance(typed, known), typed.length > 2 && known.includes(typed) ? 2 : Infinity);
+    const edits = editDistance(typed, known);
+    // Two short words with nothing in common are few edits apart too.
+    if (edits >= Math.max(typed.length, known.length)) continue;
+    // Being part of a candidate counts for less than one slip, and for more than two.
+    const distance = Math.min(edits, typed.length > 2 && known.includes(typed) ? 1.5 : Infinity);
     if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
   }
   return best;

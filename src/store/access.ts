@@ -35,6 +35,7 @@ export class Access implements Transaction {
   readonly #head: Head;
   readonly #headVersion: string | null;
   readonly #writes = new Map<string, { key: Deno.KvKey; value: unknown }>();
+  #counted = false;
 
   private constructor(context: AccessContext, head: Deno.KvEntryMaybe<unknown>) {
     this.#context = context;
@@ -51,7 +52,7 @@ export class Access implements Transaction {
 
   /** Whether there is anything to commit. */
   get changed(): boolean {
-    return this.#writes.size > 0;
+    return this.#counted || this.#writes.size > 0;
   }
 
   counter(name: string): number {
@@ -59,6 +60,7 @@ export class Access implements Transaction {
   }
 
   next(name: string): number {
+    this.#counted = true;
     return this.#head.counters[name] = this.counter(name) + 1;
   }
 

@@ -49,7 +49,8 @@ export async function readWindow(reader: Reader, threads: Thread[], kinds: Kind[
   await Promise.all(threads.flatMap((thread) =>
     kinds.map(async (kind) => {
       const newest = await readMessages(reader, thread, kind, { from, limit: bounds.limit, reverse: true });
-      const [first] = newest.length === 0 ? [] : await readMessages(reader, thread, kind, { from, limit: 1 });
+      // Read even if `newest` is empty: messages posted since the thread was read can crowd all others out of it.
+      const [first] = await readMessages(reader, thread, kind, { from, limit: 1 });
       const total = thread.ordinals[kind] ?? 0;
       const older = first ? first.ordinal - 1 : total;
       window.messages.push(...newest);
