@@ -1,11 +1,11 @@
 import { BusError, describeError } from "./errors.ts";
 import { tryProcessInfo } from "./processes.ts";
 import { signalChild } from "./run_tool.ts";
-import { onSignals, STOP_SIGNALS } from "./signals.ts";
+import { onSignals, STOP_SIGNALS, underNohup } from "./signals.ts";
 import { withDeadline } from "./timers.ts";
 
 const FORWARDED: readonly Deno.Signal[] = [...STOP_SIGNALS, "SIGUSR1", "SIGUSR2"];
-const WITNESS_MS = 150;
+const WITNESS_MS = 2000;
 
 /** A command that has this process's terminal. */
 export interface Foreground {
@@ -21,51 +21,78 @@ export function startForeground([program = "", ...args]: string[], variables: Re
   let child: Deno.ChildProcess;
   try {
     const stdio = { stdin: "inherit", stdout: "inherit", stderr: "inherit" } as const;
-    child = new Deno.Command(program, { args, env: variables, ...stdio }).spawn();
+    child = commandFor([program, ...args], { env: variables, ...stdio }).spawn();
   } catch (error) {
-    const cause = error instanceof Deno.errors.NotFound ? "no such program" : describeError(error);
-    throw new BusError("cannot_start", `cannot run ${program}: ${cause}`, {
-      hint: "no shell is involved, so write a shell line as sh -c 'LINE'",
+    throw new BusError("cannot_start", `cannot run ${program}: ${whyNotStarted(error)}`, {
+      hint: /\s/.test(program)
+        ? "no shell is involved, so write a shell line as sh -c 'LINE'"
+        : "check its path and mode",
     });
   }
-  const self = tryProcessInfo(Deno.pid);
-  const witness = self?.hasTerminal ? new Witness() : undefined;
+  // After the command, so that whatever the witness gets, the command got too.
+  const witness = new Witness();
   const forward = async (signal: Deno.Signal): Promise<void> => {
-    const hadIt = await witness?.saw(signal) && tryProcessInfo(child.pid)?.group === self?.group;
+    const hadIt = await witness.saw(signal) && tryProcessInfo(child.pid)?.group === tryProcessInfo(Deno.pid)?.group;
     if (!hadIt) signalChild(child, signal);
   };
-  onSignals(FORWARDED, (signal) => void forward(signal));
-  const status = child.status.then(({ code }) => code).finally(() => witness?.dismiss());
+  let forwarded = Promise.resolve();
+  onSignals(FORWARDED, (signal) => forwarded = forwarded.then(() => forward(signal)));
+  const status = child.status.then(({ code }) => code).finally(() => witness.dismiss());
   return { pid: child.pid, status, signal: (signal) => signalChild(child, signal) };
+}
+
+/** Listening for signals keeps children from inheriting `nohup`, so a shell that replaces itself passes it on. */
+function commandFor(argv: string[], options: Deno.CommandOptions): Deno.Command {
+  const [program = "", ...args] = underNohup() ? ["/bin/sh", "-c", 'trap "" HUP; exec "$@"', "muxbus", ...argv] : argv;
+  return new Deno.Command(program, { ...options, args });
+}
+
+function whyNotStarted(error: unknown): string {
+  if (error instanceof Deno.errors.NotFound) return "no such program";
+  return error instanceof Deno.errors.PermissionDenied ? "it is not executable" : describeError(error);
 }
 
 /**
  * Tells a signal for the whole process group, such as Ctrl-C, from one for this process alone. The command has had the
  * first kind already, and many programs take a second Ctrl-C to mean "quit now". Deno does not say who sent a signal,
- * so an idle process stands in the group: if the signal ends it too, the whole group got it.
+ * so a `cat` stands in the group: it either still echoes, or has died of a signal that the whole group got.
  */
 class Witness {
-  #process: Deno.ChildProcess | undefined = spawnIdle();
+  #cat: Deno.ChildProcess | undefined = spawnCat();
+  readonly #seen = new Set<Deno.Signal | null>();
 
+  /** Ask one question at a time. */
   async saw(signal: Deno.Signal): Promise<boolean> {
-    const process = this.#process;
-    if (!process) return false;
-    const status = await withDeadline(process.status, WITNESS_MS, () => new Error()).catch(() => undefined);
-    if (status && this.#process === process) this.#process = spawnIdle();
-    return status?.signal === signal;
+    const cat = this.#cat;
+    // Somebody may have stopped it, and a signal twice is better than none.
+    if (cat && !await withDeadline(echoes(cat), WITNESS_MS, () => new Error()).catch(() => false)) {
+      signalChild(cat, "SIGKILL");
+      if (this.#cat === cat) this.#cat = spawnCat();
+      this.#seen.add((await cat.status).signal);
+    }
+    return this.#seen.delete(signal);
   }
 
   dismiss(): void {
-    if (this.#process) signalChild(this.#process, "SIGKILL");
-    this.#process = undefined;
+    if (this.#cat) signalChild(this.#cat, "SIGKILL");
+    this.#cat = undefined;
   }
 }
 
-function spawnIdle(): Deno.ChildProcess | undefined {
+async function echoes(cat: Deno.ChildProcess): Promise<boolean> {
+  const [writer, reader] = [cat.stdin.getWriter(), cat.stdout.getReader()];
+  await writer.write(new Uint8Array(1));
+  const { done } = await reader.read();
+  writer.releaseLock();
+  reader.releaseLock();
+  return !done;
+}
+
+function spawnCat(): Deno.ChildProcess | undefined {
   try {
-    // It reads a pipe from this process, so it cannot outlive it.
-    const args = ["-c", "ulimit -c 0; read -r line"];
-    return new Deno.Command("/bin/sh", { args, stdin: "piped", stdout: "null", stderr: "null" }).spawn();
+    // It reads a pipe from this process, so it cannot outlive it. SIGQUIT must leave no core file.
+    const argv = ["/bin/sh", "-c", "ulimit -c 0; exec cat"];
+    return commandFor(argv, { clearEnv: true, stdin: "piped", stdout: "piped", stderr: "null" }).spawn();
   } catch {
     return undefined;
   }

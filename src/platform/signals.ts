@@ -8,11 +8,27 @@ export function signalExitCode(signal: Deno.Signal): number {
   return 128 + (NUMBERS[signal] ?? 0);
 }
 
-/** Calls `handler` in place of the default action of each signal. The returned function ends that. */
+/** Calls `handler` in place of each signal's default action, until the returned function is called. Obeys `nohup`. */
 export function onSignals(signals: readonly Deno.Signal[], handler: (signal: Deno.Signal) => void): () => void {
-  const listeners = signals.map((signal) => [signal, (): void => handler(signal)] as const);
+  // The current Deno takes over SIGHUP with the first listener for any signal, so it takes a listener to ignore it.
+  const ignored = underNohup() ? "SIGHUP" : undefined;
+  const listeners = signals.map((signal) =>
+    [signal, (): void => void (signal === ignored || handler(signal))] as const
+  );
   for (const [signal, listener] of listeners) Deno.addSignalListener(signal, listener);
   return () => listeners.forEach(([signal, listener]) => Deno.removeSignalListener(signal, listener));
+}
+
+let hangUpIgnored: boolean | undefined;
+
+/** Whether this process was started with SIGHUP ignored. */
+export function underNohup(): boolean {
+  try {
+    // Deno does not tell, but until the first listener is added, a child inherits the setting.
+    return hangUpIgnored ??= new Deno.Command("/bin/sh", { args: ["-c", "kill -HUP $$"] }).outputSync().success;
+  } catch {
+    return false;
+  }
 }
 
 /** Why work was called off: the process got a signal. */
