@@ -108,8 +108,10 @@ class Tenure {
     return before.filter((hold) => !now.some(({ id }) => id === hold.id));
   }
 
-  async #describe({ resource, token }: Hold): Promise<string> {
+  async #describe({ resource, token, expiresAt = Infinity }: Hold): Promise<string> {
     const loss = await this.#store.read((reader) => lastLoss(reader, resource)).catch(() => undefined);
-    return `the lease on ${resource} ${loss?.token === token ? describeLoss(loss) : "lapsed"}`;
+    // A lapse is recorded only by the next write.
+    const lapse = { how: "lapsed", at: Math.min(expiresAt, this.#store.now()) } as const;
+    return `the lease on ${resource} ${describeLoss(loss?.token === token ? loss : lapse)}`;
   }
 }

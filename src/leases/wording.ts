@@ -1,17 +1,27 @@
 import { formatIdentity } from "../agents/identity.ts";
-import { formatDuration } from "../platform/duration.ts";
+import { formatDuration, MINUTE, SECOND } from "../platform/duration.ts";
 import { BusError } from "../platform/errors.ts";
 import { formatClockSeconds } from "../platform/local_time.ts";
 import { collapse, firstChars } from "../platform/text.ts";
+import type { Ending } from "./ending.ts";
 import { grants, type Hold } from "./lease.ts";
-import type { Loss } from "./ledger.ts";
 import type { Refused } from "./rules.ts";
 
 const LONGEST_REASON = 300;
 
+/** Time that has passed, in whole seconds at the finest: `0s`, `45s`, `5m`. */
+export function describeElapsed(ms: number): string {
+  return formatDuration(Math.floor(ms / SECOND) * SECOND);
+}
+
+/** Time that is allowed, rounded up so that what still runs never shows as `0s`. */
+export function describeAllowance(ms: number): string {
+  return formatDuration(Math.ceil(ms / SECOND) * SECOND);
+}
+
 /** `in 20m`, or `no expiry`. */
 export function describeExpiry({ expiresAt }: Hold, now: number): string {
-  return expiresAt === undefined ? "no expiry" : `in ${formatDuration(expiresAt - now)}`;
+  return expiresAt === undefined ? "no expiry" : `in ${describeAllowance(expiresAt - now)}`;
 }
 
 /** `ada#5095 since 14:02:11 (expires in 18m): signup flow`. */
@@ -35,15 +45,15 @@ export function describeRefusal({ resource, holds, ahead }: Refused, now: number
 /** A refusal as an error, for a claimant that has waited `waited` milliseconds. */
 export function refusalError(refused: Refused, waited: number, now: number): BusError {
   const [hold] = refused.holds;
-  const left = hold?.expiresAt === undefined ? "10m" : formatDuration(Math.max(hold.expiresAt - now, 60_000));
+  const left = hold?.expiresAt === undefined ? "10m" : formatDuration(Math.max(hold.expiresAt - now, MINUTE));
   return new BusError(waited > 0 ? "wait_expired" : "held", describeRefusal(refused, now), {
-    hint: waited > 0 ? `gave up after ${formatDuration(waited)}` : `use --wait ${left} to queue`,
+    hint: waited > 0 ? `gave up after ${describeAllowance(waited)}` : `use --wait ${left} to queue`,
     details: { resource: refused.resource, holders: grants(refused.holds).map((held) => formatIdentity(held.holder)) },
   });
 }
 
 /** What became of a hold, to follow "the lease". */
-export function describeLoss(loss: Loss): string {
+export function describeLoss(loss: Ending): string {
   const at = formatClockSeconds(loss.at);
   return loss.how === "lapsed" ? `lapsed at ${at}` : `ended at ${at} with the death of its holder`;
 }

@@ -3,8 +3,7 @@ import type { AcquireOptions } from "../../leases/acquire.ts";
 import type { Claim } from "../../leases/grant.ts";
 import { type Hold, runsInside } from "../../leases/lease.ts";
 import { parseResource } from "../../leases/resource.ts";
-import { describeExpiry, describeRefusal } from "../../leases/wording.ts";
-import { formatDuration } from "../../platform/duration.ts";
+import { describeAllowance, describeExpiry, describeRefusal } from "../../leases/wording.ts";
 import { BusError } from "../../platform/errors.ts";
 import { oneLine } from "../../platform/text.ts";
 import { findDestination } from "../../threads/destination.ts";
@@ -63,7 +62,7 @@ export async function readClaim(
     destination: await findDestination(env, flags.thread),
   };
   const onQueued: AcquireOptions["onQueued"] = (refused) =>
-    cli.notice(`waiting up to ${formatDuration(wait)}: ${describeRefusal(refused, store.now())}`);
+    cli.notice(`waiting up to ${describeAllowance(wait)}: ${describeRefusal(refused, store.now())}`);
   return { claim, options: { env, waitMs: wait, onQueued } };
 }
 

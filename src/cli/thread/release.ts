@@ -2,7 +2,7 @@ import { requireCaller } from "../../agents/identity.ts";
 import { runsInside } from "../../leases/lease.ts";
 import { release } from "../../leases/release.ts";
 import { parseResource } from "../../leases/resource.ts";
-import { formatDuration } from "../../platform/duration.ts";
+import { describeElapsed } from "../../leases/wording.ts";
 import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { AS_FLAG, JSON_FLAG } from "../flags.ts";
@@ -26,7 +26,7 @@ export default defineCommand({
     );
     if (flags.json) cli.json(released.map(({ hold }) => holdJson(hold)));
     for (const { hold, at, stillInUse } of released) {
-      if (!flags.json) cli.print(oneLine(`released ${hold.resource}, held ${formatDuration(at - hold.since)}`));
+      if (!flags.json) cli.print(oneLine(`released ${hold.resource}, held ${describeElapsed(at - hold.since)}`));
       if (stillInUse) cli.notice(`${hold.resource} stays held until your running \`thread with\` ends`);
     }
   },

@@ -1,9 +1,8 @@
 import { formatIdentity } from "../../agents/identity.ts";
 import { grants, type Hold, waitingFor } from "../../leases/lease.ts";
 import { readLeases } from "../../leases/ledger.ts";
-import { describeExpiry } from "../../leases/wording.ts";
-import { formatDuration } from "../../platform/duration.ts";
-import { formatClockSeconds } from "../../platform/local_time.ts";
+import { describeElapsed, describeExpiry } from "../../leases/wording.ts";
+import { formatClock } from "../../platform/local_time.ts";
 import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG } from "../flags.ts";
@@ -27,7 +26,7 @@ export default defineCommand({
     cli.print(rows.length > 0 ? await formatTable(cli.paint, HEADER, rows) : "nothing is claimed");
     for (const resource of new Set(leases.places.flatMap((place) => place.resources))) {
       const queue = leases.places.filter((place) => place.resources.includes(resource))
-        .map((place) => `${formatIdentity(place.holder)} (${formatDuration(now - place.since)})`);
+        .map((place) => `${formatIdentity(place.holder)} (${describeElapsed(now - place.since)})`);
       cli.print(oneLine(`waiting for ${resource}: ${queue.join(", ")}`));
     }
   },
@@ -37,8 +36,8 @@ function row(hold: Hold, now: number): Cell[] {
   return [
     { text: hold.slots > 1 ? `${hold.resource} [${hold.slot}/${hold.slots}]` : hold.resource, style: "yellow" },
     formatIdentity(hold.holder),
-    formatClockSeconds(hold.since),
-    formatDuration(now - hold.since),
+    formatClock(hold.since),
+    describeElapsed(now - hold.since),
     describeExpiry(hold, now),
     hold.why,
   ];

@@ -16,7 +16,7 @@ export default defineCommand({
   async run(cli, flags, words, command): Promise<number> {
     if (!flags.ttl) {
       throw new BusError("bad_ttl", "`thread with` needs a --ttl", {
-        hint: "give one like 20m, so that the lease ends even if nobody can tell that this process has",
+        hint: "give one like 20m, so that a crash cannot hold the resource for ever",
       });
     }
     const { claim, options } = await readClaim(cli, flags, words);
