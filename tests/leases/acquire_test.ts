@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { acquire, attemptClaim, PLACE_TTL_MS } from "../../src/leases/acquire.ts";
+import type { Claim } from "../../src/leases/grant.ts";
+import { readLeases } from "../../src/leases/ledger.ts";
+import { release } from "../../src/leases/release.ts";
+import { withStore } from "../support/store.ts";
+import { until } from "../support/until.ts";
+
+function claim(name: string, more: Partial<Claim> = {}): Claim {
+  const holder = { name, job: "", run: "", pid: "7" };
+  const terms = { why: "", destination: { id: "global" } };
+  return { holder, resources: ["browser"], slots: 1, wraps: false, inside: [], ...terms, ...more };
+}
+
+Deno.test("an extension keeps its start and token, and a claim after the lapse gets new ones", () =>
+  withStore(async (store, world) => {
+    const take = async () => (await acquire(store, claim("ada", { ttl: 1000 }), { env: world.env, waitMs: 0 }))[0]!;
+    const first = await take();
+    world.advance(999);
+    const extended = await take();
+    assert.deepEqual([extended.since, extended.token], [first.since, first.token]);
+    world.advance(1000);
+    const fresh = await take();
+    assert.equal(fresh.since, world.now);
+    assert.ok(fresh.token > first.token);
+  }));
+
+Deno.test("a suspended waiter holds up the queue only until its place lapses", () =>
+  withStore(async (store, { env, advance }) => {
+    const attempt = (name: string, queue: boolean) => attemptClaim(store, claim(name), { env, queue });
+    await attempt("ada", false);
+    await attempt("bob", true);
+    await release(store, claim("ada"), env);
+    advance(PLACE_TTL_MS - 1);
+    assert.equal((await attempt("cy", false)).granted, false);
+    advance(1);
+    assert.equal((await attempt("cy", false)).granted, true);
+  }));
+
+Deno.test("a waiter keeps its place for as long as it waits", () =>
+  withStore(async (store, { env, advance }) => {
+    const places = async () => (await store.read((reader) => readLeases(reader, env))).places;
+    await acquire(store, claim("ada"), { env, waitMs: 0 });
+    const waiting = acquire(store, claim("bob"), { env, waitMs: 600_000 });
+    const first = await until(async () => (await places())[0], "bob's place");
+    advance(PLACE_TTL_MS * 2);
+    const renewed = await until(async () => (await places())[0], "the renewal");
+    assert.deepEqual([renewed.ticket, renewed.since], [first.ticket, first.since]);
+    await release(store, claim("ada"), env);
+    assert.equal((await waiting)[0]!.holder.name, "bob");
+    assert.deepEqual(await places(), []);
+  }));
+
+Deno.test("a claim for a thread that does not exist is refused before it waits", () =>
+  withStore(async (store, { env }) => {
+    await acquire(store, claim("ada"), { env, waitMs: 0 });
+    const lost = claim("bob", { destination: { id: "nowhere" } });
+    await assert.rejects(acquire(store, lost, { env, waitMs: 1 }), /nowhere/);
+  }));
