@@ -12,6 +12,8 @@ export interface Backend {
   ring(topic: Topic): void;
   /** Calls `onRing` after other processes' commits. Returns the function that stops, or undefined if it cannot listen. */
   watch(topic: Topic, onRing: () => void): (() => void) | undefined;
+  /** Called as the process ends with no access under way. */
+  leave?(): void;
   /** Frees what `open` took. */
   close(): void;
 }

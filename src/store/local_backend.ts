@@ -5,6 +5,7 @@ import type { Backend } from "./backend.ts";
 import type { Topic } from "./table.ts";
 
 const RING = new Uint8Array([0x0a]);
+const LONG_JOURNAL_BYTES = 512 * 1024;
 
 /** A store in a SQLite file of the state directory, with a lock file for turns and a file for each doorbell. */
 export class LocalBackend implements Backend {
@@ -83,6 +84,16 @@ export class LocalBackend implements Backend {
       return () => watcher.close();
     } catch {
       return undefined;
+    }
+  }
+
+  leave(): void {
+    // SQLite empties its journal when its last user closes it. If all just exit, the journal grows for ever, and each
+    // command reads the whole of it on opening. Closing costs disk syncs, so a short journal is left as it is.
+    try {
+      if (Deno.statSync(`${this.#path}-wal`).size > LONG_JOURNAL_BYTES) this.close();
+    } catch {
+      // The next command tries again.
     }
   }
 

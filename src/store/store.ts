@@ -35,11 +35,15 @@ export class Store {
   readonly #backend: Backend;
   readonly #deadlineMs: number;
   readonly #doorbells = new Map<Topic, Doorbell>();
+  #accesses = 0;
+  // Closing waits for an access under way, which a suspended process can hold up for ever.
+  readonly #onExit = (): void => this.#accesses === 0 ? this.#backend.leave?.() : undefined;
 
   constructor(backend: Backend, options: StoreOptions = {}) {
     this.#backend = backend;
     this.#deadlineMs = options.deadlineMs ?? DEFAULT_DEADLINE_MS;
     this.now = options.clock ?? Date.now;
+    addEventListener("unload", this.#onExit);
   }
 
   /** Runs `work` without holding up any writer. Its later reads may see commits that its counters do not. */
@@ -80,6 +84,7 @@ export class Store {
 
   /** Closes the database and the watchers. */
   close(): void {
+    removeEventListener("unload", this.#onExit);
     for (const doorbell of this.#doorbells.values()) doorbell.close();
     this.#backend.close();
   }
@@ -109,7 +114,8 @@ export class Store {
       }
       throw this.#busy(progress);
     };
-    return withDeadline(attempts(), this.#deadlineMs, () => {
+    this.#accesses++;
+    return withDeadline(attempts().finally(() => this.#accesses--), this.#deadlineMs, () => {
       progress.givenUp = true;
       return this.#busy(progress);
     });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { statIfPresent } from "../../src/platform/files.ts";
 import { FORMAT_VERSION, HEAD_KEY } from "../../src/store/access.ts";
 import { encodeValue } from "../../src/store/encoding.ts";
 import { assertRefused } from "../cli/refusal.ts";
@@ -34,6 +35,17 @@ e2e("50 processes that post at once to a new store all succeed, and every messag
   const log = await bus.json(["thread", "log", "--json"]);
   assert.deepEqual(log.map((message) => message.Body).sort(), bodies.sort());
   assert.deepEqual(log.map((message) => message.Seq), bodies.map((_, index) => index + 1));
+});
+
+e2e("with no daemon, the database's journal does not grow with every command", async (bus) => {
+  const body = "x".repeat(32 * 1024);
+  const sizes: number[] = [];
+  for (let n = 0; n < 16; n++) {
+    await bus.ok(["thread", "post", "--as", "ada", body]);
+    sizes.push(statIfPresent(`${bus.state}/store.db-wal`)?.size ?? 0);
+  }
+  assert.ok(Math.max(...sizes) <= 512 * 1024, sizes.join(" "));
+  assert.equal((await bus.json(["thread", "list", "--json"]))[0].Messages, 16);
 });
 
 e2e("the store is in ~/.muxbus, and only its owner can read it", async (bus) => {
