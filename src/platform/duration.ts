@@ -68,11 +68,6 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(hours / 24)}d${hours % 24 ? `${hours % 24}h` : ""}`;
 }
 
-/** Time that has passed, like {@link formatDuration} but in whole seconds: `0s`, `45s`, `20m`. */
-export function formatElapsed(ms: number): string {
-  return formatDuration(Math.floor(ms / SECOND) * SECOND);
-}
-
 /** An age in its largest unit, rounded down: `5s`, `3m`, `2h`, `1d`. */
 export function formatAge(ms: number): string {
   if (ms < MINUTE) return `${Math.max(0, Math.floor(ms / SECOND))}s`;

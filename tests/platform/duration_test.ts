@@ -4,7 +4,6 @@ import {
   DAY,
   formatAge,
   formatDuration,
-  formatElapsed,
   HOUR,
   MINUTE,
   parseDuration,
@@ -90,7 +89,6 @@ Deno.test("lengths print in their largest units, and short ones in milliseconds"
   assert.equal(lengths.map(formatDuration).join(" "), "0s 0s 1ms 200ms 999ms 1s 45s 1m 20m 1h 1h30m 24h 2d3h 7d");
 });
 
-Deno.test("elapsed time and ages are whole, and round down", () => {
-  assert.deepEqual([-5, 999, 1999, 5 * MINUTE].map(formatElapsed), ["0s", "0s", "1s", "5m"]);
+Deno.test("ages are whole, and round down", () => {
   assert.deepEqual([-5, 59_999, HOUR - 1, DAY - 1, DAY].map(formatAge), ["0s", "59s", "59m", "23h", "1d"]);
 });
