@@ -18,11 +18,15 @@ export interface Foreground {
 
 /** Starts a command on our own stdio, with no shell, and forwards signals to it. Throws `cannot_start`. */
 export function startForeground([program = "", ...args]: string[], variables: Record<string, string>): Foreground {
+  let forwarded = Promise.resolve();
+  // Before the command starts, or an early signal would end this process and leave the command running.
+  const stopListening = onSignals(FORWARDED, (signal) => forwarded = forwarded.then(() => forward(signal)));
   let child: Deno.ChildProcess;
   try {
     const stdio = { stdin: "inherit", stdout: "inherit", stderr: "inherit" } as const;
     child = commandFor([program, ...args], { env: variables, ...stdio }).spawn();
   } catch (error) {
+    stopListening();
     throw new BusError("cannot_start", `cannot run ${program}: ${whyNotStarted(error)}`, {
       hint: /\s/.test(program)
         ? "no shell is involved, so write a shell line as sh -c 'LINE'"
@@ -35,8 +39,6 @@ export function startForeground([program = "", ...args]: string[], variables: Re
     const hadIt = await witness.saw(signal) && tryProcessInfo(child.pid)?.group === tryProcessInfo(Deno.pid)?.group;
     if (!hadIt) signalChild(child, signal);
   };
-  let forwarded = Promise.resolve();
-  onSignals(FORWARDED, (signal) => forwarded = forwarded.then(() => forward(signal)));
   const status = child.status.then(({ code }) => code).finally(() => witness.dismiss());
   return { pid: child.pid, status, signal: (signal) => signalChild(child, signal) };
 }
