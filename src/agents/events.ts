@@ -25,7 +25,7 @@ export async function subscribe(registry: Registry, filter: Subscription, subscr
   let start = 0;
   const onItem = (item: FeedItem): void => {
     if (early) return void early.push(item);
-    const event = item.type === "gap" || item.position > start ? eventFor(item, filter) : undefined;
+    const event = item.position > start ? eventFor(item, filter, start) : undefined;
     if (event) subscriber.onEvent(event);
   };
   const stop = await registry.feed.follow({ onItem, onError: subscriber.onError });
@@ -43,8 +43,8 @@ export async function subscribe(registry: Registry, filter: Subscription, subscr
   return stop;
 }
 
-function eventFor(item: FeedItem, { id, state }: Subscription): AgentEvent | undefined {
-  if (item.type === "gap") return { type: "events.missed", count: item.missed };
+function eventFor(item: FeedItem, { id, state }: Subscription, start: number): AgentEvent | undefined {
+  if (item.type === "gap") return { type: "events.missed", count: Math.min(item.missed, item.position - start) };
   if (item.type === "removed") return !id || id === item.id ? { type: "agent.removed", id: item.id } : undefined;
   const wanted = (!id || id === item.agent.id) && (!state || state === item.agent.state);
   return wanted ? { type: "agent.state_changed", ...agentJson(item.agent) } : undefined;

@@ -5,8 +5,8 @@ import { type Change, changesAfter, journalEnd } from "./journal.ts";
 
 const BATCH = 200;
 
-/** A change, or word that the journal was trimmed past this process's cursor, as after a long suspension. */
-export type FeedItem = Change | { type: "gap"; missed: number };
+/** A change, or word that the changes up to `position` were trimmed unread, as after a long suspension. */
+export type FeedItem = Change | { type: "gap"; missed: number; position: number };
 
 /** Somebody who follows the registry's changes. */
 export interface Follower {
@@ -51,7 +51,8 @@ export class Feed {
       const changes = await this.#read(cursor);
       if (this.#running?.listener !== listener) return;
       for (const change of changes) {
-        if (change.position > cursor + 1) this.#emit({ type: "gap", missed: change.position - cursor - 1 });
+        const position = change.position - 1;
+        if (position > cursor) this.#emit({ type: "gap", missed: position - cursor, position });
         this.#emit(change);
         cursor = change.position;
       }
