@@ -9,7 +9,7 @@ import { readLines, TOO_LONG } from "./lines.ts";
 import { MAX_BACKLOG, Outlet } from "./outlet.ts";
 import { parseRequest, type Request, wireError } from "./protocol.ts";
 
-const PROBE_EVERY_MS = 5000;
+const PROBE_EVERY_MS = 2000;
 // How long a dropped subscriber has to read why.
 const FAREWELL_MS = 60_000;
 
@@ -22,8 +22,9 @@ export async function serveConnection(connection: Deno.Conn, registry: Registry)
   try {
     for (let next = await lines.next(); !next.done; next = await lines.next()) {
       const request = next.value === TOO_LONG ? undefined : parseRequest(next.value);
-      if (request?.method === "subscribe") return await stream(request, lines, outlet, registry);
-      if (request) outlet.send(await answer(request, outlet, registry));
+      if (request?.method === "subscribe") {
+        if (await stream(request, lines, outlet, registry)) return;
+      } else if (request) outlet.send(await answer(request, outlet, registry));
       else if (next.value === TOO_LONG) outlet.send({ error: wireError(tooLarge("the line", MAX_LINE)) });
       else outlet.send({ error: { code: "bad_json" } });
       await outlet.flushed();
@@ -47,7 +48,8 @@ async function answer({ id, method, params }: Request, outlet: Outlet, registry:
   }
 }
 
-async function stream({ id, params }: Request, lines: Lines, outlet: Outlet, registry: Registry): Promise<void> {
+/** Sends events until the subscription ends. Returns false if it was refused, which leaves the connection usable. */
+async function stream({ id, params }: Request, lines: Lines, outlet: Outlet, registry: Registry): Promise<boolean> {
   const ended = Promise.withResolvers<void>();
   let open = true;
   const fail = (error: unknown): void => {
@@ -68,8 +70,10 @@ async function stream({ id, params }: Request, lines: Lines, outlet: Outlet, reg
     });
     await Promise.race([ended.promise, ignoreInput(lines)]);
     stop();
+    return true;
   } catch (error) {
     fail(error);
+    return false;
   }
 }
 

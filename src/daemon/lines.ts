@@ -22,7 +22,7 @@ export class LineSplitter {
       const part = chunk.subarray(start, newline < 0 ? chunk.length : newline);
       const fitted = this.#size <= this.#limit;
       this.#size += part.length;
-      if (this.#size <= this.#limit) this.#text += this.#decoder.decode(part, { stream: newline < 0 });
+      if (this.#size <= this.#limit) this.#text += this.#decoder.decode(part, { stream: true });
       else if (fitted) lines.push(TOO_LONG);
       if (newline < 0) break;
       lines.push(...this.#take());
@@ -37,8 +37,8 @@ export class LineSplitter {
   }
 
   #take(): string[] {
-    const lines = this.#size <= this.#limit ? [this.#text] : [];
-    if (lines.length === 0) this.#decoder.decode();
+    const line = this.#text + this.#decoder.decode();
+    const lines = this.#size <= this.#limit ? [line] : [];
     this.#text = "";
     this.#size = 0;
     return lines;

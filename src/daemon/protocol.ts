@@ -23,10 +23,18 @@ export function parseRequest(line: string): Request | undefined {
     const value: unknown = JSON.parse(line);
     if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
     const { id = null, method, params } = value as Partial<Request>;
-    return { id, method, params };
+    return { id: typeof id === "number" && !Number.isSafeInteger(id) ? numberAsWritten(line) : id, method, params };
   } catch {
     return undefined;
   }
+}
+
+/** A request's numeric id with all its digits, since a 64-bit one would come back rounded. */
+function numberAsWritten(line: string): unknown {
+  const { rawJSON } = JSON as JSON & { rawJSON(text: string): unknown };
+  const keep = (key: string, value: unknown, context?: { source: string }): unknown =>
+    key === "id" && typeof value === "number" && context ? rawJSON(context.source) : value;
+  return JSON.parse(line, keep).id;
 }
 
 /** The wire form of anything that was thrown. */

@@ -4,7 +4,7 @@ import { FileLock } from "../platform/file_lock.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { probeProcess, type ProcessRef } from "../platform/processes.ts";
 import { sleep } from "../platform/timers.ts";
-import { closeQuietly, connectSocket, listenSocket } from "../platform/unix_socket.ts";
+import { connectSocket, listenSocket } from "../platform/unix_socket.ts";
 import { isOutdated, liveDaemon, lockPath, putUpNameplate, takeDownNameplate } from "./nameplate.ts";
 
 const LOCK_WAIT_MS = 1000;
@@ -15,7 +15,7 @@ export interface Seat {
   listener: Deno.Listener;
   /** Whether the socket's path still leads here. */
   isIntact(): boolean;
-  /** Stops listening, and removes the socket unless it has become somebody else's. */
+  /** Removes the socket, unless it has become somebody else's. The listener ends with the process. */
   leave(): void;
 }
 
@@ -32,10 +32,9 @@ export async function takeSeat(socket: string, env: Env): Promise<Seat> {
     listener,
     isIntact,
     leave: (): void => {
-      // Closing a listener removes whatever is at its path.
+      // The listener is not closed: that removes whatever is at its path, which may be a relative one.
       if (!isIntact()) return;
       takeDownNameplate(socket);
-      closeQuietly(listener);
       removeIfPresent(socket);
     },
   };

@@ -45,8 +45,10 @@ async function paneIfOwn(cli: Cli, bus: Bus, id: string): Promise<PaneRef | unde
   const occupant = await agentHere(cli, bus);
   if (occupant?.agent && occupant.id !== id) return undefined;
   const record = await bus.find(id);
-  const known = record && placeOf(record, cli.env);
-  if (!known || samePane(known, here)) return here;
+  if (!record) return here;
+  const known = placeOf(record, cli.env);
+  if (!known) return occupant ? undefined : here;
+  if (samePane(known, here)) return here;
   // A script that is started again in a new pane may take its name along, once the old pane is proved gone.
   return !occupant && (await survey([known], cli.env)).pane(known).status === "gone" ? here : undefined;
 }

@@ -1,6 +1,7 @@
+import { startingPath } from "../../daemon/nameplate.ts";
 import { serve } from "../../daemon/serve.ts";
 import { hasCode } from "../../platform/errors.ts";
-import { workingDirectory } from "../../platform/files.ts";
+import { removeIfPresent, workingDirectory } from "../../platform/files.ts";
 import { interruption } from "../../platform/signals.ts";
 import { addressOf } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";
@@ -21,6 +22,8 @@ export default defineCommand({
       await serve(cli.store, { env: cli.env, socket, signal: interruption(), onListening });
     } catch (error) {
       if (!flags["if-needed"] || !hasCode(error, "already_running")) throw error;
+      // Left behind, the mark of this start would hold up `ping` and the start after the next crash.
+      removeIfPresent(startingPath(socket));
     }
   },
 });
