@@ -10,6 +10,8 @@ export interface DetectedAgent {
   status: string;
   /** Its native session id. */
   session?: string;
+  /** A count that rises with each change of its status. */
+  changes: number;
 }
 
 /** What a server says of one pane. Text that it does not know is "". */
@@ -54,6 +56,8 @@ export interface Snapshot {
   /** A pane whose window is linked into several sessions appears once for each. */
   panes: PaneInfo[];
   workspaces: WorkspaceInfo[];
+  /** Of the inherited ids that were asked about, those that their pane has lost by moving, each with its instance. */
+  moved?: ReadonlyMap<string, string>;
 }
 
 /** The outcome of asking a server. `stopped` is proof that its panes are gone; `unreachable` proves nothing. */
@@ -74,6 +78,12 @@ export interface Capture {
   text: string;
   /** Absent if it is hidden, or the multiplexer does not tell. */
   cursor?: Cursor;
+}
+
+/** How to paste. */
+export interface PasteOptions {
+  /** The program is known to want marks around a paste. A multiplexer that can tell by itself ignores this. */
+  bracketed?: boolean;
 }
 
 /** A key that every multiplexer can press: one of these names, or a single letter or digit. */
@@ -98,12 +108,16 @@ export interface OpenRequest {
  * snapshot first. `paste` and `press` have no guards: only typing.ts calls them.
  */
 export interface Multiplexer {
-  /** Asks for everything in one call. Never throws. */
-  snapshot(): Promise<SnapshotResult>;
+  /** How long a pane must be left alone between two senders. */
+  readonly senderGapMs?: number;
+  /** Asks for everything, and where the panes are whose ids were `inherited` through an environment. Never throws. */
+  snapshot(inherited?: string[]): Promise<SnapshotResult>;
+  /** Asks what a pane runs, if a snapshot does not tell. */
+  foreground?(info: PaneInfo): Promise<Pick<PaneInfo, "command" | "pid">>;
   /** Reads a pane's screen. */
   capture(pane: string, options?: CaptureOptions): Promise<Capture>;
   /** Gives text to the pane's program alone, as one paste, without Enter. */
-  paste(pane: string, text: string): Promise<void>;
+  paste(pane: string, text: string, options?: PasteOptions): Promise<void>;
   /** Gives key presses to the pane's program alone. */
   press(pane: string, keys: Key[]): Promise<void>;
   /** Shows the pane to the person at the terminal. */

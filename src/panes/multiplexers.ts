@@ -1,5 +1,6 @@
 import type { Env } from "../platform/env.ts";
 import { hostName } from "../platform/host.ts";
+import { Herdr } from "./herdr.ts";
 import type { Multiplexer } from "./multiplexer.ts";
 import type { MuxName, ServerRef } from "./pane.ts";
 import { Tmux } from "./tmux.ts";
@@ -7,6 +8,7 @@ import { unreachable } from "./unreachable.ts";
 
 const MULTIPLEXERS: Partial<Record<MuxName, (server: ServerRef, env: Env) => Multiplexer>> = {
   tmux: (server, env) => new Tmux(server, env),
+  herdr: (server, env) => new Herdr(server, env),
 };
 
 /** The server that `ref` names. One on another host is never asked: its socket's path means nothing here. */

@@ -30,7 +30,10 @@ export function paneKey(ref: PaneRef): string {
 
 /** Whether two refs may name one pane: an instance that is not known contradicts no other. */
 export function samePane(a: PaneRef, b: PaneRef): boolean {
-  return a.id === b.id && serverKey(a) === serverKey(b) && (a.instance === b.instance || !a.instance || !b.instance);
+  if (serverKey(a) !== serverKey(b)) return false;
+  if (!a.instance || !b.instance) return a.id === b.id;
+  // A herdr pane gets a new id when it moves to another workspace, and keeps its terminal.
+  return a.instance === b.instance && (a.mux === "herdr" || a.id === b.id);
 }
 
 /**
@@ -59,6 +62,12 @@ export function paneFromId(id: string, env: Env): PaneRef | undefined {
 export function currentServer(env: Env): ServerRef {
   const { host, mux, socket } = currentPane(env) ?? tmuxPane("", env);
   return { host, mux, socket };
+}
+
+/** The herdr server that this process runs under, even from a popup or from tmux inside herdr. */
+export function enclosingHerdr(env: Env): ServerRef | undefined {
+  const { host, mux, socket } = herdrPane("", env);
+  return firstSet(env, "HERDR_ENV", "HERDR_PANE_ID", "HERDR_SOCKET_PATH") && { host, mux, socket };
 }
 
 function tmuxPane(id: string, env: Env): PaneRef {

@@ -14,6 +14,6 @@ export interface PeekOptions {
 
 /** A pane's visible screen after some history, without trailing newlines. Throws `gone` or `unreachable`. */
 export async function peek(pane: PaneRef, { env, lines = 60, join }: PeekOptions): Promise<string> {
-  await requirePane(pane, env);
-  return (await multiplexerFor(pane, env).capture(pane.id, { history: lines, join })).text.trimEnd();
+  const { ref } = await requirePane(pane, env);
+  return (await multiplexerFor(pane, env).capture(ref.id, { history: lines, join })).text.trimEnd();
 }

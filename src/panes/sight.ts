@@ -26,8 +26,9 @@ export async function glance(pane: PaneRef, options: SightOptions): Promise<Pick
 export async function look(pane: PaneRef, options: SightOptions): Promise<Sight | Refusal> {
   const state = await options.agentState?.();
   try {
-    const info = await requirePane(pane, options.env);
-    const { reading, text } = await glance(pane, options);
+    const found = await requirePane(pane, options.env);
+    const info = { ...found, ...await multiplexerFor(pane, options.env).foreground?.(found) };
+    const { reading, text } = await glance(info.ref, options);
     const showsAgent = reading.draft !== undefined || reading.menu !== undefined;
     const atShell = isShell(info.command) &&
       !(showsAgent && info.pid !== undefined && await runsWrappedProgram(info.pid, options.env));

@@ -2,7 +2,7 @@ import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import type { PaneInfo, SnapshotResult } from "./multiplexer.ts";
 import { multiplexerFor } from "./multiplexers.ts";
-import { type PaneRef, samePane, serverKey, type ServerRef } from "./pane.ts";
+import { isPaneId, type PaneRef, samePane, serverKey, type ServerRef } from "./pane.ts";
 
 /** What is known of a pane. `gone` is proved; a pane that is `present` may still be dead. */
 export type PaneStatus =
@@ -24,10 +24,12 @@ export function judgePane(ref: PaneRef, snapshot: SnapshotResult): PaneStatus {
   if (snapshot.status === "stopped") {
     return { status: "gone", reason: `the ${ref.mux} server of ${ref.id} has stopped` };
   }
-  const info = snapshot.panes.find((pane) => pane.ref.id === ref.id);
-  if (!info) return { status: "gone", reason: `pane ${ref.id} is gone` };
+  const moved = ref.instance ? undefined : snapshot.moved?.get(ref.id);
+  const info = snapshot.panes.find((pane) => samePane(pane.ref, { ...ref, instance: moved ?? ref.instance }));
+  if (info) return { status: "present", info };
+  if (moved) return { status: "unknown", reason: `pane ${ref.id} has only just opened` };
   if (isReplaced(ref, snapshot)) return { status: "gone", reason: `the id ${ref.id} now belongs to another pane` };
-  return { status: "present", info };
+  return { status: "gone", reason: `pane ${ref.id} is gone` };
 }
 
 /** Whether the server's answer shows another pane under this pane's id. */
@@ -38,10 +40,12 @@ export function isReplaced(ref: PaneRef, snapshot: SnapshotResult): boolean {
 
 /** Asks each server that `refs` name, once and all at the same time. */
 export async function survey(refs: Iterable<ServerRef>, env: Env): Promise<Survey> {
-  const servers = new Map(Array.from(refs, (ref) => [serverKey(ref), ref]));
+  const all = [...refs];
+  const servers = new Map(all.map((ref) => [serverKey(ref), ref]));
+  const inherited = (key: string): string[] => all.filter((ref) => serverKey(ref) === key).flatMap(inheritedId);
   const answers = new Map(
     await Promise.all(
-      [...servers].map(async ([key, ref]) => [key, await multiplexerFor(ref, env).snapshot()] as const),
+      [...servers].map(async ([key, ref]) => [key, await multiplexerFor(ref, env).snapshot(inherited(key))] as const),
     ),
   );
   const server = (ref: ServerRef): SnapshotResult =>
@@ -49,9 +53,14 @@ export async function survey(refs: Iterable<ServerRef>, env: Env): Promise<Surve
   return { server, pane: (ref) => judgePane(ref, server(ref)) };
 }
 
+// A pane that is known by its id alone may have moved since, and only its server can tell where to.
+function inheritedId({ id, instance }: Partial<PaneRef>): string[] {
+  return id && !instance && isPaneId(id) ? [id] : [];
+}
+
 /** What its server says of one pane. Throws `gone` or `unreachable` unless it is present. */
 export async function requirePane(ref: PaneRef, env: Env): Promise<PaneInfo> {
-  const found = judgePane(ref, await multiplexerFor(ref, env).snapshot());
+  const found = (await survey([ref], env)).pane(ref);
   if (found.status === "present") return found.info;
   if (found.status === "gone") {
     throw new BusError("gone", found.reason, { hint: "see what is running with `muxbus list`" });

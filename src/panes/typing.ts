@@ -9,6 +9,7 @@ import type { PaneRef } from "./pane.ts";
 import { withPaneLock } from "./pane_lock.ts";
 import { glance, look, type SightOptions } from "./sight.ts";
 import { awaitArrival, type Submission, submit } from "./submit.ts";
+import { survey } from "./survey.ts";
 
 /** What every sender passes. */
 export interface SenderOptions extends SightOptions, Permissions {
@@ -53,7 +54,9 @@ export async function typeText(pane: PaneRef, text: string, options: TypeOptions
     const pasted = { pane: before.info.ref, text: clean, before };
     let written = false;
     try {
-      await multiplexerFor(pane, options.env).paste(pane.id, clean);
+      await multiplexerFor(pane, options.env).paste(before.info.ref.id, clean, {
+        bracketed: wantsBrackets(before, clean),
+      });
       written = true;
       if (!options.noEnter) return await submit(pasted, options);
       // The next sender must find this text on the screen, to take it for a draft.
@@ -80,10 +83,16 @@ export function pressKeys(
     if (refusal) return refusal;
     const keys = await choose(before.reading, before);
     if (keys.length === 0) return { outcome: "cancelled" };
-    await multiplexerFor(pane, options.env).press(pane.id, keys);
+    await multiplexerFor(pane, options.env).press(before.info.ref.id, keys);
     await awaitRedraw(before, options);
     return { outcome: "pressed", keys };
   });
+}
+
+// Agents all ask for marks around a paste. These shells do too, but it matters only for text that they would act on.
+function wantsBrackets({ info, reading, atShell }: Sight, text: string): boolean {
+  if (atShell) return /(bash|zsh|fish)$/.test(info.command) && /[\n\t]/.test(text);
+  return info.agent !== undefined || reading.draft !== undefined;
 }
 
 // Keeps the next sender from answering a menu that is answered already but still on the screen.
@@ -96,15 +105,29 @@ async function awaitRedraw(before: Sight, options: SightOptions): Promise<void> 
   }
 }
 
-async function asOnlySender<T>(
+async function asOnlySender<T extends { outcome: string }>(
   pane: PaneRef,
   options: SenderOptions,
   work: (sight: Sight) => Promise<T>,
 ): Promise<T | Refusal> {
   const lock = { directory: options.lockDirectory, waitMs: options.lockWaitMs ?? LOCK_WAIT_MS };
-  const result = await withPaneLock(pane, lock, async () => {
+  const locked = await lockedAs(pane, options);
+  if ("outcome" in locked) return locked;
+  const result = await withPaneLock(locked, lock, async () => {
     const sight = await look(pane, options);
-    return "outcome" in sight ? sight : await work(sight);
+    const done = "outcome" in sight ? sight : await work(sight);
+    const gap = multiplexerFor(pane, options.env).senderGapMs;
+    if (gap && done.outcome !== "refused" && done.outcome !== "cancelled") await sleep(gap);
+    return done;
   });
   return result ?? refuse("busy", `another sender is still typing into pane ${pane.id}`);
+}
+
+// A herdr pane that has moved answers to two ids, so its senders meet at its terminal's.
+async function lockedAs(pane: PaneRef, { env }: SightOptions): Promise<PaneRef | Refusal> {
+  if (pane.mux !== "herdr") return pane;
+  if (pane.instance) return { ...pane, id: pane.instance };
+  const found = (await survey([pane], env)).pane(pane);
+  if (found.status === "present") return { ...pane, id: found.info.ref.instance };
+  return refuse(found.status === "gone" ? "gone" : "unreachable", found.reason);
 }

@@ -30,7 +30,7 @@ export async function waitForOutput(pane: PaneRef, pattern: RegExp, wait: Output
   for (let poll = 1;; poll++) {
     try {
       if (poll % POLLS_PER_CHECK === 0) info = await requirePane(info.ref, env);
-      const { text } = await mux.capture(pane.id, { history: lines, join: true });
+      const { text } = await mux.capture(info.ref.id, { history: lines, join: true });
       const match = firstMatch(text, pattern);
       // A server that restarted between two polls may have given this id to another pane.
       if (match !== undefined && !isReplaced(info.ref, await mux.snapshot())) return match;

@@ -1,0 +1,93 @@
+import type { Env } from "../platform/env.ts";
+import { BusError, hasCode } from "../platform/errors.ts";
+import { HerdrCommand, herdrPaneId } from "./herdr_command.ts";
+import { openHerdrPane } from "./herdr_open.ts";
+import { getForeground, getPane } from "./herdr_replies.ts";
+import { herdrSnapshot } from "./herdr_snapshot.ts";
+import { callHerdrSocket } from "./herdr_socket.ts";
+import { argumentPieces, herdrKey, herdrName, PASTE_END, PASTE_START } from "./herdr_text.ts";
+import type {
+  Capture,
+  CaptureOptions,
+  Key,
+  Multiplexer,
+  OpenRequest,
+  PaneInfo,
+  PasteOptions,
+  SnapshotResult,
+} from "./multiplexer.ts";
+import type { PaneRef, ServerRef } from "./pane.ts";
+
+const MOST_ROWS = 1000;
+const USUAL_ROWS = 50;
+
+/** One herdr server, of version 0.8.2 or later. */
+export class Herdr implements Multiplexer {
+  readonly senderGapMs: number = 500;
+  readonly #server: ServerRef;
+  readonly #herdr: HerdrCommand;
+
+  constructor(server: ServerRef, env: Env) {
+    this.#server = server;
+    this.#herdr = new HerdrCommand(server.socket, env);
+  }
+
+  snapshot(inherited: string[] = []): Promise<SnapshotResult> {
+    return herdrSnapshot(this.#server, this.#herdr, inherited);
+  }
+
+  async foreground({ ref, agent }: PaneInfo): Promise<Pick<PaneInfo, "command" | "pid">> {
+    const { command, pid } = await getForeground(this.#herdr, ref.id);
+    // Every herdr pane starts as a shell, so that is what it runs unless something shows otherwise.
+    return { command: command || agent?.kind || "sh", pid };
+  }
+
+  async capture(pane: string, { history = 0, join, styles }: CaptureOptions = {}): Promise<Capture> {
+    const found = history > 0 || join ? await getPane(this.#herdr, pane) : undefined;
+    const rows = Math.min(history + (found?.scroll?.viewport_rows ?? USUAL_ROWS), MOST_ROWS);
+    // To read an agent's history, herdr would scroll the agent's own screen with mouse events.
+    const source = found && !found.agent ? [join ? "recent-unwrapped" : "recent", "--lines", `${rows}`] : ["visible"];
+    const flags = ["--source", ...source, "--format", styles ? "ansi" : "text"];
+    return { text: await this.#herdr.text("pane", "read", herdrPaneId(pane), ...flags) };
+  }
+
+  // `agent prompt` and `pane run` press Enter by themselves, with no look at the screen after the text.
+  async paste(pane: string, text: string, { bracketed }: PasteOptions = {}): Promise<void> {
+    if (text === "") return;
+    const pieces = argumentPieces(bracketed ? `${PASTE_START}${text}${PASTE_END}` : text);
+    const send = (piece: string): Promise<string> => this.#herdr.text("pane", "send-text", herdrPaneId(pane), piece);
+    for (const [index, piece] of pieces.entries()) {
+      await send(piece).catch(async (error: unknown) => {
+        // Inside an open paste, the program would swallow whatever a person types next.
+        if (bracketed && index > 0 && !hasCode(error, "gone")) await send(PASTE_END).catch(() => {});
+        throw error;
+      });
+    }
+  }
+
+  async press(pane: string, keys: Key[]): Promise<void> {
+    if (keys.length > 0) await this.#herdr.text("pane", "send-keys", herdrPaneId(pane), ...keys.map(herdrKey));
+  }
+
+  async focus(pane: string): Promise<void> {
+    const { pane_id, agent } = await getPane(this.#herdr, pane);
+    if (agent) await this.#herdr.text("agent", "focus", pane_id);
+    else await callHerdrSocket(this.#server.socket, "pane.focus", { pane_id });
+  }
+
+  open(request: OpenRequest): Promise<PaneRef> {
+    return openHerdrPane(this.#server, this.#herdr, request);
+  }
+
+  async closeWorkspace(workspace: string): Promise<void> {
+    // herdr takes a bare number for a position in its list.
+    if (!/^w[0-9A-Z]+$/.test(workspace)) throw new BusError("gone", `herdr has no workspace "${workspace}"`);
+    await callHerdrSocket(this.#server.socket, "workspace.close", { workspace_id: workspace });
+  }
+
+  async setLabel(pane: string, label: string | undefined): Promise<void> {
+    // Unlike the pane commands, the agent commands do not know the id that a pane had before it moved.
+    const { pane_id } = await getPane(this.#herdr, pane);
+    await this.#herdr.text("agent", "rename", pane_id, label ? herdrName(label) : "--clear");
+  }
+}
