@@ -1,4 +1,6 @@
+import { readEnvironment } from "./src/platform/env.ts";
+
 if (import.meta.main) {
   const { main } = await import("./src/cli/main.ts");
-  Deno.exit(await main(Deno.args, Deno.env.toObject()));
+  Deno.exit(await main(Deno.args, readEnvironment()));
 }

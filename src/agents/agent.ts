@@ -1,5 +1,7 @@
 import type { PaneRef } from "../panes/pane.ts";
 import { byteLength, MAX_BODY, tooLarge } from "../platform/limits.ts";
+import type { ProcessRef } from "../platform/processes.ts";
+import { collapse, firstChars } from "../platform/text.ts";
 
 /** The states that muxbus knows by name. Any other string is a valid state too. */
 export const STATES: readonly string[] = ["idle", "working", "blocked", "done", "ended", "unknown"];
@@ -31,6 +33,12 @@ export interface Agent extends AgentFields {
   reached: [state: string, position: number][];
   /** Which server's pane `pane` is. Absent when a client gave only the id. */
   place?: PaneRef;
+  /** Its program, where that could be told. The program's exit is the agent's death. */
+  process?: ProcessRef;
+  /** Its hooks report for it, so it also hears news between tool calls. */
+  hooked?: boolean;
+  /** Its latest turn: the journal position at which it began and, if a hook told, the digest of its prompt. */
+  turn?: { position: number; prompt?: string };
 }
 
 /** An agent as the socket protocol and `--json` show it. */
@@ -43,6 +51,23 @@ export interface AgentJson extends AgentFields {
 export interface Report extends Partial<Record<typeof TEXT_FIELDS[number] | "state", string | null>> {
   id: string;
   place?: PaneRef | null;
+  /** A report that names a pane replaces the process too, even with nothing. */
+  process?: ProcessRef;
+  hooked?: boolean;
+  /** A new turn begins, with this prompt. */
+  prompt?: string;
+  /** Apply it only if the record's last report stands at this journal position. */
+  ifPosition?: number;
+}
+
+/** The journal position of an agent's last report. */
+export function positionOf(agent: Agent): number {
+  return agent.reached.at(-1)?.[1] ?? agent.registered;
+}
+
+/** The short form of a prompt, by which a turn is known. */
+export function promptDigest(prompt: string): string {
+  return firstChars(collapse(prompt.slice(0, 4096)), 120).trimEnd();
 }
 
 /** The record after `report`, which stands at `position` in the journal. */
@@ -65,6 +90,11 @@ export function mergeReport(old: Agent | undefined, report: Report, position: nu
   for (const field of TEXT_FIELDS) agent[field] = (report[field] ?? agent[field]) || null;
   if (report.place) [agent.place, agent.pane] = [report.place, report.place.id];
   else if (agent.place?.id !== agent.pane) delete agent.place;
+  const inPane = Boolean(report.place) || typeof report.pane === "string";
+  if (inPane || report.process) agent.process = report.process;
+  if (report.hooked || (inPane && agent.process?.pid !== old?.process?.pid)) agent.hooked = report.hooked;
+  if (report.prompt !== undefined) agent.turn = { position, prompt: promptDigest(report.prompt) };
+  else if (isRunning(state) && !isRunning(old?.state)) agent.turn = { position };
   const size = byteLength([agent.id, state, ...TEXT_FIELDS.map((field) => agent[field])].join(""));
   if (size > MAX_BODY) throw tooLarge(`the record of ${agent.id}`, MAX_BODY);
   return agent;
@@ -73,4 +103,9 @@ export function mergeReport(old: Agent | undefined, report: Report, position: nu
 /** The public form of a record. */
 export function agentJson({ id, state, message, agent, pane, cwd, session, updated }: Agent): AgentJson {
   return { id, state, message, agent, pane, cwd, session, updated: updated / 1000 };
+}
+
+/** Whether a state is that of a turn under way. */
+export function isRunning(state: string | undefined): boolean {
+  return state === "working" || state === "blocked";
 }

@@ -1,8 +1,7 @@
-import type { PaneRef } from "../panes/pane.ts";
 import { BusError } from "../platform/errors.ts";
 import { VERSION } from "../platform/version.ts";
 import type { Reader } from "../store/table.ts";
-import { type Agent, type AgentJson, agentJson } from "./agent.ts";
+import { type Agent, type AgentJson, agentJson, positionOf } from "./agent.ts";
 import { lookupParams, reportParams, waitParams } from "./params.ts";
 import type { Policy } from "./policy.ts";
 import { applyReport, findAgent, listAgents, removeAgent } from "./records.ts";
@@ -10,8 +9,9 @@ import type { Registry } from "./registry.ts";
 import { waitForState } from "./wait.ts";
 
 /** An agent as a caller that asked for `detail` gets it. */
-export interface AgentDetail extends AgentJson {
-  place?: PaneRef;
+export interface AgentDetail extends AgentJson, Pick<Agent, "place" | "process" | "hooked"> {
+  /** The journal position of its last report. */
+  position?: number;
 }
 
 /** The result of each method. */
@@ -98,5 +98,6 @@ async function requireAgent(reader: Reader, id: string, policy: Policy): Promise
 }
 
 function shown(agent: Agent, detail: boolean): AgentDetail {
-  return detail ? { ...agentJson(agent), place: agent.place } : agentJson(agent);
+  const { place, process, hooked } = agent;
+  return detail ? { ...agentJson(agent), place, process, hooked, position: positionOf(agent) } : agentJson(agent);
 }

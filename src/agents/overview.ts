@@ -4,6 +4,8 @@ import { isShell } from "../panes/shell.ts";
 import { type PaneStatus, survey } from "../panes/survey.ts";
 import { MINUTE, SECOND } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
+import { isRunning } from "./agent.ts";
+import { hasExited } from "./liveness.ts";
 import type { AgentDetail } from "./methods.ts";
 
 const ORDER = ["blocked", "stale", "gone", "working", "done", "ended", "idle"];
@@ -28,12 +30,12 @@ export function placeOf(agent: Pick<AgentDetail, "place" | "pane">, env: Env): P
 }
 
 /** The state to show for an agent. A shell in its pane alone proves nothing: it may be a tool call or a wrapper. */
-export function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now: number): string {
+export function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now: number, exited = false): string {
   if (pane?.status === "gone") return "gone";
-  const active = agent.state === "working" || agent.state === "blocked";
-  if (pane?.status !== "present" || !active) return agent.state;
+  if (exited && agent.state !== "ended" && agent.state !== "done") return "stale";
+  if (pane?.status !== "present" || !isRunning(agent.state)) return agent.state;
   const silent = now - agent.updated * SECOND > SILENT_MS;
-  return pane.info.dead || (silent && isShell(pane.info.command)) ? "stale" : agent.state;
+  return pane.info.dead || (silent && !agent.process && isShell(pane.info.command)) ? "stale" : agent.state;
 }
 
 /** The agents in scope, checked against their panes: those that need a person first, then the newest. */
@@ -45,7 +47,7 @@ export async function overview(agents: AgentDetail[], scope: Scope, env: Env, no
     const pane = place && seen.pane(place);
     const info = pane?.status === "present" ? pane.info : undefined;
     if (scope.session !== undefined && info?.session !== scope.session) return [];
-    return [{ ...agent, state: shownState(agent, pane, now), info }];
+    return [{ ...agent, state: shownState(agent, pane, now, hasExited(agent, env)), info }];
   });
   return sightings.sort((a, b) => rank(a.state) - rank(b.state) || b.updated - a.updated);
 }

@@ -26,6 +26,8 @@ const REPORT = v.object({
   place: v.nullish(
     v.object({ host: short, mux: v.picklist(["tmux", "herdr"]), socket: short, instance: short, id: short }),
   ),
+  process: v.optional(v.object({ pid: v.number(), started: short, space: short })),
+  if_position: v.optional(v.number()),
 });
 const LOOKUP = v.object({ id: text, detail: flag });
 const SUBSCRIBE = v.object({ id: text, state: text });
@@ -37,15 +39,18 @@ const WAIT = v.object({
   states: texts,
   timeout_ms: v.nullish(v.pipe(v.number(), v.minValue(0))),
   edge: flag,
+  all: flag,
   since: v.optional(v.number()),
+  prompt: v.optional(v.string()),
 });
 
 /** The parameters of `agent.report`. */
 export function reportParams(params: unknown): Report {
-  return parse(REPORT, params);
+  const { if_position: ifPosition, ...report } = parse(REPORT, params);
+  return { ...report, ifPosition };
 }
 
-/** The parameters of the methods that look up agents. `detail` asks for each agent's `place` too. */
+/** The parameters of the methods that look up agents. `detail` asks for what muxbus adds to a record too. */
 export function lookupParams(params: unknown): { id: string; detail: boolean } {
   const { id, detail } = parse(LOOKUP, params);
   return { id: id ?? "", detail };
@@ -58,14 +63,13 @@ export function subscribeParams(params: unknown): Subscription {
 
 /** The parameters of `wait`. A list wins over the single value of the same name. */
 export function waitParams(params: unknown): WaitRequest {
-  const { id, ids, prefix, state, states, timeout_ms, edge, since } = parse(WAIT, params);
+  const { id, ids, prefix, state, states, timeout_ms, ...rest } = parse(WAIT, params);
   const request = {
     ids: ids?.length ? ids : id ? [id] : [],
     prefix: prefix || undefined,
     states: states?.length ? states : state ? [state] : [],
     timeoutMs: timeout_ms ?? 0,
-    edge,
-    since,
+    ...rest,
   };
   if ((request.ids.length > 0 || request.prefix) && request.states.length > 0) return request;
   throw new BusError("invalid_params", "a wait needs an id or a prefix, and a state");

@@ -1,7 +1,7 @@
 import { type PaneRef, samePane, serverKey } from "../panes/pane.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
-import { type Agent, mergeReport, type Report } from "./agent.ts";
+import { type Agent, mergeReport, positionOf, type Report } from "./agent.ts";
 import { appendChange, journalEnd } from "./journal.ts";
 import { isExpired, type Policy } from "./policy.ts";
 
@@ -32,6 +32,7 @@ export async function agentInPane(reader: Reader, pane: PaneRef, policy: Policy)
 export async function applyReport(tx: Transaction, report: Report, policy: Policy): Promise<Agent> {
   withinLimit("the state", report.state ?? "", MAX_NAME);
   const old = await findAgent(tx, report.id, policy);
+  if (old && report.ifPosition !== undefined && report.ifPosition !== positionOf(old)) return old;
   const position = journalEnd(tx) + 1;
   const agent = mergeReport(old, report, position, tx.now);
   if (old && old.pane !== agent.pane) await vacate(tx, old);

@@ -1,6 +1,7 @@
 import type { Env } from "../platform/env.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { selfCommand, startDetached } from "../platform/self.ts";
+import { sleep } from "../platform/timers.ts";
 import { connectSocket } from "../platform/unix_socket.ts";
 import { stateDir } from "../store/state_dir.ts";
 import { isOutdated, liveDaemon, startingPath } from "./nameplate.ts";
@@ -14,9 +15,11 @@ const PERSONAL =
 /** Starts a daemon on `socket` unless a current one runs there. It does not wait, and never fails its caller. */
 export async function ensureDaemon(socket: string, env: Env): Promise<void> {
   try {
-    if (await isServed(socket, env) || !claimStart(socket)) return;
-    const shared = Object.fromEntries(Object.entries(env).filter(([name]) => !PERSONAL.test(name)));
+    if (await isServed(socket, env)) return;
     const home = stateDir(env);
+    Deno.mkdirSync(home, { recursive: true, mode: 0o700 });
+    if (!claimStart(socket)) return;
+    const shared = Object.fromEntries(Object.entries(env).filter(([name]) => !PERSONAL.test(name)));
     const command = [...selfCommand(), "--socket", socket, "serve", "--if-needed"];
     await startDetached(command, home, { ...shared, MUXBUS_HOME: home });
   } catch {
@@ -34,8 +37,12 @@ async function isServed(socket: string, env: Env): Promise<boolean> {
   return connection !== undefined;
 }
 
-/** Whether a daemon has just been started on `socket` and does not listen yet. */
-export function isStarting(socket: string): boolean {
+/** Waits while a daemon is starting on `socket`: the command before this one may have started it without waiting. */
+export async function untilStarted(socket: string): Promise<void> {
+  while (isStarting(socket)) await sleep(10);
+}
+
+function isStarting(socket: string): boolean {
   const claimedAt = statIfPresent(startingPath(socket))?.mtime?.getTime();
   return claimedAt !== undefined && Math.abs(Date.now() - claimedAt) < START_TAKES_MS;
 }

@@ -5,6 +5,7 @@ import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { probeProcess, type ProcessRef } from "../platform/processes.ts";
 import { sleep } from "../platform/timers.ts";
 import { connectSocket, listenSocket } from "../platform/unix_socket.ts";
+import { untilStarted } from "./autostart.ts";
 import { isOutdated, liveDaemon, lockPath, putUpNameplate, takeDownNameplate } from "./nameplate.ts";
 
 const LOCK_WAIT_MS = 1000;
@@ -40,8 +41,21 @@ export async function takeSeat(socket: string, env: Env): Promise<Seat> {
   };
 }
 
+/** Ends the daemon of `socket`, also one that is only just starting. Returns its pid, if there was one. */
+export async function stopDaemon(socket: string, env: Env): Promise<number | undefined> {
+  await untilStarted(socket);
+  const daemon = liveDaemon(socket, env);
+  if (daemon) await stopProcess(daemon.process, env);
+  const connection = daemon ? undefined : await connectSocket(socket);
+  connection?.close();
+  if (!connection) return daemon?.process.pid;
+  throw new BusError("foreign_daemon", `the daemon on ${socket} is not a muxbus process that can be seen from here`, {
+    hint: "stop it where it runs",
+  });
+}
+
 /** Ends a daemon and waits until it has gone. It holds nothing that is not stored, so a slow one is killed. */
-export async function stopProcess(process: ProcessRef, env: Env): Promise<void> {
+async function stopProcess(process: ProcessRef, env: Env): Promise<void> {
   const alive = (): boolean => probeProcess(process, env) === "alive";
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
     try {

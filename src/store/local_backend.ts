@@ -74,7 +74,7 @@ export class LocalBackend implements Backend {
 
   watch(topic: Topic, onRing: () => void): (() => void) | undefined {
     try {
-      Deno.mkdirSync(this.where, { recursive: true, mode: 0o700 });
+      if (!this.#kv) Deno.mkdirSync(this.where, { recursive: true, mode: 0o700 });
       this.#openBell(topic).close();
       const watcher = Deno.watchFs(this.#bellPath(topic));
       const relay = async (): Promise<void> => {

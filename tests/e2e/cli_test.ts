@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { BINARY, MAIN } from "../../scripts/lib/project.ts";
+import { BINARY } from "../../scripts/lib/project.ts";
 import { assertRefused } from "../cli/refusal.ts";
 import { e2e, TARGET } from "../support/e2e.ts";
 
@@ -61,9 +61,6 @@ e2e("a variable that is not UTF-8 does no harm", async (bus) => {
   const { code, stdout, stderr } = await bus.sh(String.raw`LEGACY=$'caf\xe9' muxbus thread post --as ada hello`);
   assert.deepEqual([code, stderr], [0, ""]);
   assert.match(stdout, /hello/);
-}, {
-  skip: TARGET === "binary" && Deno.readTextFileSync(MAIN).includes("Deno.env.toObject") &&
-    "main.ts does not use readEnvironment, so the fallback build panics",
 });
 
 e2e("a running command goes on when its working directory is removed", async (bus) => {

@@ -1,3 +1,4 @@
+import type { AgentJson } from "../../agents/agent.ts";
 import { overview, type Sighting } from "../../agents/overview.ts";
 import { stateStyle } from "../../agents/state_style.ts";
 import { currentPane } from "../../panes/pane.ts";
@@ -42,8 +43,10 @@ export default defineCommand({
   },
 });
 
-function listed({ info, place: _place, ...agent }: Sighting, now: number): Sighting & { where: string; age: string } {
-  return { ...agent, where: info?.where ?? "", age: formatAge(now - agent.updated * SECOND) };
+function listed(sighting: Sighting, now: number): AgentJson & { where: string; age: string } {
+  const { id, state, message, agent, pane, cwd, session, updated, info } = sighting;
+  const age = formatAge(now - updated * SECOND);
+  return { id, state, message, agent, pane, cwd, session, updated, where: info?.where ?? "", age };
 }
 
 async function ownSession(cli: Cli): Promise<string> {

@@ -1,7 +1,6 @@
-import { isStarting } from "../../daemon/autostart.ts";
+import { untilStarted } from "../../daemon/autostart.ts";
 import { Client } from "../../daemon/client.ts";
 import { BusError } from "../../platform/errors.ts";
-import { sleep } from "../../platform/timers.ts";
 import { addressOf } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";
 import { printEnvelope } from "./access.ts";
@@ -15,8 +14,7 @@ export default defineCommand({
   printsEnvelope: true,
   async run(cli): Promise<void> {
     const { path } = addressOf(cli);
-    // The command before this one may have started a daemon without waiting for it.
-    while (isStarting(path)) await sleep(10);
+    await untilStarted(path);
     const client = await Client.connect(path);
     if (!client) {
       throw new BusError("no_daemon", `no daemon is running on ${path}`, { hint: "start one with `muxbus serve`" });

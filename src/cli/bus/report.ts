@@ -1,5 +1,6 @@
 import { STATES } from "../../agents/agent.ts";
 import { namedCaller } from "../../agents/identity.ts";
+import { originIn } from "../../agents/origin.ts";
 import { placeOf } from "../../agents/overview.ts";
 import type { Bus } from "../../daemon/bus.ts";
 import { currentPane, paneFromId, type PaneRef, samePane } from "../../panes/pane.ts";
@@ -29,8 +30,11 @@ export default defineCommand({
     const bus = await openBus(cli);
     const id = await ownId(cli, bus, flags.id);
     const place = flags.pane === undefined ? await paneIfOwn(cli, bus, id) : paneFromId(flags.pane, cli.env);
+    const here = currentPane(cli.env);
+    const own = place && here && samePane(place, here);
+    const process = own ? originIn(here, cli.env, Boolean(flags.agent)).process : undefined;
     // An empty --pane clears the field, and one of an unknown form is kept as it is.
-    const result = await bus.call("agent.report", { ...flags, id, pane: place?.id ?? flags.pane, place });
+    const result = await bus.call("agent.report", { ...flags, id, pane: place?.id ?? flags.pane, place, process });
     if (bus.isLocal) await startDaemon(cli);
     printEnvelope(cli, result);
   },

@@ -1,4 +1,5 @@
 import { startingPath } from "../../daemon/nameplate.ts";
+import { stopDaemon } from "../../daemon/seat.ts";
 import { serve } from "../../daemon/serve.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { removeIfPresent, workingDirectory } from "../../platform/files.ts";
@@ -11,12 +12,19 @@ export default defineCommand({
   brief: "Run the daemon in the foreground",
   details: "It serves the socket and does the chores that need a clock. Commands start one when they\n" +
     "need it, and killing it loses nothing.",
-  examples: ["muxbus serve"],
-  flags: { "if-needed": switchFlag("Exit 0 if one is running already") },
+  examples: ["muxbus serve", "muxbus serve --stop"],
+  flags: {
+    "if-needed": switchFlag("Exit 0 if one is running already"),
+    stop: switchFlag("Stop the running daemon instead"),
+  },
   async run(cli, flags): Promise<void> {
     // An automatic start runs in the state directory, and must not bring it back if it has been removed since.
     if (flags["if-needed"] && workingDirectory() === undefined) return;
     const socket = addressOf(cli).path;
+    if (flags.stop) {
+      const pid = await stopDaemon(socket, cli.env);
+      return cli.print(pid === undefined ? "no daemon is running" : `stopped the daemon (pid ${pid})`);
+    }
     const onListening = (): void => cli.notice(`listening on ${socket}`);
     try {
       await serve(cli.store, { env: cli.env, socket, signal: interruption(), onListening });

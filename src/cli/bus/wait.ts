@@ -6,7 +6,7 @@ import { openBus, printEnvelope } from "./access.ts";
 export default defineCommand({
   brief: "Wait until an agent has a state, or its pane shows a line",
   details: "The first agent to match ends the wait, and `matched` lists all that match by then.\n" +
-    "An agent need not be registered yet. A timeout exits 2.",
+    "An agent need not be registered yet. A timeout exits 2. If the agents die first, it exits 1\nwith the code gone, unless ended is one of the states.",
   examples: [
     "muxbus wait --id builder,tester --state done,blocked --timeout 600",
     "muxbus wait --prefix shop/ --state blocked",
@@ -16,13 +16,17 @@ export default defineCommand({
     id: listFlag("IDS", "The agents, between commas", "agent"),
     prefix: textFlag("TEXT", "Also every agent whose id starts with this", "agent"),
     state: listFlag("STATES", "The states, between commas", "state"),
+    all: switchFlag("Wait until each of them has had one of the states"),
     edge: switchFlag("Ignore the state it has now, and wait for a new report"),
     match: textFlag("REGEX", "Wait for a line of one agent's pane instead; old output counts"),
     lines: withDefault(integerFlag("Lines of history that --match searches", 0), "200"),
     timeout: secondsFlag("Give up after this long (0 for never)"),
   },
   printsEnvelope: true,
-  async run(cli, { id: ids = [], prefix, state: states = [], edge, match, lines, timeout }): Promise<number | void> {
+  async run(
+    cli,
+    { id: ids = [], prefix, state: states = [], all, edge, match, lines, timeout },
+  ): Promise<number | void> {
     if (match !== undefined) {
       if (states.length > 0) throw new BusError("invalid_params", "--match and --state are mutually exclusive");
       if (edge) throw new BusError("invalid_params", "--match and --edge are mutually exclusive: --edge needs --state");
@@ -37,6 +41,6 @@ export default defineCommand({
     if (states.length === 0) {
       throw new BusError("invalid_params", "nothing to wait for", { hint: "pass --state or --match" });
     }
-    printEnvelope(cli, await (await openBus(cli)).wait({ ids, prefix, states, edge, timeout_ms: timeout }));
+    printEnvelope(cli, await (await openBus(cli)).wait({ ids, prefix, states, all, edge, timeout_ms: timeout }));
   },
 });

@@ -1,0 +1,51 @@
+import { serverKey, type ServerRef } from "../panes/pane.ts";
+import { isShell, runsWrappedProgram } from "../panes/shell.ts";
+import type { PaneStatus, Survey } from "../panes/survey.ts";
+import type { Env } from "../platform/env.ts";
+import { probeProcess } from "../platform/processes.ts";
+import type { Agent } from "./agent.ts";
+import { deathOf } from "./liveness.ts";
+
+const FRESH_MS = 400;
+
+// However many waits a daemon serves, each multiplexer is asked once a round.
+const surveys = new Map<string, { askedAt: number; answer: Promise<Survey> }>();
+
+/** Finds out, for one wait, which of its agents have died. */
+export class Coroner {
+  readonly #env: Env;
+  readonly #seenRunning = new Set<string>();
+
+  constructor(env: Env) {
+    this.#env = env;
+  }
+
+  /** Why the agent is proved dead, if it is. */
+  async examine(agent: Agent): Promise<string | undefined> {
+    const { place, process } = agent;
+    const known = deathOf(agent, undefined, this.#env);
+    if (known || !place || (process && probeProcess(process, this.#env) === "alive")) return known;
+    const pane = (await recentSurvey(place, agent.updated, this.#env)).pane(place);
+    return deathOf(agent, pane, this.#env) ?? await this.#fellToShell(agent, pane);
+  }
+
+  /** With no process on record, a coding agent has died when its pane is seen to go from a program to a prompt. */
+  async #fellToShell({ id, agent: kind }: Agent, pane: PaneStatus): Promise<string | undefined> {
+    if (!kind || pane.status !== "present") return undefined;
+    const { command, pid } = pane.info;
+    if (!isShell(command)) this.#seenRunning.add(id);
+    if (!isShell(command) || !this.#seenRunning.has(id)) return undefined;
+    return pid !== undefined && await runsWrappedProgram(pid, this.#env) ? undefined : "it has exited to a shell";
+  }
+}
+
+/** An answer from before the agent's last report may not know its pane yet, so it is not used. */
+function recentSurvey(server: ServerRef, reportedAt: number, env: Env): Promise<Survey> {
+  const now = Date.now();
+  for (const [key, { askedAt }] of surveys) if (Math.abs(now - askedAt) > FRESH_MS) surveys.delete(key);
+  const recent = surveys.get(serverKey(server));
+  if (recent && recent.askedAt > reportedAt) return recent.answer;
+  const answer = import("../panes/survey.ts").then(({ survey }) => survey([server], env));
+  surveys.set(serverKey(server), { askedAt: now, answer });
+  return answer;
+}

@@ -1,0 +1,19 @@
+import { lastPathPart } from "../platform/text.ts";
+import { CLAUDE } from "./claude.ts";
+import { CODEX } from "./codex.ts";
+import { GEMINI } from "./gemini.ts";
+import type { Harness } from "./harness.ts";
+import { OPENCODE } from "./opencode.ts";
+
+/** Every coding agent that muxbus knows. */
+export const HARNESSES: readonly Harness[] = [CLAUDE, CODEX, GEMINI, OPENCODE];
+
+/** The coding agent of a kind, in any letter case. */
+export function findHarness(kind: string): Harness | undefined {
+  return HARNESSES.find((harness) => harness.kind === kind.toLowerCase());
+}
+
+/** The coding agent that a command starts, if that is plain to see. */
+export function harnessOfCommand([program = ""]: string[]): Harness | undefined {
+  return findHarness(lastPathPart(program));
+}
