@@ -1,30 +1,45 @@
+import { sweepAliases } from "../agents/aliases.ts";
 import { sweepAgents } from "../agents/records.ts";
 import type { Registry } from "../agents/registry.ts";
-import { MINUTE } from "../platform/duration.ts";
+import { readHolds } from "../leases/ledger.ts";
+import { Courier } from "../mentions/courier.ts";
+import { sweepExchanges } from "../mentions/pacing.ts";
+import { MINUTE, SECOND } from "../platform/duration.ts";
 import { describeError } from "../platform/errors.ts";
 import { FileLock } from "../platform/file_lock.ts";
 import { sleep } from "../platform/timers.ts";
 import { stateDir } from "../store/state_dir.ts";
+import { retireThreads } from "../threads/retire.ts";
 import { sweepTrash } from "../threads/trash.ts";
 import type { Log } from "./log.ts";
 
 /** Work that needs a clock. */
 interface Chore {
   name: string;
+  /** The pause between two runs; 0 for a chore that does its own waiting. */
   everyMs: number;
   run(): Promise<unknown>;
 }
 
-function chores({ store, policy }: Registry): Chore[] {
+function chores({ store, env, policy }: Registry): Chore[] {
+  const courier = new Courier(store, env);
   return [
     {
       name: "free expired agents",
       everyMs: policy.sweepEvery,
       run: async (): Promise<void> => {
         while (await store.transact((tx) => sweepAgents(tx, policy)));
+        await store.transact(sweepAliases);
+        await store.transact(sweepExchanges);
       },
     },
     { name: "free removed threads", everyMs: MINUTE, run: () => sweepTrash(store, Infinity) },
+    {
+      name: "close the threads of vanished workspaces",
+      everyMs: 3 * SECOND,
+      run: () => retireThreads(store, env, (reader) => readHolds(reader, env)),
+    },
+    { name: "deliver mentions", everyMs: 0, run: () => courier.round() },
   ];
 }
 
@@ -41,6 +56,6 @@ async function repeat(chore: Chore, log: Log, signal: AbortSignal): Promise<void
     const failure = await chore.run().then(() => undefined, describeError);
     if (failure && failure !== lastFailure) log(`could not ${chore.name}: ${failure}`);
     lastFailure = failure;
-    await sleep(chore.everyMs, signal);
+    await sleep(failure ? Math.max(chore.everyMs, SECOND) : chore.everyMs, signal);
   }
 }

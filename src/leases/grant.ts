@@ -1,4 +1,5 @@
 import { sameHolder } from "../agents/identity.ts";
+import { sign, type Signature } from "../agents/naming.ts";
 import type { Transaction } from "../store/table.ts";
 import { requireThread } from "../threads/catalog.ts";
 import { type Destination, threadToWrite } from "../threads/destination.ts";
@@ -15,6 +16,8 @@ export interface Claim extends Claimant {
   ttl?: number;
   why: string;
   destination: Destination;
+  /** The name that the claim gives to its pane. */
+  signature?: Signature;
   /** The `thread with` that claims. */
   run?: Run;
 }
@@ -23,6 +26,7 @@ export interface Claim extends Claimant {
 export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[]): Promise<Hold[]> {
   const holds: Hold[] = [];
   let token: number | undefined;
+  sign(tx, claim.signature);
   for (const step of steps) {
     if (step.action === "grant") {
       const hold = await grant(tx, claim, step, token);

@@ -1,11 +1,17 @@
 import { BusError } from "../platform/errors.ts";
 import { nearest } from "../platform/nearest.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
-import { checkThreadId, GLOBAL, type Thread } from "./thread.ts";
+import { type Kind, KINDS } from "./message.ts";
+import { checkThreadId, GLOBAL, messageCount, type Thread } from "./thread.ts";
 
 // Closed threads pile up with time, so they stand apart and listing the open ones never reads them.
 const OPEN: Table<[id: string], Thread> = { name: "thread", topic: "threads" };
 const CLOSED: Table<[id: string], Thread> = { name: "closed-thread", topic: "threads" };
+// With these two, a read of all threads needs only the closed ones that have messages inside its window.
+const CLOSED_BY_TIME: Table<[lastAt: number, id: string], Record<string, never>> = { name: "closed-by-time" };
+const CLOSED_TOTALS: Table<[], Partial<Record<Kind, number>>> = { name: "closed-totals" };
+
+const MOST_GUESSES = 500;
 
 /** The thread `id`, open or closed. */
 export async function findThread(reader: Reader, id: string): Promise<Thread | undefined> {
@@ -17,7 +23,11 @@ export async function findThread(reader: Reader, id: string): Promise<Thread | u
 export async function requireThread(reader: Reader, id: string): Promise<Thread> {
   const thread = await findThread(reader, id);
   if (thread) return thread;
-  const guess = nearest(id, (await allThreads(reader)).map((known) => known.id));
+  const recent = await reader.list(CLOSED_BY_TIME, { reverse: true, limit: MOST_GUESSES });
+  const guess = nearest(id, [
+    ...(await openThreads(reader)).map((open) => open.id),
+    ...recent.map(({ key }) => key[1]),
+  ]);
   throw new BusError("unknown_thread", `there is no thread ${id}`, {
     hint: guess ? `did you mean ${guess}?` : `see \`muxbus thread list\`, or make it with \`muxbus thread new ${id}\``,
     details: { suggestion: guess ?? null },
@@ -45,19 +55,45 @@ export function closedThreads(reader: Reader): Promise<Thread[]> {
   return values(reader, CLOSED);
 }
 
-/** The open threads, then the closed ones. */
-export async function allThreads(reader: Reader): Promise<Thread[]> {
-  return [...await openThreads(reader), ...await closedThreads(reader)];
+/** The open threads and the closed ones written to since a time, and how many messages of `kinds` the rest hold. */
+export async function threadsActiveSince(
+  reader: Reader,
+  since: number,
+  kinds: Kind[],
+): Promise<{ threads: Thread[]; elsewhere: number }> {
+  const recent = await reader.list(CLOSED_BY_TIME, { start: [since] });
+  const closed = (await Promise.all(recent.map(({ key }) => reader.get(CLOSED, [key[1]])))).flatMap((found) =>
+    found ?? []
+  );
+  const totals = await reader.get(CLOSED_TOTALS, []) ?? {};
+  const all = kinds.reduce((sum, kind) => sum + (totals[kind] ?? 0), 0);
+  const elsewhere = closed.reduce((rest, thread) => rest - messageCount(thread, kinds), all);
+  return { threads: [...await openThreads(reader), ...closed], elsewhere: Math.max(0, elsewhere) };
 }
 
-/** Stores a thread. One that opens or closes must be taken out with {@link dropThread} first. */
-export function saveThread(tx: Transaction, thread: Thread): void {
-  tx.set(tableOf(thread), [thread.id], thread);
+/** Stores a thread that is open and stays so. */
+export function saveOpenThread(tx: Transaction, thread: Thread): void {
+  tx.set(OPEN, [thread.id], thread);
 }
 
-/** Takes a thread out of the catalog. Its messages stay. */
-export function dropThread(tx: Transaction, thread: Thread): void {
-  tx.delete(tableOf(thread), [thread.id]);
+/** Puts one state of a thread in place of another, open or closed. With no `next`, it leaves the catalog. */
+export async function replaceThread(tx: Transaction, old: Thread | undefined, next: Thread | undefined): Promise<void> {
+  if (old) tx.delete(tableOf(old), [old.id]);
+  if (old?.closedAt !== undefined) {
+    tx.delete(CLOSED_BY_TIME, [old.lastAt, old.id]);
+    await addToTotals(tx, old, -1);
+  }
+  if (next) tx.set(tableOf(next), [next.id], next);
+  if (next?.closedAt !== undefined) {
+    tx.set(CLOSED_BY_TIME, [next.lastAt, next.id], {});
+    await addToTotals(tx, next, 1);
+  }
+}
+
+async function addToTotals(tx: Transaction, thread: Thread, sign: 1 | -1): Promise<void> {
+  const totals = { ...await tx.get(CLOSED_TOTALS, []) };
+  for (const kind of KINDS) totals[kind] = (totals[kind] ?? 0) + sign * messageCount(thread, [kind]);
+  tx.set(CLOSED_TOTALS, [], totals);
 }
 
 function tableOf(thread: Thread): Table<[string], Thread> {

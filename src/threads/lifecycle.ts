@@ -1,11 +1,13 @@
 import { formatIdentity, type Identity } from "../agents/identity.ts";
+import type { WorkspaceRef } from "../panes/workspace.ts";
 import { BusError } from "../platform/errors.ts";
 import { MAX_BODY, withinLimit } from "../platform/limits.ts";
 import { counted } from "../platform/text.ts";
 import type { Transaction } from "../store/table.ts";
-import { dropThread, findThread, requireThread, saveThread } from "./catalog.ts";
+import { findThread, replaceThread, requireThread, saveOpenThread } from "./catalog.ts";
 import { GLOBAL, messageCount, type Thread } from "./thread.ts";
 import { discardGeneration } from "./trash.ts";
+import { dropLink, linkedThread } from "./workspace_links.ts";
 
 /** What the life cycle needs to know of a live lease. */
 export interface LeaseInThread {
@@ -15,7 +17,12 @@ export interface LeaseInThread {
 }
 
 /** Makes an empty thread. */
-export async function createThread(tx: Transaction, id: string, about: string): Promise<Thread> {
+export async function createThread(
+  tx: Transaction,
+  id: string,
+  about: string,
+  workspace?: WorkspaceRef,
+): Promise<Thread> {
   const existing = await findThread(tx, id);
   if (existing) {
     const hint = existing.closedAt === undefined
@@ -30,8 +37,9 @@ export async function createThread(tx: Transaction, id: string, about: string): 
     generation: tx.next("generation"),
     ordinals: {},
     lastAt: 0,
+    workspace,
   };
-  saveThread(tx, thread);
+  saveOpenThread(tx, thread);
   return thread;
 }
 
@@ -49,9 +57,28 @@ export async function removeThread(
       hint: "pass --force to delete them with it",
     });
   }
-  dropThread(tx, thread);
+  await replaceThread(tx, thread, undefined);
+  if (thread.workspace) await dropLink(tx, { workspace: thread.workspace, thread: id });
   discardGeneration(tx, thread.generation);
   return count;
+}
+
+/** Closes a thread: it stays readable and takes no more messages. Closing a closed one changes nothing. */
+export async function closeThread(tx: Transaction, id: string, leases: LeaseInThread[]): Promise<Thread> {
+  const thread = await requireThread(tx, id);
+  refuseIfNeeded(thread, leases, "closed");
+  const closed = { ...thread, closedAt: thread.closedAt ?? tx.now };
+  await replaceThread(tx, thread, closed);
+  return closed;
+}
+
+/** Opens a closed thread. If its workspace has gone, it is from now on like one made by hand. */
+export async function reopenThread(tx: Transaction, id: string): Promise<Thread> {
+  const thread = await requireThread(tx, id);
+  const linked = thread.workspace && await linkedThread(tx, thread.workspace) === id;
+  const open = { ...thread, closedAt: undefined, workspace: linked ? thread.workspace : undefined };
+  await replaceThread(tx, thread, open);
+  return open;
 }
 
 /** A holder must be able to give a resource back where it took it. */

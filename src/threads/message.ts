@@ -26,6 +26,8 @@ export interface Draft {
   resource?: string;
   /** When a claim lapses, if it does. */
   expiresAt?: number;
+  /** The addresses to which it goes as a mention, and so not as news too. */
+  mentioned?: string[];
 }
 
 /** One entry of a thread. */

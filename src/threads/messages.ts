@@ -1,6 +1,6 @@
 import { MAX_BODY, withinLimit } from "../platform/limits.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
-import { saveThread } from "./catalog.ts";
+import { saveOpenThread } from "./catalog.ts";
 import type { Draft, Kind, Message } from "./message.ts";
 import type { Thread } from "./thread.ts";
 
@@ -25,7 +25,7 @@ export function appendMessage(tx: Transaction, thread: Thread, draft: Draft): Me
   const at = Math.max(tx.now, thread.lastAt);
   const message: Message = { ...draft, seq: tx.next("seq"), thread: thread.id, at, ordinal };
   tx.set(MESSAGES, [thread.generation, draft.kind, at, message.seq], message);
-  saveThread(tx, { ...thread, ordinals: { ...thread.ordinals, [draft.kind]: ordinal }, lastAt: at });
+  saveOpenThread(tx, { ...thread, ordinals: { ...thread.ordinals, [draft.kind]: ordinal }, lastAt: at });
   return message;
 }
 

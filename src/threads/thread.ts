@@ -1,6 +1,7 @@
+import type { WorkspaceRef } from "../panes/workspace.ts";
 import { BusError } from "../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
-import type { Kind } from "./message.ts";
+import { type Kind, KINDS } from "./message.ts";
 
 /** The thread that always exists. */
 export const GLOBAL: string = "global";
@@ -17,11 +18,13 @@ export interface Thread {
   /** When its newest message was written, or 0. */
   lastAt: number;
   closedAt?: number;
+  /** The workspace that it was made for. A thread made by hand has none. */
+  workspace?: WorkspaceRef;
 }
 
-/** How many messages a thread holds. */
-export function messageCount(thread: Thread): number {
-  return Object.values(thread.ordinals).reduce((sum, count) => sum + count, 0);
+/** How many messages a thread holds, of all kinds or of some. */
+export function messageCount(thread: Thread, kinds: readonly Kind[] = KINDS): number {
+  return kinds.reduce((sum, kind) => sum + (thread.ordinals[kind] ?? 0), 0);
 }
 
 /** `label` in the shape of a thread id, or "" if nothing of it fits. */

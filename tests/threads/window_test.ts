@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { DAY, HOUR } from "../../src/platform/duration.ts";
-import { allThreads, requireThread } from "../../src/threads/catalog.ts";
+import { openThreads, requireThread } from "../../src/threads/catalog.ts";
 import { createThread, removeThread } from "../../src/threads/lifecycle.ts";
 import { KINDS, type Message } from "../../src/threads/message.ts";
 import { appendMessage } from "../../src/threads/messages.ts";
@@ -40,7 +40,10 @@ Deno.test("the window and its counts agree with filtering the whole log", async 
         for (const { ids, kinds, hours, limit } of reads) {
           const since = hours * HOUR;
           const window = await store.read(async (reader) =>
-            readWindow(reader, (await allThreads(reader)).filter(({ id }) => ids.includes(id)), kinds, { since, limit })
+            readWindow(reader, (await openThreads(reader)).filter(({ id }) => ids.includes(id)), kinds, {
+              since,
+              limit,
+            })
           );
           const wanted = log.filter((message) => ids.includes(message.thread) && kinds.includes(message.kind));
           const recent = wanted.filter((message) => message.at >= world.now - since).sort((a, b) => a.at - b.at);
@@ -89,7 +92,7 @@ Deno.test("a removed thread's messages never come back, and a sweep that stops c
     await store.transact((tx) => createThread(tx, "web", ""));
     await fill(store, "web", 1);
     const window = await store.read(async (reader) =>
-      readWindow(reader, await allThreads(reader), ["note"], DEFAULT_BOUNDS)
+      readWindow(reader, await openThreads(reader), ["note"], DEFAULT_BOUNDS)
     );
     assert.deepEqual([window.messages.length, window.recent, window.older], [1, 1, 0]);
     assert.equal(await sweepTrash(store, 1), false);

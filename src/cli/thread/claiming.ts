@@ -1,4 +1,5 @@
 import { formatIdentity, requireCaller } from "../../agents/identity.ts";
+import { showName, signatureOf } from "../../agents/naming.ts";
 import type { AcquireOptions } from "../../leases/acquire.ts";
 import type { Claim } from "../../leases/grant.ts";
 import { type Hold, runsInside } from "../../leases/lease.ts";
@@ -6,10 +7,10 @@ import { parseResource } from "../../leases/resource.ts";
 import { describeAllowance, describeExpiry, describeRefusal } from "../../leases/wording.ts";
 import { BusError } from "../../platform/errors.ts";
 import { oneLine } from "../../platform/text.ts";
-import { findDestination } from "../../threads/destination.ts";
 import type { Cli } from "../cli.ts";
 import type { Flag, Values, Words } from "../definition.ts";
 import { AS_FLAG, durationFlag, textFlag, THREAD_FLAG } from "../flags.ts";
+import { afterWriteTo, destinationFor } from "./destination.ts";
 
 type ClaimFlags = Record<"why" | "as" | "thread", Flag<string | undefined>> & Record<"wait", Flag<number | undefined>>;
 
@@ -51,16 +52,20 @@ export async function readClaim(
   const { env, store } = cli;
   const { ttl, wait = 0 } = flags;
   if (ttl !== undefined && ttl < 0) throw new BusError("bad_ttl", "--ttl is negative", { hint: "give one like 20m" });
+  const resources = words.map(parseResource);
+  const holder = (await requireCaller(store, env, flags.as)).identity;
   const claim: Claim = {
-    resources: words.map(parseResource),
-    holder: (await requireCaller(store, env, flags.as)).identity,
+    resources,
+    holder,
+    signature: signatureOf(holder, env),
     slots: 1,
     wraps: false,
     inside: runsInside(env),
     ttl,
     why: flags.why?.trim() ?? "",
-    destination: await findDestination(env, flags.thread),
+    destination: await destinationFor(cli, flags.thread),
   };
+  await Promise.all([showName(claim.signature, env), afterWriteTo(cli, claim.destination)]);
   const onQueued: AcquireOptions["onQueued"] = (refused) =>
     cli.notice(`waiting up to ${describeAllowance(wait)}: ${describeRefusal(refused, store.now())}`);
   return { claim, options: { env, waitMs: wait, onQueued } };

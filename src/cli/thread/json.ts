@@ -51,7 +51,7 @@ export function threadJson(thread: Thread): Json {
     CreatedAt: formatRfc3339(thread.createdAt),
     Messages: messageCount(thread),
     LastAt: thread.lastAt ? formatRfc3339(thread.lastAt) : NEVER,
-    WorkspaceID: "",
+    WorkspaceID: thread.workspace?.id ?? "",
     ClosedAt: timeOrNull(thread.closedAt),
   };
 }

@@ -1,6 +1,7 @@
+import type { Env } from "../../platform/env.ts";
 import { formatDateTime } from "../../platform/local_time.ts";
 import { closedThreads, openThreads } from "../../threads/catalog.ts";
-import { messageCount } from "../../threads/thread.ts";
+import { messageCount, type Thread } from "../../threads/thread.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, switchFlag } from "../flags.ts";
 import { formatTable } from "../table.ts";
@@ -15,9 +16,10 @@ export default defineCommand({
   async run(cli, flags): Promise<void> {
     const threads = await cli.store.read(flags.closed ? closedThreads : openThreads);
     if (flags.json) return cli.json(threads.map(threadJson));
-    const rows = threads.map((thread) => [
+    const spaces = await spacesOf(threads, cli.env);
+    const rows = threads.map((thread, index) => [
       thread.id,
-      "-",
+      spaces[index]!,
       String(messageCount(thread)),
       thread.lastAt ? formatDateTime(thread.lastAt) : "never",
       thread.about,
@@ -25,3 +27,20 @@ export default defineCommand({
     cli.print(rows.length > 0 ? await formatTable(cli.paint, HEADER, rows) : "no thread is closed");
   },
 });
+
+/** Each thread's workspace by its present label, which may have drifted from the thread's id. */
+async function spacesOf(threads: Thread[], env: Env): Promise<string[]> {
+  const workspaces = threads.flatMap((thread) => thread.workspace ?? []);
+  if (workspaces.length === 0) return threads.map(() => "-");
+  const [{ survey }, { judgeWorkspace }] = await Promise.all([
+    import("../../panes/survey.ts"),
+    import("../../panes/workspace.ts"),
+  ]);
+  const seen = await survey(workspaces, env);
+  return threads.map(({ workspace, closedAt }) => {
+    if (!workspace) return "-";
+    const info = judgeWorkspace(workspace, seen.server(workspace));
+    if (typeof info !== "string") return info.label || workspace.id;
+    return info === "gone" || closedAt !== undefined ? "(gone)" : workspace.id;
+  });
+}

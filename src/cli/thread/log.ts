@@ -1,10 +1,10 @@
-import { BusError } from "../../platform/errors.ts";
-import { allThreads } from "../../threads/catalog.ts";
-import { findDestination, threadToRead } from "../../threads/destination.ts";
+import { threadsActiveSince } from "../../threads/catalog.ts";
+import { threadToRead } from "../../threads/destination.ts";
 import { KINDS, parseKinds } from "../../threads/message.ts";
 import { clampBounds, readWindow, windowNotice } from "../../threads/window.ts";
 import { defineCommand } from "../definition.ts";
 import { durationFlag, integerFlag, JSON_FLAG, listFlag, switchFlag, THREAD_FLAG } from "../flags.ts";
+import { destinationFor } from "./destination.ts";
 import { messageJson } from "./json.ts";
 import { formatLog } from "./log_lines.ts";
 
@@ -21,20 +21,24 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   async run(cli, flags): Promise<void> {
-    if (flags.all && flags.thread) {
-      throw new BusError("conflicting_flags", "--all and --thread are mutually exclusive", { hint: "drop one" });
-    }
+    if (flags.all && flags.thread) cli.notice("--all reads every thread, so --thread changes nothing");
     const kinds = parseKinds(flags.kind ?? []);
     const { bounds, notice: clamped } = clampBounds(flags);
-    const destination = flags.all ? undefined : await findDestination(cli.env, flags.thread);
+    const destination = flags.all ? undefined : await destinationFor(cli, flags.thread);
     const { threads, window } = await cli.store.read(async (reader) => {
-      const threads = destination ? [await threadToRead(reader, destination)] : await allThreads(reader);
-      return { threads, window: await readWindow(reader, threads, kinds, bounds) };
+      const { threads, elsewhere } = destination
+        ? { threads: [await threadToRead(reader, destination) ?? []].flat(), elsewhere: 0 }
+        : await threadsActiveSince(reader, reader.now - bounds.since, kinds);
+      const window = await readWindow(reader, threads, kinds, bounds);
+      return { threads, window: { ...window, older: window.older + elsewhere } };
     });
-    const subject = flags.all ? "every thread" : threads[0]!.id;
+    const subject = flags.all ? "every thread" : threads[0]?.id ?? "this workspace's thread";
     if (flags.json) cli.json(window.messages.map(messageJson));
     else if (window.messages.length > 0) cli.print(await formatLog(cli.paint, window.messages, { threads: flags.all }));
-    else cli.print(threads.some((thread) => thread.lastAt) ? "no messages to show" : `${subject} is empty`);
+    else {cli.print(
+        window.older > 0 || threads.some((thread) => thread.lastAt) ? "no messages to show" : `${subject} is empty`,
+      );}
+    if (threads.length === 0) cli.notice("nothing was written from this workspace yet; --all reads every thread");
     for (const notice of [clamped, windowNotice(window, bounds)]) if (notice) cli.notice(notice);
   },
 });

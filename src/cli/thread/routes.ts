@@ -18,8 +18,12 @@ export const THREAD_COMMANDS: Group = {
     status: () => import("./status.ts"),
     list: () => import("./list.ts"),
     new: () => import("./new.ts"),
+    close: () => import("./close.ts"),
+    reopen: () => import("./reopen.ts"),
     rm: () => import("./rm.ts"),
     whoami: () => import("./whoami.ts"),
+    register: () => import("./register.ts"),
+    outbox: () => import("./outbox.ts"),
   },
   aliases: { note: "post" },
 };

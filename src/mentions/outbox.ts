@@ -1,0 +1,87 @@
+import { DAY } from "../platform/duration.ts";
+import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
+import type { Recipient } from "./recipient.ts";
+
+/** How long a mention waits for its recipient. After that it is only a message in its thread. */
+export const MENTION_LIFETIME: number = DAY;
+
+/** What a message's mentions say. It is stored once, however many get it. */
+export interface Letter {
+  /** The message's. */
+  seq: number;
+  thread: string;
+  author: string;
+  body: string;
+}
+
+/** One letter on its way to one recipient. It is deleted once it is known to have arrived. */
+export interface Mention {
+  seq: number;
+  recipient: Recipient;
+  postedAt: number;
+  /** Later than `postedAt` if it is being slowed. */
+  dueAt: number;
+  /** Why it waits. Absent while its poster makes the first attempt. */
+  reason?: string;
+  /** Typing began then. It is never delivered again, whatever came of that. */
+  takenAt?: number;
+}
+
+const MENTIONS: Table<[address: string, seq: number], Mention> = { name: "mention", topic: "mentions" };
+const LETTERS: Table<[seq: number], Letter & { readers: number }> = { name: "letter" };
+
+/** A letter as its recipient reads it, with what it needs to reply. */
+export function letterText({ thread, author, body }: Letter): string {
+  return `[thread ${thread}] ${author}: ${body}`;
+}
+
+/** Files a letter with its mentions, in the transaction of its message. */
+export function enqueue(tx: Transaction, letter: Letter, mentions: Mention[]): void {
+  if (mentions.length > 0) tx.set(LETTERS, [letter.seq], { ...letter, readers: mentions.length });
+  for (const mention of mentions) saveMention(tx, mention);
+}
+
+/** Files a notice from muxbus itself, which is no mention in a message, for one recipient. */
+export function enqueueNotice(tx: Transaction, letter: Letter, recipient: Recipient): void {
+  enqueue(tx, letter, [{ seq: letter.seq, recipient, postedAt: tx.now, dueAt: tx.now, reason: "it is on its way" }]);
+}
+
+/** Whether a mention may be delivered at `now`. */
+export function isDue(mention: Mention, now: number): boolean {
+  const slowed = mention.dueAt > mention.postedAt && mention.dueAt > now;
+  return mention.takenAt === undefined && !slowed && !hasExpired(mention, now);
+}
+
+/** Whether a mention has waited too long. */
+export function hasExpired(mention: Mention, now: number): boolean {
+  return now - mention.postedAt > MENTION_LIFETIME;
+}
+
+/** The mentions for one address, or for all, oldest first within each. */
+export function listMentions(reader: Reader, address?: string): Promise<Mention[]> {
+  return values(reader, MENTIONS, { prefix: address === undefined ? [] : [address] });
+}
+
+/** A mention as it is stored now. */
+export function rereadMention(reader: Reader, { recipient, seq }: Mention): Promise<Mention | undefined> {
+  return reader.get(MENTIONS, [recipient.address, seq]);
+}
+
+/** The letter of a mention. */
+export function readLetter(reader: Reader, { seq }: Mention): Promise<Letter | undefined> {
+  return reader.get(LETTERS, [seq]);
+}
+
+/** Stores a mention. */
+export function saveMention(tx: Transaction, mention: Mention): void {
+  tx.set(MENTIONS, [mention.recipient.address, mention.seq], mention);
+}
+
+/** Deletes a mention, and its letter after the last. */
+export async function dropMention(tx: Transaction, mention: Mention): Promise<void> {
+  if (!await rereadMention(tx, mention)) return;
+  tx.delete(MENTIONS, [mention.recipient.address, mention.seq]);
+  const letter = await tx.get(LETTERS, [mention.seq]);
+  if (letter && letter.readers > 1) tx.set(LETTERS, [mention.seq], { ...letter, readers: letter.readers - 1 });
+  else tx.delete(LETTERS, [mention.seq]);
+}

@@ -1,0 +1,43 @@
+import { MINUTE, SECOND } from "../platform/duration.ts";
+import type { Table, Transaction } from "../store/table.ts";
+
+/** How often two agents may answer each other in a row before they are slowed. */
+export const FREE_ANSWERS: number = 8;
+
+const FIRST_DELAY = 15 * SECOND;
+const LONGEST_DELAY = 10 * MINUTE;
+// An exchange has ended when a mention goes unanswered for this long.
+const LULL = 3 * MINUTE;
+
+/** The mentions between two agents since their last lull. */
+export interface Exchange {
+  /** How often the sender has changed. */
+  answers: number;
+  lastSender: string;
+  /** When the last mention was due. */
+  dueAt: number;
+}
+
+const EXCHANGES: Table<[first: string, second: string], Exchange> = { name: "exchange" };
+
+/** The exchange after one more mention. Each answer past the free ones waits twice as long as the last. */
+export function nextExchange(old: Exchange | undefined, sender: string, now: number): Exchange {
+  const going = old && now - old.dueAt < LULL ? old : undefined;
+  const answers = going ? going.answers + Number(going.lastSender !== sender) : 0;
+  const delay = answers < FREE_ANSWERS ? 0 : Math.min(FIRST_DELAY * 2 ** (answers - FREE_ANSWERS), LONGEST_DELAY);
+  return { answers, lastSender: sender, dueAt: now + delay };
+}
+
+/** Counts a mention between two agents' addresses. Returns when it may be delivered. */
+export async function pace(tx: Transaction, sender: string, recipient: string): Promise<number> {
+  const key: [string, string] = sender < recipient ? [sender, recipient] : [recipient, sender];
+  const exchange = nextExchange(await tx.get(EXCHANGES, key), sender, tx.now);
+  tx.set(EXCHANGES, key, exchange);
+  return exchange.dueAt;
+}
+
+/** Deletes some of the exchanges that have ended. */
+export async function sweepExchanges(tx: Transaction): Promise<void> {
+  const ended = (await tx.list(EXCHANGES)).filter(({ value }) => tx.now - value.dueAt >= LULL);
+  for (const { key } of ended.slice(0, 500)) tx.delete(EXCHANGES, key);
+}

@@ -1,0 +1,71 @@
+import { type PaneRef, samePane } from "../panes/pane.ts";
+import { EVERYBODY, readings } from "./parse.ts";
+import type { Recipient } from "./recipient.ts";
+
+/** A live recipient, and what it answers to. All names are in lower case. */
+export interface Candidate {
+  recipient: Recipient;
+  /** The names that it chose. */
+  names: string[];
+  /** Its pane's label and its directory's last part, which count only if nobody chose the name. */
+  nicknames: string[];
+  /** It is in the workspace of the thread that is posted to. */
+  inWorkspace: boolean;
+}
+
+/** Who posts. */
+export interface Sender {
+  name: string;
+  place?: PaneRef;
+}
+
+/** Whom the names of one message reach. */
+export interface Resolution {
+  /** Each once, and never the sender. */
+  recipients: Recipient[];
+  /** The names that reach nobody. */
+  unknown: string[];
+  /** The names that reach the sender alone. */
+  self: string[];
+  /** `@all` was used in a thread that has no workspace to bound it. */
+  unbounded: boolean;
+}
+
+/** Resolves names against the live candidates. */
+export function resolveMentions(
+  names: string[],
+  candidates: Candidate[],
+  sender: Sender,
+  bounded: boolean,
+): Resolution {
+  const resolution: Resolution = { recipients: [], unknown: [], self: [], unbounded: false };
+  for (const name of names) {
+    const everybody = name.toLowerCase() === EVERYBODY;
+    if (everybody && !bounded) {
+      resolution.unbounded = true;
+      continue;
+    }
+    const matches = everybody ? candidates.filter((candidate) => candidate.inWorkspace) : answering(name, candidates);
+    const others = matches.filter((candidate) => !isSender(candidate, sender)).map(({ recipient }) => recipient);
+    resolution.recipients.push(...others.filter((recipient) => !resolution.recipients.includes(recipient)));
+    if (others.length > 0) continue;
+    const own = !everybody && (matches.length > 0 || name.toLowerCase() === sender.name.toLowerCase());
+    resolution[own ? "self" : "unknown"].push(name);
+  }
+  return resolution;
+}
+
+/** Whether a candidate is the sender, by its pane or by its name. Handed its own words, an agent would act on them. */
+export function isSender({ recipient, names }: Candidate, { name, place }: Sender): boolean {
+  return names.includes(name.toLowerCase()) || Boolean(place && recipient.place && samePane(place, recipient.place));
+}
+
+function answering(name: string, candidates: Candidate[]): Candidate[] {
+  for (const reading of readings(name)) {
+    for (const field of ["names", "nicknames"] as const) {
+      const matches = candidates.filter((candidate) => candidate[field].includes(reading));
+      if (matches.length > 0) return matches;
+    }
+  }
+  return [];
+}
