@@ -1,7 +1,10 @@
 import type { Group } from "../definition.ts";
 
-/** The commands that read or type into panes. */
+/** The commands that open, read or type into panes. */
 export const PANE_COMMANDS: Group["routes"] = {
+  spawn: () => import("./spawn.ts"),
   send: () => import("./send.ts"),
   peek: () => import("./peek.ts"),
+  approve: () => import("./approve.ts"),
+  resume: () => import("./resume.ts"),
 };

@@ -1,38 +1,67 @@
-import { readScreen } from "../../harnesses/screens.ts";
-import { refusalError } from "../../panes/guards.ts";
-import { typeText } from "../../panes/typing.ts";
+import { type AgentDetail, unknownAgent } from "../../agents/methods.ts";
+import type { Bus } from "../../daemon/bus.ts";
+import { typeable, typeText } from "../../panes/typing.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_LINE } from "../../platform/limits.ts";
-import { stateDir } from "../../store/state_dir.ts";
-import { openBus } from "../bus/access.ts";
+import { isTerminal } from "../../platform/stdio.ts";
+import { openBus, printEnvelope } from "../bus/access.ts";
 import { defineCommand } from "../definition.ts";
-import { switchFlag } from "../flags.ts";
+import { JSON_FLAG, listFlag, secondsFlag, switchFlag, withDefault } from "../flags.ts";
 import { readText, TEXT_WORDS } from "../text_input.ts";
 import { findTarget, TARGET_FLAG } from "./target.ts";
+import { waitForTurn } from "./turn.ts";
+import { requireTyped, typingTo } from "./typing.ts";
 
 export default defineCommand({
   brief: "Type a prompt into an agent's pane and submit it",
-  examples: ["muxbus send --id builder 'run the tests again'"],
+  details: "Nothing is typed if the agent is blocked, shows a menu or has exited, or if somebody's\n" +
+    "draft is in its input box. The text is never typed twice.",
+  examples: [
+    "muxbus send --id builder 'run the tests again'",
+    "muxbus send --id builder --wait --timeout 600 < task.md",
+  ],
   flags: {
     id: TARGET_FLAG,
     "no-enter": switchFlag("Leave the text in the input box"),
     force: switchFlag("Type even into a menu, a shell or somebody's draft"),
+    wait: switchFlag("Wait for the end of the turn that this text starts, and print the agent's record"),
+    state: withDefault(listFlag("STATES", "The states that end --wait", "state"), "done,blocked,idle"),
+    timeout: secondsFlag("Give up --wait after this long (0 for never)"),
+    json: JSON_FLAG,
   },
-  words: TEXT_WORDS,
+  words: { ...TEXT_WORDS, brief: "The text; else it is read from stdin. -- protects a leading dash", min: 0 },
   async run(cli, flags, words): Promise<void> {
-    const text = await readText(words, "the text", MAX_LINE);
+    if (flags.wait && flags["no-enter"]) throw new BusError("usage", "--wait and --no-enter are mutually exclusive");
+    const text = words.length === 0 && isTerminal("stdin")
+      ? ""
+      : await readText(words.length ? words : ["-"], "the text", MAX_LINE);
+    // An empty word is a way to press Enter alone. Having no text at all is a mistake.
+    if (words.length === 0 && !text) {
+      throw new BusError("usage", "there is no text", { hint: "give it as words or on stdin" });
+    }
     const bus = await openBus(cli);
-    const { pane, agent } = await findTarget(bus, flags.id);
-    const result = await typeText(pane, text, {
-      env: cli.env,
-      reader: readScreen,
-      lockDirectory: `${stateDir(cli.env)}/panes`,
-      agentState: async () => (await bus.find(flags.id))?.state,
-      allowShell: !agent?.agent,
-      force: flags.force,
+    const target = await findTarget(bus, flags.id);
+    if (flags.wait && !target.agent) throw unknownAgent(flags.id);
+    let before = target.agent;
+    const result = await typeText(target.pane, text, {
+      ...typingTo(bus, target, flags.force),
       noEnter: flags["no-enter"],
+      // Read under the pane's lock, so that an earlier sender's turn is not taken for ours.
+      beforeTyping: async () => {
+        if (flags.wait) before = await reread(bus, before!);
+        return true;
+      },
     });
-    if (result.outcome === "refused") throw refusalError(result, flags.id);
-    if ("reason" in result) throw new BusError(result.outcome, `typed to ${flags.id}, but ${result.reason}`);
+    requireTyped(result, flags.id);
+    if (flags.wait) {
+      const turn = { prompt: typeable(text), states: flags.state, timeoutMs: flags.timeout ?? 0 };
+      printEnvelope(cli, await waitForTurn(bus, before!, turn));
+    } else if (flags.json) {
+      printEnvelope(cli, { type: "sent", id: flags.id, pane: target.pane.id, outcome: result.outcome });
+    }
   },
 });
+
+async function reread(bus: Bus, agent: AgentDetail): Promise<AgentDetail> {
+  return await bus.find(agent.id) ?? agent;
+}
