@@ -23,11 +23,13 @@ export interface Screen {
 
 /** One choice of a menu. */
 export interface MenuOption {
-  /** Its number. */
+  /** Its number, or in a menu without numbers its place, counted from 1. */
   key: string;
   label: string;
   /** What to press for it, where that is not its number. */
   keys?: string[];
+  /** The pointer is on it, so Enter alone would choose it. */
+  selected?: boolean;
 }
 
 /** What a coding agent's screen shows. */
@@ -36,7 +38,7 @@ export interface ScreenReading {
   menu?: { options: MenuOption[] };
   /** The text in the input box: "" if it is empty, absent if no input box is to be seen. */
   draft?: string;
-  /** A turn is running. */
+  /** A turn is running. Only a screen with an input box tells. */
   busy?: boolean;
 }
 
@@ -46,4 +48,9 @@ export type ScreenReader = (screen: Screen) => ScreenReading;
 /** The characters of some cells. */
 export function textOf(cells: Cell[]): string {
   return cells.map((cell) => cell.char).join("");
+}
+
+/** The rows that hold more than the sides of a frame. */
+export function filled(rows: string[]): string[] {
+  return rows.filter((row) => /[^\s│┃]/.test(row));
 }

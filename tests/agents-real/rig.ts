@@ -17,6 +17,8 @@ export const DRIVERS: Driver[] = [claude, codex, gemini, opencode];
 export interface EachAgentOptions {
   /** Why it cannot run on some of them. */
   skip?: Partial<Record<Driver["name"], string>>;
+  /** The one agent that it concerns. */
+  only?: Driver["name"];
   deadlineMs?: number;
 }
 
@@ -24,9 +26,9 @@ export interface EachAgentOptions {
 export function eachAgent(
   name: string,
   body: (agent: Agent, bus: Sandbox) => Promise<void>,
-  { skip = {}, deadlineMs = 300_000 }: EachAgentOptions = {},
+  { skip = {}, only, deadlineMs = 300_000 }: EachAgentOptions = {},
 ): void {
-  for (const driver of DRIVERS) {
+  for (const driver of DRIVERS.filter((each) => each.name === (only ?? each.name))) {
     e2e(`${driver.name}: ${name}`, async (bus) => {
       const outside = Deno.networkInterfaces().filter((each) => each.name !== "lo");
       assert.deepEqual(outside, [], "real agents run only with no network; use `scripts/dev test:agents`");

@@ -1,8 +1,31 @@
-// These screens are written after the agents' layouts; they are not captures.
 import assert from "node:assert/strict";
 import { readScreen } from "../../src/harnesses/screens.ts";
 import { parseScreen } from "../../src/panes/screen.ts";
+import { assertReading, scenesOf } from "../fixtures/screens/expected.ts";
+import { savedScreens, SIZES } from "../fixtures/screens/store.ts";
 
+for (const agent of ["claude", "codex", "gemini", "opencode"]) {
+  for (const size of SIZES) {
+    Deno.test(`${agent}: every screen captured at ${size} is read right`, () => {
+      const screens = savedScreens().filter((saved) => saved.agent === agent && saved.size === size);
+      const scenes = scenesOf(agent).filter((scene) => scene !== "trust" || size === "80x24");
+      assert.deepEqual(screens.map(({ scene }) => scene).sort(), scenes.sort());
+      for (const { scene, capture } of screens) assertReading(agent, scene, readScreen(parseScreen(capture)));
+    });
+  }
+}
+
+Deno.test("where a digit would not choose, the captured menus give arrows and Enter", () => {
+  const keys = (agent: string, scene: string) => {
+    const { capture } = savedScreens().find((saved) => saved.agent === agent && saved.scene === scene)!;
+    return readScreen(parseScreen(capture)).menu?.options.map(({ keys }) => keys?.join(" "));
+  };
+  assert.deepEqual(keys("claude", "trust"), ["enter", "down enter"]);
+  assert.deepEqual(keys("codex", "trust"), ["enter", "down enter"]);
+  assert.deepEqual(keys("opencode", "shell-menu-moved"), ["left enter", "enter", "right enter"]);
+});
+
+// The screens below are written, not captured: layouts of other versions, and cases that are hard to bring about.
 const read = (lines: string[], cursor?: { row: number; column: number }) =>
   readScreen(parseScreen({ text: `${lines.join("\n")}\n\n\n`, cursor }));
 const labels = (lines: string[]) => read(lines).menu?.options.map(({ key, label }) => `${key} ${label}`);
@@ -56,12 +79,17 @@ Deno.test("a numbered list is no menu, in plain output or in a draft", () => {
 });
 
 Deno.test("a question with descriptions and a rule between its options is a menu", () => {
-  const question = [RULE, "Which?", "❯ 1. Red", "     warm", "  2. Blue", RULE, "  3. Chat", "Enter to select"];
+  const question = [RULE, "Which?", "❯ 1. Red", dim("     warm"), "  2. Blue", RULE, "  3. Chat", "Enter to select"];
   assert.deepEqual(labels(question), ["1 Red", "2 Blue", "3 Chat"]);
 });
 
 Deno.test("a dialog without numbers is a menu all the same", () => {
-  assert.deepEqual(labels([RULE, " Trust it?", " ❯ No, exit", "   Yes", " Enter to confirm · Esc to cancel"]), []);
+  const dialog = [RULE, "  Go on?", "", "    Yes", "  ❯ No", "", "  Not answered yet · ↑/↓ to choose · esc to decline"];
+  assert.deepEqual(read(dialog).menu?.options.map(({ label, keys }) => [label, keys]), [
+    ["Yes", ["up", "enter"]],
+    ["No", ["enter"]],
+  ]);
+  assert.deepEqual(labels([RULE, " Your name?", " Enter to confirm · Esc to cancel"]), []);
 });
 
 Deno.test("opencode's buttons are reached from the chosen one", () => {
@@ -71,4 +99,16 @@ Deno.test("opencode's buttons are reached from the chosen one", () => {
 
 Deno.test("a running turn is seen", () => {
   assert.deepEqual(read(["✻ Thinking… (esc to interrupt)", ...BOXES["Claude Code"]!("")]), { draft: "", busy: true });
+});
+
+Deno.test("an answer that quotes a status line is no running turn", () => {
+  for (
+    const quoted of ["✻ Thinking… (esc to interrupt)", "◦ Working (2s • esc to interrupt)", "⠇ (esc to cancel, 2s)"]
+  ) {
+    for (const box of Object.values(BOXES)) {
+      assert.deepEqual(read(["● It says:", `  ${quoted}`, ...box("")]), {
+        draft: "",
+      });
+    }
+  }
 });

@@ -4,7 +4,9 @@ import { ROOT } from "../../../scripts/lib/project.ts";
 import type { ScreenReading } from "../../../src/harnesses/screen_reader.ts";
 import { readScreen } from "../../../src/harnesses/screens.ts";
 import type { Capture } from "../../../src/panes/multiplexer.ts";
+import { currentPane } from "../../../src/panes/pane.ts";
 import { parseScreen } from "../../../src/panes/screen.ts";
+import { pressKeys } from "../../../src/panes/typing.ts";
 import { quote, type Sandbox, type Tmux, until } from "../../support/e2e.ts";
 import { shows, signalIfAlive } from "../../support/process.ts";
 import type { Driver } from "./driver.ts";
@@ -148,6 +150,20 @@ export class Agent {
   /** Waits for a menu, and returns it. */
   async menu(): Promise<NonNullable<ScreenReading["menu"]>> {
     return (await this.reads(({ menu }) => menu?.options.length, `a menu from ${this.name}`)).menu!;
+  }
+
+  /** Waits for a menu, and has muxbus press the keys of its first option that matches `label`. */
+  async choose(label: RegExp): Promise<void> {
+    await this.menu();
+    // Claude Code drops keys in a menu's first moments, and its screen does not show when those are over.
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    const { options } = await this.menu();
+    const option = options.find((each) => label.test(each.label));
+    if (!option) throw new Error(`no option ${label} in ${JSON.stringify(options)}`);
+    const pane = currentPane(await this.tmux.envOf(this.pane))!;
+    const sender = { env: this.#bus.env, reader: readScreen, lockDirectory: join(this.#bus.root, "locks") };
+    const result = await pressKeys(pane, () => option.keys ?? [option.key], sender);
+    if (result.outcome !== "pressed") throw new Error(`pressed nothing: ${JSON.stringify(result)}`);
   }
 
   /** Kills the programs in its panes, and stops its model. */

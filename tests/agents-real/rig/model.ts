@@ -15,7 +15,7 @@ export interface Step {
   ask?: { question: string; options: string[] };
   /** Any other tool, in the agent's own terms. */
   call?: ToolCall;
-  /** An API error with this message, in place of a reply. */
+  /** An API error with this message, in place of a reply. It repeats until there is a new prompt. */
   fail?: string;
 }
 
@@ -35,6 +35,25 @@ export interface ModelRequest {
   text: string;
 }
 
+interface Cue {
+  step: Step;
+  request?: ModelRequest;
+  released?: Promise<void>;
+  midway?: boolean;
+}
+
+// Sends a stream's events up to the first that holds `text`, and the rest once `released` settles.
+async function pausedAfter(response: Response, text: string, released?: Promise<void>): Promise<Response> {
+  const events = await response.text();
+  const cut = events.indexOf("\n\n", events.indexOf(JSON.stringify(text))) + 2;
+  async function* halves() {
+    yield new TextEncoder().encode(events.slice(0, cut));
+    await released;
+    yield new TextEncoder().encode(events.slice(cut));
+  }
+  return new Response(ReadableStream.from(halves()), response);
+}
+
 /** What the model says when its script has run out. */
 export const LAST_WORD = "Nothing more to do.";
 
@@ -45,8 +64,9 @@ export class MockModel {
   readonly requests: ModelRequest[] = [];
   /** The requests for titles, suggestions and the like. They use up no step. */
   readonly asides: ModelRequest[] = [];
-  #script: ((request: ModelRequest) => Step | Promise<Step>)[] = [];
+  #script: Cue[] = [];
   #holds: Hold[] = [];
+  #last: Cue | undefined;
   #replies = 0;
   #server: Deno.HttpServer<Deno.NetAddr>;
   #driver: Driver;
@@ -61,18 +81,15 @@ export class MockModel {
 
   /** Adds steps to the script. A turn goes on after a tool call, and ends at a step without one. */
   script(...steps: Step[]): void {
-    this.#script.push(...steps.map((step) => () => step));
+    this.#script.push(...steps.map((step) => ({ step })));
   }
 
-  /** Adds a step that is played only once it is released. Until then the agent is working. */
-  hold(step: Step = { say: LAST_WORD }): Hold {
-    const released = Promise.withResolvers<Step>();
-    let asked: ModelRequest | undefined;
-    this.#script.push((request) => {
-      asked = request;
-      return released.promise;
-    });
-    const hold = { reached: () => until(() => asked, "the held step"), release: () => released.resolve(step) };
+  /** Adds a step that keeps the agent working until it is released. With `midway`, its text is streamed before that. */
+  hold(step: Step = { say: LAST_WORD }, { midway = false } = {}): Hold {
+    const { promise: released, resolve: release } = Promise.withResolvers<void>();
+    const cue: Cue = { step, released, midway };
+    this.#script.push(cue);
+    const hold = { reached: () => until(() => cue.request, "the held step"), release };
     this.#holds.push(hold);
     return hold;
   }
@@ -107,10 +124,21 @@ export class MockModel {
       return wire.reply({ id, text: "run the tests" }, body, path);
     }
     this.requests.push(request);
-    const step = await this.#script.shift()?.(request) ?? { say: LAST_WORD };
-    return step.fail
-      ? wire.failure(step.fail)
-      : wire.reply({ id, text: step.say, call: this.#callOf(step) }, body, path);
+    const cue = this.#retried(request) ?? this.#script.shift() ?? { step: { say: LAST_WORD } };
+    const { step, released, midway } = cue;
+    cue.request = request;
+    this.#last = cue;
+    if (!midway) await released;
+    if (step.fail) return wire.failure(step.fail);
+    const response = wire.reply({ id, text: step.say, call: this.#callOf(step) }, body, path);
+    return midway ? await pausedAfter(response, step.say ?? "", released) : response;
+  }
+
+  // Claude Code tries again after an error, each time with fewer features but no new prompt.
+  #retried({ messages }: ModelRequest): Cue | undefined {
+    const { step, request } = this.#last ?? {};
+    const prompts = messages.filter(({ role, text }) => role === "user" && !text.startsWith("<system-reminder>"));
+    return step?.fail && prompts.every(({ text }) => request?.text.includes(text.trim())) ? this.#last : undefined;
   }
 
   #callOf({ shell, escalate = false, write, edit, ask, call }: Step): ToolCall | undefined {

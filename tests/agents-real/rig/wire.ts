@@ -30,7 +30,7 @@ export interface Wire {
   /** The names of the tools on offer. */
   tools(body: Body): string[];
   reply(reply: Reply, body: Body, path: string): Response;
-  /** An error that no agent retries. */
+  /** A refusal of the request, which agents do not wait out as they do an overload. */
   failure(message: string): Response;
 }
 

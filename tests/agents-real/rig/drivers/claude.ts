@@ -18,6 +18,7 @@ export const claude: Driver = {
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: DUMMY_KEY,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "true",
   }),
   args: ["--permission-mode", "default"],
   ready: /^─+\n❯/m,

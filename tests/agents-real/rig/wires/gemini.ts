@@ -22,11 +22,12 @@ export const gemini: Wire = {
       ...(text ? [{ text }] : []),
       ...(call ? [{ functionCall: { name: call.name, args: call.input } }] : []),
     ];
-    const answer = {
-      candidates: [{ index: 0, content: { role: "model", parts }, finishReason: "STOP" }],
+    const chunk = (parts: Body[], finishReason?: string) => ({
+      candidates: [{ index: 0, content: { role: "model", parts }, finishReason }],
       usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 10, totalTokenCount: 20 },
-    };
-    return path.endsWith(":streamGenerateContent") ? eventStream([answer]) : Response.json(answer);
+    });
+    if (!path.endsWith(":streamGenerateContent")) return Response.json(chunk(parts, "STOP"));
+    return eventStream([chunk(parts), chunk([{ text: "" }], "STOP")]);
   },
   failure: (message) => Response.json({ error: { code: 400, status: "INVALID_ARGUMENT", message } }, { status: 400 }),
 };

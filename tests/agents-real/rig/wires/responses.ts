@@ -28,6 +28,12 @@ export const responses: Wire = {
     const usage = { input_tokens: 10, output_tokens: 10, total_tokens: 20 };
     return eventStream([
       { type: "response.created", response: { id: `resp_${id}` } },
+      ...(text
+        ? [
+          { type: "response.output_item.added", item: { ...items[0], content: [] } },
+          { type: "response.output_text.delta", item_id: `msg_${id}`, delta: text },
+        ]
+        : []),
       ...items.map((item) => ({ type: "response.output_item.done", item })),
       { type: "response.completed", response: { id: `resp_${id}`, usage } },
     ]);

@@ -1,0 +1,35 @@
+// With RECORD_SCREENS=1 these tests check nothing, and write the fixtures anew.
+import { assertReading } from "../fixtures/screens/expected.ts";
+import { saveScreen, SIZES } from "../fixtures/screens/store.ts";
+import { type Agent, eachAgent } from "./rig.ts";
+import { playTurns, type Visit } from "./rig/scenes.ts";
+
+function visitor(agent: Agent, size: string): Visit {
+  return async (scene) => {
+    // Without this, a scene could pass on the screen of the one before.
+    await new Promise((resolve) => setTimeout(resolve, 900));
+    if (Deno.env.get("RECORD_SCREENS") === "1") {
+      return await saveScreen(agent.name, `${scene}.${size}`, await agent.capture());
+    }
+    await agent.reads((reading) => {
+      assertReading(agent.name, scene, reading);
+      return true;
+    }, `the scene ${scene}`);
+  };
+}
+
+for (const size of SIZES) {
+  eachAgent(`every screen is read right at ${size}`, async (agent, bus) => {
+    const [columns, rows] = size.split("x").map(Number);
+    await Deno.mkdir(`${bus.cwd}/.git`);
+    await agent.start({ columns, rows });
+    await playTurns(agent, visitor(agent, size));
+  });
+}
+
+eachAgent("the trust dialog is a menu", async (agent, bus) => {
+  await bus.sh("git init -q");
+  await agent.seed({ trusted: false });
+  await agent.start({ ready: /trust/i });
+  await visitor(agent, "80x24")("trust");
+}, { skip: { opencode: "it has none" } });

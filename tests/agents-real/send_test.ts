@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Sandbox, until } from "../support/e2e.ts";
+import { type Agent, eachAgent } from "./rig.ts";
+
+const lines = (count: number, word: string) =>
+  Array.from({ length: count }, (_, line) => `${word} ${line}: "quotes", $HOME, \`ticks\` and 日本語;`).join("\n");
+
+const TEXTS: Record<string, string> = {
+  "one line": "run the tests again; it's C-c that fails;",
+  "two lines": "the first of two\nthe second of two",
+  "a wrapped line": `${"a line that wraps ".repeat(7)}to its end`,
+  "many lines": lines(30, "step"),
+  "100 KB": lines(2000, "row"),
+  "a mention": "@builder please look at this",
+  "a numbered list": "1. Yes\n2. No",
+};
+
+async function send(agent: Agent, bus: Sandbox, text: string) {
+  return await bus.run(["send", "--id", agent.pane, "-"], {
+    stdin: text,
+    env: await agent.tmux.envOf(agent.tmux.pane),
+  });
+}
+
+/** How often the model's latest request holds `text` as the user's words, at the end of a line. */
+function timesHeard(agent: Agent, text: string): number {
+  const words = agent.model.requests.at(-1)?.messages.filter(({ role }) => role === "user") ?? [];
+  return words.map((message) => `${message.text}\n`).join("").replace(/ +$/gm, "").split(`${text}\n`).length - 1;
+}
+
+async function assertAllArrive(agent: Agent, bus: Sandbox, texts: Record<string, string>): Promise<void> {
+  await Deno.writeTextFile(join(bus.cwd, "reviewers.txt"), "");
+  await agent.start();
+  for (const [index, [name, text]] of Object.entries(texts).entries()) {
+    agent.model.script({ say: `Answer ${index} is here.` });
+    const { code, stderr } = await send(agent, bus, text);
+    assert.equal(code, 0, `${name}: ${stderr}\n${await agent.screen()}`);
+    await agent.shows(`Answer ${index} is here.`);
+    await agent.idle();
+    assert.equal(agent.model.requests.length, index + 1, name);
+    assert.equal(timesHeard(agent, text), 1, `${name}: …${agent.model.requests.at(-1)?.text.slice(-500)}`);
+  }
+}
+
+eachAgent("a text reaches the model whole and once", (agent, bus) => assertAllArrive(agent, bus, TEXTS));
+
+eachAgent("a text sent during a turn is heard once", async (agent, bus) => {
+  await agent.start();
+  const work = agent.model.hold();
+  await agent.prompt("work slowly");
+  await work.reached();
+  const { code, stderr } = await send(agent, bus, "and then the docs");
+  assert.equal(code, 0, stderr);
+  work.release();
+  await agent.model.heard("and then the docs");
+  await agent.idle();
+  assert.equal(timesHeard(agent, "and then the docs"), 1);
+});
+
+eachAgent("nothing is typed into a draft or a menu", async (agent, bus) => {
+  await agent.start();
+  await agent.paste("half a thought");
+  await agent.shows("half a thought");
+  assert.match((await send(agent, bus, "intruding words")).stderr, /typed nothing.*draft \("half a thought"\)/);
+
+  agent.model.script({ shell: "touch made.txt", escalate: true });
+  await agent.press("Enter");
+  const menu = await agent.menu();
+  assert.match((await send(agent, bus, "1 intruding words")).stderr, /typed nothing.*menu/);
+  assert.deepEqual(await agent.menu(), menu);
+  await agent.press("Escape");
+  await agent.idle();
+  assert.ok(!existsSync(join(bus.cwd, "made.txt")));
+  assert.ok(!agent.model.requests.some(({ text }) => text.includes("intruding")));
+});
+
+eachAgent("an option's keys choose it, wherever the pointer is", async (agent, bus) => {
+  await agent.start();
+  for (const [file, label] of [["refused.txt", /^(No|Reject)/], ["allowed.txt", /^(Yes|Allow once)/]] as const) {
+    agent.model.script({ shell: `touch ${file}`, escalate: true });
+    await agent.prompt(`make ${file}`);
+    await agent.menu();
+    await agent.press(agent.name === "opencode" ? "Right" : "Down");
+    await agent.reads(({ menu }) => menu?.options[1]?.selected, "the pointer to move");
+    await agent.choose(label);
+    await agent.idle();
+  }
+  await until(() => existsSync(join(bus.cwd, "allowed.txt")), "the allowed command to run");
+  assert.ok(!existsSync(join(bus.cwd, "refused.txt")));
+});
+
+eachAgent("the second question after Allow always is a menu too", async (agent, bus) => {
+  await agent.start();
+  agent.model.script({ shell: "touch made.txt" });
+  await agent.prompt("make it");
+  await agent.choose(/always/);
+  await agent.reads(({ menu }) => menu?.options[0]?.label === "Confirm", "the second question");
+  await agent.choose(/Confirm/);
+  await until(() => existsSync(join(bus.cwd, "made.txt")), "the command to run");
+}, { only: "opencode" });
+
+eachAgent("an option's keys answer a question", async (agent) => {
+  await agent.start();
+  agent.model.script({ ask: { question: "Which colour?", options: ["Red", "Blue"] } });
+  await agent.prompt("ask me");
+  await agent.choose(/Blue/);
+  const answer = await until(
+    () => agent.model.requests[1]?.messages.findLast(({ role }) => role === "tool"),
+    "an answer",
+  );
+  assert.match(answer.text, /Blue/);
+}, { skip: { codex: "its question does not stop the turn, and is no menu" } });
+
+eachAgent("an option's keys answer the trust dialog", async (agent, bus) => {
+  await bus.sh("git init -q");
+  await agent.seed({ trusted: false });
+  await agent.start({ ready: /trust/i });
+  await agent.menu();
+  assert.match((await send(agent, bus, "hello")).stderr, /typed nothing.*menu/);
+  await agent.choose(/^(Yes|Trust)/);
+  await agent.idle();
+}, { skip: { opencode: "it has none" } });
+
+eachAgent("scripted writes and edits change the file", async (agent, bus) => {
+  await agent.start();
+  const file = join(bus.cwd, "notes.txt");
+  agent.model.script({ write: { path: "notes.txt", content: "one\n" } }, {
+    edit: { path: file, from: "one", to: "two" },
+  });
+  await agent.prompt("take notes");
+  for (const content of ["one\n", "two\n"]) {
+    if (agent.name === "codex" && content === "one\n") continue;
+    if (agent.name !== "codex") await agent.choose(/^(Yes|Allow once)/);
+    await until(() => Deno.readTextFileSync(file) === content, `the file to hold ${content}`);
+  }
+});
