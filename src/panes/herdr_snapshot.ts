@@ -17,7 +17,7 @@ export async function herdrSnapshot(server: ServerRef, herdr: HerdrCommand, ids:
       instance: "",
       panes: state.panes.map((pane) => paneInfo(server, pane, state)),
       workspaces: state.workspaces.map(({ workspace_id: id, label }) => ({ id, label, named: true })),
-      moved: new Map(moves.flat()),
+      moved: new Map(moves),
     };
   } catch (error) {
     return { status: "unreachable", reason: error instanceof BusError ? error.message : describeError(error) };
@@ -37,11 +37,11 @@ function rank(version: string): number {
   return (/(\d+)\.(\d+)\.(\d+)/.exec(version) ?? []).slice(1).reduce((sum, part) => sum * 10_000 + Number(part), 0);
 }
 
-async function moveOf(herdr: HerdrCommand, id: string): Promise<[id: string, instance: string][]> {
+async function moveOf(herdr: HerdrCommand, id: string): Promise<[id: string, instance: string]> {
   try {
-    return [[id, (await getPane(herdr, id)).terminal_id]];
+    return [id, (await getPane(herdr, id)).terminal_id];
   } catch (error) {
-    if (hasCode(error, "gone")) return [];
+    if (hasCode(error, "gone")) return [id, ""];
     throw error;
   }
 }

@@ -56,7 +56,7 @@ export interface Snapshot {
   /** A pane whose window is linked into several sessions appears once for each. */
   panes: PaneInfo[];
   workspaces: WorkspaceInfo[];
-  /** Of the inherited ids that were asked about, those that their pane has lost by moving, each with its instance. */
+  /** Where panes can move: each inherited id that was asked about and is not listed, with its pane's instance or "". */
   moved?: ReadonlyMap<string, string>;
 }
 

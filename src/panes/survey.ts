@@ -25,9 +25,11 @@ export function judgePane(ref: PaneRef, snapshot: SnapshotResult): PaneStatus {
     return { status: "gone", reason: `the ${ref.mux} server of ${ref.id} has stopped` };
   }
   const moved = ref.instance ? undefined : snapshot.moved?.get(ref.id);
-  const info = snapshot.panes.find((pane) => samePane(pane.ref, { ...ref, instance: moved ?? ref.instance }));
+  const info = snapshot.panes.find((pane) => samePane(pane.ref, { ...ref, instance: moved || ref.instance }));
   if (info) return { status: "present", info };
-  if (moved) return { status: "unknown", reason: `pane ${ref.id} has only just opened` };
+  if (snapshot.moved && !ref.instance && moved !== "" && isPaneId(ref.id)) {
+    return { status: "unknown", reason: `pane ${ref.id} may have moved` };
+  }
   if (isReplaced(ref, snapshot)) return { status: "gone", reason: `the id ${ref.id} now belongs to another pane` };
   return { status: "gone", reason: `pane ${ref.id} is gone` };
 }

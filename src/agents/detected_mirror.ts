@@ -1,0 +1,167 @@
+import { herdrName } from "../panes/herdr_text.ts";
+import type { DetectedAgent, PaneInfo, Snapshot } from "../panes/multiplexer.ts";
+import { type PaneRef, serverKey, type ServerRef } from "../panes/pane.ts";
+import { judgePane } from "../panes/survey.ts";
+import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
+import { type Agent, isRunning, positionOf, type Report } from "./agent.ts";
+import { isOutOfStep, type Progress, progressAfter, statesBetween } from "./detected_rules.ts";
+import { journalEnd } from "./journal.ts";
+import type { Policy } from "./policy.ts";
+import { applyReport, listAgents, removeAgent } from "./records.ts";
+
+/** What is remembered of the agent in one herdr terminal. */
+export interface Trace extends Progress {
+  terminal: string;
+  /** The id of its record. */
+  id: string;
+  /** Who made that record: the mirror, a command such as `spawn`, or an agent that reports for itself. */
+  author: "mirror" | "command" | "agent";
+  /** The last name that herdr had for it. */
+  name?: string;
+  /** The journal position of its last own report. */
+  reported?: number;
+}
+
+const TRACES: Table<[server: string, terminal: string], Trace> = { name: "detected" };
+// A commit holds 1,000 writes, and a change makes up to five. The rest waits for the next round.
+const MOST_CHANGES = 120;
+
+/** What is remembered of a server's agents. */
+export function tracesOf(reader: Reader, server: ServerRef): Promise<Trace[]> {
+  return values(reader, TRACES, { prefix: [serverKey(server)] });
+}
+
+/** Forgets a server's agents. Their records stay, since nothing is proved about them. */
+export async function dropTraces(tx: Transaction, server: ServerRef): Promise<void> {
+  for (const { terminal } of await tracesOf(tx, server)) tx.delete(TRACES, [serverKey(server), terminal]);
+}
+
+/** Brings the registry in line with one answer of one herdr server. It writes only what has changed. */
+export class Mirror {
+  readonly #tx: Transaction;
+  readonly #policy: Policy;
+  readonly #server: ServerRef;
+  readonly #snapshot: Snapshot;
+  #records = new Map<string, Agent>();
+
+  constructor(tx: Transaction, policy: Policy, server: ServerRef, snapshot: Snapshot) {
+    this.#tx = tx;
+    this.#policy = policy;
+    this.#server = server;
+    this.#snapshot = snapshot;
+  }
+
+  /** Makes the changes. */
+  async apply(): Promise<void> {
+    const [tx, key] = [this.#tx, serverKey(this.#server)];
+    const full = journalEnd(tx) + MOST_CHANGES;
+    this.#records = new Map((await listAgents(tx, this.#policy)).map((agent) => [agent.id, agent]));
+    const traces = await tracesOf(tx, this.#server);
+    const panes = this.#snapshot.panes.filter((pane) => pane.agent);
+    for (const trace of traces.filter(({ terminal }) => !panes.some((pane) => pane.ref.instance === terminal))) {
+      if (journalEnd(tx) >= full) return;
+      await this.#vanish(trace);
+      tx.delete(TRACES, [key, trace.terminal]);
+    }
+    for (const pane of panes) {
+      const before = traces.find(({ terminal }) => terminal === pane.ref.instance);
+      if (journalEnd(tx) >= full) return;
+      // Another process has already written a later answer.
+      if (before && before.changes > pane.agent!.changes) continue;
+      const trace = await this.#follow(pane, pane.agent!, before);
+      if (JSON.stringify(trace) !== JSON.stringify(before)) tx.set(TRACES, [key, trace.terminal], trace);
+    }
+  }
+
+  async #vanish({ id, terminal, reported }: Trace): Promise<void> {
+    const record = this.#records.get(id);
+    if (!record?.place || record.state === "ended") return;
+    const { place, session } = record;
+    // After a restart or a handoff, herdr has the same session in a new terminal.
+    const heir = this.#snapshot.panes.find((pane) => session && pane.agent?.session === session);
+    if (place.instance === terminal) {
+      return await this.#report(heir ? { id, place: heir.ref } : { id, state: "ended" });
+    }
+    // Its own reports name no terminal, so without this it would be taken for the next pane that gets its id.
+    const lost = !heir && !this.#snapshot.panes.some((pane) => pane.ref.instance === terminal);
+    if (lost && !record.process && reported === positionOf(record)) {
+      await this.#report({ id, state: "ended", place: { ...place, instance: terminal } });
+    }
+  }
+
+  async #follow(pane: PaneInfo, agent: DetectedAgent, before: Trace | undefined): Promise<Trace> {
+    const seen = { terminal: pane.ref.instance, ...progressAfter(before, agent), name: agent.name ?? before?.name };
+    const here = [...this.#records.values()]
+      .filter((record) => this.#isIn(record.place, pane) && (record.state !== "ended" || record.id === before?.id))
+      .sort((a, b) => positionOf(b) - positionOf(a));
+    const mirrored = here.find(({ id }) => before?.author === "mirror" && id === before.id);
+    const speaker = here.find((record) => reportsForItself(record, agent, before));
+    const kept = speaker ?? here.find((record) => record !== mirrored) ?? mirrored;
+    if (mirrored && mirrored !== kept) await this.#remove(mirrored);
+    if (speaker) return { ...seen, id: speaker.id, author: "agent", reported: positionOf(speaker) };
+
+    const states = before ? statesBetween(before, agent) : [];
+    // Whoever waits for a turn knows the agent by the id that it had then, so a new name waits for the turn's end.
+    const isBusy = kept !== undefined && (states.length > 0 || isRunning(seen.status));
+    const id = await this.#idFor(pane, agent, kept, kept === mirrored && !isBusy && agent.name !== before?.name);
+    const record = this.#records.get(id);
+    if (kept && !record) states.push(kept.state);
+    const isBehind = !record || isOutOfStep(record, seen.status, this.#tx.now) ||
+      (!before && isKnownToDiffer(record.state, seen.status));
+    if (states.length === 0 && isBehind) states.push(seen.status);
+    // The id from before a move is kept, since it is the one in the agent's environment.
+    const place = { ...pane.ref, id: kept?.place?.id ?? pane.ref.id };
+    const facts = { agent: agent.kind || undefined, cwd: pane.cwd || undefined, session: agent.session };
+    const differs = record?.place?.instance !== place.instance ||
+      (["agent", "cwd", "session"] as const).some((field) => facts[field] && facts[field] !== record[field]);
+    for (const state of states.length === 0 && differs ? [undefined] : states) {
+      await this.#report({ id, state, place, ...facts, session: agent.session ?? kept?.session });
+    }
+    const isOwn = !kept || kept === mirrored || id === pane.ref.id || (!before && id === agent.name);
+    return { ...seen, name: isBusy ? before?.name : seen.name, id, author: isOwn ? "mirror" : "command" };
+  }
+
+  /** The id that the agent goes by from now on. Any record that stands in the way has ended, and is removed. */
+  async #idFor(pane: PaneInfo, agent: DetectedAgent, kept: Agent | undefined, renamed: boolean): Promise<string> {
+    const isFree = (id: string): boolean => (this.#records.get(id)?.state ?? "ended") === "ended";
+    const name = agent.name && isFree(agent.name) ? agent.name : undefined;
+    if (kept && !(renamed && name)) return kept.id;
+    const resumed = [...this.#records.values()]
+      .find(({ state, session }) => state === "ended" && session === agent.session);
+    let id = name ?? resumed?.id ?? pane.ref.id;
+    // Each herdr session counts its panes from w1:p1.
+    for (let number = 2; !isFree(id); number++) id = `${pane.ref.id}-${number}`;
+    for (const old of new Set([kept, this.#records.get(id)])) if (old) await this.#remove(old);
+    return id;
+  }
+
+  #isIn(place: PaneRef | undefined, pane: PaneInfo): boolean {
+    const found = place && serverKey(place) === serverKey(this.#server) ? judgePane(place, this.#snapshot) : undefined;
+    return found?.status === "present" && found.info === pane;
+  }
+
+  async #report(report: Report): Promise<void> {
+    this.#records.set(report.id, await applyReport(this.#tx, report, this.#policy));
+  }
+
+  async #remove(record: Agent): Promise<void> {
+    await removeAgent(this.#tx, record);
+    this.#records.delete(record.id);
+  }
+}
+
+/** Whether herdr's word is what keeps a record current. A report from inside a pane cannot name its terminal. */
+export function isMirrored({ place, hooked }: Pick<Agent, "place" | "hooked">): boolean {
+  return place?.mux === "herdr" && place.instance !== "" && !hooked;
+}
+
+function reportsForItself(record: Agent, { name }: DetectedAgent, before: Trace | undefined): boolean {
+  // `thread register` writes one record from inside the pane and gives herdr the same name. No report follows it.
+  const onlyRegistered = !record.hooked && before?.author !== "agent" && record.registered === positionOf(record) &&
+    name === herdrName(record.id);
+  return !isMirrored(record) && !onlyRegistered;
+}
+
+function isKnownToDiffer(state: string, status: string): boolean {
+  return status !== "unknown" && state !== status && !(state === "done" && status === "idle");
+}

@@ -1,0 +1,188 @@
+import assert from "node:assert/strict";
+import type { Report } from "../../src/agents/agent.ts";
+import { followDetected, refreshDetected } from "../../src/agents/detected.ts";
+import { statesBetween } from "../../src/agents/detected_rules.ts";
+import { changesAfter, journalEnd } from "../../src/agents/journal.ts";
+import { listAgents } from "../../src/agents/records.ts";
+import { openRegistry } from "../../src/agents/registry.ts";
+import { survey } from "../../src/panes/survey.ts";
+import { MINUTE } from "../../src/platform/duration.ts";
+import type { Store } from "../../src/store/store.ts";
+import type { Pane } from "../herdr/model.ts";
+import { onHerdr, type StandIn } from "../herdr/stand_in.ts";
+import { withStore, type World } from "../support/store.ts";
+
+function rigOf(herdr: StandIn, store: Store, world: World) {
+  const outside = openRegistry(store, herdr.bus.env);
+  const inside = openRegistry(store, { ...herdr.bus.env, HERDR_SOCKET_PATH: herdr.socket });
+  const agents = () => store.read((reader) => listAgents(reader, outside.policy));
+  return {
+    world,
+    outside,
+    agents,
+    ids: async () => (await agents()).map(({ id }) => id),
+    report: (report: Report) => outside.reports.submit(report),
+    /** A report made from inside a pane. */
+    reportFrom: (pane: Pane, report: Report) =>
+      outside.reports.submit({ place: { ...herdr.ref(pane), instance: "" }, ...report }),
+    /** Looks at herdr once, and returns what that wrote. */
+    async look(): Promise<string[]> {
+      const cursor = await store.read(journalEnd);
+      await refreshDetected(inside);
+      const changes = await store.read((reader) => changesAfter(reader, cursor, 500));
+      return changes.map((it) => it.type === "removed" ? `${it.id} removed` : `${it.agent.id} ${it.agent.state}`);
+    },
+  };
+}
+
+function mirroring(name: string, body: (herdr: StandIn, rig: ReturnType<typeof rigOf>) => Promise<void>) {
+  onHerdr(name, (herdr) => withStore((store, world) => body(herdr, rigOf(herdr, store, world))));
+}
+
+Deno.test("herdr's statuses become the states that waiters expect", () => {
+  const cases: [string, number, string, string[]][] = [
+    ["idle", 0, "idle", []],
+    ["idle", 1, "working", ["working"]],
+    ["working", 1, "idle", ["done"]],
+    ["working", 1, "done", ["done"]],
+    ["done", 0, "idle", ["idle"]],
+    ["idle", 2, "idle", ["working", "done"]],
+    ["done", 2, "done", ["working", "done"]],
+    ["blocked", 2, "blocked", ["working", "blocked"]],
+    ["working", 2, "working", []],
+    ["working", 1, "unknown", []],
+    ["working", 1, "daydreaming", []],
+    ["unknown", 3, "idle", ["idle"]],
+  ];
+  for (const [before, changes, now, states] of cases) {
+    const got = statesBetween({ status: before, changes: 5 }, { status: now, changes: 5 + changes });
+    assert.deepEqual(got, states, `${before} +${changes} ${now}`);
+  }
+});
+
+mirroring("herdr is not run until a server is known, nor after it has long been silent", async (herdr, rig) => {
+  herdr.bare({});
+  const callsInARound = async () => {
+    herdr.calls.length = 0;
+    await followDetected(rig.outside);
+    return herdr.calls.length;
+  };
+  assert.equal(await refreshDetected(rig.outside), false);
+  assert.equal(herdr.calls.length + await callsInARound(), 0);
+  await rig.look();
+  assert.equal(await refreshDetected(rig.outside), true);
+
+  herdr.fault = "server_not_running";
+  for (const minutes of [0, 9, 2]) {
+    rig.world.advance(minutes * MINUTE);
+    assert.equal(await callsInARound(), 1);
+  }
+  assert.equal(await callsInARound(), 0);
+  assert.equal((await rig.agents())[0]!.state, "idle");
+  herdr.fault = undefined;
+  assert.deepEqual(await rig.look(), []);
+});
+
+mirroring("a detected agent is mirrored once, and ends with its session on record", async (herdr, rig) => {
+  const [named] = [herdr.bare({ name: "reviewer", session: "s1" }), herdr.bare({ status: "working" }), herdr.bare()];
+  assert.deepEqual(await rig.look(), ["reviewer idle", "w1:p2 working"]);
+  assert.deepEqual(await rig.look(), []);
+  herdr.setStatus(named, "working", "idle");
+  assert.deepEqual(await rig.look(), ["reviewer working", "reviewer done"]);
+  for (const status of ["unknown", "idle"]) {
+    herdr.setStatus(named, status);
+    assert.deepEqual(await rig.look(), []);
+  }
+  named.agent = undefined;
+  assert.deepEqual(await rig.look(), ["reviewer ended"]);
+  const [{ agent, session, cwd }] = await rig.agents();
+  assert.deepEqual([agent, session, cwd], ["claude", "s1", named.cwd]);
+  herdr.detect(named, { session: "s1" });
+  assert.deepEqual(await rig.look(), ["reviewer removed", "reviewer idle"]);
+});
+
+mirroring("an agent that passes through idle on its way out has not finished a turn", async (herdr, rig) => {
+  const pane = herdr.bare({ status: "working" });
+  await rig.look();
+  herdr.setStatus(pane, "idle");
+  let asked = 0;
+  herdr.fault = () => void (++asked === 2 && (pane.agent = undefined));
+  assert.deepEqual(await rig.look(), ["w1:p1 ended"]);
+});
+
+mirroring("an agent takes herdr's name if it is free, and keeps it when herdr drops it", async (herdr, rig) => {
+  await rig.report({ id: "taken", state: "working" });
+  const pane = herdr.bare({ name: "taken" });
+  assert.deepEqual(await rig.look(), ["w1:p1 idle"]);
+  pane.agent!.name = "builder";
+  assert.deepEqual(await rig.look(), ["w1:p1 removed", "builder idle"]);
+  pane.agent!.name = undefined;
+  herdr.move(pane, herdr.addWorkspace("other").id);
+  assert.deepEqual(await rig.look(), []);
+});
+
+mirroring("a name given during a turn takes effect after the turn's waiters have woken", async (herdr, rig) => {
+  const pane = herdr.bare({ status: "working" });
+  await rig.look();
+  pane.agent!.name = "builder";
+  assert.deepEqual(await rig.look(), []);
+  herdr.setStatus(pane, "idle");
+  assert.deepEqual(await rig.look(), ["w1:p1 done"]);
+  assert.deepEqual(await rig.look(), ["w1:p1 removed", "builder done"]);
+});
+
+mirroring("an agent that reports for itself is neither overridden nor doubled", async (herdr, rig) => {
+  const pane = herdr.bare({});
+  await rig.look();
+  await rig.reportFrom(pane, { id: "ada", state: "blocked" });
+  assert.deepEqual(await rig.look(), ["w1:p1 removed"]);
+  herdr.setStatus(pane, "working");
+  pane.agent!.name = "ada";
+  herdr.move(pane, herdr.addWorkspace("other").id);
+  assert.deepEqual(await rig.look(), []);
+  await rig.report({ id: "ada", state: "ended" });
+  assert.deepEqual(await rig.look(), []);
+  assert.deepEqual(await rig.ids(), ["ada"]);
+});
+
+mirroring("an answer that did not ask where a pane went does not prove it gone", async (herdr, rig) => {
+  const pane = herdr.bare({});
+  const inherited = { ...herdr.ref(pane), instance: "" };
+  herdr.move(pane, herdr.addWorkspace("other").id);
+  assert.equal((await survey([herdr.ref(pane)], rig.outside.env)).pane(inherited).status, "unknown");
+});
+
+mirroring("a record that a command made gets its state from herdr, under its own name", async (herdr, rig) => {
+  const [spawned, registered] = [herdr.bare({ name: "other" }), herdr.bare({ name: "shop-qa", status: "working" })];
+  await rig.report({ id: "Shop/API", state: "unknown", place: herdr.ref(spawned) });
+  await rig.reportFrom(registered, { id: "Shop/QA", state: "idle" });
+  assert.deepEqual(await rig.look(), ["Shop/API idle", "Shop/QA working"]);
+  herdr.setStatus(registered, "done");
+  assert.deepEqual(await rig.look(), ["Shop/QA done"]);
+});
+
+mirroring("a dialog that outlasts its answer shows as blocked again", async (herdr, rig) => {
+  herdr.bare({ status: "blocked" });
+  await rig.look();
+  await rig.report({ id: "w1:p1", state: "working" });
+  assert.deepEqual(await rig.look(), []);
+  rig.world.advance(5000);
+  assert.deepEqual(await rig.look(), ["w1:p1 blocked"]);
+});
+
+mirroring("after a restart a session keeps its name, and a reused pane id inherits nothing", async (herdr, rig) => {
+  const survivor = herdr.bare({ name: "kept", session: "s1" });
+  const workspace = herdr.addWorkspace("other").id;
+  herdr.bare({ name: "lost" }, { workspace });
+  await rig.reportFrom(herdr.bare({}, { workspace }), { id: "ada", state: "idle" });
+  await rig.look();
+  herdr.closeWorkspace(workspace);
+  herdr.restart();
+  herdr.addWorkspace("new");
+  for (const _ of [1, 2]) herdr.bare({}, { workspace });
+  assert.deepEqual(await rig.look(), ["kept idle", "lost ended", "ada ended", "w2:p1 idle", "w2:p2 idle"]);
+  const places = (await rig.agents()).slice(0, 3).map(({ place }) => place!);
+  const seen = await survey(places, rig.outside.env);
+  assert.deepEqual(places.map((place) => seen.pane(place).status), ["gone", "present", "gone"]);
+  assert.deepEqual(places[1], herdr.ref(survivor));
+});
