@@ -1,18 +1,23 @@
+import { refreshDetected } from "../agents/detected.ts";
+import { isMirrored } from "../agents/detected_mirror.ts";
 import { journalEnd } from "../agents/journal.ts";
 import { type AgentDetail, callMethod, type Method, type Results, unknownAgent } from "../agents/methods.ts";
 import { waitParams } from "../agents/params.ts";
 import { openRegistry, type Registry } from "../agents/registry.ts";
 import { timedOut } from "../agents/wait.ts";
+import { isTarget } from "../agents/wait_rules.ts";
 import type { Env } from "../platform/env.ts";
 import { hasCode } from "../platform/errors.ts";
 import { sleep } from "../platform/timers.ts";
 import { stateDir } from "../store/state_dir.ts";
 import type { Store } from "../store/store.ts";
 import type { Address } from "./address.ts";
+import { ensureDaemon } from "./autostart.ts";
 import { Client } from "./client.ts";
 import { liveDaemon } from "./nameplate.ts";
 
 const RECONNECT_MS = 250;
+const DAEMON_CHECK_MS = 2000;
 
 /** The parameters of a method, as the socket takes them. */
 export type Params = Record<string, unknown>;
@@ -24,6 +29,7 @@ export class Bus {
   /** The connection to the named daemon, if it answers. */
   readonly client: Client | undefined;
   readonly #socket: string;
+  #followsHerdr: Promise<boolean> | undefined;
 
   private constructor(registry: Registry, socket: string, client: Client | undefined) {
     this.registry = registry;
@@ -42,8 +48,18 @@ export class Bus {
     return !this.client || liveDaemon(this.#socket, env)?.home === stateDir(env);
   }
 
+  /** Once per command, takes in the agents that herdr detects and leaves a daemon to follow them, if there is a herdr. */
+  followHerdr(): Promise<boolean> {
+    return this.#followsHerdr ??= (async (): Promise<boolean> => {
+      const found = this.isLocal && await refreshDetected(this.registry);
+      if (found) await ensureDaemon(this.#socket, this.registry.env);
+      return found;
+    })();
+  }
+
   /** Calls a method that answers at once. */
   async call<M extends Exclude<Method, "wait">>(method: M, params: Params = {}): Promise<Results[M]> {
+    if (method !== "agent.report" && method !== "ping") await this.followHerdr();
     if (!this.client) return await callMethod(this.registry, method, params);
     return await this.client.request<Results[M]>(method, params).catch((error: unknown) => {
       throw hasCode(error, "not_found") ? unknownAgent(String(params.id)) : error;
@@ -52,6 +68,15 @@ export class Bus {
 
   /** The record of `id` with its pane's server, if there is one. */
   async find(id: string): Promise<AgentDetail | undefined> {
+    const isFirstLook = this.#followsHerdr === undefined;
+    const agent = await this.#get(id);
+    if (isFirstLook || !agent || !isMirrored(agent) || !this.isLocal) return agent;
+    // A sender that has waited for the pane must see the turn before its own, which the daemon may not have yet.
+    await refreshDetected(this.registry);
+    return await this.#get(id);
+  }
+
+  async #get(id: string): Promise<AgentDetail | undefined> {
     return await this.call("agent.get", { id, detail: true }).catch((error: unknown) => {
       if (hasCode(error, "not_found")) return undefined;
       throw error;
@@ -65,6 +90,18 @@ export class Bus {
 
   /** Calls `wait`, and outlives the daemon: in our own store it goes on from where it began, else it reconnects. */
   async wait(params: Params): Promise<Results["wait"]> {
+    if (!await this.followHerdr()) return await this.#wait(params);
+    const request = waitParams(params);
+    const awaited = (await this.agents()).filter(({ id }) => isTarget(request, id));
+    // herdr's idle and done differ only in whether a person has looked.
+    const alike = request.states.includes("idle") && awaited.length > 0 && awaited.every(isMirrored);
+    const states = alike ? [...new Set([...request.states, "done"])] : request.states;
+    // Only a daemon brings word from herdr.
+    const keeper = setInterval(() => ensureDaemon(this.#socket, this.registry.env), DAEMON_CHECK_MS);
+    return await this.#wait({ ...params, states }).finally(() => clearInterval(keeper));
+  }
+
+  async #wait(params: Params): Promise<Results["wait"]> {
     if (!this.client) return await callMethod(this.registry, "wait", params);
     const request = waitParams(params);
     const deadline = performance.now() + (request.timeoutMs || Infinity);

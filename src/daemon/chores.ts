@@ -1,4 +1,5 @@
 import { sweepAliases } from "../agents/aliases.ts";
+import { followDetected, refreshDetected } from "../agents/detected.ts";
 import { sweepAgents } from "../agents/records.ts";
 import type { Registry } from "../agents/registry.ts";
 import { readHolds } from "../leases/ledger.ts";
@@ -39,6 +40,8 @@ function chores({ store, env, policy }: Registry): Chore[] {
       everyMs: 3 * SECOND,
       run: () => retireThreads(store, env, (reader) => readHolds(reader, env)),
     },
+    { name: "find the herdr server", everyMs: Infinity, run: () => refreshDetected({ store, env, policy }) },
+    { name: "follow herdr's agents", everyMs: SECOND, run: () => followDetected({ store, env, policy }) },
     { name: "deliver mentions", everyMs: 0, run: () => courier.round() },
   ];
 }
