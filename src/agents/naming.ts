@@ -4,9 +4,10 @@ import { BusError } from "../platform/errors.ts";
 import { withDeadline } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
+import { type Agent, positionOf } from "./agent.ts";
 import { type Alias, dropAlias, findAlias, saveAlias } from "./aliases.ts";
 import type { Identity } from "./identity.ts";
-import { hasExited } from "./liveness.ts";
+import { deathOf, hasExited } from "./liveness.ts";
 import { originIn } from "./origin.ts";
 import { readPolicy } from "./policy.ts";
 import { agentInPane, applyReport, findAgent, removeAgent } from "./records.ts";
@@ -41,15 +42,25 @@ export async function register(store: Store, env: Env, identity: Identity): Prom
   const { name: id, process } = signature;
   const policy = readPolicy(env);
   await label(place, id, env);
+  const earlier = (await store.read((reader) => findAgent(reader, id, policy)))?.place;
+  const { survey } = await import("../panes/survey.ts");
+  const seen = await survey(earlier ? [earlier] : [], env);
   await store.transact(async (tx) => {
+    const [alias, namesake] = [await findAlias(tx, place), await findAgent(tx, id, policy)];
     sign(tx, signature);
-    const occupant = await agentInPane(tx, place, policy);
-    const nameless = occupant?.id === place.id ? occupant : undefined;
-    if ((occupant && !nameless && !hasExited(occupant, env)) || await findAgent(tx, id, policy)) return;
-    if (nameless) await removeAgent(tx, nameless);
-    await applyReport(tx, { state: "idle", process, ...nameless, id, place }, policy);
+    if (namesake && !deathOf(namesake, namesake.place && seen.pane(namesake.place), env)) return;
+    const found = await agentInPane(tx, place, policy);
+    const occupant = found && !hasExited(found, env) ? found : undefined;
+    if (occupant && !mayRename(occupant, alias)) return;
+    if (occupant) await removeAgent(tx, occupant);
+    await applyReport(tx, { state: "idle", process, ...occupant, id, place }, policy);
   });
   return place;
+}
+
+// It has no name yet, or only the one that `register` gave it, and has not reported under that since.
+function mayRename(agent: Agent, alias: Alias | undefined): boolean {
+  return agent.id === agent.pane || (agent.id === alias?.name && positionOf(agent) === agent.registered);
 }
 
 /** Takes back the name of the caller's pane. An agent that reports from there is known by the pane's id again. */

@@ -12,7 +12,7 @@ import type { Env } from "../platform/env.ts";
 import { hostName } from "../platform/host.ts";
 import { lastPathPart } from "../platform/text.ts";
 import type { Store } from "../store/store.ts";
-import { agentAddress, paneAddress } from "./recipient.ts";
+import { agentAddress, isProgram, paneAddress } from "./recipient.ts";
 import type { Candidate } from "./resolve.ts";
 
 /** Everybody whom a mention could reach now. */
@@ -53,11 +53,12 @@ type Described = Omit<Candidate, "inWorkspace"> & { info: PaneInfo | undefined }
 
 function ofAgent(agent: Agent, place: PaneRef | undefined, aliases: Alias[], seen: Survey): Described {
   const info = infoOf(place, seen);
-  const alias = aliases.find((candidate) => place && samePane(candidate.place, place))?.name;
-  const name = agent.id === place?.id ? alias ?? agent.id : agent.id;
+  const alias = aliases.find((candidate) => place && samePane(candidate.place, place));
+  const name = agent.id === place?.id ? alias?.name ?? agent.id : agent.id;
+  const fromShell = alias?.fromShell && !isProgram(agent);
   return {
-    recipient: { address: agentAddress(agent.id), name, agent: agent.id, place },
-    names: lowered([agent.id, alias, info?.agent?.name]),
+    recipient: { address: agentAddress(agent.id), name, agent: agent.id, place, fromShell },
+    names: lowered([agent.id, alias?.name, info?.agent?.name]),
     nicknames: lowered([info?.label, lastPathPart(agent.cwd ?? info?.cwd ?? "")]),
     info,
   };

@@ -1,21 +1,37 @@
 import type { Agent } from "../agents/agent.ts";
+import { findAlias } from "../agents/aliases.ts";
+import { deathOf, hasExited } from "../agents/liveness.ts";
 import { placeOf } from "../agents/overview.ts";
 import { readPolicy } from "../agents/policy.ts";
 import { agentInPane, findAgent } from "../agents/records.ts";
 import { senderOptions } from "../agents/sender.ts";
 import type { Sight } from "../panes/guards.ts";
+import type { PaneRef } from "../panes/pane.ts";
 import { typeText } from "../panes/typing.ts";
 import type { Env } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
 import type { Store } from "../store/store.ts";
-import { dropMention, isDue, letterText, type Mention, readLetter, rereadMention, saveMention } from "./outbox.ts";
-import type { Recipient } from "./recipient.ts";
+import type { Reader } from "../store/table.ts";
+import {
+  dropMention,
+  dueBefore,
+  isDue,
+  letterText,
+  type Mention,
+  readLetter,
+  rereadMention,
+  saveMention,
+} from "./outbox.ts";
+import { isProgram, type Recipient } from "./recipient.ts";
 
 const LOCK_WAIT_MS = 5000;
 
 // They pass what is typed to a shell somewhere else, or take letters for commands.
 const NOT_AN_AGENT =
   /^(ssh|mosh(-client)?|su|sudo|doas|docker|podman|kubectl|tmux|screen|n?vim?|nano|emacs|less|more|man|psql|mysql|sqlite3)$/;
+
+/** Why a mention waits when another sender has taken it. */
+export const BEING_TYPED: string = "it is being typed now";
 
 /** What became of one attempt to deliver a mention. */
 export type Delivery = { outcome: "told" } | { outcome: "queued" | "unconfirmed"; reason: string };
@@ -33,30 +49,57 @@ export async function deliver(store: Store, env: Env, mention: Mention): Promise
 
 async function attempt(store: Store, env: Env, mention: Mention, onTaken: () => void): Promise<Delivery> {
   const { recipient } = mention;
-  const current = (): Promise<Agent | undefined> => currentAgent(store, env, recipient);
+  const current = (): Promise<Agent | undefined> => store.read((reader) => currentAgent(reader, env, recipient));
   const agent = await current();
   const place = agent ? placeOf(agent, env) : recipient.place;
-  const letter = await store.read((reader) => readLetter(reader, mention));
-  let reason = !agent && recipient.agent ? "it is no longer registered" : waitingReason(agent?.state, agent);
-  if (reason || !place || !letter) return { outcome: "queued", reason: reason ?? "it has no pane to type into" };
+  if (!agent && recipient.agent) return { outcome: "queued", reason: "it is no longer registered" };
+  const [stored, letter, occupied] = await store.read((reader) =>
+    Promise.all([
+      rereadMention(reader, mention),
+      readLetter(reader, mention),
+      place && occupantReason(reader, env, place, agent),
+    ])
+  );
+  if (!stored || !letter || stored.takenAt !== undefined) return { outcome: "queued", reason: BEING_TYPED };
+  let reason = waitingReason(agent?.state, agent) ?? occupied;
+  if (reason || !place) return { outcome: "queued", reason: reason ?? "it has no pane to type into" };
   const result = await typeText(place, letterText(letter), {
     ...senderOptions(env, agent, current, { plainShell: false }),
     lockWaitMs: LOCK_WAIT_MS,
     beforeTyping: async (sight) => {
-      reason = unfitReason(sight, agent, recipient);
-      if (reason || !await take(store, mention)) return false;
-      onTaken();
-      return true;
+      reason = unfitReason(sight, agent, recipient) ?? await take(store, mention);
+      if (!reason) onTaken();
+      return !reason;
     },
   });
-  if (result.outcome === "cancelled") return { outcome: "queued", reason: reason ?? "it is on its way" };
+  if (result.outcome === "cancelled") return { outcome: "queued", reason: reason ?? BEING_TYPED };
   if (result.outcome === "refused") return { outcome: "queued", reason: result.reason };
   return "reason" in result ? { outcome: "unconfirmed", reason: result.reason } : { outcome: "told" };
 }
 
-function currentAgent(store: Store, env: Env, { agent, place }: Recipient): Promise<Agent | undefined> {
+async function currentAgent(reader: Reader, env: Env, { agent, place }: Recipient): Promise<Agent | undefined> {
   const policy = readPolicy(env);
-  return store.read((reader) => agent ? findAgent(reader, agent, policy) : place && agentInPane(reader, place, policy));
+  const found = agent ? await findAgent(reader, agent, policy) : undefined;
+  // One that was known by its pane alone may have registered a name since.
+  return found ?? (place && (!agent || agent === place.id) ? await agentInPane(reader, place, policy) : undefined);
+}
+
+/** Why what runs in a pane now may not be the recipient, or may not be ready. */
+async function occupantReason(
+  reader: Reader,
+  env: Env,
+  place: PaneRef,
+  agent: Agent | undefined,
+): Promise<string | undefined> {
+  if (!agent) {
+    const alias = await findAlias(reader, place);
+    if (!alias) return "its pane no longer has a name";
+    return hasExited(alias, env) ? "its program has exited" : undefined;
+  }
+  const occupant = await agentInPane(reader, place, readPolicy(env));
+  if (!occupant || occupant.id === agent.id || hasExited(occupant, env)) return undefined;
+  if (deathOf(agent, undefined, env)) return `it has ended, and its pane now belongs to ${occupant.id}`;
+  return waitingReason(occupant.state, occupant);
 }
 
 function waitingReason(state: string | undefined, agent: Agent | undefined): string | undefined {
@@ -70,17 +113,21 @@ function unfitReason(sight: Sight, agent: Agent | undefined, { fromShell }: Reci
   const busy = reading.busy || info.agent?.status === "working";
   const reason = waitingReason(busy ? "working" : sight.state, agent);
   if (reason || reading.draft !== undefined || info.agent) return reason;
-  const doubtful = NOT_AN_AGENT.test(info.command) || (fromShell && !agent);
+  const doubtful = NOT_AN_AGENT.test(info.command) || (fromShell && !isProgram(agent));
   return doubtful ? `its pane runs ${info.command}, which is not known to be an agent` : undefined;
 }
 
-/** Typing cannot be part of a commit, so the mention is marked first: a crash then loses it, and never doubles it. */
-function take(store: Store, mention: Mention): Promise<boolean> {
+/**
+ * Typing cannot be part of a commit, so the mention is marked first: a crash then loses it, and never doubles it.
+ * Returns the reason if it cannot be taken.
+ */
+function take(store: Store, mention: Mention): Promise<string | undefined> {
   return store.transact(async (tx) => {
     const stored = await rereadMention(tx, mention);
-    if (!stored || !isDue(stored, tx.now)) return false;
+    if (!stored || !isDue(stored, tx.now)) return BEING_TYPED;
+    if ((await dueBefore(tx, mention)).length > 0) return "an earlier mention goes first";
     saveMention(tx, { ...stored, takenAt: tx.now, reason: "typing began, and its end was not seen" });
-    return true;
+    return undefined;
   });
 }
 
@@ -90,7 +137,7 @@ function record(store: Store, mention: Mention, delivery: Delivery, taken: boole
     const stored = await rereadMention(tx, mention);
     // A hook or another sender got there first.
     if (!stored) return { outcome: "told" };
-    if (!taken && stored.takenAt !== undefined) return { outcome: "queued", reason: "it is being typed now" };
+    if (!taken && stored.takenAt !== undefined) return { outcome: "queued", reason: BEING_TYPED };
     if (delivery.outcome === "told") await dropMention(tx, stored);
     else {
       // A refusal after the mark, as of a pane that closed just then, still means that no byte was typed.

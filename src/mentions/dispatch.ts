@@ -3,17 +3,19 @@ import { currentPane } from "../panes/pane.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import { formatDuration } from "../platform/duration.ts";
 import { type Env, firstSet } from "../platform/env.ts";
+import { byteLength } from "../platform/limits.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
 import { gatherAudience } from "./audience.ts";
-import { deliver, type Delivery } from "./deliver.ts";
-import { enqueue, isDue, type Letter, listMentions, type Mention } from "./outbox.ts";
+import { BEING_TYPED, deliver, type Delivery } from "./deliver.ts";
+import { dueBefore, enqueue, type Letter, type Mention } from "./outbox.ts";
 import { pace } from "./pacing.ts";
 import type { Recipient } from "./recipient.ts";
 import { isSender, type Resolution, resolveMentions } from "./resolve.ts";
 
-// One commit holds a mention and an exchange for each.
+// One commit holds a mention and an exchange for each, and the message lists their addresses beside its body.
 const MOST_RECIPIENTS = 200;
+const MOST_ADDRESS_BYTES = 24 * 1024;
 const SET_BY_AGENTS = ["CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "OPENCODE"];
 
 /** Whom a message will go to. */
@@ -40,15 +42,18 @@ export async function planMentions(
     candidates.find((candidate) => candidate.names.includes(by.name.toLowerCase()) && isSender(candidate, sender)) ??
       candidates.find((candidate) => isSender(candidate, sender));
   const isAgent = own && (!own.recipient.fromShell || firstSet(env, ...SET_BY_AGENTS));
-  const dropped = resolution.recipients.splice(MOST_RECIPIENTS);
+  const agentAddress = isAgent ? own.recipient.address : undefined;
+  const dropped = resolution.recipients.splice(howManyFit(resolution.recipients, agentAddress));
   const tooMany = dropped.length > 0
-    ? [`could not tell ${dropped.length} more: one message reaches ${MOST_RECIPIENTS}`]
+    ? [`could not tell ${dropped.length} more: one message reaches ${resolution.recipients.length}`]
     : [];
-  return {
-    ...resolution,
-    agentAddress: isAgent ? own.recipient.address : undefined,
-    warnings: [...unasked, ...tooMany],
-  };
+  return { ...resolution, agentAddress, warnings: [...unasked, ...tooMany] };
+}
+
+function howManyFit(recipients: Recipient[], sender: string | undefined): number {
+  let bytes = 0;
+  return recipients.slice(0, MOST_RECIPIENTS)
+    .filter(({ address }) => (bytes += byteLength(JSON.stringify([address, sender]))) <= MOST_ADDRESS_BYTES).length;
 }
 
 /** Files the mentions of a plan, in the transaction of their message. */
@@ -71,9 +76,9 @@ export function dispatch(store: Store, env: Env, mentions: Mention[]): Promise<O
     const { recipient, reason } = mention;
     if (reason !== undefined) return { recipient, outcome: "queued", reason };
     // What has waited goes first, so that the recipient reads in order.
-    const filed = await store.read((reader) => listMentions(reader, recipient.address)).catch(() => []);
-    for (const earlier of filed.filter((other) => other.seq < mention.seq && isDue(other, store.now()))) {
-      if ((await deliver(store, env, earlier)).outcome === "queued") break;
+    for (const earlier of await store.read((reader) => dueBefore(reader, mention)).catch(() => [])) {
+      const delivery = await deliver(store, env, earlier);
+      if (delivery.outcome === "queued" && delivery.reason !== BEING_TYPED) break;
     }
     return { recipient, ...await deliver(store, env, mention) };
   }));

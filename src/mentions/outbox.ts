@@ -62,6 +62,11 @@ export function listMentions(reader: Reader, address?: string): Promise<Mention[
   return values(reader, MENTIONS, { prefix: address === undefined ? [] : [address] });
 }
 
+/** The mentions that must reach a recipient before this one. A slowed one holds nothing up. */
+export async function dueBefore(reader: Reader, { recipient, seq }: Mention): Promise<Mention[]> {
+  return (await listMentions(reader, recipient.address)).filter((other) => other.seq < seq && isDue(other, reader.now));
+}
+
 /** A mention as it is stored now. */
 export function rereadMention(reader: Reader, { recipient, seq }: Mention): Promise<Mention | undefined> {
   return reader.get(MENTIONS, [recipient.address, seq]);

@@ -1,8 +1,9 @@
 /** The name that mentions everybody in a workspace. */
 export const EVERYBODY: string = "all";
 
-// An @ that follows what may be the first half of an email address is no mention.
-const MENTION = /(?<![\w.+%-])@([\w.-]+(?:\/[\w.-]+)*)/g;
+// An @ that follows what may be the first half of an email address is no mention. The range covers accented,
+// Greek and Cyrillic letters, and leaves out the scripts that put no space between words.
+const MENTION = /(?<![\w.+%\u00c0-\u052f-])@([\w.-]+(?:\/[\w.-]+)*)/g;
 
 /** One `@name` in a text. */
 export interface MentionSpan {

@@ -1,3 +1,4 @@
+import type { Agent } from "../agents/agent.ts";
 import { paneKey, type PaneRef } from "../panes/pane.ts";
 
 /** Somebody a mention can go to: a registered agent, or a pane that has only told its name. */
@@ -21,6 +22,11 @@ export function agentAddress(id: string): string {
 /** The address of a pane that has no record. */
 export function paneAddress(pane: PaneRef): string {
   return `pane ${paneKey(pane)}`;
+}
+
+/** Whether a record is known to be a program's. One that a person made with `thread register` is not. */
+export function isProgram(agent: Agent | undefined): boolean {
+  return Boolean(agent?.process || agent?.agent || agent?.hooked);
 }
 
 /** `bob (%3)`. */

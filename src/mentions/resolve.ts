@@ -47,7 +47,9 @@ export function resolveMentions(
     }
     const matches = everybody ? candidates.filter((candidate) => candidate.inWorkspace) : answering(name, candidates);
     const others = matches.filter((candidate) => !isSender(candidate, sender)).map(({ recipient }) => recipient);
-    resolution.recipients.push(...others.filter((recipient) => !resolution.recipients.includes(recipient)));
+    for (const recipient of others) {
+      if (!resolution.recipients.some((told) => readAlike(told, recipient))) resolution.recipients.push(recipient);
+    }
     if (others.length > 0) continue;
     const own = !everybody && (matches.length > 0 || name.toLowerCase() === sender.name.toLowerCase());
     resolution[own ? "self" : "unknown"].push(name);
@@ -58,6 +60,11 @@ export function resolveMentions(
 /** Whether a candidate is the sender, by its pane or by its name. Handed its own words, an agent would act on them. */
 export function isSender({ recipient, names }: Candidate, { name, place }: Sender): boolean {
   return names.includes(name.toLowerCase()) || Boolean(place && recipient.place && samePane(place, recipient.place));
+}
+
+// Two records of one pane are one reader.
+function readAlike(a: Recipient, b: Recipient): boolean {
+  return a === b || Boolean(a.place && b.place && samePane(a.place, b.place));
 }
 
 function answering(name: string, candidates: Candidate[]): Candidate[] {
