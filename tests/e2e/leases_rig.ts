@@ -32,8 +32,10 @@ export function holds(bus: Sandbox) {
 }
 
 /** The messages of a thread, as `KIND NAME`. */
-export async function story(bus: Sandbox, id = "global"): Promise<string[]> {
-  const messages = await bus.json<{ Kind: string; By: { Name: string } }[]>(thread(`log --json --thread ${id}`));
+export async function story(bus: Sandbox, id?: string): Promise<string[]> {
+  const messages = await bus.json<{ Kind: string; By: { Name: string } }[]>(
+    thread(`log --json ${id ? `--thread ${id}` : "--all"}`),
+  );
   return messages.map(({ Kind, By }) => `${Kind} ${By.Name}`);
 }
 
