@@ -1,7 +1,57 @@
-import type { Harness } from "./harness.ts";
+import { counted } from "../platform/text.ts";
+import type { Harness, Moment, Payload } from "./harness.ts";
+import { blockedMoment, commandHookEvent, contextOutput, denialOutput, startMoment, textAt } from "./payload.ts";
+
+const EDIT_TOOLS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
+const DIALOGS = ["permission_prompt", "elicitation_dialog"];
 
 /** Claude Code. */
 export const CLAUDE: Harness = {
   kind: "claude",
   resume: (session) => ["claude", "--resume", session],
+  parse: (payload) => commandHookEvent(payload, momentOf(payload)),
+  format({ type, text }, payload): unknown {
+    if (type === "continue") return { decision: "block", reason: text };
+    return type === "deny" ? denialOutput(text) : contextOutput(text, payload);
+  },
+  silentStop: { state: "idle", message: "interrupted" },
 };
+
+function momentOf(payload: Payload): Moment | undefined {
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return startMoment(payload);
+    case "UserPromptSubmit": {
+      const text = textAt(payload, "prompt") ?? "";
+      return { type: "prompt", text, typed: !text.startsWith("<task-notification>") };
+    }
+    case "PreToolUse": {
+      const tool = textAt(payload, "tool_name") ?? "";
+      const path = textAt(payload, "tool_input", "file_path") ?? textAt(payload, "tool_input", "notebook_path");
+      return { type: "tool", edits: path && EDIT_TOOLS.includes(tool) ? [path] : [], shell: tool === "Bash" };
+    }
+    case "PostToolUse":
+    case "PostToolUseFailure":
+    case "PostToolBatch":
+      return { type: "toolDone" };
+    case "PermissionRequest":
+      return blockedMoment(payload);
+    case "Notification": {
+      // Older releases name no type, and leave the choice to the hook's matcher.
+      const type = textAt(payload, "notification_type");
+      return type === undefined || DIALOGS.includes(type) ? blockedMoment(payload) : undefined;
+    }
+    case "Stop": {
+      const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks.length : 0;
+      const message = tasks > 0 ? `${counted(tasks, "background task")} still running` : "";
+      return { type: "stop", message, canContinue: payload.stop_hook_active !== true };
+    }
+    case "StopFailure": {
+      const cause = textAt(payload, "last_assistant_message") ?? textAt(payload, "error") ?? "unknown";
+      return { type: "stop", message: `error: ${cause}`, canContinue: false };
+    }
+    case "SessionEnd":
+      // After these two the program lives on, and starts another session.
+      return payload.reason === "clear" || payload.reason === "resume" ? undefined : { type: "end" };
+  }
+}

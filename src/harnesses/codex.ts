@@ -1,7 +1,46 @@
-import type { Harness } from "./harness.ts";
+import type { Harness, Moment, Payload } from "./harness.ts";
+import {
+  blockedMoment,
+  commandHookEvent,
+  contextOutput,
+  denialOutput,
+  patchPaths,
+  startMoment,
+  textAt,
+} from "./payload.ts";
 
 /** Codex. */
 export const CODEX: Harness = {
   kind: "codex",
   resume: (session) => ["codex", "resume", session],
+  parse: (payload) => commandHookEvent(payload, momentOf(payload)),
+  format({ type, text }, payload): unknown {
+    if (type === "continue") return { decision: "block", reason: text };
+    return type === "deny" ? denialOutput(text) : contextOutput(text, payload);
+  },
+  // Esc has an event of its own here, so only a failed request ends a turn in silence.
+  silentStop: { state: "done", message: "error: the turn stopped with no reply" },
 };
+
+function momentOf(payload: Payload): Moment | undefined {
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return startMoment(payload);
+    case "UserPromptSubmit":
+      return { type: "prompt", text: textAt(payload, "prompt") ?? "", typed: true };
+    case "PreToolUse": {
+      const patch = payload.tool_name === "apply_patch" ? textAt(payload, "tool_input", "command") : undefined;
+      return { type: "tool", edits: patchPaths(patch), shell: payload.tool_name === "Bash" };
+    }
+    case "PostToolUse":
+      return { type: "toolDone" };
+    case "PermissionRequest":
+      return blockedMoment(payload);
+    case "Stop":
+      return { type: "stop", message: "", canContinue: payload.stop_hook_active !== true };
+    case "Interrupt":
+      return { type: "interrupt" };
+    case "SessionEnd":
+      return { type: "end" };
+  }
+}

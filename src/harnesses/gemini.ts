@@ -1,7 +1,43 @@
-import type { Harness } from "./harness.ts";
+import type { Harness, Moment, Payload } from "./harness.ts";
+import { blockedMoment, commandHookEvent, contextOutput, startMoment, textAt } from "./payload.ts";
+
+const EDIT_TOOLS = ["write_file", "replace"];
 
 /** Gemini CLI. */
 export const GEMINI: Harness = {
   kind: "gemini",
   resume: (session) => ["gemini", "--resume", session],
+  parse: (payload) => commandHookEvent(payload, momentOf(payload)),
+  format: ({ type, text }, payload) =>
+    type === "context" ? contextOutput(text, payload) : { decision: "deny", reason: text },
+  silentStop: { state: "idle", message: "interrupted" },
 };
+
+function momentOf(payload: Payload): Moment | undefined {
+  const tool = textAt(payload, "tool_name") ?? "";
+  const delegates = tool === "invoke_agent";
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return startMoment(payload);
+    case "BeforeAgent":
+      return { type: "prompt", text: textAt(payload, "prompt") ?? "", typed: true };
+    case "BeforeTool": {
+      const path = EDIT_TOOLS.includes(tool) ? textAt(payload, "tool_input", "file_path") : undefined;
+      return { type: "tool", edits: path ? [path] : [], shell: tool === "run_shell_command", delegates };
+    }
+    case "AfterTool":
+      // Nothing follows a cancelled command, not even the end of the turn.
+      return textAt(payload, "tool_response", "returnDisplay") === "Command cancelled by user."
+        ? { type: "interrupt" }
+        : { type: "toolDone", delegates };
+    case "Notification":
+      return payload.notification_type === "ToolPermission" ? blockedMoment(payload) : undefined;
+    case "AfterAgent": {
+      const failed = payload.prompt_response === "[no response text]";
+      const message = failed ? "error: the turn ended with no reply" : "";
+      return { type: "stop", message, canContinue: !failed && payload.stop_hook_active !== true };
+    }
+    case "SessionEnd":
+      return payload.reason === "clear" ? undefined : { type: "end", exit: payload.reason === "exit" };
+  }
+}
