@@ -27,7 +27,7 @@ async function closedThread(store: Store, id: string): Promise<void> {
 
 Deno.test("log --all counts closed threads rightly through closing twice, reopening and removal", () =>
   withStore(async (store, world) => {
-    const counts = async (kind?: string[]) => logAll(store, kind).then(({ shown, older }) => [shown, older]);
+    const counts = (kind?: string[]) => logAll(store, kind).then(({ shown, older }) => [shown, older]);
     for (const id of ["a", "b"]) await closedThread(store, id);
     world.advance(2 * DAY);
     await closedThread(store, "c");
