@@ -7,9 +7,12 @@ import type { Agent } from "./agent.ts";
 import { deathOf } from "./liveness.ts";
 
 const FRESH_MS = 400;
+const HANDOVER_MS = 1500;
 
 // However many waits a daemon serves, each multiplexer is asked once a round.
 const surveys = new Map<string, { askedAt: number; answer: Promise<Survey> }>();
+// When each agent's program was last seen, since a long wait may be made of short ones that follow each other.
+const lastSeenRunning = new Map<string, number>();
 
 /** Finds out, for one wait, which of its agents have died. */
 export class Coroner {
@@ -30,11 +33,14 @@ export class Coroner {
   }
 
   /** With no process on record, a coding agent has died when its pane is seen to go from a program to a prompt. */
-  async #fellToShell({ id, agent: kind }: Agent, pane: PaneStatus): Promise<string | undefined> {
+  async #fellToShell({ id, registered, agent: kind }: Agent, pane: PaneStatus): Promise<string | undefined> {
     if (!kind || pane.status !== "present") return undefined;
-    const { command, pid } = pane.info;
-    if (!isShell(command)) this.#seenRunning.add(id);
-    if (!isShell(command) || !this.#seenRunning.has(id)) return undefined;
+    const { command, pid, ref } = pane.info;
+    const [key, now] = [`${registered} ${ref.id} ${id}`, performance.now()];
+    for (const [each, at] of lastSeenRunning) if (now - at > HANDOVER_MS) lastSeenRunning.delete(each);
+    if (!isShell(command)) lastSeenRunning.set(key, now);
+    if (lastSeenRunning.has(key)) this.#seenRunning.add(key);
+    if (!isShell(command) || !this.#seenRunning.has(key)) return undefined;
     return pid !== undefined && await runsWrappedProgram(pid, this.#env) ? undefined : "it has exited to a shell";
   }
 }

@@ -58,6 +58,11 @@ export function requireProgram(program: string, cwd: string, env: Env): void {
 export async function launch(registry: Registry, { id, command, cwd, window }: Launch): Promise<PaneRef> {
   const { store, env, policy } = registry;
   if (!id.trim() || isPaneId(id)) throw new BusError("usage", `"${id}" cannot be an agent's name`);
+  if (id.includes(",")) {
+    throw new BusError("usage", `"${id}" has a comma, which wait and ack take for the end of a name`, {
+      hint: "choose a name without one",
+    });
+  }
   if (!statIfPresent(cwd)?.isDirectory) throw new BusError("no_directory", `${cwd} is not a directory`);
   requireProgram(command[0] ?? "", cwd, env);
   const reserved = await reserve(registry, { id, cwd, agent: harnessOfCommand(command)?.kind });

@@ -140,7 +140,9 @@ class Wait {
     if (satisfied) return satisfied;
     const lost = dead.filter(([{ id }]) => this.#tally.outstanding.some((agent) => agent.id === id));
     const hopeless = lost.length > 0 && (this.#request.all || (allRegistered && lost.length === outstanding.length));
-    if (!hopeless || performance.now() - this.#began < GRACE_MS) return undefined;
+    // A wait that continues from a known report means that very agent, and no successor.
+    const early = this.#request.since === undefined && performance.now() - this.#began < GRACE_MS;
+    if (!hopeless || early) return undefined;
     throw new BusError("gone", lost.map(([{ id }, cause]) => `${id} is gone: ${cause}`).join("; "), {
       hint: "`muxbus resume` may bring it back",
       details: { ...detailsOf(this.#request), gone: lost.map(([{ id }]) => id) },

@@ -99,7 +99,7 @@ export class Tally {
   /** Takes the proof that some agents have died, which satisfies a wait for an end. */
   died(agents: Agent[]): Waited | undefined {
     const state = DEAD_STATES.find((dead) => this.#request.states.includes(dead));
-    const news = agents.filter((agent) => agent.state !== "ended");
+    const news = agents.filter((agent) => agent.state !== state);
     return state ? this.#arrive(news.map((agent) => ({ ...agent, state }))) : undefined;
   }
 

@@ -4,6 +4,7 @@ import { findHarness, HARNESSES } from "../../harnesses/harnesses.ts";
 import { isPaneId, paneFromId } from "../../panes/pane.ts";
 import { typeText } from "../../panes/typing.ts";
 import { BusError } from "../../platform/errors.ts";
+import { statIfPresent } from "../../platform/files.ts";
 import { oneLine, shellQuote } from "../../platform/text.ts";
 import { openBus } from "../bus/access.ts";
 import { defineCommand } from "../definition.ts";
@@ -26,7 +27,8 @@ export default defineCommand({
     const bus = await openBus(cli);
     const agent = await bus.find(id);
     if (!agent) throw unknownAgent(id);
-    const line = resumeLine(agent, flags.agent || agent.agent || "claude");
+    const cwd = agent.cwd?.startsWith("/") && statIfPresent(agent.cwd)?.isDirectory ? agent.cwd : null;
+    const line = resumeLine({ ...agent, cwd }, flags.agent || agent.agent || "claude");
     const pane = flags.pane ? paneFromId(flags.pane, cli.env) : placeOf(agent, cli.env);
     if (!pane) {
       throw new BusError("no_pane", `there is no pane to resume ${id} in`, { hint: "name one, like --pane %9" });
@@ -44,7 +46,13 @@ export default defineCommand({
         return true;
       },
     });
+    if (result.outcome === "refused" && result.code === "gone") {
+      throw new BusError("gone", `cannot resume ${id}: ${result.reason}`, {
+        hint: "name a pane at a shell with --pane",
+      });
+    }
     requireTyped(result, id);
+    if (agent.cwd && !cwd) cli.notice(`${agent.cwd} is no longer a directory, so ${id} starts where that shell is`);
     cli.print(oneLine(`resume sent to ${pane.id}: ${line}`));
   },
 });
@@ -65,6 +73,6 @@ function resumeLine({ id, session, cwd }: AgentDetail, kind: string): string {
     });
   }
   const name = isPaneId(id) ? "" : `MUXBUS_ID=${shellQuote(id)} `;
-  const directory = cwd?.startsWith("/") ? `cd ${shellQuote(cwd)} && ` : "";
+  const directory = cwd ? `cd ${shellQuote(cwd)} && ` : "";
   return `${directory}${name}${harness.resume(session).join(" ")}`;
 }

@@ -1,5 +1,4 @@
-import { type AgentDetail, unknownAgent } from "../../agents/methods.ts";
-import type { Bus } from "../../daemon/bus.ts";
+import { unknownAgent } from "../../agents/methods.ts";
 import { typeable, typeText } from "../../panes/typing.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_LINE } from "../../platform/limits.ts";
@@ -9,7 +8,7 @@ import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, listFlag, secondsFlag, switchFlag, withDefault } from "../flags.ts";
 import { readText, TEXT_WORDS } from "../text_input.ts";
 import { findTarget, TARGET_FLAG } from "./target.ts";
-import { waitForTurn } from "./turn.ts";
+import { inTurn, waitForTurn } from "./turn.ts";
 import { requireTyped, typingTo } from "./typing.ts";
 
 export default defineCommand({
@@ -41,27 +40,25 @@ export default defineCommand({
     }
     const bus = await openBus(cli);
     const target = await findTarget(bus, flags.id);
-    if (flags.wait && !target.agent) throw unknownAgent(flags.id);
-    let before = target.agent;
-    const result = await typeText(target.pane, text, {
-      ...typingTo(bus, target, flags.force),
-      noEnter: flags["no-enter"],
-      // Read under the pane's lock, so that an earlier sender's turn is not taken for ours.
-      beforeTyping: async () => {
-        if (flags.wait) before = await reread(bus, before!);
-        return true;
-      },
-    });
-    requireTyped(result, flags.id);
-    if (flags.wait) {
-      const turn = { prompt: typeable(text), states: flags.state, timeoutMs: flags.timeout ?? 0 };
-      printEnvelope(cli, await waitForTurn(bus, before!, turn));
-    } else if (flags.json) {
-      printEnvelope(cli, { type: "sent", id: flags.id, pane: target.pane.id, outcome: result.outcome });
+    const { agent, pane } = target;
+    const options = { ...typingTo(bus, target, flags.force), noEnter: flags["no-enter"] };
+    if (!flags.wait) {
+      const result = await typeText(pane, text, options);
+      requireTyped(result, flags.id);
+      if (flags.json) printEnvelope(cli, { type: "sent", id: flags.id, pane: pane.id, outcome: result.outcome });
+      return;
     }
+    if (!agent) throw unknownAgent(flags.id);
+    const waited = await inTurn(bus, { agent, pane, timeoutMs: flags.timeout ?? 0 }, async (timeoutMs) => {
+      let before = agent;
+      // Read under the pane's lock, so that an earlier sender's turn is not taken for ours.
+      const beforeTyping = async (): Promise<boolean> => {
+        before = await bus.find(agent.id) ?? agent;
+        return true;
+      };
+      requireTyped(await typeText(pane, text, { ...options, beforeTyping }), flags.id);
+      return await waitForTurn(bus, before, { prompt: typeable(text), states: flags.state, timeoutMs });
+    });
+    printEnvelope(cli, waited);
   },
 });
-
-async function reread(bus: Bus, agent: AgentDetail): Promise<AgentDetail> {
-  return await bus.find(agent.id) ?? agent;
-}

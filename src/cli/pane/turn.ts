@@ -2,8 +2,12 @@ import { isRunning, promptDigest } from "../../agents/agent.ts";
 import type { AgentDetail, Results } from "../../agents/methods.ts";
 import { timedOut } from "../../agents/wait.ts";
 import type { Bus } from "../../daemon/bus.ts";
+import { refusalError, refuse } from "../../panes/guards.ts";
+import type { PaneRef } from "../../panes/pane.ts";
+import { withPaneLock } from "../../panes/pane_lock.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { hasCode } from "../../platform/errors.ts";
+import { stateDir } from "../../store/state_dir.ts";
 
 // An agent starts on a queued prompt at once. One that rests this long took the text into the turn that was running.
 const ABSORBED_MS = 5 * SECOND;
@@ -16,14 +20,36 @@ export interface Turn {
   timeoutMs: number;
 }
 
+/**
+ * Runs `sendAndWait` with what is left of `timeoutMs`. Only hooks tell which prompt a turn is for, so with any other
+ * agent the senders that wait go one at a time.
+ */
+export async function inTurn(
+  bus: Bus,
+  { agent, pane, timeoutMs }: { agent: AgentDetail; pane: PaneRef; timeoutMs: number },
+  sendAndWait: (timeoutMs: number) => Promise<Results["wait"]>,
+): Promise<Results["wait"]> {
+  if (agent.hooked) return await sendAndWait(timeoutMs);
+  const began = performance.now();
+  const left = (): number => timeoutMs && Math.max(1, timeoutMs - Math.floor(performance.now() - began));
+  // Even a free lock takes a moment, which a very short timeout must not mistake for another sender.
+  const queue = { directory: `${stateDir(bus.registry.env)}/turns`, waitMs: Math.max(timeoutMs || Infinity, SECOND) };
+  const waited = await withPaneLock(pane, queue, () => sendAndWait(left()));
+  if (!waited) throw refusalError(refuse("busy", "another sender's turn has not ended"), agent.id);
+  return waited;
+}
+
 /** Waits for the end of the turn that a prompt starts. `before` is the agent's record just before it was typed. */
 export async function waitForTurn(bus: Bus, before: AgentDetail, turn: Turn): Promise<Results["wait"]> {
   const { id, position: since = 0 } = before;
   const { states, timeoutMs } = turn;
   // A plain shell or script that rests has no earlier turn to end, and may never say that it works.
-  const prompt = isRunning(before.state) || before.agent ? promptDigest(turn.prompt) : undefined;
+  const rests = !isRunning(before.state) && !before.agent;
+  // One that has yet to report will say that it is idle before it reads the text.
+  const starting = before.state === "unknown";
+  const prompt = rests && !starting ? undefined : promptDigest(turn.prompt);
   const params = { id, states, edge: true, since, prompt };
-  if (!before.hooked) return await bus.wait({ ...params, timeout_ms: timeoutMs });
+  if (!before.hooked && !starting) return await bus.wait({ ...params, timeout_ms: timeoutMs });
   const deadline = performance.now() + (timeoutMs || Infinity);
   for (let left; (left = deadline - performance.now()) > 0;) {
     try {
@@ -35,7 +61,9 @@ export async function waitForTurn(bus: Bus, before: AgentDetail, turn: Turn): Pr
     if (!agent || !states.includes(agent.state) || agent.position === since) continue;
     // A dialog holds up the text too, whichever turn it belongs to.
     const rested = bus.registry.store.now() - agent.updated * SECOND >= ABSORBED_MS;
-    if (rested || agent.state === "blocked") return await bus.wait({ id, states, edge: true, since });
+    if (agent.hooked ? rested || agent.state === "blocked" : rests && agent.state !== "idle") {
+      return await bus.wait({ id, states: [agent.state], edge: true, since });
+    }
   }
   throw timedOut({ ids: [id], states, timeoutMs });
 }
