@@ -21,6 +21,8 @@ export interface Scene {
   busy?: boolean;
   /** It draws no input box, like a program that muxbus does not know. */
   plain?: boolean;
+  /** Flags for a `muxbus report` that it runs as the scene begins, so that its record holds its process. */
+  report?: string[];
 }
 
 /** One line of its log. `shown` counts the scenes that it has drawn. */
@@ -53,6 +55,7 @@ class Agent {
     this.#input = this.#scene.draft ?? "";
     this.#shown++;
     this.#draw();
+    if (this.#scene.report) report(this.#scene.report);
     this.#log({ shown: this.#shown, pid: Deno.pid });
   }
 
@@ -112,6 +115,11 @@ class Agent {
   #log(entry: Entry): void {
     Deno.writeTextFileSync(`${this.#directory}/log.jsonl`, `${JSON.stringify(entry)}\n`, { append: true });
   }
+}
+
+function report(flags: string[]): void {
+  const { success, stderr } = new Deno.Command("muxbus", { args: ["report", ...flags], stdin: "null" }).outputSync();
+  if (!success) throw new Error(new TextDecoder().decode(stderr));
 }
 
 function print(text: string): void {

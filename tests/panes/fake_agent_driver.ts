@@ -38,6 +38,25 @@ export class FakeAgent {
     return agent.attach(await tmux.newWindow(`exec ${agent.line}`, options));
   }
 
+  /** Starts one that reports itself as `id`, idle unless the scene has a report. With `inShell`, a shell outlives it. */
+  static async named(bus: Sandbox, tmux: Tmux, id: string, scene: Scene = {}, { inShell = false } = {}) {
+    const agent = new FakeAgent(bus, tmux, { report: ["--state", "idle"], ...scene });
+    const pane = await tmux.newWindow(inShell ? undefined : `exec ${agent.line}`, { env: { MUXBUS_ID: id } });
+    if (inShell) await tmux.type(pane, agent.line);
+    return agent.attach(pane);
+  }
+
+  /** Has it report a state from inside its pane, and show an empty input box. */
+  report(state: string, ...flags: string[]): Promise<void> {
+    return this.show({ report: ["--state", state, ...flags] });
+  }
+
+  /** Kills it, and waits until the shell that started it has its pane again. */
+  async crash(): Promise<void> {
+    Deno.kill(this.pid, "SIGKILL");
+    await this.#tmux.waitFor(this.pane, /Killed[^]*\$$/);
+  }
+
   /** Its command as a shell line. */
   get line(): string {
     return this.argv.map(quote).join(" ");

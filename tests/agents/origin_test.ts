@@ -1,0 +1,21 @@
+import assert from "node:assert/strict";
+import { ancestors, insidePane, isProgram } from "../../src/agents/origin.ts";
+import type { PaneRef } from "../../src/panes/pane.ts";
+import type { ProcessInfo } from "../../src/platform/processes.ts";
+
+const COMMANDS = ["sh", "timeout", "claude", "-bash", "tmux: server", "init"];
+const CHAIN = COMMANDS.map((command, i) => ({ pid: 10 + i, command }) as ProcessInfo);
+const PANE: PaneRef = { host: "here", mux: "tmux", socket: "/s", instance: "14", id: "%1" };
+
+Deno.test("only what runs under the pane's own server is inside it", () => {
+  assert.deepEqual(insidePane(CHAIN, PANE), CHAIN.slice(0, 4));
+  assert.equal(insidePane(CHAIN, { ...PANE, instance: "99" }), undefined);
+});
+
+Deno.test("shells and wrappers are not an agent's program", () => {
+  assert.deepEqual(CHAIN.slice(0, 4).filter(isProgram), [CHAIN[2]]);
+});
+
+Deno.test("the ancestors begin with the parent", () => {
+  assert.equal(ancestors()[0]?.pid, Deno.ppid);
+});

@@ -1,0 +1,65 @@
+import assert from "node:assert/strict";
+import { FakeAgent } from "../panes/fake_agent_driver.ts";
+import { e2e, type Sandbox } from "../support/e2e.ts";
+
+async function assertRefused(bus: Sandbox, code: string, flags = ["--id", "ada"], env?: Record<string, string>) {
+  const result = await bus.run(["send", ...flags, "--json", "echo typed$((1 + 1))"], { env });
+  assert.deepEqual([result.code, JSON.parse(result.stdout).error?.code], [1, code]);
+  assert.match(result.stderr, /^muxbus: typed nothing to .*\n$/);
+  assert.equal(result.stderr.includes("--force"), code !== "gone");
+}
+
+e2e("a blocked agent gets no byte, by name or by pane id, unless forced", async (bus) => {
+  const tmux = await bus.tmux();
+  const agent = await FakeAgent.named(bus, tmux, "ada", { report: ["--state", "blocked"] });
+  await assertRefused(bus, "blocked");
+  await assertRefused(bus, "blocked", ["--id", agent.pane], await tmux.envOf(tmux.pane));
+  assert.equal(await agent.received(), "");
+  await bus.ok(["send", "--id", "ada", "--force", "anyway"]);
+  assert.deepEqual(agent.prompts, ["anyway"]);
+});
+
+e2e("a menu that no hook told of gets no byte, unless forced", async (bus) => {
+  const agent = await FakeAgent.named(bus, await bus.tmux(), "ada", { menu: ["Yes", "No"] });
+  await assertRefused(bus, "menu");
+  assert.equal(await agent.received(), "");
+  await bus.ok(["send", "--id", "ada", "--force", "--no-enter", "anyway"]);
+  assert.match(await agent.received(), /anyway/);
+});
+
+e2e("a person's draft gets no byte, unless forced", async (bus) => {
+  const agent = await FakeAgent.named(bus, await bus.tmux(), "ada", { draft: "I was saying" });
+  await assertRefused(bus, "draft");
+  assert.equal(await agent.received(), "");
+  await bus.ok(["send", "--id", "ada", "--force", " this"]);
+  assert.deepEqual(agent.prompts, ["I was saying this"]);
+});
+
+e2e("the shell that an agent has exited to gets no byte, unless forced", async (bus) => {
+  const tmux = await bus.tmux();
+  const agent = await FakeAgent.named(bus, tmux, "ada", {}, { inShell: true });
+  await agent.crash();
+  const before = await tmux.capture(agent.pane);
+  await assertRefused(bus, "shell");
+  // The shell echoes in order, so any earlier byte would show before this line.
+  await tmux.type(agent.pane, "echo fence");
+  assert.equal(await tmux.waitFor(agent.pane, "\nfence\n$"), `${before} echo fence\nfence\n$`);
+  await bus.ok(["send", "--id", "ada", "--force", "echo forced$((1 + 1))"]);
+  await tmux.waitFor(agent.pane, "forced2");
+});
+
+e2e("a pane that took the id after a server restart gets no byte, even if forced", async (bus) => {
+  const tmux = await bus.tmux();
+  const old = await FakeAgent.named(bus, tmux, "ada");
+  await tmux.restart();
+  const stranger = await FakeAgent.start(bus, tmux);
+  assert.equal(stranger.pane, old.pane);
+  const env = await tmux.envOf(tmux.pane);
+  await assertRefused(bus, "gone");
+  await assertRefused(bus, "gone", ["--id", "ada", "--force"], env);
+  for (const args of [["approve", "--force"], ["peek"], ["wait", "--match", "fake agent"]]) {
+    const { code, stdout } = await bus.run([...args, "--id", "ada"], { env });
+    assert.deepEqual([code, stdout.includes("fake agent")], [1, false], args[0]);
+  }
+  assert.equal(await stranger.received(), "");
+});

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { FakeAgent } from "../panes/fake_agent_driver.ts";
+import { e2e } from "../support/e2e.ts";
+
+const SHOW = ["sh", "-c", 'printf "<%s>" "$MUXBUS_ID" "$PWD" "$@"; exec sleep 600', "sh"];
+
+e2e("spawn keeps spaces and quotes in the name, directory, window and arguments", async (bus) => {
+  const tmux = await bus.tmux();
+  const env = { ...await tmux.envOf(tmux.pane), MUXBUS_ID: "lead" };
+  const [id, dir, window] = [`shop/it's "a" #{name};`, `it's a "dir" #{pid};`, `my "win" #S`];
+  const cwd = join(bus.cwd, dir);
+  await Deno.mkdir(cwd);
+  const args = ["two words", `'"`, "$HOME", ";", "end;", "", "--help"];
+  const { stdout } = await bus.ok(["spawn", "--id", id, "--cwd", dir, "--window", window, "--", ...SHOW, ...args], {
+    env,
+  });
+  assert.equal(stdout, "%1\n");
+  await tmux.waitFor("%1", [id, cwd, ...args].map((word) => `<${word}>`).join(""));
+  const { result } = await bus.json(["get", "--id", id]);
+  assert.deepEqual([result.state, result.pane, result.cwd], ["unknown", "%1", cwd]);
+
+  await bus.ok(["spawn", "--id", "b", "--window", window, "--", ...SHOW], { env });
+  const beside = await bus.json(["spawn", "--id", "c", "--json", "--", ...SHOW], { env });
+  assert.deepEqual(beside.result, { type: "spawned", id: "c", pane: "%3" });
+  const panes = await tmux.run("list-panes", "-a", "-F", "#{pane_id} #{window_index} #{pane_active}");
+  assert.deepEqual(panes.split("\n"), ["%0 0 1", "%3 0 0", "%1 1 1", "%2 1 0"]);
+  assert.equal(await tmux.run("display", "-p", "-t", "%1", "#{window_name}"), window);
+});
+
+e2e("a name is taken while its agent lives, and its done does not pass to the next of that name", async (bus) => {
+  const tmux = await bus.tmux();
+  const env = await tmux.envOf(tmux.pane);
+  const spawn = (command: string[]) => bus.run(["spawn", "--id", "ada", "--", ...command], { env });
+  const agent = new FakeAgent(bus, tmux, { report: ["--state", "done"] });
+  const rivals = await Promise.all([spawn(agent.argv), spawn(agent.argv)]);
+  assert.deepEqual(rivals.map(({ code }) => code).sort(), [0, 1]);
+  await agent.attach("%1");
+  const taken = await spawn(SHOW);
+  assert.equal(taken.code, 1);
+  assert.match(taken.stderr, /ada is already running in pane %1/);
+
+  const wait = ["wait", "--id", "ada", "--state", "done", "--timeout", "0.2"];
+  await bus.ok(wait);
+  await tmux.run("kill-pane", "-t", "%1");
+  assert.equal((await spawn(SHOW)).stdout, "%2\n");
+  assert.equal((await bus.run(wait)).code, 2);
+});
+
+e2e("a spawn that cannot work opens no pane and registers nobody", async (bus) => {
+  const tmux = await bus.tmux();
+  const env = await tmux.envOf(tmux.pane);
+  const cases: [string[], number, RegExp][] = [
+    [["--id", "a", "--", "no-such-program"], 127, /no such program/],
+    [["--id", "a", "--cwd", "missing", "--", "sh"], 1, /not a directory/],
+    [["--id", "%4", "--", "sh"], 2, /cannot be an agent's name/],
+    [["--id", "a,b", "--", "sh"], 2, /comma/],
+    [["--id", "a"], 1, /no command follows --/],
+  ];
+  await Promise.all(cases.map(async ([args, code, reason]) => {
+    const result = await bus.run(["spawn", ...args], { env });
+    assert.equal(result.code, code, result.stderr);
+    assert.match(result.stderr, reason);
+  }));
+  assert.equal(await tmux.run("list-panes", "-a", "-F", "#{pane_id}"), "%0");
+  assert.deepEqual(await bus.json(["list", "--json"]), []);
+});
+
+e2e("outside tmux, spawn starts the default server, and the agent can be reached", async (bus) => {
+  try {
+    for (const [id, pane] of [["ada", "%0\n"], ["bob", "%1\n"]]) {
+      assert.equal((await bus.ok(["spawn", "--id", id, "--", ...SHOW])).stdout, pane);
+      await bus.ok(["wait", "--id", id, "--match", `<${id}>`, "--timeout", "30"]);
+    }
+  } finally {
+    const socket = join(bus.env.TMUX_TMPDIR, `tmux-${Deno.uid()}`, "default");
+    await bus.start(["tmux", "-S", socket, "kill-server"]).closed;
+  }
+});
