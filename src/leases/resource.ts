@@ -1,14 +1,18 @@
 import { BusError } from "../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
+import { canonicalPathResource, isPathResource, PATH_PREFIX } from "./path_name.ts";
+import { reachesMeet, reachOfClaim } from "./path_reach.ts";
 
-/** The name under which a resource is claimed. */
+/** The name under which a resource is claimed. That of a `path:` is absolute, with its links followed. */
 export function parseResource(text: string): string {
-  const name = text.trim();
+  const name = withinLimit("the resource's name", text.trim(), MAX_NAME);
   if (!name) throw new BusError("no_resource", "the resource's name is empty", { hint: "name one, like browser" });
-  return withinLimit("the resource's name", name, MAX_NAME);
+  if (!name.startsWith(PATH_PREFIX)) return name;
+  const canonical = canonicalPathResource(name.slice(PATH_PREFIX.length).trimStart(), Deno.env.get("HOME"));
+  return withinLimit("the claim's absolute path", canonical, MAX_NAME);
 }
 
-/** Whether a hold on one resource excludes a hold on the other. */
+/** Whether a hold on one resource excludes a hold on the other. For two file claims, it looks at the disk. */
 export function overlaps(a: string, b: string): boolean {
-  return a === b;
+  return a === b || (isPathResource(a) && isPathResource(b) && reachesMeet(reachOfClaim(a), reachOfClaim(b)));
 }

@@ -9,6 +9,7 @@ export const BUS_COMMANDS: Group["routes"] = {
   watch: () => import("./watch.ts"),
   ack: () => import("./ack.ts"),
   remove: () => import("./remove.ts"),
+  guard: () => import("../guard.ts"),
   serve: () => import("./serve.ts"),
   ping: () => import("./ping.ts"),
 };

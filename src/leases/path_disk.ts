@@ -1,0 +1,60 @@
+/** An absolute path, as the names below the root. */
+export type Names = readonly string[];
+
+const MOST_LINKS = 40;
+
+/** The names in a path or a glob, without the empty ones and `.`. */
+export function splitPath(path: string): string[] {
+  return path.split("/").filter((name) => name !== "" && name !== ".");
+}
+
+/** The absolute path that `names` spell. */
+export function joinPath(names: Names): string {
+  return `/${names.join("/")}`;
+}
+
+/** Where a write to `names` under the real directory `from` would land, whether or not anything is there yet. */
+export function realNames(names: Names, from: Names = []): Names {
+  let real = from;
+  let links = 0;
+  const pending = [...names];
+  while (pending.length > 0) {
+    const name = pending.shift()!;
+    if (name === "..") {
+      real = real.slice(0, -1);
+      continue;
+    }
+    const path = joinPath([...real, name]);
+    // This also gives the stored letter case, where the file system ignores it.
+    const resolved = ask(() => Deno.realPathSync(path));
+    const target = resolved === undefined && links < MOST_LINKS ? ask(() => Deno.readLinkSync(path)) : undefined;
+    if (target === undefined) real = splitPath(resolved ?? path);
+    else {
+      links++;
+      if (target.startsWith("/")) real = [];
+      pending.unshift(...splitPath(target));
+    }
+  }
+  return real;
+}
+
+/** What is at a path itself, links not followed. */
+export function entryAt(names: Names): Deno.FileInfo | undefined {
+  return ask(() => Deno.lstatSync(joinPath(names)));
+}
+
+/** Whether a directory is the top of a worktree made by `git worktree add`. A submodule is not. */
+export function isLinkedWorktree(names: Names): boolean {
+  const marker = [...names, ".git"];
+  if (!entryAt(marker)?.isFile) return false;
+  return /^gitdir: .*\/worktrees\/[^/]+\s*$/.test(ask(() => Deno.readTextFileSync(joinPath(marker))) ?? "");
+}
+
+/** A path that cannot be looked at, for whatever reason, is taken as it is spelled. */
+function ask<T>(question: () => T): T | undefined {
+  try {
+    return question();
+  } catch {
+    return undefined;
+  }
+}
