@@ -67,7 +67,9 @@ async function attempt(store: Store, env: Env, mention: Mention, onTaken: () => 
     ...senderOptions(env, agent, current, { plainShell: false }),
     lockWaitMs: LOCK_WAIT_MS,
     beforeTyping: async (sight) => {
-      reason = unfitReason(sight, agent, recipient) ?? await take(store, mention);
+      // The pane may have changed hands during the wait for its lock.
+      reason = unfitReason(sight, agent, recipient) ??
+        await store.read((reader) => occupantReason(reader, env, place, agent)) ?? await take(store, mention);
       if (!reason) onTaken();
       return !reason;
     },
