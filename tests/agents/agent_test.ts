@@ -19,7 +19,7 @@ function merged(history: Report[]): Agent {
   return history.reduce<Agent | undefined>((old, report, i) => mergeReport(old, report, i + 1, i * 10), undefined)!;
 }
 
-Deno.test("each field holds the last value given for it, and an empty one clears it", () => {
+Deno.test("each field holds the last value given for it, and an empty one clears it", async () => {
   const property = fc.property(reports, (history) => {
     const agent = merged(history);
     for (const field of FIELDS) {
@@ -28,15 +28,15 @@ Deno.test("each field holds the last value given for it, and an empty one clears
     assert.equal(agent.state, history.findLast((report) => report.state)?.state ?? "unknown");
     assert.deepEqual([agent.registered, agent.updated], [1, (history.length - 1) * 10]);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
-Deno.test("a record knows whether it had a state after any position", () => {
+Deno.test("a record knows whether it had a state after any position", async () => {
   const property = fc.property(reports, fc.nat(10), fc.constantFrom(...STATES), (history, cursor, state) => {
     const had = history.some((_, i) => i >= cursor && merged(history.slice(0, i + 1)).state === state);
     assert.equal(reachedSince(merged(history), [state], cursor)?.state, had ? state : undefined);
   });
-  fc.assert(property, { seed: 2, numRuns: 300 });
+  await fc.assert(property, { seed: 2, numRuns: 300 });
 });
 
 Deno.test("ever new states do not make a record grow", () => {

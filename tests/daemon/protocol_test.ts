@@ -4,24 +4,24 @@ import { reportParams, subscribeParams, waitParams } from "../../src/agents/para
 import { parseRequest, wireError } from "../../src/daemon/protocol.ts";
 import { BusError } from "../../src/platform/errors.ts";
 
-Deno.test("any JSON value serves as a request's id", () => {
+Deno.test("any JSON value serves as a request's id", async () => {
   const property = fc.property(fc.jsonValue(), fc.string(), fc.jsonValue(), (id, method, params) => {
     const line = JSON.stringify({ id, method, params });
     assert.equal(JSON.stringify(parseRequest(line)), line);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
   assert.equal(parseRequest("{}")?.id, null);
 });
 
-Deno.test("only a JSON object is a request", () => {
+Deno.test("only a JSON object is a request", async () => {
   const property = fc.property(fc.json(), fc.nat(), (json, cut) => {
     assert.equal(parseRequest(json) !== undefined, json.startsWith("{"));
     assert.equal(parseRequest(json.slice(0, cut % json.length)), undefined);
   });
-  fc.assert(property, { seed: 2, numRuns: 300 });
+  await fc.assert(property, { seed: 2, numRuns: 300 });
 });
 
-Deno.test("any parameters are either well typed after parsing, or refused as invalid", () => {
+Deno.test("any parameters are either well typed after parsing, or refused as invalid", async () => {
   const key = fc.constantFrom("id", "ids", "prefix", "state", "states", "timeout_ms", "edge", "message", "place");
   const value = fc.oneof(fc.string(), fc.array(fc.string()), fc.jsonValue());
   const params = fc.oneof(fc.jsonValue(), fc.dictionary(key, value, { maxKeys: 4 }));
@@ -37,7 +37,7 @@ Deno.test("any parameters are either well typed after parsing, or refused as inv
       assert.deepEqual(wireError(error), { code: "invalid_params" });
     }
   });
-  fc.assert(property, { seed: 3, numRuns: 1000 });
+  await fc.assert(property, { seed: 3, numRuns: 1000 });
 });
 
 Deno.test("in a wait, a list wins over the single value", () => {

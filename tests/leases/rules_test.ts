@@ -87,9 +87,9 @@ Deno.test("a re-claim counts from now, and keeps whatever it does not name", () 
   assert.equal(extendHold(hold("ada", { ttl: 0, expiresAt: undefined }), {}, 400).expiresAt, undefined);
 });
 
-Deno.test("no re-claim shortens a with or makes it permanent", () => {
+Deno.test("no re-claim shortens a with or makes it permanent", async () => {
   const ttl = fc.option(fc.nat(3000), { nil: undefined });
-  fc.assert(
+  await fc.assert(
     fc.property(ttl, fc.nat(999), (ttl, now) => {
       const { expiresAt } = extendHold(hold("ada", { run: { id: "r" } }), { ttl }, now);
       assert.ok(expiresAt !== undefined && expiresAt >= Math.max(1000, now + (ttl ?? 0)));
@@ -98,9 +98,9 @@ Deno.test("no re-claim shortens a with or makes it permanent", () => {
   );
 });
 
-Deno.test("of any queue for a free resource, the first waiter alone is granted", () => {
+Deno.test("of any queue for a free resource, the first waiter alone is granted", async () => {
   const waiter = fc.record({ name: fc.constantFrom("ada", "bob"), wraps: fc.boolean(), on: fc.constantFrom("a", "b") });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(waiter), (waiters) => {
       const places = waiters.map(({ name, wraps, on }, n) => place(name, n, { wraps, resources: [on] }));
       waiters.forEach(({ on }, n) => {

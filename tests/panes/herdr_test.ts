@@ -21,12 +21,12 @@ async function statusOf({ bus }: StandIn, pane: PaneRef) {
   return (await survey([pane], bus.env)).pane(pane).status;
 }
 
-Deno.test("any name is fitted to herdr's grammar, and one that fits is kept", () => {
+Deno.test("any name is fitted to herdr's grammar, and one that fits is kept", async () => {
   assert.deepEqual(["agent-main", "Shop/API", "2nd", "José", "日本"].map(herdrName), [
     ...["agent-main", "shop-api", "agent-2nd", "jose", "agent"],
   ]);
   const names = fc.string({ unit: "binary", maxLength: 60 });
-  fc.assert(fc.property(names, (name) => /^[a-z][a-z0-9_-]{0,31}$/.test(herdrName(name))), { seed: 1 });
+  await fc.assert(fc.property(names, (name) => /^[a-z][a-z0-9_-]{0,31}$/.test(herdrName(name))), { seed: 1 });
 });
 
 Deno.test("text is cut into whole characters that fit an argument and look like no flag", () => {

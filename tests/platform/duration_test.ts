@@ -42,10 +42,10 @@ Deno.test("seconds may be bare, fractional or a duration", () => {
   assert.deepEqual(["600", "0.5", "0", "10m"].map(parseSeconds), [600_000, 500, 0, 600_000]);
 });
 
-Deno.test("a duration is the sum of its parts", () => {
+Deno.test("a duration is the sum of its parts", async () => {
   const units = Object.entries({ ms: 1, s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY });
   const parts = fc.array(fc.tuple(fc.nat(500), fc.constantFrom(...units)), { minLength: 1, maxLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(parts, (parts) => {
       const text = parts.map(([amount, [unit]]) => `${amount}${unit}`).join("");
       assert.equal(parseDuration(text), parts.reduce((sum, [amount, [, ms]]) => sum + amount * ms, 0));
@@ -54,13 +54,13 @@ Deno.test("a duration is the sum of its parts", () => {
   );
 });
 
-Deno.test("a printed duration reads back to within its last unit", () => {
+Deno.test("a printed duration reads back to within its last unit", async () => {
   const lengths = fc.oneof(
     ...[2 * SECOND, 2 * MINUTE, 3 * DAY, 400 * DAY].map((most) =>
       fc.nat(2 ** 30).map((n) => Math.round(n / 2 ** 30 * most))
     ),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(lengths, (ms) => {
       const slack = ms < SECOND ? 0 : ms < 59 * SECOND ? SECOND : ms < 47 * HOUR ? MINUTE : HOUR;
       assert.ok(Math.abs(parseDuration(formatDuration(ms)) - ms) <= slack, formatDuration(ms));

@@ -6,9 +6,9 @@ import { parsePattern } from "../../src/platform/pattern.ts";
 import { painter } from "../../src/platform/style.ts";
 import { firstChars, oneLine, printable, shellQuote } from "../../src/platform/text.ts";
 
-Deno.test("no control character survives printing, except tabs and line feeds", () => {
+Deno.test("no control character survives printing, except tabs and line feeds", async () => {
   assert.equal(printable("a\x1b[2J\r\n\tb\r\x9b\u202e日本"), "a\\x1b[2J\n\tb\\x0d\\x9b\\u202e日本");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.nat(0xff)), (codes) => {
       const text = String.fromCharCode(...codes);
       assert.doesNotMatch(printable(text).replace(/[\t\n]/g, ""), /\p{Cc}/u);

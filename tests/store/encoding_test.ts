@@ -4,7 +4,7 @@ import { decodeValue, encodeValue } from "../../src/store/encoding.ts";
 
 const bytes = (text: string) => new TextEncoder().encode(text);
 
-Deno.test("any value comes back as it was stored", () => {
+Deno.test("any value comes back as it was stored", async () => {
   const piece = fc.oneof(
     fc.string({ unit: "binary" }),
     fc.constantFrom("\n", '"', "\\", "\0", "\ufeff", '{"$text":1}'),
@@ -16,10 +16,13 @@ Deno.test("any value comes back as it was stored", () => {
     fc.oneof(leaf, fc.array(leaf, { maxLength: 3 })),
     { noNullPrototype: true },
   );
-  fc.assert(fc.property(fc.oneof(leaf, record), (value) => assert.deepEqual(decodeValue(encodeValue(value)), value)), {
-    seed: 1,
-    numRuns: 300,
-  });
+  await fc.assert(
+    fc.property(fc.oneof(leaf, record), (value) => assert.deepEqual(decodeValue(encodeValue(value)), value)),
+    {
+      seed: 1,
+      numRuns: 300,
+    },
+  );
 });
 
 Deno.test("the stored form stays as released", () => {
