@@ -1,6 +1,7 @@
 import { readScreen } from "../harnesses/screens.ts";
 import type { SenderOptions } from "../panes/typing.ts";
 import type { Env } from "../platform/env.ts";
+import { probeProcess } from "../platform/processes.ts";
 import { stateDir } from "../store/state_dir.ts";
 import type { Agent } from "./agent.ts";
 import { hasExited } from "./liveness.ts";
@@ -23,6 +24,7 @@ export function senderOptions(
     reader: readScreen,
     lockDirectory: `${stateDir(env)}/panes`,
     allowShell: plainShell && !agent?.agent && !agent?.process && agent?.state !== "ended",
+    agentRuns: () => agent?.process !== undefined && probeProcess(agent.process, env) === "alive",
     agentState: async (): Promise<string | undefined> => {
       const now = await current();
       return now && hasExited(now, env) ? "ended" : now?.state;

@@ -1,5 +1,6 @@
 import type { Agent } from "../agents/agent.ts";
 import { type Alias, listAliases } from "../agents/aliases.ts";
+import { refreshDetected } from "../agents/detected.ts";
 import { deathOf } from "../agents/liveness.ts";
 import { placeOf } from "../agents/overview.ts";
 import { readPolicy } from "../agents/policy.ts";
@@ -24,8 +25,10 @@ export interface Audience {
 
 /** Gathers the agents and named panes that are not proved dead, and marks those in `workspace`. */
 export async function gatherAudience(store: Store, env: Env, workspace: WorkspaceRef | undefined): Promise<Audience> {
+  const policy = readPolicy(env);
+  await refreshDetected({ store, env, policy });
   const [agents, aliases] = await store.read((reader) =>
-    Promise.all([listAgents(reader, readPolicy(env)), listAliases(reader)])
+    Promise.all([listAgents(reader, policy), listAliases(reader)])
   );
   const places = [...agents.flatMap((agent) => placeOf(agent, env) ?? []), ...aliases.map((alias) => alias.place)];
   const servers = [...places, ...(workspace ? [workspace] : [])];

@@ -14,6 +14,8 @@ export interface SightOptions {
   reader: ScreenReader;
   /** The agent's state. It is asked afresh under the pane's lock and before each Enter, so read it from the store. */
   agentState?: () => string | undefined | Promise<string | undefined>;
+  /** Whether the agent's own program is proved to run, though the pane may show the shell of its wrapper. */
+  agentRuns?: () => boolean;
 }
 
 /** Reads a pane's screen alone, which takes one call. */
@@ -29,7 +31,7 @@ export async function look(pane: PaneRef, options: SightOptions): Promise<Sight 
     const found = await requirePane(pane, options.env);
     const info = { ...found, ...await multiplexerFor(pane, options.env).foreground?.(found) };
     const { reading, text } = await glance(info.ref, options);
-    const showsAgent = reading.draft !== undefined || reading.menu !== undefined;
+    const showsAgent = reading.draft !== undefined || reading.menu !== undefined || options.agentRuns?.();
     const atShell = isShell(info.command) &&
       !(showsAgent && info.pid !== undefined && await runsWrappedProgram(info.pid, options.env));
     return { info, atShell, reading: atShell ? {} : reading, text, state };

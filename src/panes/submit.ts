@@ -32,6 +32,14 @@ const BLIND_PAUSE_MS = 200;
 // How long each Enter gets. A slow program still has the last one queued, and the next could answer a menu.
 const ENTER_WAITS_MS = [750, 1500, 3000];
 
+/**
+ * `text` as it must be pasted for Enter to submit it. In an agent's input box a final word such as `@name` opens a list
+ * of completions, which would take the Enter, and a final backslash makes it a line break. A space after them ends both.
+ */
+export function submittable(text: string, before: Sight): string {
+  return before.reading.draft !== undefined && /(^[@$]|\s[@$#:/])\S*$|\\$/.test(text) ? `${text} ` : text;
+}
+
 /** Waits until the pasted text shows in the input box and has stopped changing. Returns whether it was seen there. */
 export async function awaitArrival({ pane, text, before }: Pasted, options: SightOptions): Promise<boolean> {
   const earlier = before.reading.draft;

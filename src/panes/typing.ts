@@ -8,7 +8,7 @@ import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
 import { withPaneLock } from "./pane_lock.ts";
 import { glance, look, type SightOptions } from "./sight.ts";
-import { awaitArrival, type Submission, submit } from "./submit.ts";
+import { awaitArrival, type Submission, submit, submittable } from "./submit.ts";
 import { survey } from "./survey.ts";
 
 /** What every sender passes. */
@@ -34,6 +34,7 @@ export type TypeResult = Refusal | { outcome: "cancelled" } | { outcome: "typed"
 export type PressResult = Refusal | { outcome: "cancelled" } | { outcome: "pressed"; keys: Key[] };
 
 const LOCK_WAIT_MS = 60_000;
+const MENU_SETTLES_MS = 400;
 const REDRAW_MS = 1000;
 
 /** `text` without the control characters that a program would take for keys. Tabs stay, and line ends become LF. */
@@ -54,9 +55,13 @@ export async function typeText(pane: PaneRef, text: string, options: TypeOptions
     const pasted = { pane: before.info.ref, text: clean, before };
     let written = false;
     try {
-      await multiplexerFor(pane, options.env).paste(before.info.ref.id, clean, {
-        bracketed: wantsBrackets(before, clean),
-      });
+      await multiplexerFor(pane, options.env).paste(
+        before.info.ref.id,
+        options.noEnter ? clean : submittable(clean, before),
+        {
+          bracketed: wantsBrackets(before, clean),
+        },
+      );
       written = true;
       if (!options.noEnter) return await submit(pasted, options);
       // The next sender must find this text on the screen, to take it for a draft.
@@ -78,7 +83,10 @@ export function pressKeys(
   choose: (reading: ScreenReading, sight: Sight) => Key[] | Promise<Key[]>,
   options: SenderOptions,
 ): Promise<PressResult> {
-  return asOnlySender(pane, options, async (before): Promise<PressResult> => {
+  return asOnlySender(pane, options, async (first): Promise<PressResult> => {
+    // Claude Code drops a key that is pressed the moment its menu appears.
+    const before = first.reading.menu ? await sleep(MENU_SETTLES_MS).then(() => look(pane, options)) : first;
+    if ("outcome" in before) return before;
     const refusal = guardKeys(before, options);
     if (refusal) return refusal;
     const keys = await choose(before.reading, before);

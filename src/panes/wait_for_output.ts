@@ -5,8 +5,8 @@ import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
 import { isReplaced, requirePane } from "./survey.ts";
 
-const POLL_MS = 100;
-const POLLS_PER_CHECK = 5;
+const POLL_MS = 60;
+const POLLS_PER_CHECK = 8;
 const UNREACHABLE_MS = 10_000;
 
 /** Where and how long to look for output. */

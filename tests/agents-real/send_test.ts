@@ -46,6 +46,18 @@ async function assertAllArrive(agent: Agent, bus: Sandbox, texts: Record<string,
 
 eachAgent("a text reaches the model whole and once", (agent, bus) => assertAllArrive(agent, bus, TEXTS));
 
+eachAgent("a text's last word is not completed, nor its Enter taken", (agent, bus) =>
+  assertAllArrive(agent, bus, {
+    "a mention": "hand this over to @builder",
+    "a mention alone": "@tester",
+    // Gemini itself turns such a word into the file's name once the prompt is submitted.
+    ...(agent.name === "gemini" ? {} : { "the start of a file's name": "hand this over to @review" }),
+    "the start of a skill's name": "it costs $skill",
+    "the start of a command": "look in /mod",
+    "the start of an emoji": "thanks :thumbs",
+    "a backslash": "look in C:\\work\\",
+  }));
+
 eachAgent("a text sent during a turn is heard once", async (agent, bus) => {
   await agent.start();
   const work = agent.model.hold();

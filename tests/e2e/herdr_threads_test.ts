@@ -21,7 +21,6 @@ onHerdr("mentions reach herdr agents by name, label and directory, and @all stay
     herdr.start({ cwd: `${bus.home}/dotfiles`, workspace }),
   ]);
   const env = herdr.envOf(herdr.bare({}));
-  await bus.ok(["list"], { env });
   const { stderr } = await post(bus, env, "@Reviewer @docs @dotfiles look");
   assert.equal(stderr.match(/told /g)?.length, 3, stderr);
   const all = await post(bus, env, "@all stop");
@@ -36,7 +35,6 @@ onHerdr("mentions reach herdr agents by name, label and directory, and @all stay
 onHerdr("a mention of a working herdr agent is typed once, when herdr says that it rests", async (herdr, bus) => {
   const agent = await herdr.start({ name: "reviewer", status: "working" });
   const env = herdr.envOf(herdr.bare());
-  await bus.ok(["list"], { env });
   assert.match((await post(bus, env, "@reviewer look")).stderr, /queued for reviewer/);
   assert.equal(await agent.fake.received(), "");
   herdr.setStatus(agent, "idle");

@@ -44,7 +44,9 @@ export default defineCommand({
 });
 
 function listed(sighting: Sighting, now: number): AgentJson & { where: string; age: string } {
-  const { id, state, message, agent, pane, cwd, session, updated, info } = sighting;
+  const { id, state, message, agent, cwd, session, updated, info } = sighting;
+  // herdr gives a pane a new id when it moves.
+  const pane = info?.ref.id ?? sighting.pane;
   const age = formatAge(now - updated * SECOND);
   return { id, state, message, agent, pane, cwd, session, updated, where: info?.where ?? "", age };
 }

@@ -16,7 +16,9 @@ export default defineCommand({
     state: textFlag("STATE", "Only changes to this state, and removals", "state"),
   },
   async run(cli, filter): Promise<void> {
-    await Promise.race([sleep(Infinity, interruption()), printEvents(cli, await openBus(cli), filter)]);
+    const [stopped, bus] = [interruption(), await openBus(cli)];
+    await bus.followHerdr();
+    await Promise.race([sleep(Infinity, stopped), printEvents(cli, bus, filter)]);
   },
 });
 

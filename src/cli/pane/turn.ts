@@ -1,4 +1,5 @@
 import { isRunning, promptDigest } from "../../agents/agent.ts";
+import { isMirrored } from "../../agents/detected_mirror.ts";
 import type { AgentDetail, Results } from "../../agents/methods.ts";
 import { timedOut } from "../../agents/wait.ts";
 import type { Bus } from "../../daemon/bus.ts";
@@ -49,7 +50,8 @@ export async function waitForTurn(bus: Bus, before: AgentDetail, turn: Turn): Pr
   const starting = before.state === "unknown";
   const prompt = rests && !starting ? undefined : promptDigest(turn.prompt);
   const params = { id, states, edge: true, since, prompt };
-  if (!before.hooked && !starting) return await bus.wait({ ...params, timeout_ms: timeoutMs });
+  const mayAbsorb = before.hooked || isMirrored(before);
+  if (!mayAbsorb && !starting) return await bus.wait({ ...params, timeout_ms: timeoutMs });
   const deadline = performance.now() + (timeoutMs || Infinity);
   for (let left; (left = deadline - performance.now()) > 0;) {
     try {
@@ -61,7 +63,7 @@ export async function waitForTurn(bus: Bus, before: AgentDetail, turn: Turn): Pr
     if (!agent || !states.includes(agent.state) || agent.position === since) continue;
     // A dialog holds up the text too, whichever turn it belongs to.
     const rested = bus.registry.store.now() - agent.updated * SECOND >= ABSORBED_MS;
-    if (agent.hooked ? rested || agent.state === "blocked" : rests && agent.state !== "idle") {
+    if (agent.hooked || mayAbsorb ? rested || agent.state === "blocked" : rests && agent.state !== "idle") {
       return await bus.wait({ id, states: [agent.state], edge: true, since });
     }
   }
