@@ -6,6 +6,8 @@ import type { Thread } from "./thread.ts";
 
 const MESSAGES: Table<[generation: number, kind: Kind, at: number, seq: number], Message> = { name: "message" };
 
+const EVENTS = "event";
+
 /** A place in one kind of a thread's messages. Both parts rise together. */
 export type Position = [at: number, seq: number];
 
@@ -24,9 +26,15 @@ export function appendMessage(tx: Transaction, thread: Thread, draft: Draft): Me
   const ordinal = (thread.ordinals[draft.kind] ?? 0) + 1;
   const at = Math.max(tx.now, thread.lastAt);
   const message: Message = { ...draft, seq: tx.next("seq"), thread: thread.id, at, ordinal };
+  if (draft.kind === "event") tx.next(EVENTS);
   tx.set(MESSAGES, [thread.generation, draft.kind, at, message.seq], message);
   saveOpenThread(tx, { ...thread, ordinals: { ...thread.ordinals, [draft.kind]: ordinal }, lastAt: at });
   return message;
+}
+
+/** How many events the bus has ever had. It comes with every access, so asking costs no read. */
+export function eventCount(reader: Reader): number {
+  return reader.counter(EVENTS);
 }
 
 /** A stretch of a thread's messages of one kind. Those written since `thread` was read are left out. */

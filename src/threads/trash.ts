@@ -1,5 +1,6 @@
 import type { Store } from "../store/store.ts";
 import type { Table, Transaction } from "../store/table.ts";
+import { deleteCursors } from "./cursors.ts";
 import { deleteMessages } from "./messages.ts";
 
 const TRASH: Table<[generation: number], Record<string, never>> = { name: "trash" };
@@ -16,7 +17,9 @@ export async function sweepTrash(store: Store, batches: number): Promise<boolean
     const [entry] = await store.read((reader) => reader.list(TRASH, { limit: 1 }));
     if (!entry || swept === batches) return !entry;
     await store.transact(async (tx) => {
-      if (await deleteMessages(tx, entry.key[0], BATCH) < BATCH) tx.delete(TRASH, entry.key);
+      const [generation] = entry.key;
+      const left = BATCH - await deleteMessages(tx, generation, BATCH);
+      if (await deleteCursors(tx, generation, left) < left) tx.delete(TRASH, entry.key);
     });
   }
 }

@@ -4,10 +4,29 @@ import { formatDateTime } from "../../platform/local_time.ts";
 import type { Paint } from "../../platform/style.ts";
 import { oneLine, printable } from "../../platform/text.ts";
 import { KIND_STYLES, type Message } from "../../threads/message.ts";
+import type { Cli } from "../cli.ts";
 import { type Cell, formatTable } from "../table.ts";
+import { messageJson } from "./json.ts";
+
+/** How to print messages. */
+export interface LogStyle {
+  json: boolean;
+  /** More will follow, so JSON comes as one object a line. */
+  lines: boolean;
+  /** Name each message's thread. */
+  threads: boolean;
+}
+
+/** Prints messages, or `ifNone` in place of an empty table. */
+export async function printMessages(cli: Cli, messages: Message[], style: LogStyle, ifNone?: string): Promise<void> {
+  if (style.json && style.lines) messages.forEach((message) => cli.json(messageJson(message), 0));
+  else if (style.json) cli.json(messages.map(messageJson));
+  else if (messages.length > 0) cli.print(await formatLog(cli.paint, messages, style));
+  else if (ifNone && !style.lines) cli.print(ifNone);
+}
 
 /** Messages as lines. A body's further lines are indented, so that none can pass for a message of its own. */
-export async function formatLog(paint: Paint, messages: Message[], { threads }: { threads: boolean }): Promise<string> {
+async function formatLog(paint: Paint, messages: Message[], { threads }: { threads: boolean }): Promise<string> {
   const resources = messages.some((message) => message.resource);
   const bodies = messages.map((message) => printable(bodyOf(message)).split("\n"));
   const rows = messages.map((message, index): Cell[] => [

@@ -1,0 +1,60 @@
+import { requireCaller } from "../../agents/identity.ts";
+import { counted } from "../../platform/text.ts";
+import { type Bookmark, cursorAtEnd, readAfter, readCursor, saveCursor } from "../../threads/cursors.ts";
+import { followThreads } from "../../threads/follow.ts";
+import { matching, selectThreads } from "../../threads/selection.ts";
+import type { Thread } from "../../threads/thread.ts";
+import { CEILING } from "../../threads/window.ts";
+import type { Cli } from "../cli.ts";
+import type { Reading } from "./log.ts";
+import { printMessages } from "./log_lines.ts";
+
+/** `log --unread`. The cursor moves only after the messages are printed, and only past those that were. */
+export async function printUnread(cli: Cli, reading: Reading, flags: { as?: string; follow: boolean }): Promise<void> {
+  const { selection, bounds, style } = reading;
+  const { store } = cli;
+  const { name } = (await requireCaller(store, cli.env, flags.as)).identity;
+  const since = store.now() - CEILING.since;
+  const markRead = async (bookmarks: Bookmark[]): Promise<void> => {
+    if (selection.pattern) return;
+    await store.transact(async (tx) => {
+      for (const bookmark of bookmarks) await saveCursor(tx, name, bookmark);
+    });
+  };
+  const unread = await store.read(async (reader) => {
+    const { threads } = await selectThreads(reader, selection, since);
+    const bookmarks = await Promise.all(
+      threads.map(async (thread) => ({ thread, cursor: await readCursor(reader, name, thread) })),
+    );
+    return await readAfter(reader, bookmarks, selection.kinds, bounds.limit);
+  });
+  await printMessages(cli, matching(selection, unread.messages), style, "nothing unread");
+  if (unread.messages.length > 0) await markRead(unread.bookmarks);
+  if (selection.pattern) cli.notice("--grep hides messages, so none was marked as read");
+  if (flags.follow) await follow(cli, reading, { bookmarks: unread.bookmarks, since }, markRead);
+  else if (unread.more > 0) {
+    cli.notice(`${counted(unread.more, "more unread message")}; run this again, or raise --limit`);
+  }
+}
+
+/** `log --follow`, from the end of the threads as they were read. */
+export async function followFrom(cli: Cli, reading: Reading, threads: Thread[]): Promise<void> {
+  const bookmarks = await cli.store.read((reader) =>
+    Promise.all(
+      threads.map(async (thread) => ({ thread, cursor: await cursorAtEnd(reader, thread, reading.selection.kinds) })),
+    )
+  );
+  await follow(cli, reading, { bookmarks, since: cli.store.now() - reading.bounds.since });
+}
+
+async function follow(
+  cli: Cli,
+  { selection, style }: Reading,
+  start: { bookmarks: Bookmark[]; since: number },
+  onShown?: (bookmarks: Bookmark[]) => Promise<void>,
+): Promise<void> {
+  for await (const { messages, bookmarks } of followThreads(cli.store, selection, start)) {
+    await printMessages(cli, matching(selection, messages), style);
+    await onShown?.(bookmarks);
+  }
+}
