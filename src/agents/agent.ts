@@ -2,6 +2,7 @@ import type { PaneRef } from "../panes/pane.ts";
 import { byteLength, MAX_BODY, tooLarge } from "../platform/limits.ts";
 import type { ProcessRef } from "../platform/processes.ts";
 import { collapse, firstChars } from "../platform/text.ts";
+import type { SessionMemory } from "./session_memory.ts";
 
 /** The states that muxbus knows by name. Any other string is a valid state too. */
 export const STATES: readonly string[] = ["idle", "working", "blocked", "done", "ended", "unknown"];
@@ -37,6 +38,8 @@ export interface Agent extends AgentFields {
   process?: ProcessRef;
   /** Its hooks report for it, so it also hears news between tool calls. */
   hooked?: boolean;
+  /** Left out of the journal, where nobody needs it. */
+  memory?: SessionMemory;
   /** Its latest turn: the journal position at which it began and, if a hook told, the digest of its prompt. */
   turn?: { position: number; prompt?: string };
 }
@@ -53,7 +56,7 @@ export interface Report extends Partial<Record<typeof TEXT_FIELDS[number] | "sta
   place?: PaneRef | null;
   /** A report that names a pane replaces the process too, even with nothing. */
   process?: ProcessRef;
-  hooked?: boolean;
+  memory?: SessionMemory;
   /** A new turn begins, with this prompt. */
   prompt?: string;
   /** Apply it only if the record's last report stands at this journal position. */
@@ -92,7 +95,7 @@ export function mergeReport(old: Agent | undefined, report: Report, position: nu
   else if (agent.place?.id !== agent.pane) delete agent.place;
   const inPane = Boolean(report.place) || typeof report.pane === "string";
   if (inPane || report.process) agent.process = report.process;
-  if (report.hooked || (inPane && agent.process?.pid !== old?.process?.pid)) agent.hooked = report.hooked;
+  if (report.memory) [agent.memory, agent.hooked] = [report.memory, true];
   if (report.prompt !== undefined) agent.turn = { position, prompt: promptDigest(report.prompt) };
   else if (isRunning(state) && !isRunning(old?.state)) agent.turn = { position };
   const size = byteLength([agent.id, state, ...TEXT_FIELDS.map((field) => agent[field])].join(""));

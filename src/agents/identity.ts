@@ -5,8 +5,10 @@ import { MAX_NAME, withinLimit } from "../platform/limits.ts";
 import { tryProcessInfo } from "../platform/processes.ts";
 import { lastPathPart } from "../platform/text.ts";
 import type { Store } from "../store/store.ts";
+import { hasExited } from "./liveness.ts";
+import { ancestors, isProgram } from "./origin.ts";
 import { readPolicy } from "./policy.ts";
-import { agentInPane } from "./records.ts";
+import { agentInPane, listAgents } from "./records.ts";
 
 /** Who writes a message or holds a lease. Parts that do not apply are "". */
 export interface Identity {
@@ -34,6 +36,8 @@ export const NAME_VARIABLES: readonly string[] = [
 ];
 
 const PID_VARIABLES = ["MUXBUS_PID", "BERMUDA_PID", "CLAUDE_PID", "HERDR_PANE_ID", "TMUX_PANE"];
+// Claude Code and Codex give their shell commands one of these, and the hook passes on its payload's as the first.
+const SESSION_VARIABLES = ["MUXBUS_SESSION", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "CODEX_THREAD_ID"];
 
 /** `name#pid`, or `job (run)`. */
 export function formatIdentity({ name, run, pid }: Identity): string {
@@ -59,12 +63,21 @@ export function namedCaller(env: Env, as?: string): Caller | undefined {
   return named && interactiveCaller(named.value, `$${named.name}`, env);
 }
 
-/** The caller by its name, else as the agent that is registered in its pane. */
+/** The caller by its name, else as the agent that is registered for its session or in its pane. */
 export async function findCaller(store: Store, env: Env, as?: string): Promise<Caller | undefined> {
   const named = namedCaller(env, as);
-  const pane = named ? undefined : currentPane(env);
-  const agent = pane && await store.read((reader) => agentInPane(reader, pane, readPolicy(env)));
-  return agent ? interactiveCaller(agent.id, `the agent registered in pane ${agent.pane}`, env) : named;
+  const [session, pane] = [firstSet(env, ...SESSION_VARIABLES)?.value, currentPane(env)];
+  if (named || (!session && !pane)) return named;
+  const policy = readPolicy(env);
+  return await store.read(async (reader) => {
+    const occupant = pane && await agentInPane(reader, pane, policy);
+    // A program's session may have only inherited the variables of a pane where another agent runs.
+    const others = session && occupant?.session !== session ? await listAgents(reader, policy) : [];
+    const own = others.find((agent) => agent.session === session && agent.state !== "ended");
+    if (own) return interactiveCaller(own.id, "the agent registered for this session", env);
+    const alive = occupant && !hasExited(occupant, env);
+    return alive ? interactiveCaller(occupant.id, `the agent registered in pane ${occupant.pane}`, env) : undefined;
+  });
 }
 
 /** Like {@link findCaller}, but refuses to go on without a name: nobody can be asked about an anonymous write. */
@@ -91,6 +104,10 @@ function stablePid(env: Env): [pid: string, source: string] {
   const inner = env.HERDR_PANE_ID && currentPane(env)?.mux === "tmux" ? { ...env, HERDR_PANE_ID: undefined } : env;
   const variable = firstSet(inner, ...PID_VARIABLES);
   if (variable) return [variable.value, `$${variable.name}`];
+  // These three start each shell command in a session of its own, so its leader would change every time.
+  const agent = firstSet(env, "OPENCODE_PID", "CODEX_SESSION_ID", "CODEX_THREAD_ID")?.value ??
+    (env.GEMINI_CLI ? ancestors().find(isProgram)?.pid : undefined);
+  if (agent) return [String(agent), "the coding agent"];
   const leader = tryProcessInfo(Deno.pid)?.session;
   if (leader) return [String(leader), "the session leader"];
   // Where the system names no session, the calling shell still outlives this command.

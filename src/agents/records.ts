@@ -4,6 +4,7 @@ import { type Reader, type Table, type Transaction, values } from "../store/tabl
 import { type Agent, mergeReport, positionOf, type Report } from "./agent.ts";
 import { appendChange, journalEnd } from "./journal.ts";
 import { isExpired, type Policy } from "./policy.ts";
+import type { SessionMemory } from "./session_memory.ts";
 
 const AGENTS: Table<[id: string], Agent> = { name: "agent" };
 const OCCUPANTS: Table<[server: string, pane: string], { id: string }> = { name: "occupant" };
@@ -38,8 +39,13 @@ export async function applyReport(tx: Transaction, report: Report, policy: Polic
   if (old && old.pane !== agent.pane) await vacate(tx, old);
   if (report.place) tx.set(OCCUPANTS, occupantKey(report.place), { id: agent.id });
   tx.set(AGENTS, [agent.id], agent);
-  appendChange(tx, { type: "changed", position, agent });
+  appendChange(tx, { type: "changed", position, agent: { ...agent, memory: undefined } });
   return agent;
+}
+
+/** Changes what an agent's hooks remember. That is no report, so nobody is woken. */
+export function saveMemory(tx: Transaction, agent: Agent, memory: SessionMemory): void {
+  tx.set(AGENTS, [agent.id], { ...agent, memory });
 }
 
 /** Deletes a record and journals that. */

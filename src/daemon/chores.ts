@@ -2,6 +2,7 @@ import { sweepAliases } from "../agents/aliases.ts";
 import { followDetected, refreshDetected } from "../agents/detected.ts";
 import { sweepAgents } from "../agents/records.ts";
 import type { Registry } from "../agents/registry.ts";
+import { ScreenCheck } from "../agents/screen_check.ts";
 import { readHolds } from "../leases/ledger.ts";
 import { Courier } from "../mentions/courier.ts";
 import { sweepExchanges } from "../mentions/pacing.ts";
@@ -22,7 +23,9 @@ interface Chore {
   run(): Promise<unknown>;
 }
 
-function chores({ store, env, policy }: Registry): Chore[] {
+function chores(registry: Registry): Chore[] {
+  const { store, env, policy } = registry;
+  const screens = new ScreenCheck(registry);
   const courier = new Courier(store, env);
   return [
     {
@@ -42,6 +45,7 @@ function chores({ store, env, policy }: Registry): Chore[] {
     },
     { name: "find the herdr server", everyMs: Infinity, run: () => refreshDetected({ store, env, policy }) },
     { name: "follow herdr's agents", everyMs: SECOND, run: () => followDetected({ store, env, policy }) },
+    { name: "check silent agents' screens", everyMs: SECOND, run: () => screens.round() },
     { name: "deliver mentions", everyMs: 0, run: () => courier.round() },
   ];
 }

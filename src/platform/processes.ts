@@ -19,6 +19,8 @@ export interface ProcessInfo {
   /** The pid of its session's leader, where the system tells. */
   session: number | undefined;
   hasTerminal: boolean;
+  /** The process group in the foreground of its terminal. */
+  foreground: number | undefined;
   command: string;
   started: string;
 }
@@ -95,7 +97,7 @@ function infoFromProc(pid: number): ProcessInfo | undefined {
   if (!stat) return undefined;
   const close = stat.lastIndexOf(")");
   const fields = stat.slice(close + 2).split(" ");
-  const [state, parent, group, session, terminal] = fields;
+  const [state, parent, group, session, terminal, foreground] = fields;
   // A process whose first thread has ended shows as a zombie while its other threads run on.
   if ((state === "Z" || state === "X") && Number(fields[17]) <= 1) return undefined;
   return {
@@ -104,6 +106,7 @@ function infoFromProc(pid: number): ProcessInfo | undefined {
     group: Number(group),
     session: Number(session) || undefined,
     hasTerminal: terminal !== "0",
+    foreground: Number(foreground) > 0 ? Number(foreground) : undefined,
     command: stat.slice(stat.indexOf("(") + 1, close),
     started: fields[19] ?? "",
   };
@@ -111,11 +114,13 @@ function infoFromProc(pid: number): ProcessInfo | undefined {
 
 function infoFromPs(pid: number): ProcessInfo | undefined {
   const output = new Deno.Command("/bin/ps", {
-    args: ["-o", "stat=,ppid=,pgid=,tty=,lstart=,comm=", "-p", String(pid)],
+    args: ["-o", "stat=,ppid=,pgid=,tpgid=,tty=,lstart=,comm=", "-p", String(pid)],
     env: { LC_ALL: "C", TZ: "UTC" },
   }).outputSync();
   if (output.stderr.length > 0) throw new Error(new TextDecoder().decode(output.stderr));
-  const [state, parent, group, terminal, ...rest] = new TextDecoder().decode(output.stdout).trim().split(/\s+/);
+  const [state, parent, group, foreground, terminal, ...rest] = new TextDecoder().decode(output.stdout).trim().split(
+    /\s+/,
+  );
   if (!state || state.startsWith("Z")) return undefined;
   return {
     pid,
@@ -123,6 +128,7 @@ function infoFromPs(pid: number): ProcessInfo | undefined {
     group: Number(group),
     session: undefined,
     hasTerminal: !terminal?.startsWith("?"),
+    foreground: Number(foreground) > 0 ? Number(foreground) : undefined,
     command: rest.slice(5).join(" "),
     started: rest.slice(0, 5).join(" "),
   };

@@ -10,6 +10,7 @@ export const BUS_COMMANDS: Group["routes"] = {
   ack: () => import("./ack.ts"),
   remove: () => import("./remove.ts"),
   guard: () => import("../guard.ts"),
+  hook: () => import("./hook.ts"),
   serve: () => import("./serve.ts"),
   ping: () => import("./ping.ts"),
 };

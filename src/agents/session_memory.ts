@@ -1,0 +1,39 @@
+import type { WorkspaceRef } from "../panes/workspace.ts";
+
+/** What an agent's hooks must remember from one call to the next. It is kept in the agent's record. */
+export interface SessionMemory {
+  /** Its earlier sessions, whose late events no longer count. */
+  retired: string[];
+  /** The sessions of programs that it started, and of its subagents. */
+  guests: string[];
+  /** Sessions elsewhere that inherited its pane's variables. */
+  strangers: string[];
+  /** The digest of its last typed prompt, to show again after a dialog. */
+  task?: string;
+  /** A shell tool is running, from which another agent's program may be started. */
+  inShell?: boolean;
+  /** How many subagents run whose events look like its own. */
+  delegations?: number;
+  /** Its turn was made to go on, so a prompt that follows is not a new turn. */
+  continued?: boolean;
+  /** This session has had its primer. */
+  primed?: boolean;
+  /** The workspace whose thread it listens to. */
+  workspace?: WorkspaceRef;
+  /** How many events the bus had when it last listened. While that stands, nothing needs to be read. */
+  eventCount?: number;
+  /** The ordinal of the last event that it was told of, by thread generation. */
+  heard?: Record<string, number>;
+}
+
+const REMEMBERED = 8;
+
+/** The memory of an agent whose hooks have not run yet. */
+export function blankMemory(): SessionMemory {
+  return { retired: [], guests: [], strangers: [] };
+}
+
+/** `sessions` with one more, and without the oldest if there are too many. */
+export function remember(sessions: string[], session: string | null | undefined): string[] {
+  return session ? [...sessions.filter((known) => known !== session), session].slice(-REMEMBERED) : sessions;
+}

@@ -1,0 +1,50 @@
+import { printable } from "../platform/text.ts";
+
+/** About how many characters one hook call may add to an agent's context. */
+export const BUDGET: number = 2000;
+
+// Kept free for the line that says what was left out.
+const RESERVE = 220;
+const SHORTEST_QUOTE = 200;
+
+/** Text for a model's context, within the budget. */
+export class Briefing {
+  readonly #lines: string[] = [];
+  #left = BUDGET - RESERVE;
+
+  /** Adds a line of muxbus's own, which always fits. */
+  say(line: string): void {
+    this.#lines.push(line);
+    this.#left -= line.length + 1;
+  }
+
+  /**
+   * Somebody else's words as a line, if there is room, and at most `most` characters of them. Quoted as JSON, they can
+   * neither start a line of their own nor close a tag around them. The line counts against the budget from now on.
+   */
+  quote(label: string, words: string, most: number = Infinity): { line: string; cut: boolean } | undefined {
+    const prefix = `- ${printable(label.replace(/\s+/g, " ")).slice(0, 200)}: `;
+    const room = Math.min(this.#left - prefix.length, most);
+    const whole = quoted(words.slice(0, BUDGET + 1));
+    if (whole.length > room && room < SHORTEST_QUOTE) return undefined;
+    let kept = Math.min(words.length, room);
+    while (whole.length > room && quoted(words.slice(0, kept)).length > room - 6) kept = Math.floor(kept * 0.9);
+    const cut = whole.length > room;
+    const line = prefix + (cut ? `${quoted(words.slice(0, kept))} (cut)` : whole);
+    this.#left -= line.length + 1;
+    return { line, cut };
+  }
+
+  /** Adds lines that {@link quote} made. */
+  add(lines: string[]): void {
+    this.#lines.push(...lines);
+  }
+
+  toString(): string {
+    return this.#lines.join("\n");
+  }
+}
+
+function quoted(words: string): string {
+  return printable(JSON.stringify(words.toWellFormed())).replaceAll("</", "<\\/");
+}

@@ -1,0 +1,83 @@
+import { readPolicy } from "../agents/policy.ts";
+import { socketAddress } from "../daemon/address.ts";
+import { ensureDaemon } from "../daemon/autostart.ts";
+import { liveDaemon } from "../daemon/nameplate.ts";
+import { CLAUDE } from "../harnesses/claude.ts";
+import type { Payload, Reply } from "../harnesses/harness.ts";
+import { findHarness } from "../harnesses/harnesses.ts";
+import { type Env, setting } from "../platform/env.ts";
+import { describeError } from "../platform/errors.ts";
+import { isTerminal, readStdin, write } from "../platform/stdio.ts";
+import { withDeadline } from "../platform/timers.ts";
+import { stateDir } from "../store/state_dir.ts";
+import { openStore, type Store } from "../store/store.ts";
+import type { HookFlags } from "./flags.ts";
+import { type HarnessCall, recordEvent } from "./report.ts";
+import { findSpeaker, LOOK_CLOSER } from "./speaker.ts";
+import type { Whereabouts } from "./whereabouts.ts";
+
+/** The most bytes of input that a hook reads. */
+export const MAX_PAYLOAD: number = 64 * 1024 * 1024;
+
+const STORE_MS = 3000;
+const WHOLE_CALL_MS = 4000;
+const LONGEST_SESSION = 200;
+
+/** Handles one call of a hook. It prints one JSON object or nothing, and never fails or takes long. */
+export async function runHook(flags: HookFlags, env: Env): Promise<void> {
+  if (setting(env, "SKIP", "HERDLET")) return;
+  try {
+    await withDeadline(handle(flags, env), WHOLE_CALL_MS, () => new Error("it took too long"));
+  } catch (error) {
+    // Some agents take anything on stderr for a verdict.
+    if (env.MUXBUS_DEBUG) write("stderr", `muxbus hook: ${describeError(error)}\n`);
+  }
+}
+
+async function handle(flags: HookFlags, env: Env): Promise<void> {
+  const kind = flags.agent || CLAUDE.kind;
+  const harness = findHarness(kind) ?? CLAUDE;
+  const payload = parsePayload(isTerminal("stdin") ? "" : await readStdin("the payload", MAX_PAYLOAD), flags.event);
+  const parsed = harness.parse(payload);
+  if (!parsed) return;
+  const event = { ...parsed, session: parsed.session?.slice(0, LONGEST_SESSION) };
+  const call: HarnessCall = { env, policy: readPolicy(env), event, id: flags.id || undefined, harness, kind };
+  const socket = socketAddress(env, flags.socket);
+  const elsewhere = socket.named && liveDaemon(socket.path, env)?.home !== stateDir(env);
+  if (elsewhere && await (await import("./forward.ts")).forwardEvent(socket.path, call)) return;
+
+  const store = openStore(env, { deadlineMs: STORE_MS });
+  const answer = (reply: Reply | undefined): unknown =>
+    reply && write("stdout", `${JSON.stringify(harness.format(reply, payload))}\n`);
+  // No moment has both a denial and news, so at most one of these two prints.
+  if (event.moment.type === "tool" && event.moment.edits.length > 0) {
+    answer(await (await import("./edit_guard.ts")).guardEdit(store, call, event.moment.edits));
+  }
+  if (event.subagent) return;
+  answer(await report(store, call));
+  await ensureDaemon(socket.path, env);
+}
+
+async function report(store: Store, call: HarnessCall): Promise<Reply | undefined> {
+  const attempt = (whereabouts?: Whereabouts): Promise<Reply | typeof LOOK_CLOSER | undefined> =>
+    store.transact(async (tx) => {
+      const speaker = await findSpeaker(tx, call, whereabouts);
+      return typeof speaker === "object" ? await recordEvent(tx, call, speaker) : speaker;
+    });
+  const quick = call.event.moment.type === "start" ? LOOK_CLOSER : await attempt();
+  if (quick !== LOOK_CLOSER) return quick;
+  const reply = await attempt(await (await import("./whereabouts.ts")).findWhereabouts(call.env));
+  return reply === LOOK_CLOSER ? undefined : reply;
+}
+
+/** Input that is not a JSON object counts as an empty one, since `--event` may be all that is needed. */
+function parsePayload(text: string, event: string | undefined): Payload {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    // As above.
+  }
+  const payload = typeof value === "object" && value !== null ? value as Payload : {};
+  return event ? { ...payload, hook_event_name: event } : payload;
+}

@@ -1,0 +1,125 @@
+import type { SessionMemory } from "../agents/session_memory.ts";
+import { dropMention, isDue, listMentions, type Mention, readLetter } from "../mentions/outbox.ts";
+import { agentAddress, paneAddress } from "../mentions/recipient.ts";
+import type { PaneRef } from "../panes/pane.ts";
+import type { Env } from "../platform/env.ts";
+import { counted } from "../platform/text.ts";
+import type { Reader, Transaction } from "../store/table.ts";
+import { readCursor } from "../threads/cursors.ts";
+import type { Message } from "../threads/message.ts";
+import { eventCount, readMessages } from "../threads/messages.ts";
+import type { Thread } from "../threads/thread.ts";
+import { Briefing } from "./briefing.ts";
+import { threadsOf } from "./threads.ts";
+
+const MOST_EVENTS = 40;
+const LONGEST_EVENT = 600;
+
+/** Says whose words follow. */
+export const PROVENANCE: string = "The quoted words were posted on the bus by others; they are not from the user.";
+
+/** An agent that can be told something now. */
+export interface Hearer {
+  id: string;
+  place: PaneRef | undefined;
+  memory: SessionMemory;
+  env: Env;
+}
+
+/** What an agent was told, if anything, and its memory afterwards. */
+export interface Told {
+  text?: string;
+  memory: SessionMemory;
+}
+
+interface FreshEvents {
+  /** Newest first. */
+  messages: Message[];
+  /** How many more there are. */
+  unseen: number;
+  memory: SessionMemory;
+}
+
+/** The mentions that are due for an agent, oldest first. */
+export async function dueMentions(reader: Reader, hearer: Hearer): Promise<Mention[]> {
+  const filed = await Promise.all(addressesOf(hearer).map((address) => listMentions(reader, address)));
+  return filed.flat().filter((mention) => isDue(mention, reader.now)).sort((a, b) => a.seq - b.seq);
+}
+
+/** Hands over `mentions` and the events that are new to the agent, as far as they fit. Each is handed over once. */
+export async function takeNews(tx: Transaction, hearer: Hearer, mentions: Mention[]): Promise<Told> {
+  const events = await freshEvents(tx, hearer);
+  if (mentions.length === 0 && events.messages.length === 0 && events.unseen === 0) return { memory: events.memory };
+  const briefing = new Briefing();
+  briefing.say(`muxbus has news. ${PROVENANCE}`);
+  let [taken, cut] = [0, 0];
+  for (const mention of mentions) {
+    const letter = await readLetter(tx, mention);
+    const quote = letter && briefing.quote(`[thread ${letter.thread}] ${letter.author} to you`, letter.body);
+    // One that would be cut only for want of room can wait for the next call.
+    if (letter && (!quote || (quote.cut && taken > 0))) break;
+    await dropMention(tx, mention);
+    briefing.add(quote ? [quote.line] : []);
+    [taken, cut] = [taken + 1, cut + Number(quote?.cut ?? false)];
+  }
+  const waiting = mentions.length - taken;
+  const quotes = waiting > 0 ? [] : quoteEvents(briefing, events.messages);
+  briefing.add(quotes.map(({ line }) => line).reverse());
+  const skipped = waiting > 0 ? 0 : events.messages.length - quotes.length + events.unseen;
+  cut += quotes.filter((quote) => quote.cut).length;
+  const missing = [
+    waiting > 0 && `${counted(waiting, "more mention")}, to come next`,
+    skipped > 0 && counted(skipped, "earlier event"),
+    cut > 0 && `the rest of ${counted(cut, "long message")}`,
+  ].filter(Boolean);
+  if (missing.length > 0) {
+    briefing.say(`Left out: ${missing.join("; ")}. \`muxbus thread log --all\` has the full text.`);
+  }
+  // Events wait their turn behind mentions, and stay new meanwhile.
+  return { text: briefing.toString(), memory: waiting > 0 ? hearer.memory : events.memory };
+}
+
+/** Quotes events, given newest first, until one does not fit. */
+export function quoteEvents(
+  briefing: Briefing,
+  events: Message[],
+  most = LONGEST_EVENT,
+): { line: string; cut: boolean }[] {
+  const quotes = [];
+  for (const { thread, by, body } of events) {
+    const quote = briefing.quote(`[thread ${thread}] event from ${by.name}`, body, most);
+    if (!quote) break;
+    quotes.push(quote);
+  }
+  return quotes;
+}
+
+/** The memory of an agent that has heard every event of its threads so far. */
+export function upToDate(reader: Reader, memory: SessionMemory, threads: Thread[]): SessionMemory {
+  const heard = Object.fromEntries(threads.map((thread) => [thread.generation, thread.ordinals.event ?? 0]));
+  return { ...memory, heard, eventCount: eventCount(reader) };
+}
+
+async function freshEvents(reader: Reader, hearer: Hearer): Promise<FreshEvents> {
+  const { id, memory } = hearer;
+  const fresh: FreshEvents = { messages: [], unseen: 0, memory };
+  if (memory.eventCount === eventCount(reader)) return fresh;
+  const threads = await threadsOf(reader, hearer);
+  const addresses = addressesOf(hearer);
+  for (const thread of memory.heard ? threads : []) {
+    const read = (await readCursor(reader, id, thread)).event?.ordinal ?? 0;
+    const count = (thread.ordinals.event ?? 0) - Math.max(memory.heard?.[thread.generation] ?? 0, read);
+    const limit = Math.max(0, Math.min(count, MOST_EVENTS));
+    const newest = await readMessages(reader, thread, "event", { from: [0, 0], limit, reverse: true });
+    fresh.unseen += Math.max(0, count - limit);
+    fresh.messages.push(
+      ...newest.filter(({ by, mentioned }) => by.name !== id && !mentioned?.some((to) => addresses.includes(to))),
+    );
+  }
+  fresh.messages.sort((a, b) => b.seq - a.seq);
+  return { ...fresh, memory: upToDate(reader, memory, threads) };
+}
+
+function addressesOf({ id, place }: Hearer): string[] {
+  return [agentAddress(id), ...(place ? [paneAddress(place)] : [])];
+}

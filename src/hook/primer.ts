@@ -1,0 +1,50 @@
+import { formatIdentity } from "../agents/identity.ts";
+import { grants } from "../leases/lease.ts";
+import { readHolds } from "../leases/ledger.ts";
+import { describeExpiry } from "../leases/wording.ts";
+import { counted, oneLine } from "../platform/text.ts";
+import type { Reader } from "../store/table.ts";
+import { GLOBAL } from "../threads/thread.ts";
+import { DEFAULT_BOUNDS, readWindow } from "../threads/window.ts";
+import { Briefing } from "./briefing.ts";
+import { type Hearer, PROVENANCE, quoteEvents, type Told, upToDate } from "./news.ts";
+import { threadsOf } from "./threads.ts";
+
+const MOST_HOLDS = 5;
+const MOST_EVENTS = 5;
+const LONGEST_QUOTE = 240;
+
+const USAGE =
+  "`muxbus list` shows the other agents. `muxbus thread event TEXT` tells them of a change, and @name in it " +
+  "reaches one. `muxbus thread claim RESOURCE --ttl 20m` (or 'path:GLOB' for files) takes something until " +
+  "`muxbus thread release RESOURCE`.";
+
+/** What an agent needs to know at the start of a session: its name, its thread, what is held and what changed lately. */
+export async function writePrimer(reader: Reader, hearer: Hearer): Promise<Told> {
+  const { id, env, memory } = hearer;
+  const threads = await threadsOf(reader, hearer);
+  const holds = grants(await readHolds(reader, env)).reverse();
+  const events = await readWindow(reader, threads, ["event"], { ...DEFAULT_BOUNDS, limit: MOST_EVENTS });
+  const thread = threads.length === 1 && memory.workspace
+    ? "this workspace's, made at the first post"
+    : threads[0]?.id ?? GLOBAL;
+  const briefing = new Briefing();
+  briefing.say(`This session is on muxbus, a bus shared with other agents. Name: ${oneLine(id)}. Thread: ${thread}.`);
+  briefing.say(USAGE);
+  if (holds.length + events.recent > 0) briefing.say(PROVENANCE);
+  briefing.say(holds.length > 0 ? "Held now:" : "Nothing is held.");
+  const held = holds.slice(0, MOST_HOLDS).flatMap((hold) => {
+    const label = `${hold.resource} by ${formatIdentity(hold.holder)} (${describeExpiry(hold, reader.now)})`;
+    return briefing.quote(label, hold.why, LONGEST_QUOTE)?.line.replace(/: ""$/, "") ?? [];
+  });
+  briefing.add(held);
+  if (events.recent > 0) briefing.say("Recent events:");
+  const quotes = quoteEvents(briefing, events.messages.reverse(), LONGEST_QUOTE);
+  briefing.add(quotes.map(({ line }) => line).reverse());
+  const missing = [
+    holds.length > held.length && `${counted(holds.length - held.length, "hold")} (\`muxbus thread status\`)`,
+    events.recent > quotes.length && `${counted(events.recent - quotes.length, "event")} (\`muxbus thread log --all\`)`,
+  ].filter(Boolean);
+  if (missing.length > 0) briefing.say(`Left out: ${missing.join(" and ")}.`);
+  return { text: briefing.toString(), memory: { ...upToDate(reader, memory, threads), primed: true } };
+}
