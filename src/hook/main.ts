@@ -1,7 +1,4 @@
 import { readPolicy } from "../agents/policy.ts";
-import { socketAddress } from "../daemon/address.ts";
-import { ensureDaemon } from "../daemon/autostart.ts";
-import { liveDaemon } from "../daemon/nameplate.ts";
 import { CLAUDE } from "../harnesses/claude.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
 import { findHarness } from "../harnesses/harnesses.ts";
@@ -9,8 +6,8 @@ import { type Env, setting } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
 import { isTerminal, readStdin, write } from "../platform/stdio.ts";
 import { withDeadline } from "../platform/timers.ts";
-import { stateDir } from "../store/state_dir.ts";
 import { openStore, type Store } from "../store/store.ts";
+import type { DaemonLink } from "./daemon_link.ts";
 import type { HookFlags } from "./flags.ts";
 import { type HarnessCall, recordEvent } from "./report.ts";
 import { findSpeaker, LOOK_CLOSER } from "./speaker.ts";
@@ -24,17 +21,17 @@ const WHOLE_CALL_MS = 4000;
 const LONGEST_SESSION = 200;
 
 /** Handles one call of a hook. It prints one JSON object or nothing, and never fails or takes long. */
-export async function runHook(flags: HookFlags, env: Env): Promise<void> {
+export async function handleHook(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<void> {
   if (setting(env, "SKIP", "HERDLET")) return;
   try {
-    await withDeadline(handle(flags, env), WHOLE_CALL_MS, () => new Error("it took too long"));
+    await withDeadline(handle(flags, env, daemon), WHOLE_CALL_MS, () => new Error("it took too long"));
   } catch (error) {
     // Some agents take anything on stderr for a verdict.
     if (env.MUXBUS_DEBUG) write("stderr", `muxbus hook: ${describeError(error)}\n`);
   }
 }
 
-async function handle(flags: HookFlags, env: Env): Promise<void> {
+async function handle(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<void> {
   const kind = flags.agent || CLAUDE.kind;
   const harness = findHarness(kind) ?? CLAUDE;
   const payload = parsePayload(isTerminal("stdin") ? "" : await readStdin("the payload", MAX_PAYLOAD), flags.event);
@@ -42,9 +39,8 @@ async function handle(flags: HookFlags, env: Env): Promise<void> {
   if (!parsed) return;
   const event = { ...parsed, session: parsed.session?.slice(0, LONGEST_SESSION) };
   const call: HarnessCall = { env, policy: readPolicy(env), event, id: flags.id || undefined, harness, kind };
-  const socket = socketAddress(env, flags.socket);
-  const elsewhere = socket.named && liveDaemon(socket.path, env)?.home !== stateDir(env);
-  if (elsewhere && await (await import("./forward.ts")).forwardEvent(socket.path, call)) return;
+  const send = await daemon.elsewhere();
+  if (send) return await (await import("./forward.ts")).forwardEvent(send, call);
 
   const store = openStore(env, { deadlineMs: STORE_MS });
   const answer = (reply: Reply | undefined): unknown =>
@@ -55,7 +51,7 @@ async function handle(flags: HookFlags, env: Env): Promise<void> {
   }
   if (event.subagent) return;
   answer(await report(store, call));
-  await ensureDaemon(socket.path, env);
+  await daemon.ensure();
 }
 
 async function report(store: Store, call: HarnessCall): Promise<Reply | undefined> {

@@ -1,7 +1,7 @@
 import { HARNESSES } from "../../harnesses/harnesses.ts";
-import { runHook } from "../../hook/main.ts";
 import { defineCommand } from "../definition.ts";
 import { textFlag } from "../flags.ts";
+import { runHook } from "../run_hook.ts";
 
 // main.ts takes a shorter way to the same function. This is for the help, the completions and the reference.
 export default defineCommand({
