@@ -1,6 +1,7 @@
 import { BUS_COMMANDS } from "./bus/routes.ts";
 import type { Group } from "./definition.ts";
 import { PANE_COMMANDS } from "./pane/routes.ts";
+import { SETUP_COMMANDS } from "./setup/routes.ts";
 import { THREAD_COMMANDS } from "./thread/routes.ts";
 
 /** Every command of muxbus. */
@@ -12,6 +13,6 @@ export const ROOT: Group = {
     "muxbus thread event 'the staging database was reset'",
     "muxbus thread with browser --ttl 10m --wait 5m -- ./signup.sh",
   ],
-  routes: { thread: THREAD_COMMANDS, ...BUS_COMMANDS, ...PANE_COMMANDS },
+  routes: { thread: THREAD_COMMANDS, ...BUS_COMMANDS, ...PANE_COMMANDS, ...SETUP_COMMANDS },
   aliases: { room: "thread" },
 };

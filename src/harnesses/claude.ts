@@ -15,6 +15,29 @@ export const CLAUDE: Harness = {
     return type === "deny" ? denialOutput(text) : contextOutput(text, payload);
   },
   silentStop: { state: "idle", message: "interrupted" },
+  wiring: {
+    directory: { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" },
+    hooks: {
+      file: "settings.json",
+      timeout: 10,
+      events: {
+        SessionStart: {},
+        UserPromptSubmit: {},
+        PreToolUse: {},
+        PostToolUse: {},
+        PostToolUseFailure: {},
+        PermissionRequest: {},
+        Notification: { matcher: "permission_prompt|elicitation_dialog" },
+        Stop: {},
+        StopFailure: {},
+        SessionEnd: { timeout: 5 },
+      },
+      offSwitch: { path: ["disableAllHooks"], value: true },
+    },
+    allow: { form: "bash-list", file: "settings.json" },
+    skills: "skills",
+    steps: ["restart Claude Code; it runs hooks only in a folder that you have trusted"],
+  },
 };
 
 function momentOf(payload: Payload): Moment | undefined {

@@ -20,6 +20,29 @@ export const CODEX: Harness = {
   },
   // Esc has an event of its own here, so only a failed request ends a turn in silence.
   silentStop: { state: "done", message: "error: the turn stopped with no reply" },
+  wiring: {
+    directory: { variable: "CODEX_HOME", usual: ".codex" },
+    hooks: {
+      file: "hooks.json",
+      timeout: 10,
+      events: {
+        SessionStart: {},
+        UserPromptSubmit: {},
+        PreToolUse: {},
+        PostToolUse: {},
+        PermissionRequest: {},
+        Stop: {},
+        Interrupt: { timeout: 3 },
+        SessionEnd: { timeout: 3 },
+      },
+    },
+    allow: { form: "prefix-rules", folder: "rules" },
+    skills: "skills",
+    steps: [
+      "restart Codex, type /hooks and approve each muxbus hook; none runs until you do",
+      "start it as `codex --no-daemon`, so that its hooks run in its own pane",
+    ],
+  },
 };
 
 function momentOf(payload: Payload): Moment | undefined {

@@ -11,6 +11,26 @@ export const GEMINI: Harness = {
   format: ({ type, text }, payload) =>
     type === "context" ? contextOutput(text, payload) : { decision: "deny", reason: text },
   silentStop: { state: "idle", message: "interrupted" },
+  wiring: {
+    directory: { variable: "GEMINI_CLI_HOME", below: ".gemini", usual: ".gemini" },
+    hooks: {
+      file: "settings.json",
+      timeout: 10_000,
+      events: {
+        SessionStart: {},
+        BeforeAgent: {},
+        BeforeTool: {},
+        AfterTool: {},
+        Notification: {},
+        AfterAgent: {},
+        SessionEnd: {},
+      },
+      offSwitch: { path: ["hooksConfig", "enabled"], value: false },
+    },
+    allow: { form: "policy", folder: "policies" },
+    skills: "skills",
+    steps: ["restart Gemini CLI; it runs hooks only in a folder that you have trusted"],
+  },
 };
 
 function momentOf(payload: Payload): Moment | undefined {

@@ -1,3 +1,5 @@
+import type { Wiring } from "./setup/wiring.ts";
+
 /** A hook's input. Nothing in it has been checked. */
 export type Payload = Record<string, unknown>;
 
@@ -55,4 +57,6 @@ export interface Harness {
   silentStop: { state: "idle" | "done"; message: string };
   /** Its session starts before it has a prompt, and cannot be given context then. */
   deafAtStart?: boolean;
+  /** How `muxbus setup` wires it. */
+  wiring: Wiring;
 }

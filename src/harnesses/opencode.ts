@@ -17,6 +17,13 @@ export const OPENCODE: Harness = {
   format: ({ type, text }) => ({ [type]: text }),
   silentStop: { state: "idle", message: "interrupted" },
   deafAtStart: true,
+  wiring: {
+    directory: { variable: "XDG_CONFIG_HOME", below: "opencode", usual: ".config/opencode" },
+    plugin: "plugins/muxbus.js",
+    allow: { form: "bash-patterns", files: ["opencode.json", "opencode.jsonc"] },
+    skills: "skills",
+    steps: ["restart opencode; the plugin is for its version 1"],
+  },
 };
 
 function handlerMoment(payload: Payload): Moment | undefined {

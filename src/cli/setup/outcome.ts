@@ -1,0 +1,31 @@
+import type { Edit } from "../../harnesses/setup/plan.ts";
+import { printable } from "../../platform/text.ts";
+
+/** What setup did for one agent, or for git. */
+export interface Outcome {
+  name: string;
+  edits: Edit[];
+  steps: string[];
+  error?: { code: string; message: string };
+}
+
+/** The kind of run that is reported. */
+export interface Run {
+  uninstall: boolean;
+  dryRun: boolean;
+  home: string | undefined;
+}
+
+/** An outcome for people: a heading, a line for each file, and the steps that are left. */
+export function outcomeLines({ name, edits, steps }: Outcome, { uninstall, dryRun, home }: Run): string[] {
+  const short = (path: string): string => home && path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  const done = `${dryRun ? "would be " : ""}${uninstall ? "unwired" : "wired"}`;
+  return [
+    `${name}: ${edits.length > 0 ? done : uninstall ? "nothing to remove" : "already wired"}`,
+    ...edits.map(({ action, path, parts, backup }) =>
+      `  ${action}${dryRun ? "" : "d"} ${short(path)} (${parts.join(", ")})` +
+      (backup ? `; backup: ${short(backup)}` : "")
+    ),
+    ...steps.map((step) => `  next: ${step}`),
+  ].map(printable);
+}

@@ -1,0 +1,31 @@
+import { join, relative, resolve } from "node:path";
+import * as v from "valibot";
+import { type Change, readExactly } from "./changes.ts";
+
+/** What uninstalling cannot tell from the files themselves. */
+export interface Receipt {
+  /** The files and folders that setup made. */
+  created: string[];
+  /** `--allow-tmux` was given. */
+  tmux: boolean;
+}
+
+const FILE = ".muxbus-setup.json";
+
+/** The receipt in a config directory. Without a sound one, uninstalling only leaves more behind. */
+export function readReceipt(directory: string): Receipt {
+  try {
+    const stored = JSON.parse(readExactly(join(directory, FILE)) ?? "");
+    const { created, tmux } = v.parse(v.object({ created: v.array(v.string()), tmux: v.boolean() }), stored);
+    return { created: created.map((path) => resolve(directory, path)), tmux };
+  } catch {
+    return { created: [], tmux: false };
+  }
+}
+
+/** The change that stores a receipt, or with none removes it. Its paths are relative, so a home can move. */
+export function receiptChange(directory: string, receipt?: Receipt): Change {
+  const path = join(directory, FILE);
+  const created = [...new Set(receipt?.created)].map((made) => relative(directory, made) || ".");
+  return { path, before: readExactly(path), after: receipt && `${JSON.stringify({ ...receipt, created }, null, 2)}\n` };
+}
