@@ -7,6 +7,7 @@ import { requireThread } from "../threads/catalog.ts";
 import { appendMessage } from "../threads/messages.ts";
 import { type Claimant, grants, type Hold, owns, sameGrant } from "./lease.ts";
 import { dropHold, lastLoss, sweepLeases } from "./ledger.ts";
+import { currentName } from "./resource.ts";
 import { describeHold, describeLoss } from "./wording.ts";
 
 /** Who gives back what. */
@@ -54,6 +55,9 @@ async function releasable(tx: Transaction, holds: Hold[], releaser: Releaser, re
     });
   }
   if (own[0]) return own[0];
+  // A claimed file may have become a link since, and then every spelling of it leads to the link's target.
+  const moved = holds.find((hold) => !hold.run && owns(releaser, hold) && currentName(hold.resource) === resource);
+  if (moved) return moved;
   const loss = await lastLoss(tx, resource);
   const lost = loss && sameHolder(loss.holder, releaser.holder) ? `your lease ${describeLoss(loss)}, and ` : "";
   const holders = grants(current).map((hold) => describeHold(hold, tx.now)).join(", and by ");

@@ -16,3 +16,12 @@ export function parseResource(text: string): string {
 export function overlaps(a: string, b: string): boolean {
   return a === b || (isPathResource(a) && isPathResource(b) && reachesMeet(reachOfClaim(a), reachOfClaim(b)));
 }
+
+/** What a stored resource would be called if it were claimed now. */
+export function currentName(resource: string): string {
+  try {
+    return parseResource(resource);
+  } catch {
+    return resource;
+  }
+}

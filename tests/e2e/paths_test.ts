@@ -72,3 +72,12 @@ e2e("guard --staged sees renames, deletions and odd names, and spares another wo
   await bus.ok(["guard", "--staged"], { cwd: `${bus.cwd}/.worktrees/x` });
   await bus.ok(thread("claim path:** --as bob"), { cwd: `${bus.cwd}/.worktrees/x` });
 });
+
+e2e("a claimed file that has become a link can be released", async (bus) => {
+  bus.env.MUXBUS_PID = "7";
+  await bus.ok(thread("claim path:a.ts --as ada"));
+  Deno.symlinkSync("b.ts", `${bus.cwd}/a.ts`);
+  assert.equal((await bus.run(["guard", "b.ts"])).code, 1);
+  await bus.ok(thread("release path:a.ts --as ada"));
+  assert.deepEqual(await holds(bus), []);
+});
