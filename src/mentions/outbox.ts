@@ -41,11 +41,6 @@ export function enqueue(tx: Transaction, letter: Letter, mentions: Mention[]): v
   for (const mention of mentions) saveMention(tx, mention);
 }
 
-/** Files a notice from muxbus itself, which is no mention in a message, for one recipient. */
-export function enqueueNotice(tx: Transaction, letter: Letter, recipient: Recipient): void {
-  enqueue(tx, letter, [{ seq: letter.seq, recipient, postedAt: tx.now, dueAt: tx.now, reason: "it is on its way" }]);
-}
-
 /** Whether a mention may be delivered at `now`. */
 export function isDue(mention: Mention, now: number): boolean {
   const slowed = mention.dueAt > mention.postedAt && mention.dueAt > now;

@@ -43,6 +43,11 @@ export async function requireOpenThread(reader: Reader, id: string): Promise<Thr
   });
 }
 
+/** The thread in which to follow something up, or `global` if it has been closed or removed since. */
+export async function openThreadOrGlobal(reader: Reader, id: string): Promise<Thread> {
+  return await reader.get(OPEN, [id]) ?? await requireThread(reader, GLOBAL);
+}
+
 /** The open threads: `global`, then the others by id. */
 export async function openThreads(reader: Reader): Promise<Thread[]> {
   const threads = await values(reader, OPEN);

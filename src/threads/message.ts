@@ -26,6 +26,10 @@ export interface Draft {
   resource?: string;
   /** When a claim lapses, if it does. */
   expiresAt?: number;
+  /** The `seq` of the ask that a note answers. */
+  answers?: number;
+  /** Whose lease a release broke, if it was not the author's own. */
+  broke?: Identity;
   /** The addresses to which it goes as a mention, and so not as news too. */
   mentioned?: string[];
 }

@@ -25,10 +25,12 @@ export function messageJson(message: Message): Json {
     Body: message.body,
     ExpiresAt: timeOrNull(message.expiresAt),
     CreatedAt: formatRfc3339(message.at),
+    ...(message.answers !== undefined && { Answers: message.answers }),
+    ...(message.broke && { Broke: identityJson(message.broke) }),
   };
 }
 
-/** A hold as `--json` shows it. `Slot`, `Slots` and `Waiting` are there only when they have something to say. */
+/** A hold as `--json` shows it. The keys after `Seq` are there only when they have something to say. */
 export function holdJson(hold: Hold, waiting: Place[] = []): Json {
   const queue = waiting.map((place) => ({ Holder: identityJson(place.holder), Since: formatRfc3339(place.since) }));
   return {
@@ -38,6 +40,7 @@ export function holdJson(hold: Hold, waiting: Place[] = []): Json {
     Since: formatRfc3339(hold.since),
     ExpiresAt: timeOrNull(hold.expiresAt),
     Seq: hold.token,
+    ...(hold.tie && { WhileAlive: true }),
     ...(hold.slots > 1 && { Slot: hold.slot, Slots: hold.slots }),
     ...(queue.length > 0 && { Waiting: queue }),
   };

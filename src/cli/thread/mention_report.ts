@@ -1,4 +1,6 @@
+import type { Identity } from "../../agents/identity.ts";
 import type { Outcome } from "../../mentions/dispatch.ts";
+import type { Mention } from "../../mentions/outbox.ts";
 import { describeRecipient } from "../../mentions/recipient.ts";
 import type { Posted } from "../../threads/post.ts";
 import type { Cli } from "../cli.ts";
@@ -21,6 +23,16 @@ export async function deliverAndReport(cli: Cli, { plan, deliver }: Posted): Pro
     );
   }
   return outcomes;
+}
+
+/** Delivers word that was filed for one identity, and says what became of it. */
+export async function deliverNotice(cli: Cli, to: Identity, mentions: Mention[]): Promise<void> {
+  if (mentions.length === 0) {
+    return cli.notice(`could not tell ${to.name}, who has no record or pane; it is in the thread`);
+  }
+  await startDaemon(cli);
+  const { dispatch } = await import("../../mentions/dispatch.ts");
+  for (const outcome of await dispatch(cli.store, cli.env, mentions)) cli.notice(describeOutcome(outcome));
 }
 
 function describeOutcome(outcome: Outcome): string {

@@ -1,0 +1,68 @@
+import type { Agent } from "../agents/agent.ts";
+import { hasExited } from "../agents/liveness.ts";
+import { period } from "../agents/policy.ts";
+import { listAgents } from "../agents/records.ts";
+import type { Registry } from "../agents/registry.ts";
+import { formatDuration, SECOND } from "../platform/duration.ts";
+import { hostName } from "../platform/host.ts";
+import { notify } from "../platform/notify.ts";
+import { type Ask, askNotification, findAsk, openAsks, saveAsk } from "../threads/asks.ts";
+
+interface Spell {
+  /** The journal position of its last report in another state, which tells one spell of being blocked from the next. */
+  after: number;
+  since: number;
+  notified: boolean;
+}
+
+/** Runs the notify command once for each ask, and once for each time that an agent stays blocked. */
+export class Notifier {
+  readonly #registry: Registry;
+  readonly #patience: number;
+  #spells = new Map<string, Spell>();
+
+  constructor(registry: Registry) {
+    const { env, policy } = registry;
+    this.#registry = registry;
+    this.#patience = period(env, "NOTIFY_AFTER", Math.min(policy.reannounce, 30 * SECOND));
+  }
+
+  /** Looks for what needs a person. */
+  async round(): Promise<void> {
+    const { store, env, policy } = this.#registry;
+    const [asks, agents] = await store.read((reader) => Promise.all([openAsks(reader), listAgents(reader, policy)]));
+    const blocked = agents.filter((agent) => agent.state === "blocked" && !hasExited(agent, env));
+    this.#spells = new Map(blocked.map((agent) => [agent.id, this.#spellOf(agent)]));
+    await Promise.all([
+      ...asks.filter((ask) => !ask.notified.includes(hostName(env))).map((ask) => this.#tellOfAsk(ask)),
+      ...blocked.map((agent) => this.#tellOfBlock(agent)),
+    ]);
+  }
+
+  #spellOf(agent: Agent): Spell {
+    const after = agent.reached.at(-2)?.[1] ?? agent.registered;
+    const known = this.#spells.get(agent.id);
+    return known?.after === after ? known : { after, since: agent.updated, notified: false };
+  }
+
+  async #tellOfAsk({ message }: Ask): Promise<void> {
+    const { store, env } = this.#registry;
+    const first = await store.transact(async (tx) => {
+      const ask = await findAsk(tx, message.seq);
+      if (!ask || ask.notified.includes(hostName(env))) return false;
+      saveAsk(tx, { ...ask, notified: [...ask.notified, hostName(env)] });
+      return true;
+    });
+    if (first) await notify(env, askNotification(message));
+  }
+
+  async #tellOfBlock({ id, message }: Agent): Promise<void> {
+    const { store, env } = this.#registry;
+    const spell = this.#spells.get(id)!;
+    const waited = store.now() - spell.since;
+    if (spell.notified || waited < this.#patience) return;
+    spell.notified = true;
+    const text = `${id} has been blocked for ${formatDuration(waited)}${message ? `: ${message}` : ""}`;
+    await notify(env, { kind: "blocked", agent: id, text });
+  }
+}
