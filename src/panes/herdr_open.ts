@@ -6,6 +6,7 @@ import { shellQuote } from "../platform/text.ts";
 import type { HerdrCommand } from "./herdr_command.ts";
 import { getPane, type HerdrPane, PANE } from "./herdr_replies.ts";
 import { supportedState } from "./herdr_snapshot.ts";
+import { callHerdrSocket } from "./herdr_socket.ts";
 import type { OpenRequest } from "./multiplexer.ts";
 import type { PaneRef, ServerRef } from "./pane.ts";
 
@@ -21,7 +22,7 @@ export async function openHerdrPane(server: ServerRef, herdr: HerdrCommand, requ
   }
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const line = `exec env ${[...variables, ...command].map(shellQuote).join(" ")}`;
-  const pane = await newShell(herdr, { ...request, cwd: Deno.realPathSync(cwd) });
+  const pane = await newShell(server, herdr, { ...request, cwd: Deno.realPathSync(cwd) });
   let script: string | undefined;
   try {
     // A line editor takes control characters for keys, and shells differ on a backslash or a "!" between quotes.
@@ -38,8 +39,13 @@ export async function openHerdrPane(server: ServerRef, herdr: HerdrCommand, requ
   return { ...server, instance: pane.terminal_id, id: pane.pane_id };
 }
 
-async function newShell(herdr: HerdrCommand, { cwd, near, window }: OpenRequest): Promise<HerdrPane> {
+async function newShell(server: ServerRef, herdr: HerdrCommand, request: OpenRequest): Promise<HerdrPane> {
+  const { cwd, near, window } = request;
   const state = await supportedState(herdr);
+  if (request.ownWorkspace) {
+    const created = await callHerdrSocket(server.socket, "workspace.create", { cwd, label: window ?? "" });
+    return v.parse(v.object({ root_pane: PANE }), created).root_pane;
+  }
   const own = near === undefined ? undefined : await getPane(herdr, near);
   const workspace = own?.workspace_id ?? state.focused_workspace_id ?? state.workspaces[0]?.workspace_id;
   if (!workspace) throw new BusError("no_pane", "herdr has no workspace", { hint: "open one in herdr first" });

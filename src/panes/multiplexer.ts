@@ -100,6 +100,8 @@ export interface OpenRequest {
   near?: string;
   /** Open it in the window of this name, which is made if there is none. */
   window?: string;
+  /** That window is to be a workspace of its own, as in tmux every window is. */
+  ownWorkspace?: boolean;
 }
 
 /**

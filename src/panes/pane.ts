@@ -70,6 +70,14 @@ export function enclosingHerdr(env: Env): ServerRef | undefined {
   return firstSet(env, "HERDR_ENV", "HERDR_PANE_ID", "HERDR_SOCKET_PATH") && { host, mux, socket };
 }
 
+/** The variables by which a process counts as running in `pane`, in place of those of the pane that `env` is from. */
+export function paneVariables(pane: PaneRef, workspace: string, env: Env): Record<string, string> {
+  if (pane.mux === "herdr") {
+    return { HERDR_SOCKET_PATH: pane.socket, HERDR_PANE_ID: pane.id, HERDR_WORKSPACE_ID: workspace };
+  }
+  return { TMUX: env.TMUX || `${pane.socket},${pane.instance},0`, TMUX_PANE: pane.id };
+}
+
 function tmuxPane(id: string, env: Env): PaneRef {
   // TMUX is "socket,server pid,session", and the socket's path may hold commas itself.
   const value = env.TMUX ?? "";

@@ -55,7 +55,7 @@ export async function threadToWrite(tx: Transaction, destination: Destination): 
   if (known !== undefined || "id" in destination) return await requireOpenThread(tx, known ?? GLOBAL);
   const { workspace, label } = destination;
   const about = `the ${label || workspace.id} ${workspace.mux === "tmux" ? "window" : "workspace"}`;
-  const thread = await createThread(tx, await freeId(tx, label), about, workspace);
+  const thread = await createThread(tx, await freeThreadId(tx, label), about, workspace);
   saveLink(tx, { workspace, thread: thread.id });
   return thread;
 }
@@ -64,7 +64,8 @@ async function idOf(reader: Reader, destination: Destination): Promise<string | 
   return "id" in destination ? destination.id : await linkedThread(reader, destination.workspace);
 }
 
-async function freeId(reader: Reader, label: string): Promise<string> {
+/** An id made from `label` that no thread has. */
+export async function freeThreadId(reader: Reader, label: string): Promise<string> {
   const stem = slug(slug(label).slice(0, LONGEST_STEM));
   const usable = stem !== "" && stem !== GLOBAL;
   let id = usable ? stem : undefined;

@@ -7,4 +7,5 @@ export const PANE_COMMANDS: Group["routes"] = {
   peek: () => import("./peek.ts"),
   approve: () => import("./approve.ts"),
   resume: () => import("./resume.ts"),
+  run: () => import("../run.ts"),
 };

@@ -1,0 +1,80 @@
+import { paneEnvironment } from "../agents/launch.ts";
+import { multiplexerFor } from "../panes/multiplexers.ts";
+import { currentPane, currentServer, paneVariables } from "../panes/pane.ts";
+import { workspaceOf, type WorkspaceRef } from "../panes/workspace.ts";
+import type { Env } from "../platform/env.ts";
+import { BusError, hasCode } from "../platform/errors.ts";
+import { selfCommand } from "../platform/self.ts";
+import type { Store } from "../store/store.ts";
+import type { Reader } from "../store/table.ts";
+import { replaceThread, requireThread } from "./catalog.ts";
+import { freeThreadId } from "./destination.ts";
+import { closeThread, createThread, type LeaseInThread, removeThread } from "./lifecycle.ts";
+import { dropLink, saveLink } from "./workspace_links.ts";
+
+/** A workspace that was opened for one run, with its thread. */
+export interface Space {
+  thread: string;
+  workspace: WorkspaceRef;
+  /** The variables that make a process count as being in it. */
+  variables: Record<string, string>;
+}
+
+/** Opens a window or workspace with a thread of its own. Its first pane follows that thread. */
+export async function openSpace(
+  store: Store,
+  env: Env,
+  { label, about }: { label: string; about: string },
+): Promise<Space> {
+  const { id } = await store.transact(async (tx) => await createThread(tx, await freeThreadId(tx, label), about));
+  try {
+    const pane = await multiplexerFor(currentServer(env), env).open({
+      command: [...selfCommand(), "thread", "log", "--follow", "--thread", id],
+      cwd: Deno.cwd(),
+      env: paneEnvironment(env),
+      near: currentPane(env)?.id,
+      window: id,
+      ownWorkspace: true,
+    });
+    const found = await workspaceOf(pane, env);
+    if ("reason" in found) throw new BusError("unreachable", `the run's workspace did not open: ${found.reason}`);
+    const workspace = found.ref;
+    await store.transact(async (tx) => {
+      const thread = await requireThread(tx, id);
+      await replaceThread(tx, thread, { ...thread, workspace });
+      saveLink(tx, { workspace, thread: id });
+    });
+    const variables = { ...paneVariables(pane, workspace.id, env), MUXBUS_THREAD: id, BERMUDA_THREAD: id };
+    return { thread: id, workspace, variables };
+  } catch (error) {
+    await store.transact((tx) => removeThread(tx, id, { force: false, leases: [] })).catch(() => {});
+    throw error;
+  }
+}
+
+/** Closes a run's workspace with all its panes, and its thread. Returns false if a live lease keeps the thread open. */
+export async function closeSpace(
+  store: Store,
+  env: Env,
+  { thread, workspace }: Space,
+  liveLeases: (reader: Reader) => Promise<LeaseInThread[]>,
+): Promise<boolean> {
+  const multiplexer = multiplexerFor(workspace, env);
+  // After a restart of the server, the same id is somebody else's window.
+  const snapshot = await multiplexer.snapshot();
+  if (snapshot.status === "answered" && snapshot.instance === workspace.instance) {
+    await multiplexer.closeWorkspace(workspace.id).catch((error: unknown) => {
+      if (!hasCode(error, "gone")) throw error;
+    });
+  }
+  try {
+    await store.transact(async (tx) => {
+      await closeThread(tx, thread, await liveLeases(tx));
+      await dropLink(tx, { workspace, thread });
+    });
+    return true;
+  } catch (error) {
+    if (!hasCode(error, "thread_has_lease", "unknown_thread")) throw error;
+    return error.code === "unknown_thread";
+  }
+}
