@@ -2,7 +2,7 @@ import { BusError, describeError } from "../platform/errors.ts";
 import { Interrupted, signalExitCode } from "../platform/signals.ts";
 import { type Cli, OutputClosed } from "./cli.ts";
 
-const EXIT_CODES = new Map([["usage", 2], ["timeout", 2], ["cannot_start", 127]]);
+const EXIT_CODES = new Map([["usage", 2], ["timeout", 2], ["lease_lost", 75], ["cannot_start", 127]]);
 
 /** How a command shows its errors on standard output, besides the line on standard error. */
 export type ErrorForm = "none" | "json" | "envelope";

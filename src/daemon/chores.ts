@@ -3,17 +3,19 @@ import { followDetected, refreshDetected } from "../agents/detected.ts";
 import { sweepAgents } from "../agents/records.ts";
 import type { Registry } from "../agents/registry.ts";
 import { ScreenCheck } from "../agents/screen_check.ts";
-import { readHolds } from "../leases/ledger.ts";
+import { readHolds, sweepDeadHolds } from "../leases/ledger.ts";
 import { Courier } from "../mentions/courier.ts";
 import { sweepExchanges } from "../mentions/pacing.ts";
 import { MINUTE, SECOND } from "../platform/duration.ts";
 import { describeError } from "../platform/errors.ts";
 import { FileLock } from "../platform/file_lock.ts";
+import { canNotify } from "../platform/notify.ts";
 import { sleep } from "../platform/timers.ts";
 import { stateDir } from "../store/state_dir.ts";
 import { retireThreads } from "../threads/retire.ts";
 import { sweepTrash } from "../threads/trash.ts";
 import type { Log } from "./log.ts";
+import { Notifier } from "./notifier.ts";
 
 /** Work that needs a clock. */
 interface Chore {
@@ -27,7 +29,10 @@ function chores(registry: Registry): Chore[] {
   const { store, env, policy } = registry;
   const screens = new ScreenCheck(registry);
   const courier = new Courier(store, env);
+  const notifier = canNotify(env) ? new Notifier(registry) : undefined;
   return [
+    ...(notifier ? [{ name: "notify", everyMs: SECOND, run: () => notifier.round() }] : []),
+    { name: "free the leases of dead holders", everyMs: SECOND, run: () => sweepDeadHolds(store, env) },
     {
       name: "free expired agents",
       everyMs: policy.sweepEvery,

@@ -1,14 +1,18 @@
+import type { Identity } from "../agents/identity.ts";
+import { isSevered } from "../agents/tie.ts";
 import type { Env } from "../platform/env.ts";
 import { probeEnvironments, probeProcess } from "../platform/processes.ts";
+import type { Reader } from "../store/table.ts";
 import type { Hold, Place, Run } from "./lease.ts";
 
 /** How a hold came to end without a release. */
-export type Ending = { how: "lapsed" | "died"; at: number };
+export type Ending = { how: "lapsed" | "died"; at: number } | { how: "broken"; at: number; by: Identity; why: string };
 
-/** How a stored hold has ended by `now`, if it has. Death counts only when it is proved. */
-export function endingOf(hold: Hold, now: number, env: Env): Ending | undefined {
-  if (hold.expiresAt !== undefined && hold.expiresAt <= now) return { how: "lapsed", at: hold.expiresAt };
-  return hold.run && runIsDead(hold.run, env) ? { how: "died", at: now } : undefined;
+/** How a stored hold has ended by now, if it has. Death counts only when it is proved. */
+export async function endingOf(reader: Reader, hold: Hold, env: Env): Promise<Ending | undefined> {
+  if (hold.expiresAt !== undefined && hold.expiresAt <= reader.now) return { how: "lapsed", at: hold.expiresAt };
+  const dead = hold.run ? runIsDead(hold.run, env) : hold.tie && await isSevered(reader, hold.tie, env);
+  return dead ? { how: "died", at: reader.now } : undefined;
 }
 
 /** Whether a stored place still counts. */

@@ -1,13 +1,13 @@
-import { sameHolder } from "../agents/identity.ts";
 import { sign, type Signature } from "../agents/naming.ts";
+import type { Tie } from "../agents/tie.ts";
 import type { Transaction } from "../store/table.ts";
-import { requireThread } from "../threads/catalog.ts";
+import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { type Destination, threadToWrite } from "../threads/destination.ts";
 import type { Message } from "../threads/message.ts";
 import { appendMessage } from "../threads/messages.ts";
 import type { Thread } from "../threads/thread.ts";
 import type { Claimant, Hold, Run } from "./lease.ts";
-import { forgetLoss, lastLoss, saveHold } from "./ledger.ts";
+import { forgetLoss, lossesOf, saveHold } from "./ledger.ts";
 import { extendHold, type Step } from "./rules.ts";
 
 /** A claimant with the terms that it asks for. */
@@ -20,6 +20,8 @@ export interface Claim extends Claimant {
   signature?: Signature;
   /** The `thread with` that claims. */
   run?: Run;
+  /** The life that a bare claim is to end with. */
+  tie?: Tie;
 }
 
 /** Writes the holds of a granted claim, each with its message. Returns them in the order of the resources. */
@@ -41,27 +43,27 @@ export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[]):
 /** All the resources of one claim share the first one's token, so that a command needs only one. */
 async function grant(tx: Transaction, claim: Claim, step: Step & { action: "grant" }, token?: number): Promise<Hold> {
   const { resource, slot } = step;
-  const { holder, why, slots, run } = claim;
+  const { holder, why, slots, run, tie } = claim;
   const thread = await threadToWrite(tx, claim.destination);
-  const terms = { ...newTerms(tx, claim), resource, holder, why, slots, slot, run, thread: thread.id };
+  const terms = { ...newTerms(tx, claim), resource, holder, why, slots, slot, run, tie, thread: thread.id };
   const message = writeClaim(tx, thread, terms);
   const hold = { ...terms, token: token ?? message.seq };
   saveHold(tx, hold);
-  const loss = await lastLoss(tx, resource);
-  if (loss && sameHolder(loss.holder, holder)) forgetLoss(tx, resource);
+  // A `with` of the same name may yet want to know what became of its lease.
+  for (const loss of run ? [] : await lossesOf(tx, resource, holder)) forgetLoss(tx, resource, loss.slot);
   return hold;
 }
 
 /** The bare claim already stands in the log, so this writes no message. */
 function nest(tx: Transaction, claim: Claim, bare: Hold): Hold {
-  const hold = { ...bare, ...newTerms(tx, claim), why: claim.why || bare.why, run: claim.run };
+  const hold = { ...bare, ...newTerms(tx, claim), why: claim.why || bare.why, run: claim.run, tie: undefined };
   saveHold(tx, hold);
   return hold;
 }
 
 async function extend(tx: Transaction, claim: Claim, old: Hold): Promise<Hold> {
-  const hold = extendHold(old, claim, tx.now);
-  writeClaim(tx, await requireThread(tx, hold.thread), hold);
+  const hold = { ...extendHold(old, claim, tx.now), tie: claim.tie ?? old.tie };
+  writeClaim(tx, await openThreadOrGlobal(tx, hold.thread), hold);
   saveHold(tx, hold);
   return hold;
 }

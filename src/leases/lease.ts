@@ -1,4 +1,5 @@
 import { type Identity, sameHolder } from "../agents/identity.ts";
+import type { Tie } from "../agents/tie.ts";
 import type { Env } from "../platform/env.ts";
 import type { ProcessRef } from "../platform/processes.ts";
 import { overlaps } from "./resource.ts";
@@ -38,6 +39,8 @@ export interface Hold {
   expiresAt?: number;
   /** Absent for a bare claim. */
   run?: Run;
+  /** A bare claim with one ends when its agent is proved gone. */
+  tie?: Tie;
 }
 
 /** Who wants what. */

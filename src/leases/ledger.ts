@@ -1,14 +1,16 @@
+import { type Identity, sameHolder } from "../agents/identity.ts";
 import type { Env } from "../platform/env.ts";
+import type { Store } from "../store/store.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
 import { type Ending, endingOf, placeIsLive } from "./ending.ts";
 import type { Hold, Leases, Place } from "./lease.ts";
 
-/** The last hold on a resource that ended without a release, kept to tell its holder what happened. */
+/** The last hold on a resource's slot that ended without a release, kept to tell its holder what happened. */
 export type Loss = Ending & Pick<Hold, "holder" | "token">;
 
 const HOLDS: Table<[id: number], Hold> = { name: "hold", topic: "leases" };
 const PLACES: Table<[ticket: number], Place> = { name: "place", topic: "leases" };
-const LOSSES: Table<[resource: string], Loss> = { name: "loss" };
+const LOSSES: Table<[resource: string, slot: number], Loss> = { name: "loss" };
 const SWEEP_BATCH = 100;
 
 /** The live holds and places. Whatever has lapsed or died is absent, though it may still be stored. */
@@ -20,7 +22,17 @@ export async function readLeases(reader: Reader, env: Env): Promise<Leases> {
 
 /** The live holds. */
 export async function readHolds(reader: Reader, env: Env): Promise<Hold[]> {
-  return (await values(reader, HOLDS)).filter((hold) => !endingOf(hold, reader.now, env));
+  const holds = await values(reader, HOLDS);
+  const endings = await Promise.all(holds.map((hold) => endingOf(reader, hold, env)));
+  return holds.filter((_, index) => !endings[index]);
+}
+
+/** Deletes the holds whose holders have died on this host, since no other host can tell. It wakes their waiters. */
+export async function sweepDeadHolds(store: Store, env: Env): Promise<void> {
+  const endings = await store.read(async (reader) =>
+    await Promise.all((await values(reader, HOLDS)).map((hold) => endingOf(reader, hold, env)))
+  );
+  if (endings.some((ending) => ending?.how === "died")) await store.transact((tx) => sweepLeases(tx, env));
 }
 
 /** Like {@link readLeases}, and deletes what is no longer live. Every write does this, so reads stay short. */
@@ -29,7 +41,7 @@ export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases> {
   const live: Leases = { holds: [], places: [] };
   let swept = 0;
   for (const hold of holds) {
-    const ending = endingOf(hold, tx.now, env);
+    const ending = await endingOf(tx, hold, env);
     if (!ending) live.holds.push(hold);
     else if (swept++ < SWEEP_BATCH) loseHold(tx, hold, ending);
   }
@@ -53,17 +65,30 @@ export function dropHold(tx: Transaction, hold: Hold): void {
 /** Deletes a hold that was not released, and remembers why. */
 export function loseHold(tx: Transaction, hold: Hold, ending: Ending): void {
   dropHold(tx, hold);
-  tx.set(LOSSES, [hold.resource], { ...ending, holder: hold.holder, token: hold.token });
+  tx.set(LOSSES, [hold.resource, hold.slot], { ...ending, holder: hold.holder, token: hold.token });
 }
 
-/** The last hold on `resource` that ended without a release. */
-export function lastLoss(reader: Reader, resource: string): Promise<Loss | undefined> {
-  return reader.get(LOSSES, [resource]);
+/** The last hold on a slot of `resource` that ended without a release. */
+export function lastLoss(reader: Reader, resource: string, slot: number): Promise<Loss | undefined> {
+  return reader.get(LOSSES, [resource, slot]);
+}
+
+/** The losses of one holder on `resource`, with their slots. */
+export async function lossesOf(
+  reader: Reader,
+  resource: string,
+  holder: Identity,
+): Promise<(Loss & { slot: number })[]> {
+  const entries = await reader.list(LOSSES, { prefix: [resource] });
+  return entries.filter(({ value }) => sameHolder(value.holder, holder)).map(({ key, value }) => ({
+    ...value,
+    slot: key[1],
+  }));
 }
 
 /** Forgets {@link lastLoss}. */
-export function forgetLoss(tx: Transaction, resource: string): void {
-  tx.delete(LOSSES, [resource]);
+export function forgetLoss(tx: Transaction, resource: string, slot: number): void {
+  tx.delete(LOSSES, [resource, slot]);
 }
 
 /** Stores a place. A renewal is `quiet`, or every waiter would wake every other. */

@@ -3,10 +3,10 @@ import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
-import { requireThread } from "../threads/catalog.ts";
+import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { appendMessage } from "../threads/messages.ts";
 import { type Claimant, grants, type Hold, owns, sameGrant } from "./lease.ts";
-import { dropHold, lastLoss, sweepLeases } from "./ledger.ts";
+import { dropHold, lossesOf, sweepLeases } from "./ledger.ts";
 import { currentName } from "./resource.ts";
 import { describeHold, describeLoss } from "./wording.ts";
 
@@ -40,7 +40,7 @@ export async function endHolds(tx: Transaction, ending: Hold[], live: Hold[]): P
     remaining.delete(hold);
     const stillInUse = [...remaining].some((other) => sameGrant(other, hold));
     const draft = { kind: "release", by: hold.holder, body: "", resource: hold.resource } as const;
-    if (!stillInUse) appendMessage(tx, await requireThread(tx, hold.thread), draft);
+    if (!stillInUse) appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);
     released.push({ hold, at: tx.now, stillInUse });
   }
   return released;
@@ -58,8 +58,8 @@ async function releasable(tx: Transaction, holds: Hold[], releaser: Releaser, re
   // A claimed file may have become a link since, and then every spelling of it leads to the link's target.
   const moved = holds.find((hold) => !hold.run && owns(releaser, hold) && currentName(hold.resource) === resource);
   if (moved) return moved;
-  const loss = await lastLoss(tx, resource);
-  const lost = loss && sameHolder(loss.holder, releaser.holder) ? `your lease ${describeLoss(loss)}, and ` : "";
+  const [loss] = await lossesOf(tx, resource, releaser.holder);
+  const lost = loss ? `your lease ${describeLoss(loss)}, and ` : "";
   const holders = grants(current).map((hold) => describeHold(hold, tx.now)).join(", and by ");
   const wrapped = current.some((hold) => hold.run && sameHolder(hold.holder, releaser.holder));
   const state = holders ? `it is held by ${holders}` : "nobody holds it";

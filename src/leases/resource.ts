@@ -12,6 +12,11 @@ export function parseResource(text: string): string {
   return withinLimit("the claim's absolute path", canonical, MAX_NAME);
 }
 
+/** The resources of one claim, each once. */
+export function parseResources(texts: string[]): string[] {
+  return [...new Set(texts.map(parseResource))];
+}
+
 /** Whether a hold on one resource excludes a hold on the other. For two file claims, it looks at the disk. */
 export function overlaps(a: string, b: string): boolean {
   return a === b || (isPathResource(a) && isPathResource(b) && reachesMeet(reachOfClaim(a), reachOfClaim(b)));

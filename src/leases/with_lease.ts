@@ -1,117 +1,101 @@
-import type { Env } from "../platform/env.ts";
-import { describeError } from "../platform/errors.ts";
+import { BusError, describeError } from "../platform/errors.ts";
 import { type Foreground, startForeground } from "../platform/foreground.ts";
+import { stopTree } from "../platform/process_tree.ts";
 import { processRef } from "../platform/processes.ts";
 import { sleep } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
 import { acquire, type AcquireOptions } from "./acquire.ts";
 import type { Claim } from "./grant.ts";
 import { type Hold, INSIDE_VARIABLE } from "./lease.ts";
-import { lastLoss, readHolds, saveHold, sweepLeases } from "./ledger.ts";
-import { endHolds } from "./release.ts";
-import { describeLoss } from "./wording.ts";
+import { type Lost, Tenure } from "./tenure.ts";
 
 const LOOK_EVERY_MS = 500;
+const RENEW_AT_LEAST_EVERY_MS = 60_000;
+// The resource may be somebody else's already, so a command that has lost it gets little time to tidy up.
+const STOP_GRACE_MS = 2000;
 
 /** How to run a command under a lease. */
 export interface WithOptions extends AcquireOptions {
   command: string[];
+  /** Keep the lease alive while the command runs, and stop the command if it is lost all the same. */
+  renew?: boolean;
   /** The lease is granted, and the command starts next. */
   onHolding(holds: Hold[]): void;
   /** Something has gone wrong with the lease. */
   onWarning(text: string): void;
 }
 
-/** Takes a lease, runs a command, and releases the lease once the command has ended. Returns the command's status. */
+/**
+ * Takes a lease, runs a command, and releases the lease once the command has ended. Returns the command's status. With
+ * `renew`, throws `lease_lost` instead if the lease did not last.
+ */
 export async function withLease(store: Store, claim: Claim, options: WithOptions): Promise<number> {
   const { env, signal } = options;
   const run = { id: crypto.randomUUID(), wrapper: processRef(Deno.pid, env) };
   const holds = await acquire(store, { ...claim, wraps: true, run }, options);
   const tenure = new Tenure(store, env, holds.filter((hold) => hold.run?.id === run.id));
+  let status: number;
+  let stoppedFor: Lost | undefined;
+  let lost: Lost[];
   try {
     signal?.throwIfAborted();
     options.onHolding(holds);
-    const command = startForeground(options.command, { [INSIDE_VARIABLE]: [...claim.inside, run.id].join(" ") });
+    const command = startForeground(options.command, variablesFor(holds, [...claim.inside, run.id]));
     const ended = new AbortController();
-    const watching = watch(tenure, command, options, ended.signal);
-    const status = await command.status;
+    const watching = watch(tenure, command, { ...options, ttl: claim.ttl ?? 0 }, ended.signal);
+    status = await command.status;
     ended.abort();
-    await watching;
-    return status;
+    stoppedFor = await watching;
   } finally {
-    const faults = await tenure.release().catch((error: unknown) => [`could not release: ${describeError(error)}`]);
-    faults.forEach(options.onWarning);
+    lost = await tenure.release().catch((error: unknown) => {
+      options.onWarning(`could not release: ${describeError(error)}`);
+      return [];
+    });
   }
+  if (stoppedFor) throw new BusError("lease_lost", `${stoppedFor.text}, so the command was stopped`);
+  if (options.renew && lost[0]) {
+    throw new BusError("lease_lost", `${lost[0].text}, before the command ended with ${status}`);
+  }
+  for (const { ending, text } of lost) {
+    const advice = ending.how === "lapsed" ? "; give it a longer --ttl, or --renew" : "";
+    options.onWarning(`could not release: ${text}, before the command ended${advice}`);
+  }
+  return status;
 }
 
-async function watch(tenure: Tenure, command: Foreground, options: WithOptions, ended: AbortSignal): Promise<void> {
+function variablesFor(holds: Hold[], inside: string[]): Record<string, string> {
+  const slots = holds.map((hold) => hold.slot);
+  return {
+    [INSIDE_VARIABLE]: inside.join(" "),
+    MUXBUS_LEASE_TOKEN: String(holds[0]!.token),
+    MUXBUS_LEASE_SLOT: new Set(slots).size === 1 ? String(slots[0]) : slots.join(" "),
+  };
+}
+
+/** Follows the lease until the command has ended. Returns the loss for which it stopped the command, if it did. */
+async function watch(
+  tenure: Tenure,
+  command: Foreground,
+  { renew, ttl, env, onWarning }: WithOptions & { ttl: number },
+  ended: AbortSignal,
+): Promise<Lost | undefined> {
   // If this fails, the command is still found by the run's id in its environment.
-  await tenure.recordCommand(command.pid).catch(() => {});
+  tenure.recordCommand(command.pid).catch(() => {});
+  // Early, so that two renewals in a row can fail.
+  const renewWhenLeft = renew ? ttl - Math.min(ttl / 3, RENEW_AT_LEAST_EVERY_MS) : 0;
   while (tenure.holds.length > 0) {
-    await sleep(Math.min(LOOK_EVERY_MS, tenure.timeLeft()), ended);
-    if (ended.aborted) return;
-    for (const loss of await tenure.look()) options.onWarning(`${loss}, and the command runs on without it`);
+    await sleep(Math.max(10, Math.min(LOOK_EVERY_MS, tenure.timeLeft() - renewWhenLeft)), ended);
+    if (ended.aborted) break;
+    const lost = await tenure.look(renew && tenure.timeLeft() <= renewWhenLeft ? ttl : undefined);
+    if (ended.aborted) break;
+    if (renew && lost[0]) {
+      command.signal("SIGCONT");
+      await stopTree(command.pid, STOP_GRACE_MS, env);
+      // Where processes cannot be listed, at least the command itself is ended.
+      command.signal("SIGKILL");
+      return lost[0];
+    }
+    for (const { text } of lost) onWarning(`${text}, and the command runs on without it`);
   }
-}
-
-/** The holds of one `thread with`, as last seen. */
-class Tenure {
-  holds: Hold[];
-  readonly #granted: Hold[];
-  readonly #store: Store;
-  readonly #env: Env;
-
-  constructor(store: Store, env: Env, holds: Hold[]) {
-    this.#store = store;
-    this.#env = env;
-    this.holds = this.#granted = holds;
-  }
-
-  timeLeft(): number {
-    return Math.min(...this.holds.map(({ expiresAt = Infinity }) => expiresAt)) - this.#store.now();
-  }
-
-  async recordCommand(pid: number): Promise<void> {
-    const command = processRef(pid, this.#env);
-    if (!command || this.holds.length === 0) return;
-    await this.#store.transact(async (tx) => {
-      for (const hold of this.#mine(await readHolds(tx, this.#env))) {
-        saveHold(tx, { ...hold, run: { ...hold.run!, command } }, { quiet: true });
-      }
-    });
-  }
-
-  /** Reads the holds again, since the command may have lengthened them. Returns a sentence on each that is lost. */
-  async look(): Promise<string[]> {
-    const before = this.holds;
-    this.holds = await this.#store.read(async (reader) => this.#mine(await readHolds(reader, this.#env)))
-      .catch(() => before.filter(({ expiresAt = Infinity }) => expiresAt > this.#store.now()));
-    return await Promise.all(this.#missing(before, this.holds).map((hold) => this.#describe(hold)));
-  }
-
-  /** Releases what is still held. Returns a sentence on each hold that was not. */
-  async release(): Promise<string[]> {
-    if (this.#granted.length === 0) return [];
-    const released = await this.#store.transact(async (tx) => {
-      const { holds } = await sweepLeases(tx, this.#env);
-      return (await endHolds(tx, this.#mine(holds), holds)).map(({ hold }) => hold);
-    });
-    const lost = await Promise.all(this.#missing(this.#granted, released).map((hold) => this.#describe(hold)));
-    return lost.map((loss) => `could not release: ${loss}, before the command ended; give it a longer --ttl`);
-  }
-
-  #mine(holds: Hold[]): Hold[] {
-    return holds.filter((hold) => this.#granted.some(({ id }) => id === hold.id));
-  }
-
-  #missing(before: Hold[], now: Hold[]): Hold[] {
-    return before.filter((hold) => !now.some(({ id }) => id === hold.id));
-  }
-
-  async #describe({ resource, token, expiresAt = Infinity }: Hold): Promise<string> {
-    const loss = await this.#store.read((reader) => lastLoss(reader, resource)).catch(() => undefined);
-    // A lapse is recorded only by the next write.
-    const lapse = { how: "lapsed", at: Math.min(expiresAt, this.#store.now()) } as const;
-    return `the lease on ${resource} ${describeLoss(loss?.token === token ? loss : lapse)}`;
-  }
+  return undefined;
 }

@@ -19,9 +19,10 @@ export function describeAllowance(ms: number): string {
   return formatDuration(Math.ceil(ms / SECOND) * SECOND);
 }
 
-/** `in 20m`, or `no expiry`. */
-export function describeExpiry({ expiresAt }: Hold, now: number): string {
-  return expiresAt === undefined ? "no expiry" : `in ${describeAllowance(expiresAt - now)}`;
+/** `in 20m`, `while alive` or `no expiry`. */
+export function describeExpiry({ expiresAt, tie }: Hold, now: number): string {
+  if (expiresAt === undefined) return tie ? "while alive" : "no expiry";
+  return `in ${describeAllowance(expiresAt - now)}`;
 }
 
 /** `ada#5095 since 14:02:11 (expires in 18m): signup flow`. */
@@ -55,5 +56,6 @@ export function refusalError(refused: Refused, waited: number, now: number): Bus
 /** What became of a hold, to follow "the lease". */
 export function describeLoss(loss: Ending): string {
   const at = formatClockSeconds(loss.at);
+  if (loss.how === "broken") return `was broken at ${at} by ${formatIdentity(loss.by)} (${loss.why})`;
   return loss.how === "lapsed" ? `lapsed at ${at}` : `ended at ${at} with the death of its holder`;
 }

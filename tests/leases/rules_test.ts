@@ -112,16 +112,19 @@ Deno.test("of any queue for a free resource, the first waiter alone is granted",
   );
 });
 
-Deno.test("holds and places end at their expiry and no sooner", () => {
-  assert.equal(endingOf(hold("ada"), 999, {}), undefined);
-  assert.deepEqual(endingOf(hold("ada"), 1000, {}), { how: "lapsed", at: 1000 });
-  assert.equal(endingOf(hold("ada", { expiresAt: undefined }), 1e15, {}), undefined);
+Deno.test("holds and places end at their expiry and no sooner", async () => {
+  assert.equal(await endingOf({ now: 999 }, hold("ada"), {}), undefined);
+  assert.deepEqual(await endingOf({ now: 1000 }, hold("ada"), {}), { how: "lapsed", at: 1000 });
+  assert.equal(await endingOf({ now: 1e15 }, hold("ada", { expiresAt: undefined }), {}), undefined);
   assert.deepEqual([999, 1000].map((now) => placeIsLive(place("bob", 1), now, {})), [true, false]);
 });
 
-Deno.test("a process of another host is never taken for dead", () => {
+Deno.test("a process of another host is never taken for dead", async () => {
   const far = { pid: Deno.pid, started: "never", space: "elsewhere" };
-  assert.equal(endingOf(hold("ada", { run: { id: "r", wrapper: far, command: far } }), 0, {}), undefined);
+  assert.equal(
+    await endingOf({ now: 0 }, hold("ada", { run: { id: "r", wrapper: far, command: far } }), {}),
+    undefined,
+  );
   assert.ok(placeIsLive({ ...place("bob", 1), waiter: far }, 0, {}));
 });
 

@@ -1,12 +1,12 @@
 import { requireCaller } from "../../agents/identity.ts";
 import { runsInside } from "../../leases/lease.ts";
 import { release } from "../../leases/release.ts";
-import { parseResource } from "../../leases/resource.ts";
+import { parseResources } from "../../leases/resource.ts";
 import { describeElapsed } from "../../leases/wording.ts";
 import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { AS_FLAG, JSON_FLAG } from "../flags.ts";
-import { IDLE_THREAD_FLAG, noteIdleThread, RESOURCE_WORD } from "./claiming.ts";
+import { IDLE_THREAD_FLAG, noteIdleThread, RESOURCE_WORDS } from "./claiming.ts";
 import { holdJson } from "./json.ts";
 
 export default defineCommand({
@@ -14,14 +14,14 @@ export default defineCommand({
   details: "It fails if you do not hold it, as when your lease has lapsed.",
   examples: ["muxbus thread release browser"],
   flags: { as: AS_FLAG, thread: IDLE_THREAD_FLAG, json: JSON_FLAG },
-  words: RESOURCE_WORD,
+  words: RESOURCE_WORDS,
   async run(cli, flags, words): Promise<void> {
     noteIdleThread(cli, flags.thread);
     const { store, env } = cli;
     const holder = (await requireCaller(store, env, flags.as)).identity;
     const released = await release(
       store,
-      { holder, resources: words.map(parseResource), inside: runsInside(env) },
+      { holder, resources: parseResources(words), inside: runsInside(env) },
       env,
     );
     if (flags.json) cli.json(released.map(({ hold }) => holdJson(hold)));

@@ -2,16 +2,25 @@ import { withLease } from "../../leases/with_lease.ts";
 import { BusError } from "../../platform/errors.ts";
 import { interruption } from "../../platform/signals.ts";
 import { defineCommand } from "../definition.ts";
-import { durationFlag } from "../flags.ts";
-import { CLAIM_FLAGS, describeGrant, readClaim, RESOURCE_WORD } from "./claiming.ts";
+import { durationFlag, switchFlag } from "../flags.ts";
+import { CLAIM_FLAGS, describeGrant, readClaim, RESOURCE_WORDS } from "./claiming.ts";
 
 export default defineCommand({
   brief: "Hold a resource while a command runs",
   details: "The command gets the terminal and any signal. The lease is released once the command has ended,\n" +
-    "and the exit status is the command's. Two of these exclude each other even under one name.",
-  examples: ["muxbus thread with browser --ttl 10m --wait 5m -- ./signup.sh"],
-  flags: { ttl: durationFlag("The lease lapses after this long (required)"), ...CLAIM_FLAGS },
-  words: RESOURCE_WORD,
+    "and the exit status is the command's. Two of these exclude each other even under one name.\n" +
+    "The command gets MUXBUS_LEASE_TOKEN and MUXBUS_LEASE_SLOT.",
+  examples: [
+    "muxbus thread with browser --ttl 10m --wait 5m -- ./signup.sh",
+    "muxbus thread with browser gpu --ttl 30s --renew -- ./render.sh",
+    "muxbus thread with port --slots 4 --ttl 10m --wait 10m -- ./e2e.sh",
+  ],
+  flags: {
+    ttl: durationFlag("The lease lapses after this long (required)"),
+    renew: switchFlag("Keep the lease alive; if it is lost anyway, stop the command and exit 75"),
+    ...CLAIM_FLAGS,
+  },
+  words: RESOURCE_WORDS,
   runsProgram: true,
   async run(cli, flags, words, command): Promise<number> {
     if (!flags.ttl) {
@@ -23,6 +32,7 @@ export default defineCommand({
     return await withLease(cli.store, claim, {
       ...options,
       command,
+      renew: flags.renew,
       signal: interruption(),
       onHolding: (holds) => holds.forEach((hold) => cli.notice(`holding ${describeGrant(hold, cli.store.now())}`)),
       onWarning: (text) => cli.notice(`warning: ${text}`),

@@ -1,0 +1,52 @@
+import { currentPane } from "../panes/pane.ts";
+import type { Env } from "../platform/env.ts";
+import { BusError } from "../platform/errors.ts";
+import { probeProcess, type ProcessRef, processRef } from "../platform/processes.ts";
+import type { Store } from "../store/store.ts";
+import type { Reader } from "../store/table.ts";
+import { positionOf } from "./agent.ts";
+import type { Identity } from "./identity.ts";
+import { hasExited } from "./liveness.ts";
+import { ancestors, isProgram, originIn } from "./origin.ts";
+import { readPolicy } from "./policy.ts";
+import { findAgent } from "./records.ts";
+
+/** The signs by which an agent can later be proved gone, without asking any multiplexer. Any one of them is proof. */
+export interface Tie {
+  /** Its program, and the first process of its pane. */
+  processes: ProcessRef[];
+  /** Its record, which must not report `ended` after this journal position. */
+  record?: { id: string; position: number };
+}
+
+/** Ties something to the calling agent's life. Refuses if nothing could ever prove that agent gone. */
+export async function tieToCaller(store: Store, env: Env, { name, pid }: Identity): Promise<Tie> {
+  const pane = currentPane(env);
+  const found = await store.read((reader) => findAgent(reader, name, readPolicy(env)));
+  // Another agent of the same name, in another pane, is not the caller.
+  const elsewhere = pane && found?.pane && found.pane !== pane.id;
+  const agent = found && found.state !== "ended" && !elsewhere && !hasExited(found, env) ? found : undefined;
+  const place = pane ?? agent?.place;
+  const status = place && (await (await import("../panes/survey.ts")).survey([place], env)).pane(place);
+  const pids = [
+    /^\d+$/.test(pid) ? Number(pid) : undefined,
+    status?.status === "present" ? status.info.pid : undefined,
+  ];
+  const known = pids.map((each) => each && each !== Deno.pid ? processRef(each, env) : undefined);
+  const processes = [...known, agent?.process, pane && originIn(pane, env).process].flatMap((each) => each ?? []);
+  const fallback = processes.length > 0 || agent ? undefined : ancestors().find(isProgram)?.pid;
+  processes.push(...(fallback ? [processRef(fallback, env) ?? []].flat() : []));
+  if (processes.length > 0 || agent) {
+    return { processes, record: agent && { id: agent.id, position: positionOf(agent) } };
+  }
+  throw new BusError("no_agent", "cannot tell which process this agent is", {
+    hint: "set MUXBUS_PID to its process id, or claim with --ttl alone",
+  });
+}
+
+/** Whether the agent of a tie is proved gone. */
+export async function isSevered(reader: Reader, { processes, record }: Tie, env: Env): Promise<boolean> {
+  if (processes.some((process) => probeProcess(process, env) === "dead")) return true;
+  const agent = record && await findAgent(reader, record.id, readPolicy(env));
+  return agent?.reached.some(([state, position]) => state === "ended" && position > record!.position) ?? false;
+}

@@ -1,0 +1,55 @@
+import { formatIdentity, type Identity } from "../agents/identity.ts";
+import { fileNotice } from "../mentions/notice.ts";
+import type { Mention } from "../mentions/outbox.ts";
+import type { Env } from "../platform/env.ts";
+import { BusError } from "../platform/errors.ts";
+import { collapse, firstChars } from "../platform/text.ts";
+import type { Store } from "../store/store.ts";
+import { openThreadOrGlobal } from "../threads/catalog.ts";
+import { appendMessage } from "../threads/messages.ts";
+import { grants, type Hold, sameGrant } from "./lease.ts";
+import { loseHold, sweepLeases } from "./ledger.ts";
+import { overlaps } from "./resource.ts";
+
+const LONGEST_REASON = 300;
+
+/** A person's demand that a lease end. */
+export interface Breaking {
+  resource: string;
+  /** Only the holder of this slot. */
+  slot?: number;
+  by: Identity;
+  why: string;
+}
+
+/** A grant that was broken, and the word to its holder, if it can be reached. */
+export interface Broken {
+  hold: Hold;
+  mentions: Mention[];
+}
+
+/** Ends the leases on a resource, whoever holds them. Each is recorded where it was claimed, and its holder is told. */
+export function breakLease(store: Store, { resource, slot, by, why }: Breaking, env: Env): Promise<Broken[]> {
+  return store.transact(async (tx) => {
+    const { holds } = await sweepLeases(tx, env);
+    const doomed = holds.filter((hold) => hold.resource === resource && (slot === undefined || hold.slot === slot));
+    if (doomed.length === 0) throw nothingToBreak(resource, slot, holds);
+    const broken: Broken[] = [];
+    for (const hold of grants(doomed)) {
+      const ending = { how: "broken", at: tx.now, by, why: firstChars(collapse(why), LONGEST_REASON) } as const;
+      for (const part of doomed.filter((other) => sameGrant(other, hold))) loseHold(tx, part, ending);
+      const draft = { kind: "release", by, body: why, resource, broke: hold.holder } as const;
+      const { seq, thread } = appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);
+      const body = `broke your lease on ${resource} (held as ${formatIdentity(hold.holder)}), so stop using it: ${why}`;
+      broken.push({ hold, mentions: await fileNotice(tx, env, hold.holder, { seq, thread, author: by.name, body }) });
+    }
+    return broken;
+  });
+}
+
+function nothingToBreak(resource: string, slot: number | undefined, holds: Hold[]): BusError {
+  const near = holds.find((hold) => hold.resource !== resource && overlaps(hold.resource, resource));
+  return new BusError("not_held", `nobody holds ${slot === undefined ? "" : `slot ${slot} of `}${resource}`, {
+    hint: near ? `it is covered by ${near.resource}, so name that` : "see `muxbus thread status`",
+  });
+}
