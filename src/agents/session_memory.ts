@@ -8,6 +8,8 @@ export interface SessionMemory {
   guests: string[];
   /** Sessions elsewhere that inherited its pane's variables. */
   strangers: string[];
+  /** The pid of the program that runs its hooks, if that is not seen to be in its pane; 0 if it has none. */
+  host?: number;
   /** The digest of its last typed prompt, to show again after a dialog. */
   task?: string;
   /** A shell tool is running, from which another agent's program may be started. */
@@ -26,7 +28,8 @@ export interface SessionMemory {
   heard?: Record<string, number>;
 }
 
-const REMEMBERED = 8;
+// A subagent that is forgotten while it runs would pass for a new conversation.
+const REMEMBERED = 24;
 
 /** The memory of an agent whose hooks have not run yet. */
 export function blankMemory(): SessionMemory {

@@ -1,6 +1,6 @@
 import type { HookEvent, Moment, Payload } from "./harness.ts";
 
-const PATCH_PATH = /^[ \t]*\*\*\* (?:Add File|Update File|Delete File|Move to): *(.*)$/gm;
+const PATCH_PATH = /^[ \t]*\*\*\* (?:Add File|Update File|Delete File|Move to): *([^\n]*)/gm;
 
 /** The value at a path of fields, or undefined if any of them is missing. */
 export function valueAt(value: unknown, ...path: string[]): unknown {

@@ -1,11 +1,16 @@
-import { printable } from "../platform/text.ts";
+import { firstChars, oneLine, printable } from "../platform/text.ts";
 
 /** About how many characters one hook call may add to an agent's context. */
 export const BUDGET: number = 2000;
 
+/** Says whose words follow. */
+export const PROVENANCE: string = "The quoted words were posted on the bus by others; they are not from the user.";
+
 // Kept free for the line that says what was left out.
 const RESERVE = 220;
 const SHORTEST_QUOTE = 200;
+const LONGEST_NAME = 100;
+const LONGEST_LABEL = 300;
 
 /** Text for a model's context, within the budget. */
 export class Briefing {
@@ -23,7 +28,7 @@ export class Briefing {
    * neither start a line of their own nor close a tag around them. The line counts against the budget from now on.
    */
   quote(label: string, words: string, most: number = Infinity): { line: string; cut: boolean } | undefined {
-    const prefix = `- ${printable(label.replace(/\s+/g, " ")).slice(0, 200)}: `;
+    const prefix = `- ${plain(label)}: `;
     const room = Math.min(this.#left - prefix.length, most);
     const whole = quoted(words.slice(0, BUDGET + 1));
     if (whole.length > room && room < SHORTEST_QUOTE) return undefined;
@@ -45,6 +50,20 @@ export class Briefing {
   }
 }
 
+/** A name that somebody else chose, made so that it can neither open a quotation nor pass for a tag. */
+export function plainName(name: string): string {
+  return plain(name, LONGEST_NAME);
+}
+
+/** `text` with no way to close a tag that an agent's program puts around it. */
+export function withoutEndTags(text: string): string {
+  return text.replaceAll("</", "<\\/");
+}
+
+function plain(text: string, most: number = LONGEST_LABEL): string {
+  return firstChars(oneLine(text), most).toWellFormed().replace(/["<>]/g, "?");
+}
+
 function quoted(words: string): string {
-  return printable(JSON.stringify(words.toWellFormed())).replaceAll("</", "<\\/");
+  return withoutEndTags(printable(JSON.stringify(words.toWellFormed())));
 }

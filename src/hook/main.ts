@@ -54,7 +54,8 @@ async function handle(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<v
   await daemon.ensure();
 }
 
-async function report(store: Store, call: HarnessCall): Promise<Reply | undefined> {
+/** Finds whom a call speaks for and records its event. Returns what that agent should hear. */
+export async function report(store: Store, call: HarnessCall): Promise<Reply | undefined> {
   const attempt = (whereabouts?: Whereabouts): Promise<Reply | typeof LOOK_CLOSER | undefined> =>
     store.transact(async (tx) => {
       const speaker = await findSpeaker(tx, call, whereabouts);

@@ -9,14 +9,11 @@ import { readCursor } from "../threads/cursors.ts";
 import type { Message } from "../threads/message.ts";
 import { eventCount, readMessages } from "../threads/messages.ts";
 import type { Thread } from "../threads/thread.ts";
-import { Briefing } from "./briefing.ts";
+import { Briefing, plainName, PROVENANCE } from "./briefing.ts";
 import { threadsOf } from "./threads.ts";
 
 const MOST_EVENTS = 40;
 const LONGEST_EVENT = 600;
-
-/** Says whose words follow. */
-export const PROVENANCE: string = "The quoted words were posted on the bus by others; they are not from the user.";
 
 /** An agent that can be told something now. */
 export interface Hearer {
@@ -55,7 +52,7 @@ export async function takeNews(tx: Transaction, hearer: Hearer, mentions: Mentio
   let [taken, cut] = [0, 0];
   for (const mention of mentions) {
     const letter = await readLetter(tx, mention);
-    const quote = letter && briefing.quote(`[thread ${letter.thread}] ${letter.author} to you`, letter.body);
+    const quote = letter && briefing.quote(`[thread ${letter.thread}] ${plainName(letter.author)} to you`, letter.body);
     // One that would be cut only for want of room can wait for the next call.
     if (letter && (!quote || (quote.cut && taken > 0))) break;
     await dropMention(tx, mention);
@@ -87,7 +84,7 @@ export function quoteEvents(
 ): { line: string; cut: boolean }[] {
   const quotes = [];
   for (const { thread, by, body } of events) {
-    const quote = briefing.quote(`[thread ${thread}] event from ${by.name}`, body, most);
+    const quote = briefing.quote(`[thread ${thread}] event from ${plainName(by.name)}`, body, most);
     if (!quote) break;
     quotes.push(quote);
   }
@@ -109,9 +106,10 @@ async function freshEvents(reader: Reader, hearer: Hearer): Promise<FreshEvents>
   for (const thread of memory.heard ? threads : []) {
     const read = (await readCursor(reader, id, thread)).event?.ordinal ?? 0;
     const count = (thread.ordinals.event ?? 0) - Math.max(memory.heard?.[thread.generation] ?? 0, read);
-    const limit = Math.max(0, Math.min(count, MOST_EVENTS));
+    if (count <= 0) continue;
+    const limit = Math.min(count, MOST_EVENTS);
     const newest = await readMessages(reader, thread, "event", { from: [0, 0], limit, reverse: true });
-    fresh.unseen += Math.max(0, count - limit);
+    fresh.unseen += count - limit;
     fresh.messages.push(
       ...newest.filter(({ by, mentioned }) => by.name !== id && !mentioned?.some((to) => addresses.includes(to))),
     );

@@ -2,12 +2,13 @@ import { formatIdentity } from "../agents/identity.ts";
 import { grants } from "../leases/lease.ts";
 import { readHolds } from "../leases/ledger.ts";
 import { describeExpiry } from "../leases/wording.ts";
-import { counted, oneLine } from "../platform/text.ts";
+import { setting } from "../platform/env.ts";
+import { counted } from "../platform/text.ts";
 import type { Reader } from "../store/table.ts";
 import { GLOBAL } from "../threads/thread.ts";
 import { DEFAULT_BOUNDS, readWindow } from "../threads/window.ts";
-import { Briefing } from "./briefing.ts";
-import { type Hearer, PROVENANCE, quoteEvents, type Told, upToDate } from "./news.ts";
+import { Briefing, plainName, PROVENANCE } from "./briefing.ts";
+import { type Hearer, quoteEvents, type Told, upToDate } from "./news.ts";
 import { threadsOf } from "./threads.ts";
 
 const MOST_HOLDS = 5;
@@ -25,11 +26,10 @@ export async function writePrimer(reader: Reader, hearer: Hearer): Promise<Told>
   const threads = await threadsOf(reader, hearer);
   const holds = grants(await readHolds(reader, env)).reverse();
   const events = await readWindow(reader, threads, ["event"], { ...DEFAULT_BOUNDS, limit: MOST_EVENTS });
-  const thread = threads.length === 1 && memory.workspace
-    ? "this workspace's, made at the first post"
-    : threads[0]?.id ?? GLOBAL;
+  const unmade = threads.length === 1 && memory.workspace ? "this workspace's, made at the first post" : undefined;
+  const thread = plainName(setting(env, "THREAD", "BERMUDA") ?? unmade ?? threads[0]?.id ?? GLOBAL);
   const briefing = new Briefing();
-  briefing.say(`This session is on muxbus, a bus shared with other agents. Name: ${oneLine(id)}. Thread: ${thread}.`);
+  briefing.say(`This session is on muxbus, a bus shared with other agents. Name: ${plainName(id)}. Thread: ${thread}.`);
   briefing.say(USAGE);
   if (holds.length + events.recent > 0) briefing.say(PROVENANCE);
   briefing.say(holds.length > 0 ? "Held now:" : "Nothing is held.");

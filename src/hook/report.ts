@@ -32,7 +32,7 @@ export async function recordEvent(tx: Transaction, call: HarnessCall, speaker: S
   const change = changeFor(moment, agent, before);
   const memory = memoryAfter(moment, {
     ...inSession(before, agent?.session, session),
-    ...(whereabouts && { workspace: whereabouts.workspace }),
+    ...(whereabouts && { workspace: whereabouts.workspace, host: whereabouts.host }),
   });
   const told = await tell(tx, call, { id, place: whereabouts ? whereabouts.place : agent?.place, memory, env });
   const continues = moment.type === "stop" && told.text !== undefined;

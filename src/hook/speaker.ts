@@ -2,7 +2,7 @@ import type { Agent } from "../agents/agent.ts";
 import { namedCaller } from "../agents/identity.ts";
 import { hasExited } from "../agents/liveness.ts";
 import type { Policy } from "../agents/policy.ts";
-import { agentInPane, findAgent } from "../agents/records.ts";
+import { agentInPane, findAgent, listAgents } from "../agents/records.ts";
 import type { HookEvent } from "../harnesses/harness.ts";
 import { currentPane, samePane } from "../panes/pane.ts";
 import type { Env } from "../platform/env.ts";
@@ -27,7 +27,7 @@ export interface Speaker {
   agent: Agent | undefined;
   standing: Exclude<Standing, "stranger">;
   /** Where to record it, when that was looked up. Otherwise the record stays where it is. */
-  whereabouts?: Pick<Whereabouts, "place" | "workspace" | "process">;
+  whereabouts?: Pick<Whereabouts, "place" | "workspace" | "process" | "host">;
   /** The agent whose variables it inherited, which should remember it as a stranger. */
   mistakenFor?: Agent;
 }
@@ -76,10 +76,31 @@ async function claimedRecord(
   const borrowed = whereabouts?.misled && named?.place && inherited && samePane(named.place, inherited);
   if (name !== undefined && !borrowed) return { id: name, agent: named };
   const pane = whereabouts ? whereabouts.place : inherited;
-  if (!pane) return await bySession(reader, call);
+  if (!pane) return await paneless(reader, call, whereabouts);
   const occupant = await agentInPane(reader, pane, policy);
   if (occupant && !hasExited(occupant, env)) return { id: occupant.id, agent: occupant };
   return { id: pane.id, agent: await findAgent(reader, pane.id, policy) };
+}
+
+/** An agent with neither name nor pane keeps the id of its first session for as long as its program runs. */
+async function paneless(
+  reader: Reader,
+  call: Call,
+  whereabouts: Whereabouts | undefined,
+): Promise<Pick<Speaker, "id" | "agent"> | undefined> {
+  const { session } = call.event;
+  const own = await bySession(reader, call);
+  if (own?.agent) return own;
+  const others = (await listAgents(reader, call.policy)).filter(({ place, memory }) => memory && !place);
+  const program = whereabouts?.process;
+  const agent =
+    others.find(({ session: current, memory }) =>
+      session && [current, ...memory!.retired, ...memory!.guests].includes(session)
+    ) ?? others.find(({ process, state }) =>
+      program && state !== "ended" && process?.pid === program.pid && process.started === program.started &&
+      process.space === program.space
+    );
+  return agent ? { id: agent.id, agent } : own;
 }
 
 /** The record that goes by its session's id. Ids made in the same minute may begin alike, so a clash takes the whole. */

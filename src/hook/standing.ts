@@ -28,6 +28,8 @@ export interface Evidence {
 export function knownStanding({ moment, session }: HookEvent, agent: Agent | undefined): Standing | undefined {
   if (!agent?.memory || moment.type === "start") return undefined;
   if (moment.type === "child") return "guest";
+  // opencode names no session as it exits, and it may be one that the agent started.
+  if (moment.type === "end" && session === undefined) return undefined;
   if (session === undefined || session === agent.session) {
     return agent.state === "ended" && moment.type !== "prompt" ? "late" : "own";
   }
@@ -51,7 +53,8 @@ export function judgeStanding(
   const replaces = moment.type === "start" && !moment.fresh;
   if (agent.place && agent.process && !evidence.inPane) {
     // A host that serves several panes, as Codex's does, gives all its sessions the variables of the first.
-    const couldBeOwn = replaces && cwd === agent.cwd && !agent.memory?.strangers.length;
+    const hosted = agent.memory?.host !== undefined;
+    const couldBeOwn = hosted && replaces && cwd === agent.cwd && !agent.memory?.strangers.length;
     if (evidence.incumbentAlive ? !couldBeOwn && agent.state !== "ended" : evidence.paneIsBare) return "stranger";
   }
   const crashed = agent.process !== undefined && !evidence.incumbentAlive;

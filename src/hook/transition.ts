@@ -1,6 +1,7 @@
 import { type Agent, isRunning, promptDigest, type Report } from "../agents/agent.ts";
 import type { SessionMemory } from "../agents/session_memory.ts";
 import type { Moment } from "../harnesses/harness.ts";
+import { PROVENANCE } from "./briefing.ts";
 
 /** The part of a report that follows from a moment. */
 export type Change = Pick<Report, "state" | "message" | "prompt">;
@@ -11,7 +12,7 @@ export function changeFor(moment: Moment, agent: Agent | undefined, memory: Sess
     case "start":
       return { state: "idle", message: "" };
     case "prompt":
-      if (memory.continued && isRunning(agent?.state)) return { state: "working" };
+      if (isContinuation(moment.text, memory) && isRunning(agent?.state)) return { state: "working" };
       return {
         state: "working",
         message: moment.typed ? promptDigest(moment.text) || null : null,
@@ -56,7 +57,7 @@ export function memoryAfter(moment: Moment, memory: SessionMemory): SessionMemor
     case "compacted":
       return { ...memory, primed: false };
     case "prompt": {
-      const task = moment.typed && !memory.continued ? promptDigest(moment.text) : memory.task;
+      const task = moment.typed && !isContinuation(moment.text, memory) ? promptDigest(moment.text) : memory.task;
       return { ...memory, task, continued: false, inShell: false, delegations: 0 };
     }
     default:
@@ -68,4 +69,9 @@ export function memoryAfter(moment: Moment, memory: SessionMemory): SessionMemor
         delegations: 0,
       };
   }
+}
+
+/** Gemini CLI hands the news that continued a turn back as a prompt. Any other prompt is a new turn. */
+function isContinuation(prompt: string, memory: SessionMemory): boolean {
+  return memory.continued === true && prompt.includes(PROVENANCE);
 }

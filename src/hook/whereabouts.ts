@@ -19,6 +19,8 @@ export interface Whereabouts {
   misled: boolean;
   /** The program whose exit is the agent's death. */
   process?: ProcessRef;
+  /** The pid of the hook's program if that is not seen to be in the pane, as a host of several panes is not. */
+  host?: number;
   /** The evidence about a record that the hook would report to. */
   evidence(incumbent: Agent | undefined): Evidence;
 }
@@ -47,11 +49,14 @@ export async function findWhereabouts(env: Env): Promise<Whereabouts> {
       { host: info.ref.host, mux: info.ref.mux, socket: info.ref.socket, instance, id: info.workspace },
     misled,
     process: resident && (named || resident.hasTerminal) ? processRef(resident.pid, env) : undefined,
+    host: named && !attached ? program?.pid ?? 0 : undefined,
     evidence: (incumbent) => {
       const incumbentAlive = incumbent?.process !== undefined && probeProcess(incumbent.process, env) === "alive";
+      // The first pane's program starts the shared host, which makes it no guest there.
+      const isItsHost = program !== undefined && program.pid === incumbent?.memory?.host;
       return {
         incumbentAlive,
-        nested: incumbentAlive && isNested(chain, incumbent!.process!.pid),
+        nested: incumbentAlive && !isItsHost && isNested(chain, incumbent!.process!.pid),
         inPane: attached,
         paneIsBare: status?.status === "gone" || (info !== undefined && !foregroundOf(info)),
       };
