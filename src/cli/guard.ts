@@ -1,4 +1,4 @@
-import { findCaller } from "../agents/identity.ts";
+import { ownHolders } from "../agents/own_holders.ts";
 import { describeBarriers, findBarriers, queueCommand } from "../leases/guard.ts";
 import { runsInside } from "../leases/lease.ts";
 import type { Env } from "../platform/env.ts";
@@ -25,15 +25,17 @@ export default defineCommand({
     }
     const named = words.map((word) => word.startsWith("~/") ? word : absolutePath(word));
     const paths = [...named, ...flags.staged ? await stagedFiles(env) : []];
-    const caller = await findCaller(store, env, flags.as);
-    const editor = { holders: caller ? [caller.identity] : [], inside: runsInside(env) };
+    const holders = await ownHolders(store, env, flags.as);
+    const editor = { holders, inside: runsInside(env) };
     const barriers = await store.read((reader) => findBarriers(reader, env, editor, paths, "/"));
     const now = store.now();
     if (flags.json) {
       cli.json(barriers.map((one) => ({ path: one.path, hold: holdJson(one.hold), queue: queueCommand(one, now) })));
     } else if (barriers.length > 0) {
       write("stderr", `muxbus: ${describeBarriers(barriers, now)}\n`);
-      if (!caller) cli.notice("this shell has no identity; if the claim is yours, pass --as NAME or set MUXBUS_ID");
+      if (holders.length === 0) {
+        cli.notice("this shell has no identity; if the claim is yours, pass --as NAME or set MUXBUS_ID");
+      }
     }
     return barriers.length > 0 ? 1 : 0;
   },
