@@ -21,6 +21,7 @@ export interface Unread {
   bookmarks: Bookmark[];
 }
 
+const MOST_PASSED = 100_000;
 const CURSORS: Table<[generation: number, reader: string], Cursor> = { name: "cursor" };
 
 /** How far somebody has read a thread. */
@@ -46,10 +47,18 @@ export async function deleteCursors(tx: Transaction, generation: number, limit: 
 export async function cursorAtEnd(reader: Reader, thread: Thread, kinds: Kind[]): Promise<Cursor> {
   const last = await Promise.all(kinds.map(async (kind) => {
     // Messages that came since the thread was read are dropped from the stretch, so it must reach past them.
-    const [message] = await readMessages(reader, thread, kind, { from: [0, 0], limit: 20, reverse: true });
-    return message ?? [];
+    for (let limit = 20; thread.ordinals[kind] && limit < MOST_PASSED; limit *= 10) {
+      const [message] = await readMessages(reader, thread, kind, { from: [0, 0], limit, reverse: true });
+      if (message) return message;
+    }
+    return [];
   }));
   return advance({}, last.flat());
+}
+
+/** The cursor of somebody who has read all that was written before `at`. */
+export function cursorAtTime(at: number, kinds: Kind[]): Cursor {
+  return Object.fromEntries(kinds.map((kind) => [kind, { at, seq: -1, ordinal: 0 }]));
 }
 
 /** Reads up to `limit` of the oldest messages after the bookmarks. */

@@ -1,15 +1,26 @@
 import { hasCode } from "../platform/errors.ts";
 import type { Store } from "../store/store.ts";
-import { type Bookmark, readAfter, type Unread } from "./cursors.ts";
+import type { Reader } from "../store/table.ts";
+import { type Bookmark, type Cursor, readAfter, type Unread } from "./cursors.ts";
 import { type Selection, selectThreads } from "./selection.ts";
+import type { Thread } from "./thread.ts";
 
 const BATCH = 200;
+
+/** Where following begins. */
+export interface Start {
+  bookmarks: Bookmark[];
+  /** Closed threads that have been quiet since then are left out until they are written to. */
+  since: number;
+  /** The place in a thread that has no bookmark, such as one that is reopened. */
+  placeIn(reader: Reader, thread: Thread): Cursor | Promise<Cursor>;
+}
 
 /** Yields the selected messages after the bookmarks as they are written, none missed and none twice, for ever. */
 export async function* followThreads(
   store: Store,
   selection: Selection,
-  { bookmarks, since }: { bookmarks: Bookmark[]; since: number },
+  { bookmarks, since, placeIn }: Start,
 ): AsyncGenerator<Unread> {
   const listener = store.listen("threads");
   const cursors = new Map(bookmarks.map(({ thread, cursor }) => [thread.generation, cursor]));
@@ -17,7 +28,12 @@ export async function* followThreads(
     while (true) {
       const unread = await store.read(async (reader) => {
         const { threads } = await selectThreads(reader, selection, since);
-        const marks = threads.map((thread) => ({ thread, cursor: cursors.get(thread.generation) ?? {} }));
+        const marks = await Promise.all(
+          threads.map(async (thread) => ({
+            thread,
+            cursor: cursors.get(thread.generation) ?? await placeIn(reader, thread),
+          })),
+        );
         return await readAfter(reader, marks, selection.kinds, BATCH);
       }).catch((error: unknown) => {
         if (!hasCode(error, "store_busy")) throw error;

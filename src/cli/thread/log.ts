@@ -2,7 +2,7 @@ import { BusError } from "../../platform/errors.ts";
 import { parsePattern } from "../../platform/pattern.ts";
 import { counted } from "../../platform/text.ts";
 import { KINDS, parseKinds } from "../../threads/message.ts";
-import { matching, type Selection, selectThreads } from "../../threads/selection.ts";
+import { matching, MOST_SEARCHED, type Selection, selectThreads } from "../../threads/selection.ts";
 import type { Thread } from "../../threads/thread.ts";
 import { type Bounds, clampBounds, readWindow, windowNotice } from "../../threads/window.ts";
 import type { Cli } from "../cli.ts";
@@ -19,9 +19,6 @@ import {
 } from "../flags.ts";
 import { destinationFor } from "./destination.ts";
 import { type LogStyle, printMessages } from "./log_lines.ts";
-
-// A search reads no more than this, so that its cost does not grow with history either.
-const MOST_SEARCHED = 5000;
 
 export default defineCommand({
   brief: "Read a thread, oldest message first",

@@ -1,8 +1,8 @@
 import { requireCaller } from "../../agents/identity.ts";
 import { counted } from "../../platform/text.ts";
-import { type Bookmark, cursorAtEnd, readAfter, readCursor, saveCursor } from "../../threads/cursors.ts";
-import { followThreads } from "../../threads/follow.ts";
-import { matching, selectThreads } from "../../threads/selection.ts";
+import { type Bookmark, cursorAtEnd, cursorAtTime, readAfter, readCursor, saveCursor } from "../../threads/cursors.ts";
+import { followThreads, type Start } from "../../threads/follow.ts";
+import { matching, MOST_SEARCHED, selectThreads } from "../../threads/selection.ts";
 import type { Thread } from "../../threads/thread.ts";
 import { CEILING } from "../../threads/window.ts";
 import type { Cli } from "../cli.ts";
@@ -21,19 +21,26 @@ export async function printUnread(cli: Cli, reading: Reading, flags: { as?: stri
       for (const bookmark of bookmarks) await saveCursor(tx, name, bookmark);
     });
   };
+  const placeIn: Start["placeIn"] = (reader, thread) => readCursor(reader, name, thread);
   const unread = await store.read(async (reader) => {
     const { threads } = await selectThreads(reader, selection, since);
     const bookmarks = await Promise.all(
-      threads.map(async (thread) => ({ thread, cursor: await readCursor(reader, name, thread) })),
+      threads.map(async (thread) => ({ thread, cursor: await placeIn(reader, thread) })),
     );
-    return await readAfter(reader, bookmarks, selection.kinds, bounds.limit);
+    return await readAfter(reader, bookmarks, selection.kinds, selection.pattern ? MOST_SEARCHED : bounds.limit);
   });
-  await printMessages(cli, matching(selection, unread.messages), style, "nothing unread");
+  const matches = matching(selection, unread.messages);
+  const shown = flags.follow ? matches : matches.slice(0, bounds.limit);
+  await printMessages(cli, shown, style, selection.pattern ? "nothing unread matches" : "nothing unread");
+  if (matches.length > shown.length) {
+    cli.notice(`showing the first ${shown.length} of ${counted(matches.length, "matching message")}`);
+  }
   if (unread.messages.length > 0) await markRead(unread.bookmarks);
   if (selection.pattern) cli.notice("--grep hides messages, so none was marked as read");
-  if (flags.follow) await follow(cli, reading, { bookmarks: unread.bookmarks, since }, markRead);
+  if (flags.follow) await follow(cli, reading, { bookmarks: unread.bookmarks, since, placeIn }, markRead);
   else if (unread.more > 0) {
-    cli.notice(`${counted(unread.more, "more unread message")}; run this again, or raise --limit`);
+    const next = selection.pattern ? "they were not searched" : "run this again, or raise --limit";
+    cli.notice(`${counted(unread.more, "more unread message")}; ${next}`);
   }
 }
 
@@ -44,13 +51,14 @@ export async function followFrom(cli: Cli, reading: Reading, threads: Thread[]):
       threads.map(async (thread) => ({ thread, cursor: await cursorAtEnd(reader, thread, reading.selection.kinds) })),
     )
   );
-  await follow(cli, reading, { bookmarks, since: cli.store.now() - reading.bounds.since });
+  const since = cli.store.now() - reading.bounds.since;
+  await follow(cli, reading, { bookmarks, since, placeIn: () => cursorAtTime(since, reading.selection.kinds) });
 }
 
 async function follow(
   cli: Cli,
   { selection, style }: Reading,
-  start: { bookmarks: Bookmark[]; since: number },
+  start: Start,
   onShown?: (bookmarks: Bookmark[]) => Promise<void>,
 ): Promise<void> {
   for await (const { messages, bookmarks } of followThreads(cli.store, selection, start)) {
