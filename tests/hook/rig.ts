@@ -1,0 +1,31 @@
+import { readPolicy } from "../../src/agents/policy.ts";
+import { findAgent } from "../../src/agents/records.ts";
+import { findHarness } from "../../src/harnesses/harnesses.ts";
+import { report } from "../../src/hook/main.ts";
+import type { Store } from "../../src/store/store.ts";
+import type { World } from "../support/store.ts";
+
+export const KINDS = ["claude", "codex", "gemini", "opencode"];
+
+/** A program's recorded hook input, cut to the fields that matter, each with the state that must follow it. */
+export function recording(kind: string): [state: string, payload: Record<string, unknown>][] {
+  const text = Deno.readTextFileSync(new URL(`../fixtures/hooks/${kind}.jsonl`, import.meta.url));
+  return text.trim().split("\n").map((line) => JSON.parse(line));
+}
+
+/** The hook of an agent named `ada`, run in this process. */
+export function inProcess(store: Store, world: World, kind = "claude") {
+  const env = { ...world.env, MUXBUS_ID: "ada" };
+  const [harness, policy] = [findHarness(kind)!, readPolicy(env)];
+  const feed = async (payload: Record<string, unknown>) => {
+    const event = harness.parse(payload);
+    if (!event || event.subagent) return undefined;
+    return await report(store, { env, policy, event, id: undefined, harness, kind });
+  };
+  return {
+    env,
+    feed,
+    fire: (name: string, fields = {}) => feed({ hook_event_name: name, session_id: "one", ...fields }),
+    record: async () => (await store.read((reader) => findAgent(reader, "ada", policy)))!,
+  };
+}
