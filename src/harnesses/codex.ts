@@ -37,6 +37,8 @@ export const CODEX: Harness = {
       },
     },
     allow: { form: "prefix-rules", folder: "rules" },
+    sandbox: "config.toml",
+    // Not ~/.agents/skills, where Gemini CLI and opencode would find a second copy of their own.
     skills: "skills",
     steps: [
       "restart Codex, type /hooks and approve each muxbus hook; none runs until you do",

@@ -58,7 +58,7 @@ function bashPatterns(file: string, commands: readonly string[]): Part {
       );
       return patterns.filter((pattern) => !start.keys(BASH).includes(pattern)).reduce((json, pattern) => {
         const after = json.keys(BASH).findLastIndex((key) => key === "*" || patterns.includes(key));
-        return json.insert([...BASH, pattern], "allow", after < 0 ? Infinity : after + 1);
+        return json.insert([...BASH, pattern], "allow", after + 1);
       }, spelledOut);
     },
     remove(start, original): JsonText {

@@ -14,7 +14,7 @@ export function jsonPart(name: string, file: string, edits: JsonEdits): Part {
   return {
     name,
     file,
-    shared: true,
+    blank: "{}\n",
     add: (text) => edits.add(new JsonText(text ?? "")).text || text,
     remove(text, original): string | undefined {
       const before = new JsonText(original ?? "");

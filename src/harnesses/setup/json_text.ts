@@ -86,7 +86,7 @@ export class JsonText {
     const between = this.#tokens(from, limit);
     const at = between.at(-1)?.end ?? from;
 
-    const frame = previous ? parent : this.#root;
+    const frame = siblings.length > 0 ? parent : this.#root;
     const inline = Boolean(frame.children?.length) &&
       !/[\r\n]/.test(this.text.slice(frame.offset, frame.offset + frame.length));
     const unit = this.#indentAt(this.#root.children?.[0]?.offset ?? 0) || "  ";
@@ -96,7 +96,7 @@ export class JsonText {
       JSON.stringify(value, null, inline ? "" : unit).replaceAll("\n", lead);
     const hasComma = between.some(({ text }) => text === ",");
     const close = !previous && !inline && !/[\r\n]/.test(this.text.slice(at, limit)) ? eol + outer : "";
-    const text = splice(this.text, at, at, lead + item + (hasComma ? "," : close));
+    const text = splice(this.text, at, at, lead + item + (hasComma || siblings[position] ? "," : close));
     return new JsonText(previous && !hasComma ? splice(text, from, from, ",") : text);
   }
 

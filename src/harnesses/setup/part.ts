@@ -4,8 +4,6 @@ export interface Wishes {
   kind: string;
   /** tmux is allowed too. */
   tmux: boolean;
-  /** The bus's state directory. */
-  stateDir: string;
   /** Whether a program, by name or by path, is muxbus. */
   isMuxbus(program: string): boolean;
 }
@@ -16,8 +14,8 @@ export interface Part {
   name: string;
   /** Its file, from the agent's config directory. */
   file: string;
-  /** The file is the user's, so it gets a backup. */
-  shared: boolean;
+  /** Set if the file is the user's, and so gets a backup: its text when it holds no settings. */
+  blank?: string;
   /** The file with this part in it. Throws `bad_settings` if the file cannot be understood. */
   add(text: string | undefined): string | undefined;
   /** The file without it. `original` is the file as it was before setup. */
@@ -34,7 +32,6 @@ export function ownFile(name: string, file: string, content: string): Part {
   return {
     name,
     file,
-    shared: false,
     add: (text) => text === undefined || text.includes(MARK) ? content : text,
     remove: (text) => text.includes(MARK) ? undefined : text,
     advice: (text) => text.includes(MARK) ? [] : [`${file} is your own, so it was kept; delete it to get muxbus's`],

@@ -11,6 +11,7 @@ import { ownFile, type Part } from "./part.ts";
 import { configDirectory, isMuxbus } from "./places.ts";
 import { PLUGIN } from "./plugin.ts";
 import { readReceipt, receiptChange } from "./receipt.ts";
+import { sandboxPart } from "./sandbox.ts";
 import { SKILL } from "./skill.ts";
 
 /** A change to a file, in the words of a report. */
@@ -40,17 +41,17 @@ const BACKUP = ".muxbus-bak";
 
 /** The files that wire an agent. */
 export function targetsOf(harness: Harness, env: Env, tmux: boolean): Target[] {
-  const { hooks, plugin, allow, skills } = harness.wiring;
+  const { hooks, plugin, allow, sandbox, skills } = harness.wiring;
   const wishes = {
     kind: harness.kind,
     tmux,
-    stateDir: stateDir(env),
     isMuxbus: (program: string): boolean => isMuxbus(program, env),
   };
   const parts = [
     ...hooks ? [hooksPart(hooks, wishes)] : [],
     ...plugin ? [ownFile("plugin", plugin, PLUGIN)] : [],
     ...allowParts(allow, wishes),
+    ...sandbox ? [sandboxPart(sandbox, stateDir(env))] : [],
     ownFile("skill", `${skills}/muxbus/SKILL.md`, SKILL),
   ];
   return [...new Set(parts.map(({ file }) => file))].map((file) => ({
@@ -75,7 +76,7 @@ export function planInstall(harness: Harness, env: Env, allowTmux: boolean): Pla
       if (after === before) return;
       const edit: Edit = { path, action: before === undefined ? "create" : "update", parts: changed };
       if (before === undefined) created.push(...missingFolders(path), path);
-      if (parts.some(({ shared }) => shared)) {
+      if (parts[0]?.blank !== undefined) {
         // The backup is the file without muxbus, also when an earlier run has been at it.
         const old = readExactly(path + BACKUP);
         const earlier = targetsOf(harness, env, receipt.tmux).find((each) => each.path === path) ?? target;
@@ -104,12 +105,11 @@ export function planUninstall(harness: Harness, env: Env): Plan {
   for (const { path, parts } of targetsOf(harness, env, tmux)) {
     naming(path, () => {
       const before = readExactly(path);
-      const shared = parts.some((part) => part.shared);
-      const backup = shared ? readExactly(path + BACKUP) : undefined;
+      const blank = parts[0]?.blank;
+      const backup = blank === undefined ? undefined : readExactly(path + BACKUP);
       const { text, changed } = withoutParts(parts, before, backup);
       // A settings file is deleted only if setup is known to have made it.
-      const keep = shared && before !== undefined && !created.includes(path);
-      const after = text ?? (keep ? path.endsWith(".toml") ? "" : "{}\n" : undefined);
+      const after = text ?? (before === undefined || created.includes(path) ? undefined : blank);
       if (after !== before) edits.push({ path, action: after === undefined ? "remove" : "update", parts: changed });
       changes.push({ path, before, after }, { path: path + BACKUP, before: backup, after: undefined });
     });
