@@ -63,6 +63,8 @@ e2e("each agent's variable moves its files, and uninstalling removes the folders
 });
 
 e2e("only installed agents are wired, and none is run", async (bus) => {
+  // PATH hides any agent that this machine has, but the source target starts through bash.
+  Deno.symlinkSync("/bin/bash", join(bus.bin, "bash"));
   const env = { PATH: bus.bin };
   const none = await bus.run(["setup"], { env });
   assert.deepEqual([none.code, /found none of/.test(none.stderr)], [1, true]);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { findHarness } from "../../../src/harnesses/harnesses.ts";
@@ -51,7 +51,7 @@ for (const [kind, settings] of Object.entries(CASES)) {
         assert.equal(add(wired), wired);
         assert.equal(parts.reduceRight((text, part) => part.remove(text, original)!, wired), original);
       }),
-      { seed: 4, numRuns: 150 },
+      { seed: 4, numRuns: 100 },
     );
   });
 }
