@@ -1,3 +1,4 @@
+import { journalEnd } from "../agents/journal.ts";
 import { readPolicy } from "../agents/policy.ts";
 import { CLAUDE } from "../harnesses/claude.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
@@ -16,8 +17,11 @@ import type { Whereabouts } from "./whereabouts.ts";
 /** The most bytes of input that a hook reads. */
 export const MAX_PAYLOAD: number = 64 * 1024 * 1024;
 
-const STORE_MS = 3000;
-const WHOLE_CALL_MS = 4000;
+const INPUT_MS = 4000;
+const STALLED_MS = 3000;
+const PULSE_MS = 500;
+// Less than the 10 seconds that setup asks the programs to allow.
+const WHOLE_CALL_MS = 8000;
 const LONGEST_SESSION = 200;
 
 /** Handles one call of a hook. It prints one JSON object or nothing, and never fails or takes long. */
@@ -34,7 +38,8 @@ export async function handleHook(flags: HookFlags, env: Env, daemon: DaemonLink)
 async function handle(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<void> {
   const kind = flags.agent || CLAUDE.kind;
   const harness = findHarness(kind) ?? CLAUDE;
-  const payload = parsePayload(isTerminal("stdin") ? "" : await readStdin("the payload", MAX_PAYLOAD), flags.event);
+  const input = isTerminal("stdin") ? Promise.resolve("") : readStdin("the payload", MAX_PAYLOAD);
+  const payload = parsePayload(await withDeadline(input, INPUT_MS, () => new Error("stdin did not end")), flags.event);
   const parsed = harness.parse(payload);
   if (!parsed) return;
   const event = { ...parsed, session: parsed.session?.slice(0, LONGEST_SESSION) };
@@ -42,7 +47,7 @@ async function handle(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<v
   const send = await daemon.elsewhere();
   if (send) return await (await import("./forward.ts")).forwardEvent(send, call);
 
-  const store = openStore(env, { deadlineMs: STORE_MS });
+  const store = openStore(env, { deadlineMs: WHOLE_CALL_MS });
   const answer = (reply: Reply | undefined): unknown =>
     reply && write("stdout", `${JSON.stringify(harness.format(reply, payload))}\n`);
   // No moment has both a denial and news, so at most one of these two prints.
@@ -50,7 +55,7 @@ async function handle(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<v
     answer(await (await import("./edit_guard.ts")).guardEdit(store, call, event.moment.edits));
   }
   if (event.subagent) return;
-  answer(await report(store, call));
+  answer(await unlessStalled(store, report(store, call)));
   await daemon.ensure();
 }
 
@@ -65,6 +70,21 @@ export async function report(store: Store, call: HarnessCall): Promise<Reply | u
   if (quick !== LOOK_CLOSER) return quick;
   const reply = await attempt(await (await import("./whereabouts.ts")).findWhereabouts(call.env));
   return reply === LOOK_CLOSER ? undefined : reply;
+}
+
+/** Waits for `work` while other agents' reports get through. A long queue is worth the wait, a stopped writer is not. */
+function unlessStalled<T>(store: Store, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    let [newest, still] = [-1, 0];
+    const pulse = setInterval(() => {
+      if (++still * PULSE_MS >= STALLED_MS) return reject(new Error("the store is locked, and nobody gets through"));
+      store.read(journalEnd).then((end) => {
+        if (newest >= 0 && end > newest) still = 0;
+        newest = Math.max(newest, end);
+      }, () => {});
+    }, PULSE_MS);
+    work.then(resolve, reject).finally(() => clearInterval(pulse));
+  });
 }
 
 /** Input that is not a JSON object counts as an empty one, since `--event` may be all that is needed. */

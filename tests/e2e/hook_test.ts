@@ -4,7 +4,7 @@ import { FORMAT_VERSION, HEAD_KEY } from "../../src/store/access.ts";
 import { encodeValue } from "../../src/store/encoding.ts";
 import { hook, payload, recordOf, replyOf, roster } from "../hook/program_driver.ts";
 import { recording } from "../hook/rig.ts";
-import { e2e } from "../support/e2e.ts";
+import { e2e, TARGET } from "../support/e2e.ts";
 
 const ADA = { MUXBUS_ID: "ada" };
 const STOP = payload("Stop", "one");
@@ -107,8 +107,11 @@ e2e("a read-only store or home gives silence", async (bus) => {
   assert.deepEqual(await roster(bus), []);
 }, { skip: !modesBind && "root cannot give up its right to write here" });
 
-e2e("of 50 hooks at once, none is lost", async (bus) => {
-  const ids = Array.from({ length: 50 }, (_, index) => `agent${index}`);
+// From source, each start takes so long that 50 on two cores would outlast the time that a hook allows itself.
+const CROWD = TARGET === "binary" ? 50 : 12;
+
+e2e(`of ${CROWD} hooks at once, none is lost`, async (bus) => {
+  const ids = Array.from({ length: CROWD }, (_, index) => `agent${index}`);
   await Promise.all(ids.map((id) => hook(bus, id, "UserPromptSubmit")));
   assert.deepEqual(await roster(bus), ids.map((id) => `${id} working ${id} -`).sort());
 });
