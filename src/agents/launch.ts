@@ -36,7 +36,8 @@ export interface Launch {
 /** The variables that put a program in a new pane on the caller's bus, with no identity but what is added to them. */
 export function paneEnvironment(env: Env): Record<string, string> {
   const shared = SHARED.flatMap((name) => firstSet(env, name) ?? []).map(({ name, value }) => [name, value]);
-  return Object.fromEntries([...OUTRANKING.map((name) => [name, ""]), ...shared, ["MUXBUS_HOME", stateDir(env)]]);
+  const cleared = [...OUTRANKING, "MUXBUS_STORE"].map((name) => [name, ""]);
+  return Object.fromEntries([...cleared, ...shared, ["MUXBUS_HOME", stateDir(env)]]);
 }
 
 /** Refuses a program that could not start, since its pane would close before anybody read why. */

@@ -3,7 +3,7 @@ import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { selfCommand, startDetached } from "../platform/self.ts";
 import { sleep } from "../platform/timers.ts";
 import { connectSocket } from "../platform/unix_socket.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { busDir, stateDir } from "../store/state_dir.ts";
 import { isOutdated, liveDaemon, startingPath } from "./nameplate.ts";
 
 const START_TAKES_MS = 5000;
@@ -17,7 +17,7 @@ export async function ensureDaemon(socket: string, env: Env): Promise<void> {
   try {
     if (await isServed(socket, env)) return;
     const home = stateDir(env);
-    Deno.mkdirSync(home, { recursive: true, mode: 0o700 });
+    Deno.mkdirSync(busDir(env), { recursive: true, mode: 0o700 });
     if (!claimStart(socket)) return;
     const shared = Object.fromEntries(Object.entries(env).filter(([name]) => !PERSONAL.test(name)));
     const command = [...selfCommand(), "--socket", socket, "serve", "--if-needed"];

@@ -9,7 +9,7 @@ import { isTarget } from "../agents/wait_rules.ts";
 import type { Env } from "../platform/env.ts";
 import { hasCode } from "../platform/errors.ts";
 import { sleep } from "../platform/timers.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { busDir } from "../store/state_dir.ts";
 import type { Store } from "../store/store.ts";
 import type { Address } from "./address.ts";
 import { ensureDaemon } from "./autostart.ts";
@@ -45,7 +45,7 @@ export class Bus {
   /** Whether the agents are those of this process's own store, and not of a daemon elsewhere. */
   get isLocal(): boolean {
     const { env } = this.registry;
-    return !this.client || liveDaemon(this.#socket, env)?.home === stateDir(env);
+    return !this.client || liveDaemon(this.#socket, env)?.home === busDir(env);
   }
 
   /** Once per command, takes in the agents that herdr detects and leaves a daemon to follow them, if there is a herdr. */

@@ -11,7 +11,7 @@ import { describeError } from "../platform/errors.ts";
 import { FileLock } from "../platform/file_lock.ts";
 import { canNotify } from "../platform/notify.ts";
 import { sleep } from "../platform/timers.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { busDir } from "../store/state_dir.ts";
 import { retireThreads } from "../threads/retire.ts";
 import { sweepTrash } from "../threads/trash.ts";
 import type { Log } from "./log.ts";
@@ -55,9 +55,9 @@ function chores(registry: Registry): Chore[] {
   ];
 }
 
-/** Does each chore now and then at its own pace, until `signal` aborts. Of a state directory's daemons, one does. */
+/** Does each chore now and then at its own pace, until `signal` aborts. Of a bus's daemons on a host, one does. */
 export async function doChores(registry: Registry, log: Log, signal: AbortSignal): Promise<void> {
-  const release = await new FileLock(`${stateDir(registry.env)}/chores.lock`).acquire(Infinity);
+  const release = await new FileLock(`${busDir(registry.env)}/chores.lock`).acquire(Infinity);
   await Promise.all(chores(registry).map((chore) => repeat(chore, log, signal)));
   release?.();
 }

@@ -1,6 +1,6 @@
 import type { DaemonLink } from "../hook/daemon_link.ts";
 import type { Env } from "../platform/env.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { busDir } from "../store/state_dir.ts";
 import { socketAddress } from "./address.ts";
 import { ensureDaemon } from "./autostart.ts";
 import { liveDaemon } from "./nameplate.ts";
@@ -11,7 +11,7 @@ export function linkToDaemon(env: Env, socketFlag: string | undefined): DaemonLi
     ensure: () => ensureDaemon(socketAddress(env, socketFlag).path, env),
     async elsewhere(): ReturnType<DaemonLink["elsewhere"]> {
       const { path, named } = socketAddress(env, socketFlag);
-      if (!named || liveDaemon(path, env)?.home === stateDir(env)) return undefined;
+      if (!named || liveDaemon(path, env)?.home === busDir(env)) return undefined;
       const client = await (await import("./client.ts")).Client.connect(path);
       return client && ((report) => client.request("agent.report", report));
     },

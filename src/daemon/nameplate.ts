@@ -2,12 +2,12 @@ import type { Env } from "../platform/env.ts";
 import { readTextIfPresent, removeIfPresent } from "../platform/files.ts";
 import { probeProcess, type ProcessRef, processRef } from "../platform/processes.ts";
 import { VERSION } from "../platform/version.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { busDir } from "../store/state_dir.ts";
 
 /** Who serves a socket. It stands in the socket's lock file, so that finding out wakes nobody. */
 export interface Nameplate {
   version: string;
-  /** Its state directory. */
+  /** The directory of its bus, which tells one store from another. */
   home: string;
   process?: ProcessRef;
 }
@@ -24,7 +24,7 @@ export function startingPath(socket: string): string {
 
 /** Says that this process serves `socket`. */
 export function putUpNameplate(socket: string, env: Env): void {
-  const nameplate: Nameplate = { version: VERSION, home: stateDir(env), process: processRef(Deno.pid, env) };
+  const nameplate: Nameplate = { version: VERSION, home: busDir(env), process: processRef(Deno.pid, env) };
   Deno.writeTextFileSync(lockPath(socket), JSON.stringify(nameplate));
   Deno.writeTextFileSync(`${socket}.pid`, `${Deno.pid}\n`, { mode: 0o600 });
   removeIfPresent(startingPath(socket));

@@ -3,7 +3,7 @@ import type { Env } from "../platform/env.ts";
 import { describeError, hasCode } from "../platform/errors.ts";
 import { sleep } from "../platform/timers.ts";
 import { VERSION } from "../platform/version.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { busDir } from "../store/state_dir.ts";
 import type { Store } from "../store/store.ts";
 import { doChores } from "./chores.ts";
 import { serveConnection } from "./connection.ts";
@@ -28,7 +28,7 @@ export async function serve(store: Store, { env, socket, signal, onListening }: 
   const registry = openRegistry(store, env);
   // A store that cannot be used is refused before any client is let in.
   await store.read(() => {});
-  const log = openLog(stateDir(env));
+  const log = openLog(busDir(env));
   const seat = await takeSeat(socket, env);
   const stopped = new AbortController();
   try {

@@ -1,25 +1,25 @@
 import { BusError, describeError } from "../platform/errors.ts";
+import { type Database, HEAD_KEY, type Row } from "./database.ts";
 import { decodeValue, encodeValue } from "./encoding.ts";
 import { damaged, explainFailure } from "./failures.ts";
 import type { Entry, Key, Range, Table, Topic, Transaction } from "./table.ts";
 
+export { HEAD_KEY };
+
 /** The version of the stored data that this release reads and writes. */
 export const FORMAT_VERSION: number = 1;
 
-/** The one key that every transaction checks and rewrites. That makes range reads as safe as single ones. */
-export const HEAD_KEY: Deno.KvKey = ["head"];
-
-// Deno KV's own maximum.
-const BATCH = 500;
-
-interface Head {
+/** The value of the head key. */
+export interface Head {
   format: number;
   counters: Record<string, number>;
+  /** How often each doorbell has rung, which tells those who watch the head whom to wake. */
+  rings?: Partial<Record<Topic, number>>;
 }
 
 /** What an access needs from its store. */
 export interface AccessContext {
-  kv: Deno.Kv;
+  database: Database;
   where: string;
   clock: () => number;
   /** Told how many keys each read fetched. */
@@ -34,20 +34,20 @@ export class Access implements Transaction {
   readonly #context: AccessContext;
   readonly #head: Head;
   readonly #headVersion: string | null;
-  readonly #writes = new Map<string, { key: Deno.KvKey; value: unknown }>();
+  readonly #writes = new Map<string, { key: Key; value: unknown }>();
   #counted = false;
 
-  private constructor(context: AccessContext, head: Deno.KvEntryMaybe<unknown>) {
+  private constructor(context: AccessContext, head: Row | undefined) {
     this.#context = context;
     this.now = context.clock();
-    this.#headVersion = head.versionstamp;
-    this.#head = head.versionstamp === null ? { format: FORMAT_VERSION, counters: {} } : this.#checkHead(head.value);
+    this.#headVersion = head?.versionstamp ?? null;
+    this.#head = !head ? { format: FORMAT_VERSION, counters: {} } : this.#checkHead(head.value);
   }
 
   /** Starts an access, refusing a store that is newer than this release or damaged. */
   static async begin(context: AccessContext): Promise<Access> {
     context.onRead(1);
-    return new Access(context, await explained(context.kv.get(HEAD_KEY), context.where));
+    return new Access(context, await explained(context.database.get(HEAD_KEY), context.where));
   }
 
   /** Whether there is anything to commit. */
@@ -69,16 +69,16 @@ export class Access implements Transaction {
     const written = this.changed ? this.#writes.get(JSON.stringify(full)) : undefined;
     if (written) return written.value as V | undefined;
     this.#context.onRead(1);
-    const entry = await explained(this.#context.kv.get(full), this.#context.where);
-    return entry.versionstamp === null ? undefined : this.#decode(entry.value) as V;
+    const entry = await explained(this.#context.database.get(full), this.#context.where);
+    return entry && this.#decode(entry.value) as V;
   }
 
   async list<K extends Key, V>(table: Table<K, V>, range: Range = {}): Promise<Entry<K, V>[]> {
     const { limit, reverse } = range;
     if (limit === 0) return [];
-    const batchSize = Math.min(limit ?? BATCH, BATCH);
-    const entries = this.#context.kv.list(selector(table.name, range), { limit, reverse, batchSize });
-    const found = await explained(Array.fromAsync(entries), this.#context.where);
+    const [prefix, start, end] = [range.prefix ?? [], range.start, range.end].map((key) => key && [table.name, ...key]);
+    const rows = this.#context.database.list({ prefix: prefix!, start, end, limit, reverse });
+    const found = await explained(rows, this.#context.where);
     this.#context.onRead(found.length);
     return found.map((entry) => ({ key: entry.key.slice(1) as unknown as K, value: this.#decode(entry.value) as V }));
   }
@@ -94,15 +94,17 @@ export class Access implements Transaction {
   }
 
   /** Commits the writes. Returns false, having changed nothing, if another transaction committed since `begin`. */
-  async commit(): Promise<boolean> {
-    const operation = this.#context.kv.atomic()
-      .check({ key: HEAD_KEY, versionstamp: this.#headVersion })
-      .set(HEAD_KEY, encodeValue(this.#head));
-    for (const { key, value } of this.#writes.values()) {
-      if (value === undefined) operation.delete(key);
-      else operation.set(key, encodeValue(value));
-    }
-    return (await explained(operation.commit(), this.#context.where)).ok;
+  async commit(wanted: () => boolean): Promise<boolean> {
+    for (const topic of this.topics) (this.#head.rings ??= {})[topic] = (this.#head.rings?.[topic] ?? 0) + 1;
+    const writes = [{ key: HEAD_KEY, value: this.#head }, ...this.#writes.values()]
+      .map(({ key, value }) => ({ key, value: value === undefined ? undefined : encodeValue(value) }));
+    return await explained(this.#context.database.commit(this.#headVersion, writes, wanted), this.#context.where);
+  }
+
+  /** Whether nothing has been committed since `begin`, so that all the reads saw one state. */
+  async isCurrent(): Promise<boolean> {
+    const head = await explained(this.#context.database.get(HEAD_KEY), this.#context.where);
+    return (head?.versionstamp ?? null) === this.#headVersion;
   }
 
   #decode(bytes: unknown): unknown {
@@ -125,12 +127,6 @@ export class Access implements Transaction {
     if (head?.format !== FORMAT_VERSION || !head.counters) throw damaged(where, "it has no format version");
     return head as Head;
   }
-}
-
-function selector(table: string, { prefix = [], start, end }: Range): Deno.KvListSelector {
-  if (start && end) return { start: [table, ...start], end: [table, ...end] };
-  if (start) return { prefix: [table, ...prefix], start: [table, ...start] };
-  return end ? { prefix: [table, ...prefix], end: [table, ...end] } : { prefix: [table, ...prefix] };
 }
 
 function explained<T>(operation: Promise<T>, where: string): Promise<T> {

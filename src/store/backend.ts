@@ -1,13 +1,19 @@
+import type { Database } from "./database.ts";
 import type { Topic } from "./table.ts";
+
+/** Ends a writer's turn. */
+export type EndTurn = () => void | Promise<void>;
 
 /** Where a store's keys live, and how its users take turns and hear of each other's commits. */
 export interface Backend {
   /** The place, as it may be shown to the user. */
   readonly where: string;
+  /** Whether other hosts write too. A turn then does not keep all other writers out. */
+  readonly isShared?: boolean;
   /** The database, opened on first use. */
-  open(): Promise<Deno.Kv>;
-  /** Waits for a writer's turn. Returns the function that ends it, or undefined after `ms`. */
-  takeTurn(ms: number): Promise<(() => void) | undefined>;
+  open(): Promise<Database>;
+  /** Waits for a writer's turn, or returns undefined after `ms`. `hasLost` says that its last attempt was overtaken. */
+  takeTurn(ms: number, hasLost: boolean): Promise<EndTurn | undefined>;
   /** Tells other processes of a commit. */
   ring(topic: Topic): void;
   /** Calls `onRing` after other processes' commits. Returns the function that stops, or undefined if it cannot listen. */

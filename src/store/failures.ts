@@ -1,9 +1,20 @@
 import { BusError, describeError } from "../platform/errors.ts";
 
-/** Whether SQLite gave up because another process was using the file. Trying again helps. */
+/** A server gave no usable answer. */
+export class Outage extends Error {
+  /** The request is known to have had no effect. */
+  readonly unsent: boolean;
+
+  constructor(cause: string, { unsent }: { unsent: boolean } = { unsent: false }) {
+    super(cause);
+    this.unsent = unsent;
+  }
+}
+
+/** Whether trying again may help: another process was using SQLite's file, or the server is away. */
 export function isContention(error: unknown): boolean {
-  return !(error instanceof BusError) &&
-    /database (table )?is locked|database is busy|locking protocol/i.test(String(error));
+  return error instanceof Outage || !(error instanceof BusError) &&
+      /database (table )?is locked|database is busy|locking protocol/i.test(String(error));
 }
 
 /** The refusal of a store whose content cannot be trusted. */
@@ -13,13 +24,23 @@ export function damaged(where: string, cause: string): BusError {
   });
 }
 
+/** The refusal of a commit that exceeds Deno KV's limits. */
+export function tooLarge(): BusError {
+  return new BusError("too_large", "this change is too large for one commit", { hint: "split it or shorten it" });
+}
+
+/** The end of a commit whose outcome could not be learnt. */
+export function unconfirmed(cause: string): BusError {
+  return new BusError("store_unconfirmed", `${cause}, and the change may or may not be stored`, {
+    hint: "look before you repeat it",
+  });
+}
+
 /** Any failure of the storage layer, in words for the user. */
 export function explainFailure(error: unknown, where: string): unknown {
   if (error instanceof BusError || isContention(error)) return error;
   const cause = describeError(error).replace(/: (open|mkdir|stat|writefile) '.*/, "");
-  if (/too large|too many mutations/i.test(cause)) {
-    return new BusError("too_large", "this change is too large for one commit", { hint: "split it or shorten it" });
-  }
+  if (/too large|too many mutations/i.test(cause)) return tooLarge();
   if (/disk is full|no space left|quota/i.test(cause)) {
     return new BusError("store_full", `the disk that holds ${where} is full`, {
       hint: "free some space and try again",

@@ -2,6 +2,8 @@ import { BusError } from "../platform/errors.ts";
 import { FileLock } from "../platform/file_lock.ts";
 import { statIfPresent } from "../platform/files.ts";
 import type { Backend } from "./backend.ts";
+import type { Database } from "./database.ts";
+import { localDatabase } from "./local_database.ts";
 import type { Topic } from "./table.ts";
 
 const RING = new Uint8Array([0x0a]);
@@ -12,7 +14,7 @@ export class LocalBackend implements Backend {
   readonly where: string;
   readonly #path: string;
   #lock: FileLock | undefined;
-  #opening: Promise<Deno.Kv> | undefined;
+  #opening: Promise<Database> | undefined;
   #kv: Deno.Kv | undefined;
   #inode: number | null | undefined;
 
@@ -21,7 +23,7 @@ export class LocalBackend implements Backend {
     this.#path = `${directory}/store.db`;
   }
 
-  open(): Promise<Deno.Kv> {
+  open(): Promise<Database> {
     // Writing on to a deleted file would acknowledge commits that nobody can ever read.
     if (this.#kv && statIfPresent(this.#path)?.ino !== this.#inode) {
       return Promise.reject(
@@ -36,7 +38,7 @@ export class LocalBackend implements Backend {
     });
   }
 
-  async #openFile(): Promise<Deno.Kv> {
+  async #openFile(): Promise<Database> {
     // Processes that set up a new database at the same time only make each other fail.
     const endTurn = statIfPresent(this.#path)?.size ? undefined : await this.takeTurn(Infinity);
     try {
@@ -44,7 +46,7 @@ export class LocalBackend implements Backend {
       if (endTurn && !statIfPresent(this.#path)) Deno.writeFileSync(this.#path, new Uint8Array(), { mode: 0o600 });
       this.#kv = await Deno.openKv(this.#path);
       this.#inode = Deno.statSync(this.#path).ino;
-      return this.#kv;
+      return localDatabase(this.#kv);
     } finally {
       endTurn?.();
     }

@@ -5,12 +5,16 @@ import { sleep, withDeadline } from "../platform/timers.ts";
 import { Access } from "./access.ts";
 import type { Backend } from "./backend.ts";
 import { Doorbell, type Listener } from "./doorbell.ts";
-import { explainFailure, isContention } from "./failures.ts";
+import { explainFailure, isContention, Outage, unconfirmed } from "./failures.ts";
 import { LocalBackend } from "./local_backend.ts";
-import { stateDir } from "./state_dir.ts";
+import { SharedBackend } from "./shared/shared_backend.ts";
+import { busDir } from "./state_dir.ts";
+import { storeToken, storeUrl } from "./store_url.ts";
 import type { Reader, Topic, Transaction } from "./table.ts";
 
 const DEFAULT_DEADLINE_MS = 10_000;
+const END_TURN_MS = 500;
+const OUTAGE_PAUSE_MS = 200;
 const RETRY: unique symbol = Symbol("retry");
 
 /** Settings of a {@link Store}. */
@@ -23,7 +27,9 @@ export interface StoreOptions {
 
 interface Progress {
   givenUp: boolean;
+  /** A commit is under way or has been made. */
   committing: boolean;
+  hasLost: boolean;
 }
 
 /** The bus's only truth. Nothing is opened until the first read or transaction. */
@@ -58,20 +64,20 @@ export class Store {
   transact<T>(work: (tx: Transaction) => T | Promise<T>): Promise<T> {
     return this.#persist(async (progress) => {
       await this.#explained(() => this.#backend.open());
-      const endTurn = await this.#explained(() => this.#backend.takeTurn(this.#deadlineMs));
+      const endTurn = await this.#explained(() => this.#backend.takeTurn(this.#deadlineMs, progress.hasLost));
       if (!endTurn) return RETRY;
       let access: Access;
-      let result: T;
+      let result: T | typeof RETRY;
       try {
         access = await this.#begin();
-        result = await work(access);
-        if (progress.givenUp) return RETRY;
-        progress.committing = access.changed;
-        if (access.changed && !await access.commit()) return RETRY;
+        result = await this.#attempt(access, work, progress);
       } finally {
-        progress.committing = false;
-        endTurn();
+        const ended = endTurn();
+        // A server that stalls now must not make a commit that it has confirmed look failed.
+        if (ended) await withDeadline(ended, END_TURN_MS, () => new Error()).catch(() => {});
       }
+      progress.hasLost = result === RETRY;
+      if (result === RETRY) return RETRY;
       for (const topic of access.topics) this.#doorbell(topic).ring();
       return result;
     });
@@ -89,10 +95,36 @@ export class Store {
     this.#backend.close();
   }
 
+  async #attempt<T>(
+    access: Access,
+    work: (tx: Transaction) => T | Promise<T>,
+    progress: Progress,
+  ): Promise<T | typeof RETRY> {
+    // With no commit to check them, a result or a refusal could rest on reads from before and after another host's.
+    const isTorn = async (): Promise<boolean> => Boolean(this.#backend.isShared) && !await access.isCurrent();
+    let result: T;
+    try {
+      result = await work(access);
+    } catch (error) {
+      if (!isContention(error) && await isTorn()) return RETRY;
+      throw error;
+    }
+    if (progress.givenUp) return RETRY;
+    if (!access.changed) return await isTorn() ? RETRY : result;
+    progress.committing = true;
+    let stored = false;
+    try {
+      stored = await access.commit(() => !progress.givenUp);
+    } finally {
+      progress.committing = stored;
+    }
+    return stored ? result : RETRY;
+  }
+
   async #begin(): Promise<Access> {
-    const kv = await this.#explained(() => this.#backend.open());
+    const database = await this.#explained(() => this.#backend.open());
     return await Access.begin({
-      kv,
+      database,
       where: this.#backend.where,
       clock: this.now,
       onRead: (keys) => this.keysRead += keys,
@@ -101,7 +133,7 @@ export class Store {
 
   /** Repeats `attempt` through contention until it succeeds or the deadline passes. */
   #persist<T>(attempt: (progress: Progress) => Promise<T | typeof RETRY>): Promise<T> {
-    const progress: Progress = { givenUp: false, committing: false };
+    const progress: Progress = { givenUp: false, committing: false, hasLost: false };
     const attempts = async (): Promise<T> => {
       for (let count = 1; !progress.givenUp; count++) {
         try {
@@ -109,6 +141,7 @@ export class Store {
           if (result !== RETRY) return result;
         } catch (error) {
           if (!isContention(error)) throw error;
+          if (error instanceof Outage) await sleep(OUTAGE_PAUSE_MS);
         }
         await sleep(Math.random() * Math.min(2 ** count, 50));
       }
@@ -123,13 +156,12 @@ export class Store {
 
   #busy({ committing }: Progress): BusError {
     const late = `the store in ${this.#backend.where} did not answer within ${formatDuration(this.#deadlineMs)}`;
-    return committing
-      ? new BusError("store_unconfirmed", `${late}, and the change may or may not be stored`, {
-        hint: "look before you repeat it",
-      })
-      : new BusError("store_busy", `${late}, and nothing was changed`, {
-        hint: "a suspended muxbus process may be holding it: resume or end that process",
-      });
+    if (committing) return unconfirmed(late);
+    return new BusError("store_busy", `${late}, and nothing was changed`, {
+      hint: this.#backend.isShared
+        ? "check its server and the network, and that no muxbus process here is suspended"
+        : "a suspended muxbus process may be holding it: resume or end that process",
+    });
   }
 
   async #explained<T>(operation: () => Promise<T>): Promise<T> {
@@ -149,5 +181,6 @@ export class Store {
 
 /** The store that the environment names. */
 export function openStore(env: Env, options?: StoreOptions): Store {
-  return new Store(new LocalBackend(stateDir(env)), options);
+  const [url, directory] = [storeUrl(env), busDir(env)];
+  return new Store(url ? new SharedBackend(url, storeToken(env), directory) : new LocalBackend(directory), options);
 }

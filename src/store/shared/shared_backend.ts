@@ -1,0 +1,93 @@
+import { FileLock } from "../../platform/file_lock.ts";
+import { sleep } from "../../platform/timers.ts";
+import type { Head } from "../access.ts";
+import type { Backend, EndTurn } from "../backend.ts";
+import { decodeValue } from "../encoding.ts";
+import type { Topic } from "../table.ts";
+import type { SharedDatabase } from "./shared_database.ts";
+
+const REWATCH_MS = 250;
+
+/** A store on a KV Connect server. Its watch on the head key stands in for the doorbells. */
+export class SharedBackend implements Backend {
+  readonly where: string;
+  readonly isShared: boolean = true;
+  readonly #token: string;
+  readonly #directory: string;
+  readonly #ears = new Set<{ topic: Topic; onRing: () => void }>();
+  #database: Promise<SharedDatabase> | undefined;
+  #lock: FileLock | undefined;
+  #watching: AbortController | undefined;
+
+  constructor(url: string, token: string, directory: string) {
+    this.where = url;
+    this.#token = token;
+    this.#directory = directory;
+  }
+
+  async open(): Promise<SharedDatabase> {
+    // Loaded late, so that a bus in a file does not pay for the client at start-up.
+    const database = await (this.#database ??= import("./shared_database.ts").then(({ SharedDatabase }) => {
+      this.#lock = openLock(this.#directory);
+      return new SharedDatabase(this.where, this.#token);
+    }));
+    await database.open();
+    return database;
+  }
+
+  async takeTurn(ms: number, hasLost: boolean): Promise<EndTurn | undefined> {
+    const database = await this.open();
+    // The writers of one host take turns among themselves, so that only hosts race.
+    const unlock = this.#lock ? await this.#lock.acquire(ms) : (): void => {};
+    if (!unlock) return undefined;
+    let leaveLine: (() => Promise<void>) | undefined;
+    try {
+      leaveLine = await (await import("./line.ts")).waitInLine(database, hasLost, ms);
+    } finally {
+      if (!leaveLine) unlock();
+    }
+    return leaveLine && (() => leaveLine().finally(unlock));
+  }
+
+  ring(): void {
+    // The commit itself has changed the head.
+  }
+
+  watch(topic: Topic, onRing: () => void): () => void {
+    const ear = { topic, onRing };
+    this.#ears.add(ear);
+    if (!this.#watching) void this.#follow((this.#watching = new AbortController()).signal);
+    return () => void this.#ears.delete(ear);
+  }
+
+  close(): void {
+    this.#watching?.abort();
+    this.#lock?.close();
+    this.#watching = this.#lock = this.#database = undefined;
+  }
+
+  async #follow(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      // A new watch wakes everybody, since it cannot know what they have missed.
+      let last: Head["rings"];
+      const onHead = (value: Uint8Array | undefined): void => {
+        const rings = (value && (decodeValue(value) as Head).rings) ?? {};
+        for (const { topic, onRing } of this.#ears) if (!last || last[topic] !== rings[topic]) onRing();
+        last = rings;
+      };
+      // What keeps the watch from working also shows in its listeners' own reads.
+      await this.open().then((database) => database.watchHead(onHead, signal)).catch(() => {});
+      await sleep(REWATCH_MS, signal);
+    }
+  }
+}
+
+function openLock(directory: string): FileLock | undefined {
+  try {
+    Deno.mkdirSync(directory, { recursive: true, mode: 0o700 });
+    return new FileLock(`${directory}/store.lock`);
+  } catch {
+    // A sandbox may forbid it. The lock only saves retries.
+    return undefined;
+  }
+}
