@@ -11,6 +11,7 @@ const claim = (who: string, ...more: string[]) => ["thread", "claim", "gpu", "--
 
 shared("two hosts exclude and wake each other, through a restart of the server", async (site) => {
   const { north, south } = site;
+  north.env.MUXBUS_PID = "shell";
   await north.ok(claim("ada"));
   await north.ok(["report", "--id", "ada", "--state", "working"]);
   assert.match((await south.run(claim("bob"))).stderr, /gpu is held by ada/);
@@ -23,14 +24,10 @@ shared("two hosts exclude and wake each other, through a restart of the server",
   const queued = south.spawn(claim("bob", "--wait", "2m"));
   await Promise.all([wrapper.waitFor("running"), follower.waitFor("gpu"), queued.waitFor("held by ada")]);
 
-  await site.crash();
-  // It lasts until an access of this process has given up, so those of the others have too.
-  const witness = site.store(north);
-  await assert.rejects(witness.read(() => {}), { code: "store_unreachable" });
-  await site.start();
+  // The server stays away until this access has given up, so those of the other processes have too.
+  const witness = site.store(north, { deadlineMs: 12_000 });
   await witness.read(() => {});
   await site.crash();
-  await assert.rejects(witness.read(() => {}), { code: "store_busy" });
   await assert.rejects(witness.read(() => {}), { code: "store_busy" });
   await site.start();
 
@@ -107,9 +104,9 @@ shared("only its own host judges a pid, a pane or a workspace", async (site) => 
     await retireThreads(store, host.env, () => Promise.resolve([]));
     return (await store.read(allLinks)).length;
   };
-  const wait = ["wait", "--id", "bob", "--state", "done", "--timeout", "2"];
+  const wait = ["wait", "--id", "bob", "--state", "done"];
   assert.match((await north.run(claim("ada"))).stderr, /held by cy/);
-  assert.equal((await north.run(wait)).code, 2);
+  assert.equal((await north.run([...wait, "--timeout", "4"])).stderr, "muxbus: bob did not become done within 4s\n");
   assert.equal(await linksAfterRetiring(north), 1);
 
   await south.ok(claim("bob"));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { filesUnder } from "../../scripts/lib/project.ts";
 import { decodeKey, encodeKey } from "../../src/store/shared/keys.ts";
 import { encodeMessage, Message } from "../../src/store/shared/protobuf.ts";
