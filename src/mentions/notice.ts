@@ -38,9 +38,15 @@ export async function fileNotice(
   return [mention];
 }
 
-async function recipientFor(reader: Reader, env: Env, { name, pid }: Identity): Promise<Recipient | undefined> {
+/** Where a notice for an identity would go now, if anywhere. */
+export async function recipientFor(
+  reader: Reader,
+  env: Env,
+  { name, job, pid }: Identity,
+): Promise<Recipient | undefined> {
   const policy = readPolicy(env);
-  const aliases = (await listAliases(reader))
+  // A job's run never names a pane, so a pane of that name is somebody else's.
+  const aliases = (job ? [] : await listAliases(reader))
     .filter((alias) => alias.name === name && !deathOf({ ...alias, state: "unknown" }, undefined, env))
     .sort((a, b) => b.at - a.at);
   // Of several under one name, the pid says which is meant.

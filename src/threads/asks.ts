@@ -53,9 +53,9 @@ export function findAnswer(reader: Reader, seq: number): Promise<Answer | undefi
   return reader.get(ANSWERS, [seq]);
 }
 
-/** Whether the asker is waiting for the answer right now. */
+/** Whether the asker is waiting for the answer right now. It says when it stops, which is a little after `until`. */
 export function isParked({ parked }: Ask, now: number, env: Env): boolean {
-  return parked !== undefined && parked.until > now &&
+  return parked !== undefined && parked.until + COLLECT_MS > now &&
     !(parked.process && probeProcess(parked.process, env) === "dead");
 }
 

@@ -9,17 +9,20 @@ import type { Message } from "./message.ts";
 export interface Parking {
   waitMs: number;
   signal: AbortSignal;
+  /** Where an answer that comes too late will be found. */
+  later: string;
   /** Hands the answer over. Only once this has returned is the mention that carries it withdrawn. */
   onAnswer(message: Message): void;
 }
 
 /** Waits for the answer to an ask. If it throws `timeout` or the abort's reason, the ask stays open. */
-export async function awaitAnswer(store: Store, seq: number, { waitMs, signal, onAnswer }: Parking): Promise<void> {
+export async function awaitAnswer(store: Store, seq: number, parking: Parking): Promise<void> {
+  const { waitMs, signal, later, onAnswer } = parking;
   const answer = await listenForAnswer(store, seq, waitMs, signal) ?? await unpark(store, seq);
   if (!answer) {
     signal.throwIfAborted();
     throw new BusError("timeout", `ask ${seq} had no answer within ${formatDuration(waitMs)}`, {
-      hint: "it stays open, and the answer will come as a mention",
+      hint: `it stays open, and ${later}`,
       details: { seq },
     });
   }

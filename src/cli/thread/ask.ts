@@ -1,4 +1,5 @@
 import { requireCaller } from "../../agents/identity.ts";
+import { recipientFor } from "../../mentions/notice.ts";
 import { formatDuration } from "../../platform/duration.ts";
 import { describeError } from "../../platform/errors.ts";
 import { hostName } from "../../platform/host.ts";
@@ -6,7 +7,7 @@ import { MAX_BODY } from "../../platform/limits.ts";
 import { canNotify, notify } from "../../platform/notify.ts";
 import { processRef } from "../../platform/processes.ts";
 import { interruption } from "../../platform/signals.ts";
-import { printable } from "../../platform/text.ts";
+import { oneLine, printable } from "../../platform/text.ts";
 import { askNotification, saveAsk } from "../../threads/asks.ts";
 import { awaitAnswer } from "../../threads/await_answer.ts";
 import type { Message } from "../../threads/message.ts";
@@ -31,6 +32,8 @@ export default defineCommand({
     const waitMs = Math.max(flags.wait ?? 0, 0);
     const { identity } = await requireCaller(store, env, flags.as);
     const body = await readText(words, "the question", MAX_BODY);
+    // Before the ask is open, so that no signal finds it marked as waited for with nobody to take that back.
+    const signal = waitMs > 0 ? interruption() : undefined;
     const posted = await post(store, { kind: "ask", by: identity, body }, {
       env,
       destination: await destinationFor(cli, flags.thread),
@@ -41,10 +44,13 @@ export default defineCommand({
     });
     const { message } = posted;
     const opened = `ask ${message.seq} is open in thread ${message.thread}`;
-    if (waitMs > 0) {
+    const later = await store.read((reader) => recipientFor(reader, env, identity))
+      ? "the answer will come as a mention"
+      : `the answer will be in \`muxbus thread log\` only, since ${identity.name} has no record or pane to be told in`;
+    if (signal) {
       cli.notice(`${opened}; waiting up to ${formatDuration(waitMs)} for \`thread answer ${message.seq}\``);
     } else if (flags.json) cli.json(messageJson(message));
-    else cli.print(`${opened}; the answer will come as a mention`);
+    else cli.print(oneLine(`${opened}; ${later}`));
     await startDaemon(cli);
     const told = Promise.all([
       notify(env, askNotification(message)).catch((error: unknown) => cli.notice(`warning: ${describeError(error)}`)),
@@ -52,9 +58,7 @@ export default defineCommand({
     ]);
     const onAnswer = (answer: Message): void =>
       flags.json ? cli.json(messageJson(answer)) : cli.print(printable(answer.body));
-    if (waitMs > 0) {
-      await awaitAnswer(store, message.seq, { waitMs, signal: interruption(), onAnswer }).finally(() => told);
-    }
+    if (signal) await awaitAnswer(store, message.seq, { waitMs, signal, later, onAnswer }).finally(() => told);
     await told;
   },
 });
