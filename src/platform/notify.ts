@@ -1,9 +1,14 @@
 import { type Env, setting } from "./env.ts";
 import { BusError } from "./errors.ts";
-import { runTool } from "./run_tool.ts";
-import { oneLine, printable } from "./text.ts";
+import { definedVariables, runTool, signalChild } from "./run_tool.ts";
+import { firstChars, oneLine, printable } from "./text.ts";
+import { withDeadline } from "./timers.ts";
 
 const TIMEOUT_MS = 5000;
+// How long the complaint of a failed command may lag behind its exit.
+const COMPLAINT_MS = 500;
+// A whole message, with its control characters spelled out, can be too long for one argument.
+const LONGEST_TEXT = 4000;
 const SHELL_SYNTAX = /[|&;<>$`()\n]/;
 
 /** Something that needs a person. */
@@ -29,11 +34,62 @@ export async function notify(env: Env, { kind, agent, text, seq }: Notification)
   const line = setting(env, "NOTIFY");
   if (!line) return;
   // The prefix keeps a name that starts with a dash from being read as a flag.
-  const said = `muxbus: ${printable(text)}`;
+  const said = `muxbus: ${firstChars(printable(text), LONGEST_TEXT)}`;
   const facts = { TEXT: said, KIND: kind, AGENT: oneLine(agent), SEQ: String(seq ?? "") };
   const variables = Object.fromEntries(Object.entries(facts).map(([name, value]) => [`MUXBUS_NOTIFY_${name}`, value]));
   const script = SHELL_SYNTAX.test(line) ? line : `${line} "$1"`;
-  const options = { env: { ...env, ...variables }, input: `${said}\n`, timeoutMs: TIMEOUT_MS };
-  const { code, stderr } = await runTool("/bin/sh", ["-c", script, "muxbus-notify", said], options);
-  if (code !== 0) throw new BusError("notify_failed", `MUXBUS_NOTIFY exited ${code}: ${oneLine(stderr).slice(0, 200)}`);
+  const child = new Deno.Command("/bin/sh", {
+    args: ["-c", script, "muxbus-notify", said],
+    clearEnv: true,
+    env: definedVariables({ ...env, ...variables }),
+    stdin: "piped",
+    stdout: "null",
+    stderr: "piped",
+  }).spawn();
+  new Blob([`${said}\n`]).stream().pipeTo(child.stdin).catch(() => {});
+  await finish(child, env);
+}
+
+/** Waits for the line itself. What it has put in the background may live on, and keep its stderr open. */
+async function finish(child: Deno.ChildProcess, env: Env): Promise<void> {
+  const failure = (what: string): BusError => new BusError("notify_failed", `MUXBUS_NOTIFY ${what}`);
+  const stderr = child.stderr.getReader();
+  let complaint = "";
+  const drained = (async (): Promise<void> => {
+    for (let chunk; (chunk = (await stderr.read()).value);) {
+      if (complaint.length < 200) complaint += new TextDecoder().decode(chunk);
+    }
+  })().catch(() => {});
+  try {
+    const late = (): BusError => failure(`was stopped after ${TIMEOUT_MS / 1000}s; end a slow command with &`);
+    const { code } = await withDeadline(child.status, TIMEOUT_MS, late).catch(async (error: unknown) => {
+      await killTree(child, env);
+      throw error;
+    });
+    if (code === 0) return;
+    await withDeadline(drained, COMPLAINT_MS, late).catch(() => {});
+    throw failure(`exited ${code}${complaint && `: ${firstChars(oneLine(complaint), 200)}`}`);
+  } finally {
+    await stderr.cancel().catch(() => {});
+  }
+}
+
+/** It is the shell's children that hang, and they have no process group of their own to be killed by. */
+async function killTree(child: Deno.ChildProcess, env: Env): Promise<void> {
+  // Stopped, the shell starts nothing more and keeps its pid.
+  signalChild(child, "SIGSTOP");
+  const listing = await runTool("ps", ["-A", "-o", "pid=", "-o", "ppid="], { env, timeoutMs: TIMEOUT_MS })
+    .catch(() => undefined);
+  const rows = [...(listing?.stdout ?? "").matchAll(/(\d+) +(\d+)/g)];
+  const below = (parent: number): number[] =>
+    rows.filter((row) => Number(row[2]) === parent).flatMap((row) => [Number(row[1]), ...below(Number(row[1]))]);
+  for (const pid of below(child.pid)) {
+    try {
+      Deno.kill(pid, "SIGKILL");
+    } catch {
+      // It has ended by itself.
+    }
+  }
+  signalChild(child, "SIGKILL");
+  await child.status;
 }
