@@ -1,6 +1,7 @@
 import { paneEnvironment } from "../agents/launch.ts";
 import { multiplexerFor } from "../panes/multiplexers.ts";
 import { currentPane, currentServer, paneVariables } from "../panes/pane.ts";
+import { outputOf, runTmux } from "../panes/tmux_command.ts";
 import { workspaceOf, type WorkspaceRef } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
@@ -11,6 +12,12 @@ import { replaceThread, requireThread } from "./catalog.ts";
 import { freeThreadId } from "./destination.ts";
 import { closeThread, createThread, type LeaseInThread, removeThread } from "./lifecycle.ts";
 import { dropLink, saveLink } from "./workspace_links.ts";
+
+// The run's command counts as being in the pane that follows the log, so whatever it reports is addressed there. With
+// only a shell in the foreground, that pane is never taken for an agent's, and Ctrl-C there does not end the space.
+// The shell outlives the follower, since the end of the workspace would close the thread under the run.
+const BEHIND_A_SHELL = `set -m; "$@" </dev/null & trap 'kill $!; exit' HUP TERM; trap '' INT QUIT; wait; ` +
+  "trap - HUP TERM; while read -r line; do :; done";
 
 /** A workspace that was opened for one run, with its thread. */
 export interface Space {
@@ -29,13 +36,15 @@ export async function openSpace(
   const { id } = await store.transact(async (tx) => await createThread(tx, await freeThreadId(tx, label), about));
   try {
     const pane = await multiplexerFor(currentServer(env), env).open({
-      command: [...selfCommand(), "thread", "log", "--follow", "--thread", id],
+      command: ["/bin/sh", "-c", BEHIND_A_SHELL, "sh", ...selfCommand(), "thread", "log", "--follow", "--thread", id],
       cwd: Deno.cwd(),
       env: paneEnvironment(env),
       near: currentPane(env)?.id,
       window: id,
       ownWorkspace: true,
     });
+    // This holds even against `send --force`. herdr has no such switch.
+    if (pane.mux === "tmux") outputOf(await runTmux(pane.socket, env, [["select-pane", "-d", "-t", pane.id]]));
     const found = await workspaceOf(pane, env);
     if ("reason" in found) throw new BusError("unreachable", `the run's workspace did not open: ${found.reason}`);
     const workspace = found.ref;
@@ -56,9 +65,19 @@ export async function openSpace(
 export async function closeSpace(
   store: Store,
   env: Env,
-  { thread, workspace }: Space,
+  space: Space,
   liveLeases: (reader: Reader) => Promise<LeaseInThread[]>,
 ): Promise<boolean> {
+  let closed = false;
+  try {
+    await closeWorkspace(space.workspace, env);
+  } finally {
+    closed = await closeItsThread(store, space, liveLeases);
+  }
+  return closed;
+}
+
+async function closeWorkspace(workspace: WorkspaceRef, env: Env): Promise<void> {
   const multiplexer = multiplexerFor(workspace, env);
   // After a restart of the server, the same id is somebody else's window.
   const snapshot = await multiplexer.snapshot();
@@ -67,6 +86,13 @@ export async function closeSpace(
       if (!hasCode(error, "gone")) throw error;
     });
   }
+}
+
+async function closeItsThread(
+  store: Store,
+  { thread, workspace }: Space,
+  liveLeases: (reader: Reader) => Promise<LeaseInThread[]>,
+): Promise<boolean> {
   try {
     await store.transact(async (tx) => {
       await closeThread(tx, thread, await liveLeases(tx));

@@ -100,7 +100,14 @@ export const COMMANDS: Record<string, Command> = {
 };
 
 /** The methods of the socket that muxbus may use. */
-export const METHODS: Record<string, (herdr: StandIn, params: Record<string, string>) => object> = {
+export const METHODS: Record<string, (herdr: StandIn, params: Record<string, string>) => object | Promise<object>> = {
+  "workspace.create": async (herdr, { cwd, label = "", ...rest }) => {
+    assert.deepEqual(rest, {}, "a new workspace must not take the focus");
+    const { id } = herdr.addWorkspace(label);
+    const pane = await herdr.shell({ workspace: id, cwd });
+    const workspace = { workspace_id: id, label };
+    return { type: "workspace_created", workspace, tab: { tab_id: pane.tab }, root_pane: herdr.paneJson(pane) };
+  },
   "pane.focus": (herdr, { pane_id }) => ({
     type: "pane_info",
     pane: herdr.paneJson(herdr.focused = paneOf(herdr, pane_id)),
