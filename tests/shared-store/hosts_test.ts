@@ -109,7 +109,8 @@ shared("only its own host judges a pid, a pane or a workspace", async (site) => 
   assert.equal((await north.run([...wait, "--timeout", "4"])).stderr, "muxbus: bob did not become done within 4s\n");
   assert.equal(await linksAfterRetiring(north), 1);
 
-  await south.ok(claim("bob"));
+  await south.ok(["report", "--id", "di", "--state", "idle"]);
+  await north.ok(claim("ada", "--wait", "20s"));
   assert.match((await south.run(wait)).stderr, /stopped|gone|exited/);
   assert.equal(await linksAfterRetiring(south), 0);
 });
