@@ -6,6 +6,7 @@ import { claude } from "./rig/drivers/claude.ts";
 import { codex } from "./rig/drivers/codex.ts";
 import { gemini } from "./rig/drivers/gemini.ts";
 import { opencode } from "./rig/drivers/opencode.ts";
+import { traceHooks } from "./rig/trace.ts";
 
 export type { Agent, StartOptions } from "./rig/agent.ts";
 export { type Hold, LAST_WORD, type ModelRequest, type Step } from "./rig/model.ts";
@@ -35,6 +36,8 @@ export function eachAgent(
       const agent = new Agent(driver, bus, await bus.tmux());
       try {
         await agent.seed();
+        const traces = Deno.env.get("TRACE_HOOKS");
+        if (traces) await traceHooks(bus, `${traces}/${driver.name}.trace`);
         await body(agent, bus);
       } finally {
         await agent.dispose();

@@ -7,6 +7,7 @@ import type { Capture } from "../../../src/panes/multiplexer.ts";
 import { currentPane } from "../../../src/panes/pane.ts";
 import { parseScreen } from "../../../src/panes/screen.ts";
 import { pressKeys } from "../../../src/panes/typing.ts";
+import { tryProcessInfo } from "../../../src/platform/processes.ts";
 import { quote, type Sandbox, type Tmux, until } from "../../support/e2e.ts";
 import { shows, signalIfAlive } from "../../support/process.ts";
 import type { Driver } from "./driver.ts";
@@ -16,11 +17,14 @@ const PROGRAMS = join(ROOT, ".tools", "agents", "node_modules", ".bin");
 
 /** How to start an agent. */
 export interface StartOptions {
+  /** In place of the driver's. */
   args?: string[];
   /** Added to the sandbox's variables and the driver's. */
   env?: Record<string, string>;
   /** What to wait for in place of the input box, such as a dialog at start. */
   ready?: string | RegExp;
+  /** Starts it from an interactive shell, which outlives it, under this name or with "" under none. */
+  as?: string;
   columns?: number;
   rows?: number;
 }
@@ -32,8 +36,6 @@ export class Agent {
   readonly model: MockModel;
   readonly tmux: Tmux;
   readonly configDir: string;
-  /** The absolute path of its program, which is not on PATH. */
-  readonly program: string;
   /** The id of the pane of its last start. */
   pane = "";
   #bus: Sandbox;
@@ -45,29 +47,44 @@ export class Agent {
     this.model = new MockModel(driver, bus.cwd);
     this.tmux = tmux;
     this.configDir = join(bus.home, driver.configDir);
-    this.program = join(PROGRAMS, driver.name);
     this.#bus = bus;
   }
 
-  /** Writes its settings afresh. */
+  /** Writes its settings afresh, and puts it on the sandbox's PATH. */
   async seed({ trusted = true } = {}): Promise<void> {
     for (const [name, content] of Object.entries(this.driver.files(this.#site(trusted)))) {
       const path = join(this.#bus.home, name);
       await Deno.mkdir(dirname(path), { recursive: true });
       await Deno.writeTextFile(path, typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`);
     }
-    const node = join(this.#bus.bin, "node");
-    if (!existsSync(node)) await Deno.symlink(join(PROGRAMS, "node"), node);
+    // Codex runs commands in a login shell, where the system's profile resets PATH.
+    await Deno.writeTextFile(join(this.#bus.home, ".profile"), `PATH=${quote(this.#bus.env.PATH!)}\n`);
+    for (const program of ["node", this.name]) {
+      const link = join(this.#bus.bin, program);
+      if (!existsSync(link)) await Deno.symlink(join(PROGRAMS, program), link);
+    }
+  }
+
+  /** The variables that point it at its model. */
+  variables(): Record<string, string> {
+    return this.driver.env(this.#site(true));
   }
 
   /** Starts it in a new tmux session, waits until it takes a prompt, and returns its pane. */
-  async start({ args = [], env, ready, columns = 80, rows = 24 }: StartOptions = {}): Promise<string> {
-    const variables = Object.entries({ ...this.driver.env(this.#site(true)), ...env });
+  async start(
+    { args = this.driver.args, env, ready, as, columns = 80, rows = 24 }: StartOptions = {},
+  ): Promise<string> {
+    const variables = Object.entries({ ...this.variables(), ...env });
+    const words = args.map(quote).join(" ");
     this.pane = await this.tmux.run(
       ...["new-session", "-d", "-P", "-F", "#{pane_id}", "-s", `${this.name}${++this.#starts}`, "-c", this.#bus.cwd],
       ...["-x", String(columns), "-y", String(rows), ...variables.flatMap((pair) => ["-e", pair.join("=")])],
-      `exec ${[this.program, ...this.driver.args, ...args].map(quote).join(" ")}`,
+      ...(as === undefined ? [`exec ${this.name} ${words}`] : []),
     );
+    if (as !== undefined) {
+      await this.shows("$");
+      await this.tmux.type(this.pane, `${as && `MUXBUS_ID=${as} `}${this.name} ${words}`);
+    }
     await this.shows(ready ?? this.driver.ready, 90_000);
     return this.pane;
   }
@@ -103,6 +120,16 @@ export class Agent {
       // Two presses in one read would be taken for one key with Alt.
       await new Promise((resolve) => setTimeout(resolve, 300));
     }
+  }
+
+  /** Leaves the program by its own command. */
+  async quit(): Promise<void> {
+    const command = this.name === "gemini" ? "/quit" : "/exit";
+    await this.paste(command);
+    await this.shows(command);
+    // An Enter that comes right after a paste may be dropped.
+    await new Promise((resolve) => setTimeout(resolve, 700));
+    await this.press("Enter");
   }
 
   /** The visible screen with its styles and cursor. */
@@ -170,7 +197,10 @@ export class Agent {
   async dispose(): Promise<void> {
     const panes = await this.tmux.run("list-panes", "-a", "-F", "#{pane_pid} #{session_name}").catch(() => "");
     for (const [pid, session] of panes.split("\n").map((line) => line.split(" "))) {
-      if (session?.startsWith(this.name)) signalIfAlive(-Number(pid), "SIGKILL");
+      if (!session?.startsWith(this.name)) continue;
+      // A program that a shell started has a process group of its own.
+      const groups = [tryProcessInfo(Number(pid))?.foreground, Number(pid)];
+      for (const group of groups) if (group && group > 1) signalIfAlive(-group, "SIGKILL");
     }
     await this.model.close();
   }

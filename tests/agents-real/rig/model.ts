@@ -94,9 +94,10 @@ export class MockModel {
     return hold;
   }
 
-  /** Drops the steps that were not played, as after a refused or interrupted turn. */
+  /** Drops the steps that were not played and lets go of what is held, as after a refused or interrupted turn. */
   clearScript(): void {
     this.#script = [];
+    for (const hold of this.#holds) hold.release();
   }
 
   /** Waits for the first request of a turn that holds `text`. */
@@ -107,7 +108,7 @@ export class MockModel {
 
   /** Lets go of what is held and stops serving. */
   async close(): Promise<void> {
-    for (const hold of this.#holds) hold.release();
+    this.clearScript();
     await this.#server.shutdown();
   }
 

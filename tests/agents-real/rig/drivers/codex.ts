@@ -24,6 +24,10 @@ export const codex: Driver = {
     ".codex/config.toml": `model_provider = "mock"
 check_for_update_on_startup = false
 
+# A real state directory is not under /tmp, so the test's must not be writable for being there.
+[sandbox_workspace_write]
+exclude_slash_tmp = true
+
 [model_providers.mock]
 name = "Mock"
 base_url = "${url}/v1"

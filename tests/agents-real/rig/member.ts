@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { type Sandbox, until } from "../../support/e2e.ts";
+import type { Agent } from "./agent.ts";
+import type { Step } from "./model.ts";
+
+/** What `muxbus get` tells of an agent. */
+export interface AgentRecord {
+  state: string;
+  message: string | null;
+  agent: string | null;
+  pane: string | null;
+  session: string | null;
+}
+
+/** A real agent as a member of the bus, seen from another member's shell. */
+export class Member {
+  /** Its name. One that starts with none goes by its pane. */
+  id: string;
+  readonly agent: Agent;
+  readonly bus: Sandbox;
+
+  constructor(id: string, agent: Agent, bus: Sandbox) {
+    this.id = id;
+    this.agent = agent;
+    this.bus = bus;
+  }
+
+  /** Starts the agent from a shell for the first time since setup, and takes the steps that setup leaves to the user. */
+  async join(args?: string[]): Promise<void> {
+    const { agent } = this;
+    const reviews = agent.name === "codex";
+    await agent.start({ as: this.id, args, columns: 120, rows: 40, ready: reviews ? "Hooks need review" : undefined });
+    this.id ||= agent.pane;
+    if (reviews) await agent.choose(/^Trust all/);
+    await agent.shows(agent.driver.ready);
+    await agent.idle();
+    // Codex runs no hook before its first prompt.
+    if (!reviews) await this.reaches("idle");
+  }
+
+  /** Runs a muxbus command that must succeed, and returns its output. */
+  async muxbus(...args: string[]): Promise<string> {
+    return (await this.bus.ok(args)).stdout;
+  }
+
+  /** Posts to the global thread as `grace`. */
+  async post(kind: "post" | "event", text: string): Promise<string> {
+    return await this.muxbus("thread", kind, "--as", "grace", text);
+  }
+
+  /** Sends the agent's first prompt, before which Codex is known only by its pane. */
+  async sendFirst(text: string): Promise<void> {
+    const { agent, bus } = this;
+    const target = agent.name === "codex" ? agent.pane : this.id;
+    await bus.ok(["send", "--id", target, text], { env: await agent.tmux.envOf(agent.tmux.pane) });
+  }
+
+  /** Sends a prompt with `--wait`, and returns the record that ends the wait. */
+  async sendAndWait(text: string): Promise<AgentRecord> {
+    return recordIn(await this.muxbus("send", "--id", this.id, "--wait", "--timeout", "45", text));
+  }
+
+  /** Approves the open dialog. */
+  async approve(): Promise<void> {
+    // Codex reports a dialog up to a second before it draws it.
+    await this.agent.menu();
+    await this.muxbus("approve", "--id", this.id);
+  }
+
+  /** Plays `steps` as one turn that no dialog may stop, and returns what the last tool answered. */
+  async turn(text: string, ...steps: Step[]): Promise<string> {
+    const { model } = this.agent;
+    model.script(...steps, { say: `Finished: ${text}.` });
+    assert.equal((await this.sendAndWait(text)).state, "done");
+    await this.agent.idle();
+    return this.toolAnswers().at(-1) ?? "";
+  }
+
+  /** What the tools answered, by the model's latest request. */
+  toolAnswers(): string[] {
+    return this.agent.model.requests.at(-1)!.messages.filter(({ role }) => role === "tool").map(({ text }) => text);
+  }
+
+  /** How often the model's latest request holds `text`. */
+  timesHeard(text: string): number {
+    return this.agent.model.requests.at(-1)!.text.split(text).length - 1;
+  }
+
+  /** Its record now. */
+  async record(): Promise<AgentRecord> {
+    return recordIn(await this.muxbus("get", "--id", this.id));
+  }
+
+  /** Waits until `muxbus get` shows one of `states`, and returns the record. */
+  async reaches(...states: string[]): Promise<AgentRecord> {
+    await this.bus.run(["wait", "--id", this.id, "--state", states.join(","), "--timeout", "45"]);
+    let record: AgentRecord | undefined;
+    const check = async () => states.includes((record = await this.record()).state);
+    await until(check, () => `${states.join(" or ")}, not ${JSON.stringify(record)}`, { deadlineMs: 1000 });
+    return record!;
+  }
+}
+
+/** The agent's record in what `get` or a wait printed. */
+export function recordIn(output: string): AgentRecord {
+  const { result } = JSON.parse(output);
+  return typeof result.agent === "object" ? result.agent : result;
+}
