@@ -10,10 +10,8 @@ export const CLAUDE: Harness = {
   kind: "claude",
   resume: (session) => ["claude", "--resume", session],
   parse: (payload) => commandHookEvent(payload, momentOf(payload)),
-  format({ type, text }, payload): unknown {
-    if (type === "continue") return { decision: "block", reason: text };
-    return type === "deny" ? denialOutput(text) : contextOutput(text, payload);
-  },
+  // Context on Stop continues the turn. So does a block, but that shows as a failure and reaches the model twice.
+  format: ({ type, text }, payload) => type === "deny" ? denialOutput(text) : contextOutput(text, payload),
   silentStop: { state: "idle", message: "interrupted" },
   wiring: {
     directory: { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" },

@@ -12,7 +12,8 @@ import {
 /** Codex. */
 export const CODEX: Harness = {
   kind: "codex",
-  resume: (session) => ["codex", "resume", session],
+  // Its shared server would run the hooks and commands with the variables of whichever pane started it.
+  resume: (session) => ["codex", "resume", "--no-daemon", session],
   parse: (payload) => commandHookEvent(payload, momentOf(payload)),
   format({ type, text }, payload): unknown {
     if (type === "continue") return { decision: "block", reason: text };
@@ -41,7 +42,7 @@ export const CODEX: Harness = {
     // Not ~/.agents/skills, where Gemini CLI and opencode would find a second copy of their own.
     skills: "skills",
     steps: [
-      "restart Codex, type /hooks and approve each muxbus hook; none runs until you do",
+      "restart Codex and trust the hooks when it asks, or type /hooks and approve each; none runs until you do",
       "start it as `codex --no-daemon`, so that its hooks run in its own pane",
     ],
   },

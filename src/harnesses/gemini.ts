@@ -16,6 +16,7 @@ export const GEMINI: Harness = {
     hooks: {
       file: "settings.json",
       timeout: 10_000,
+      name: "muxbus",
       events: {
         SessionStart: {},
         BeforeAgent: {},

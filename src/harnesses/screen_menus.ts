@@ -58,8 +58,8 @@ function numberedMenu({ lines }: Screen, rows: string[]): Menu | undefined {
   // opencode has no pointer, and dims the numbers of the other options.
   const marked = found.filter(({ pointed, bright }) => hasPointer ? pointed : bright);
   const selected = found.findIndex((each) => marked.length === 1 && each === marked[0]);
-  // In Codex's trust dialog a digit does not confirm.
-  if (selected >= 0 && rows.slice(last + 1).some((row) => /^\s*enter continue\b/.test(row))) {
+  // Where Codex asks to trust a folder or hooks, a digit does not confirm.
+  if (selected >= 0 && rows.slice(last + 1).some((row) => /^\s*enter (continue\b|confirm · esc skip)/.test(row))) {
     return { row: last, options: byArrows(found.map(({ label }) => label), selected, ["up", "down"]) };
   }
   return { row: last, options: found.map(({ key, label }, index) => option(key, label, index === selected)) };

@@ -58,6 +58,6 @@ e2e("a mention that races the end of a turn arrives once, by the hook or by typi
   }
   await agent.received();
   assert.deepEqual(arrived(), sent);
-  assert.match(JSON.stringify(replies), /"decision":"block".*race 0/);
+  assert.match(JSON.stringify(replies), /"hookEventName":"Stop","additionalContext":.*race 0/);
   assert.match(agent.prompts[0]!, /race 1/);
 });

@@ -92,6 +92,11 @@ Deno.test("a dialog without numbers is a menu all the same", () => {
   assert.deepEqual(labels([RULE, " Your name?", " Enter to confirm · Esc to cancel"]), []);
 });
 
+Deno.test("Codex's review of hooks takes arrows and Enter", () => {
+  const dialog = ["  Hooks need review", "", "› 1. Review hooks", "  2. Trust all", "", "  enter confirm · esc skip"];
+  assert.deepEqual(read(dialog).menu?.options.map(({ keys }) => keys), [["enter"], ["down", "enter"]]);
+});
+
 Deno.test("opencode's buttons are reached from the chosen one", () => {
   const menu = read(["  ┃  △ Permission required", "  ┃   Allow once  \x1b[43m Allow always \x1b[49m  Reject"]).menu;
   assert.deepEqual(menu?.options.map(({ keys }) => keys), [["left", "enter"], ["enter"], ["right", "enter"]]);

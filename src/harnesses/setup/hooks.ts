@@ -20,7 +20,7 @@ export function hookCommand(kind: string): string {
 }
 
 /** The entries that make an agent run `muxbus hook`, once for each event. */
-export function hooksPart({ file, events, timeout, offSwitch }: HookWiring, wishes: Wishes): Part {
+export function hooksPart({ file, events, timeout, name, offSwitch }: HookWiring, wishes: Wishes): Part {
   const command = hookCommand(wishes.kind);
   const isOurs = (handler: Handler): boolean => handler.command === command;
   // The user's own entries that reach muxbus, as `herdlet hook` does through a link.
@@ -41,7 +41,7 @@ export function hooksPart({ file, events, timeout, offSwitch }: HookWiring, wish
       Object.entries(events).reduce((json, [event, own]) => {
         if (standIns(json, event).some((handler) => isWhole(handler, event))) return withdraw(json, event, json);
         if (handlersOf(json, event).some(isOurs)) return json;
-        const hooks = [{ type: "command", command, timeout: own.timeout ?? timeout }];
+        const hooks = [{ name, type: "command", command, timeout: own.timeout ?? timeout }];
         return json.append(["hooks", event], { matcher: own.matcher, hooks });
       }, start),
     remove: (start, original) =>

@@ -5,6 +5,7 @@ export const PLUGIN: string = `// ${MARK}
 import { spawn } from "node:child_process";
 
 const TIMEOUT_MS = 5000;
+const NEXT_TURN_MS = 1000;
 const EVENTS = new Set([
   "session.created",
   "session.status",
@@ -44,6 +45,7 @@ function partAfter(last, message, text) {
 
 export const Muxbus = async ({ directory }) => {
   const busy = new Set();
+  const queued = new Set();
   let queue = Promise.resolve({});
 
   // opencode does not wait for an event's handler, so the calls queue here. An exception would deny a tool.
@@ -59,6 +61,7 @@ export const Muxbus = async ({ directory }) => {
   tell({ hook: "init" });
   return {
     "chat.message": async (input, output) => {
+      if (busy.has(input?.sessionID)) queued.add(input.sessionID);
       const parts = output?.parts?.filter((part) => part?.type === "text");
       const { context } = await tell({ hook: "chat.message", input, output: { message: output?.message, parts } });
       if (context && output?.message?.id) output.parts?.push(partAfter(output.parts.at(-1), output.message, context));
@@ -86,7 +89,14 @@ export const Muxbus = async ({ directory }) => {
         if (busy.has(sessionID)) return;
         busy.add(sessionID);
       }
-      if (event.type === "session.idle") busy.delete(sessionID);
+      if (event.type === "session.idle") {
+        busy.delete(sessionID);
+        // A prompt that came in mid-turn may get a turn of its own now, and then the work has not ended.
+        if (queued.delete(sessionID)) {
+          await new Promise((resolve) => setTimeout(resolve, NEXT_TURN_MS));
+          if (busy.has(sessionID)) return;
+        }
+      }
       await tell({ hook: "event", event });
     },
     dispose: async () => {

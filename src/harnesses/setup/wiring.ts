@@ -23,6 +23,8 @@ export interface Wiring {
 export interface HookWiring {
   file: string;
   timeout: number;
+  /** What the agent shows while a hook runs, in place of its command. */
+  name?: string;
   events: Record<string, { matcher?: string; timeout?: number }>;
   /** A setting of that file, and the value with which it turns every hook off. */
   offSwitch?: { path: string[]; value: boolean };

@@ -47,6 +47,21 @@ Deno.test("the plugin passes events on one at a time and in order, without repea
   assert.ok(log.every(({ cwd }) => cwd === "/project"));
 });
 
+Deno.test("the plugin leaves out the idle before a queued prompt's turn, and no other", async () => {
+  const idles = async (then: string) => {
+    const { log } = await drive(
+      "cat >>log; echo >>log",
+      `event("session.status", { type: "busy" });
+      await hooks["chat.message"]({ sessionID: "s" }, message);
+      const idle = hooks.event({ event: { type: "session.idle", properties: { sessionID: "s" } } });
+      ${then}
+      await idle;`,
+    );
+    return log.filter(({ event }) => event?.type === "session.idle").length;
+  };
+  assert.deepEqual(await Promise.all([idles(`event("session.status", { type: "busy" });`), idles("")]), [0, 1]);
+});
+
 Deno.test("the plugin hands context to the model and throws a denial", async () => {
   const { parts, output, denied, log } = await drive(
     `cat >>log; echo >>log; tail -1 log | grep -q execute.before && echo '{"deny":"held"}' || echo '{"context":"news"}'`,
