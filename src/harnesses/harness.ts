@@ -53,8 +53,8 @@ export interface Harness {
   parse(payload: Payload): HookEvent | undefined;
   /** The output that gives a reply to that input. */
   format(reply: Reply, payload: Payload): unknown;
-  /** Its state when a turn has stopped with no event. */
-  silentStop: { state: "idle" | "done"; message: string };
+  /** Its state when a turn has stopped with no event, if that can happen. */
+  silentStop?: { state: "idle" | "done"; message: string };
   /** Its session starts before it has a prompt, and cannot be given context then. */
   deafAtStart?: boolean;
   /** How `muxbus setup` wires it. */

@@ -15,7 +15,7 @@ export const OPENCODE: Harness = {
     return moment && { moment, session, cwd: textAt(payload, "cwd"), subagent: false };
   },
   format: ({ type, text }) => ({ [type]: text }),
-  silentStop: { state: "idle", message: "interrupted" },
+  // It has no silent stop: every end of a turn is an event, and its screen looks idle while a slow turn begins.
   deafAtStart: true,
   wiring: {
     directory: { variable: "XDG_CONFIG_HOME", below: "opencode", usual: ".config/opencode" },

@@ -166,7 +166,7 @@ export const CLAIMS: Record<string, Chapter> = {
     if (member.agent.name !== "codex") return;
     // No rule matches these two, so they run inside the sandbox.
     await member.turn("from the sandbox", { shell: 'muxbus thread event "built in $PWD"' }, {
-      shell: "muxbus thread with browser -- touch held.txt",
+      shell: "muxbus thread with browser --ttl 1m -- touch held.txt",
     });
     assert.match(await member.muxbus("thread", "log", "--all"), /built in \/tmp/, member.toolAnswers().at(-2));
     assert.ok(existsSync(join(member.bus.cwd, "held.txt")), member.toolAnswers().at(-1));
