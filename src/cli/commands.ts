@@ -3,6 +3,7 @@ import type { Group } from "./definition.ts";
 import { PANE_COMMANDS } from "./pane/routes.ts";
 import { SETUP_COMMANDS } from "./setup/routes.ts";
 import { THREAD_COMMANDS } from "./thread/routes.ts";
+import { VIEW_COMMANDS } from "./view/routes.ts";
 
 /** Every command of muxbus. */
 export const ROOT: Group = {
@@ -13,6 +14,6 @@ export const ROOT: Group = {
     "muxbus thread event 'the staging database was reset'",
     "muxbus thread with browser --ttl 10m --wait 5m -- ./signup.sh",
   ],
-  routes: { thread: THREAD_COMMANDS, ...BUS_COMMANDS, ...PANE_COMMANDS, ...SETUP_COMMANDS },
+  routes: { thread: THREAD_COMMANDS, ...BUS_COMMANDS, ...PANE_COMMANDS, ...VIEW_COMMANDS, ...SETUP_COMMANDS },
   aliases: { room: "thread" },
 };

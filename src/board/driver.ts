@@ -1,0 +1,111 @@
+import { describeError, hasCode } from "../platform/errors.ts";
+import { interruption, onSignals } from "../platform/signals.ts";
+import type { Paint } from "../platform/style.ts";
+import { sleep } from "../platform/timers.ts";
+import { settle } from "./layout.ts";
+import { type Action, onKey } from "./on_key.ts";
+import { render } from "./render.ts";
+import { type Origin, type Source, sourcesFor } from "./sources.ts";
+import type { State } from "./state.ts";
+import { Terminal } from "./terminal.ts";
+
+// However fast the agents report, the bus is not read more often than this.
+const BETWEEN_READS_MS = 80;
+
+/** Carries out an action. Returns what to tell the person, or `quit`; throws what went wrong. */
+export type Perform = (action: Exclude<Action, { type: "quit" }>, state: State) => Promise<{ said: string } | "quit">;
+
+/** What a view works with. */
+export interface ViewOptions extends Origin {
+  paint: Paint;
+  perform: Perform;
+}
+
+/** Shows a view until the person quits. The terminal is restored on every way out. */
+export async function showView(state: State, options: ViewOptions): Promise<void> {
+  const stopped = interruption();
+  const terminal = new Terminal(options.paint);
+  try {
+    await new Driver(state, terminal, options).run(stopped);
+  } finally {
+    terminal.restore();
+  }
+}
+
+class Driver {
+  #state: State;
+  readonly #terminal: Terminal;
+  readonly #options: ViewOptions;
+  readonly #end = Promise.withResolvers<void>();
+  readonly #nudges = new Map<Source, AbortController>();
+
+  constructor(state: State, terminal: Terminal, options: ViewOptions) {
+    this.#state = state;
+    this.#terminal = terminal;
+    this.#options = options;
+  }
+
+  run(stopped: AbortSignal): Promise<void> {
+    const { resolve, reject } = this.#end;
+    stopped.addEventListener("abort", () => reject(stopped.reason));
+    onSignals(["SIGWINCH", "SIGCONT"], () => {
+      this.#terminal.forget();
+      this.#update({});
+    });
+    this.#readKeys().then(resolve, reject);
+    this.#tick().catch(reject);
+    for (const source of sourcesFor(this.#state.view, this.#options)) this.#follow(source).catch(reject);
+    return this.#end.promise;
+  }
+
+  #update(change: Partial<State>): void {
+    try {
+      const [before, { size }] = [this.#state, this.#terminal];
+      this.#state = settle({ ...before, ...change, now: this.#options.store.now() }, size);
+      this.#terminal.draw(render(this.#state, size));
+      for (const [{ subject }, nudge] of this.#nudges) if (subject?.(before) !== subject?.(this.#state)) nudge.abort();
+    } catch (error) {
+      this.#end.reject(error);
+    }
+  }
+
+  async #tick(): Promise<void> {
+    for (;; await sleep(1000 - Date.now() % 1000)) this.#update({});
+  }
+
+  async #readKeys(): Promise<void> {
+    for await (const key of this.#terminal.keys()) {
+      const { state, action } = onKey(this.#state, key, this.#terminal.size);
+      if (action?.type === "quit") return;
+      this.#update(state);
+      if (action) void this.#perform(action);
+    }
+  }
+
+  async #perform(action: Exclude<Action, { type: "quit" }>): Promise<void> {
+    this.#update({ status: { text: "…", failed: false } });
+    try {
+      const outcome = await this.#options.perform(action, this.#state);
+      if (outcome === "quit") this.#end.resolve();
+      else this.#update({ status: { text: outcome.said, failed: false } });
+    } catch (error) {
+      this.#update({ status: { text: describeError(error), failed: true } });
+    }
+  }
+
+  async #follow(source: Source): Promise<void> {
+    const listener = this.#options.store.listen(source.topic);
+    while (true) {
+      const nudge = new AbortController();
+      this.#nudges.set(source, nudge);
+      try {
+        this.#update(await source.read(this.#state));
+      } catch (error) {
+        if (hasCode(error, "store_removed", "store_newer", "store_damaged")) throw error;
+        this.#update({ status: { text: describeError(error), failed: true } });
+      }
+      await sleep(BETWEEN_READS_MS, nudge.signal);
+      await listener.next(source.everyMs, nudge.signal);
+    }
+  }
+}

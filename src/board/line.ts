@@ -1,0 +1,96 @@
+import stringWidth from "fast-string-width";
+import type { Paint, Style } from "../platform/style.ts";
+import { printable } from "../platform/text.ts";
+
+/** Text in one style. It has no control characters. */
+export interface Span {
+  text: string;
+  styles: Style[];
+}
+
+/** One row of the screen, or a part of one. */
+export type Line = Span[];
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** Any text as a span. This is the only way onto the screen, so nobody's escape sequence ever reaches the terminal. */
+export function span(text: string, ...styles: (Style | undefined | false)[]): Span {
+  return { text: printable(text).replace(/[\t\n]/g, " "), styles: styles.filter((style) => typeof style === "string") };
+}
+
+/** The characters of a text as a reader sees them: a flag or an accented letter is one. */
+export function graphemes(text: string): string[] {
+  if (isAscii(text)) return text.split("");
+  return Array.from((segmenter ??= new Intl.Segmenter()).segment(text), ({ segment }) => segment);
+}
+
+/** How many columns a text takes. */
+export function widthOf(text: string): number {
+  return isAscii(text) ? text.length : stringWidth(text);
+}
+
+/** How many columns a line takes. */
+export function lineWidth(line: Line): number {
+  return line.reduce((sum, { text }) => sum + widthOf(text), 0);
+}
+
+/** A line cut with an ellipsis, or filled, to exactly `width` columns. */
+export function fit(line: Line, width: number): Line {
+  if (width <= 0) return [];
+  const whole = take(line, width);
+  const kept = whole.rest.length === 0 ? whole.head : [...take(line, width - 1).head, span("…", "dim")];
+  return [...kept, span(" ".repeat(width - lineWidth(kept)))];
+}
+
+/** `left` at the start of `width` columns and `right` at their end, as far as there is room. */
+export function spread(left: Line, right: Line, width: number): Line {
+  const room = width - lineWidth(right);
+  return room > lineWidth(left) ? [...fit(left, room), ...right] : fit(left, width);
+}
+
+/** A line broken into at most `most` rows of `width` columns, between words where it can be. */
+export function wrap(line: Line, width: number, most: number): Line[] {
+  const rows: Line[] = [];
+  let rest = line;
+  while (rows.length < most - 1 && width > 1) {
+    let cut = take(rest, width);
+    if (cut.rest.length === 0) break;
+    const text = cut.head.map((part) => part.text).join("");
+    const wordEnd = widthOf(text.slice(0, text.lastIndexOf(" ") + 1));
+    if (wordEnd > width / 2) cut = take(rest, wordEnd);
+    rows.push(cut.head);
+    rest = cut.rest;
+  }
+  return [...rows, rest].map((row) => fit(row, width));
+}
+
+/** A line with one more style throughout. */
+export function styled(line: Line, style: Style): Line {
+  return line.map(({ text, styles }) => ({ text, styles: [...styles, style] }));
+}
+
+/** A line as the terminal takes it. */
+export function paintLine(line: Line, paint: Paint): string {
+  return line.map(({ text, styles }) => styles.reduce((painted, style) => paint(style, painted), text)).join("");
+}
+
+function take(line: Line, width: number): { head: Line; rest: Line } {
+  const head: Line = [];
+  let room = width;
+  for (const [index, { text, styles }] of line.entries()) {
+    let length = 0;
+    // A long text is never measured further than could be shown.
+    for (const grapheme of graphemes(text.slice(0, (room + 1) * 16))) {
+      if (widthOf(grapheme) > room) break;
+      room -= widthOf(grapheme);
+      length += grapheme.length;
+    }
+    head.push({ text: text.slice(0, length), styles });
+    if (length < text.length) return { head, rest: [{ text: text.slice(length), styles }, ...line.slice(index + 1)] };
+  }
+  return { head, rest: [] };
+}
+
+function isAscii(text: string): boolean {
+  return /^[ -~]*$/.test(text);
+}

@@ -1,0 +1,109 @@
+import { formatIdentity } from "../agents/identity.ts";
+import type { Sighting } from "../agents/overview.ts";
+import { grants, type Hold, type Leases } from "../leases/lease.ts";
+import type { Message } from "../threads/message.ts";
+import type { Thread } from "../threads/thread.ts";
+
+/** The size of the terminal. */
+export interface Size {
+  columns: number;
+  rows: number;
+}
+
+/** What the bus holds, as last read. */
+export interface Data {
+  /** Absent until the first read. */
+  agents?: Sighting[];
+  leases: Leases;
+  asks: Message[];
+  threads: Thread[];
+  /** The newest messages of one thread, oldest first, and how many came before them. */
+  log?: { thread: string; messages: Message[]; earlier: number };
+  /** The screen of one agent's pane. */
+  screen?: { agent: string; text: string };
+}
+
+/** A part of the board that the arrow keys can move in. */
+export type Panel = "agents" | "holds" | "asks" | "thread";
+
+/** What a line that is being typed is for. It is fixed when typing begins, whatever the list does meanwhile. */
+export type Purpose =
+  | { type: "filter" }
+  | { type: "send"; agent: string }
+  | { type: "post"; thread: string }
+  | { type: "answer"; ask: Message };
+
+/** All that the screen is drawn from. */
+export interface State extends Data {
+  /** The monitor shows the agents alone. */
+  view: "board" | "monitor";
+  now: number;
+  focus: Panel;
+  /** The id of the selected agent. It is not a row number, since rows move as states change. */
+  agent?: string;
+  /** The `seq` of the selected ask. */
+  ask?: number;
+  /** The first agent row on show. */
+  agentTop: number;
+  holdTop: number;
+  thread: string;
+  /** How many messages the thread is scrolled back. */
+  threadBack: number;
+  filter: string;
+  previewing: boolean;
+  input?: Purpose & { text: string };
+  /** The outcome of the last action, until the next key. */
+  status?: { text: string; failed: boolean };
+}
+
+/** The state before anything has been read. */
+export function initialState(view: State["view"], thread: string, now: number): State {
+  const data = { leases: { holds: [], places: [] }, asks: [], threads: [] };
+  return {
+    ...data,
+    view,
+    now,
+    thread,
+    focus: "agents",
+    agentTop: 0,
+    holdTop: 0,
+    threadBack: 0,
+    filter: "",
+    previewing: false,
+  };
+}
+
+/** The agents that pass the filter. */
+export function shownAgents({ agents = [], filter }: State): Sighting[] {
+  return agents.filter((agent) => passes(filter, agent.id, agent.state, agent.agent, agent.message, agent.info?.where));
+}
+
+/** The holds that pass the filter. */
+export function shownHolds({ leases, filter }: State): Hold[] {
+  return grants(leases.holds).filter((hold) => passes(filter, hold.resource, formatIdentity(hold.holder), hold.why));
+}
+
+/** The open asks that pass the filter. */
+export function shownAsks({ asks, filter }: State): Message[] {
+  return asks.filter((ask) => passes(filter, ask.by.name, ask.body));
+}
+
+/** The messages of the chosen thread that pass the filter. */
+export function shownMessages({ log, thread, filter }: State): Message[] {
+  const messages = log?.thread === thread ? log.messages : [];
+  return messages.filter(({ kind, by, resource, body }) => passes(filter, kind, by.name, resource, body));
+}
+
+/** The selected agent, if any is on show. */
+export function selectedAgent(state: State): Sighting | undefined {
+  return shownAgents(state).find(({ id }) => id === state.agent);
+}
+
+/** The selected ask, if any is on show. */
+export function selectedAsk(state: State): Message | undefined {
+  return shownAsks(state).find(({ seq }) => seq === state.ask);
+}
+
+function passes(filter: string, ...texts: (string | null | undefined)[]): boolean {
+  return !filter || texts.some((text) => text?.toLowerCase().includes(filter.toLowerCase()));
+}

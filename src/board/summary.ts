@@ -1,0 +1,18 @@
+import { stateStyle } from "../agents/state_style.ts";
+import type { Style } from "../platform/style.ts";
+import { counted } from "../platform/text.ts";
+
+const NOTABLE = ["blocked", "stale", "working", "done"];
+
+/** The counts that a person wants at a glance, such as `2 blocked`. Idle agents count only when nothing else does. */
+export function summarize(agents: { state: string }[], asks: number): { text: string; style: Style | undefined }[] {
+  const count = (state: string): { text: string; style: Style | undefined }[] => {
+    const found = agents.filter((agent) => agent.state === state).length;
+    return found > 0 ? [{ text: `${found} ${state}`, style: stateStyle(state) }] : [];
+  };
+  const parts = [
+    ...NOTABLE.flatMap(count),
+    ...(asks > 0 ? [{ text: counted(asks, "ask"), style: "red" as const }] : []),
+  ];
+  return parts.length > 0 ? parts : count("idle");
+}

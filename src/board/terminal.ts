@@ -1,0 +1,66 @@
+import { write } from "../platform/stdio.ts";
+import type { Paint } from "../platform/style.ts";
+import { decodeKeys, type Key } from "./keys.ts";
+import { type Line, paintLine } from "./line.ts";
+import type { Size } from "./state.ts";
+
+// The other screen, no cursor, no wrapping at the margin, and pastes marked as such.
+const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
+const LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
+
+/** The terminal while a view has it. */
+export class Terminal {
+  readonly #paint: Paint;
+  #shown: string[] = [];
+  #open = true;
+
+  constructor(paint: Paint) {
+    this.#paint = paint;
+    // However the process ends, short of being killed outright.
+    addEventListener("unload", () => this.restore());
+    Deno.stdin.setRaw(true);
+    write("stdout", ENTER);
+  }
+
+  get size(): Size {
+    const { columns, rows } = Deno.consoleSize();
+    return { columns: columns || 80, rows: rows || 24 };
+  }
+
+  /** Rewrites the rows that differ from the last frame, in one write. Nothing is cleared, so nothing flickers. */
+  draw(frame: Line[]): void {
+    if (!this.#open) return;
+    const rows = frame.map((line) => paintLine(line, this.#paint));
+    const changes = rows.map((row, index) => row === this.#shown[index] ? "" : `\x1b[${index + 1};1H${row}`).join("");
+    this.#shown = rows;
+    if (changes) write("stdout", changes);
+  }
+
+  /** Makes the next frame a whole one, as after a resize. */
+  forget(): void {
+    this.#shown = [];
+  }
+
+  /** The keys as they are pressed, until the terminal goes away. */
+  async *keys(): AsyncGenerator<Key> {
+    const [decoder, buffer] = [new TextDecoder(), new Uint8Array(4096)];
+    let pending = "";
+    for (let read; (read = await Deno.stdin.read(buffer).catch(() => null)) !== null;) {
+      const { keys, rest } = decodeKeys(pending + decoder.decode(buffer.subarray(0, read), { stream: true }));
+      pending = rest;
+      yield* keys;
+    }
+  }
+
+  /** Gives the terminal back as it was. */
+  restore(): void {
+    if (!this.#open) return;
+    this.#open = false;
+    try {
+      write("stdout", LEAVE);
+      Deno.stdin.setRaw(false);
+    } catch {
+      // It has hung up.
+    }
+  }
+}
