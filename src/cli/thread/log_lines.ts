@@ -1,9 +1,9 @@
 import { formatIdentity } from "../../agents/identity.ts";
-import { formatDuration } from "../../platform/duration.ts";
 import { formatDateTime } from "../../platform/local_time.ts";
 import type { Paint } from "../../platform/style.ts";
 import { oneLine, printable } from "../../platform/text.ts";
 import { KIND_STYLES, type Message } from "../../threads/message.ts";
+import { messageText } from "../../threads/message_text.ts";
 import type { Cli } from "../cli.ts";
 import { type Cell, formatTable } from "../table.ts";
 import { messageJson } from "./json.ts";
@@ -28,7 +28,7 @@ export async function printMessages(cli: Cli, messages: Message[], style: LogSty
 /** Messages as lines. A body's further lines are indented, so that none can pass for a message of its own. */
 async function formatLog(paint: Paint, messages: Message[], { threads }: { threads: boolean }): Promise<string> {
   const resources = messages.some((message) => message.resource);
-  const bodies = messages.map((message) => printable(bodyOf(message)).split("\n"));
+  const bodies = messages.map((message) => printable(messageText(message)).split("\n"));
   const rows = messages.map((message, index): Cell[] => [
     { text: formatDateTime(message.at), style: "dim" },
     ...(threads ? [message.thread] : []),
@@ -40,10 +40,4 @@ async function formatLog(paint: Paint, messages: Message[], { threads }: { threa
   const lines = (await formatTable(paint, undefined, rows)).split("\n");
   return lines.flatMap((line, index) => [line, ...bodies[index]!.slice(1).map((more) => `    ${more}`.trimEnd())])
     .join("\n");
-}
-
-function bodyOf({ kind, body, expiresAt, at }: Message): string {
-  if (kind !== "claim") return body;
-  const terms = expiresAt === undefined ? "no expiry" : `ttl ${formatDuration(expiresAt - at)}`;
-  return body ? `${body} (${terms})` : terms;
 }
