@@ -1,0 +1,32 @@
+import type { Results } from "../../agents/methods.ts";
+import type { Address } from "../../daemon/address.ts";
+import { untilStarted } from "../../daemon/autostart.ts";
+import { Client } from "../../daemon/client.ts";
+import { isOutdated, liveDaemon } from "../../daemon/nameplate.ts";
+import type { Env } from "../../platform/env.ts";
+import { VERSION } from "../../platform/version.ts";
+import { busDir } from "../../store/state_dir.ts";
+import { fail, type Finding, ok, warn } from "./finding.ts";
+
+const ANSWER_MS = 3000;
+const RESTART = "run `muxbus serve --stop`; the next report or hook starts a new one";
+
+/** Whether a daemon answers, and is of this release and this store. */
+export async function checkDaemon({ path }: Address, env: Env): Promise<Finding> {
+  await untilStarted(path);
+  const [nameplate, client] = [liveDaemon(path, env), await Client.connect(path)];
+  if (!client && !nameplate) return ok("daemon", "not running; it starts when it is needed");
+  const pong = await client?.request<Results["ping"]>("ping", {}, ANSWER_MS).catch(() => undefined);
+  const who = nameplate ? `pid ${nameplate.process.pid}` : "a process that cannot be seen from here";
+  if (!pong) return fail("daemon", `${who} does not answer on ${path}`, RESTART);
+  if (nameplate?.home !== busDir(env)) {
+    return warn(
+      "daemon",
+      `${who} serves ${path} from another store, so agents and threads are on two buses`,
+      "unless that is meant, as in a container, stop it or unset MUXBUS_SOCKET and HERDLET_SOCKET",
+    );
+  }
+  if (pong.version === VERSION) return ok("daemon", `${pong.version}, ${who}, on ${path}`);
+  const remedy = isOutdated(pong.version) ? RESTART : "upgrade this muxbus";
+  return warn("daemon", `it is version ${pong.version}, and this is ${VERSION}`, remedy);
+}

@@ -1,0 +1,19 @@
+/** One thing that `doctor` looked at. */
+export type Finding =
+  & { check: string; detail: string }
+  & ({ status: "ok" } | { status: "warn" | "fail"; remedy: string });
+
+/** All is well. */
+export function ok(check: string, detail: string): Finding {
+  return { check, status: "ok", detail };
+}
+
+/** muxbus works, but not as well as it could. */
+export function warn(check: string, detail: string, remedy: string): Finding {
+  return { check, status: "warn", detail, remedy };
+}
+
+/** Something does not work. */
+export function fail(check: string, detail: string, remedy: string): Finding {
+  return { check, status: "fail", detail, remedy };
+}

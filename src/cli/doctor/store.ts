@@ -1,0 +1,64 @@
+import type { Env } from "../../platform/env.ts";
+import { BusError, describeError, hasCode } from "../../platform/errors.ts";
+import { statIfPresent } from "../../platform/files.ts";
+import { runTool } from "../../platform/run_tool.ts";
+import { selfCommand } from "../../platform/self.ts";
+import { FORMAT_VERSION } from "../../store/access.ts";
+import { stateDir } from "../../store/state_dir.ts";
+import { openStore } from "../../store/store.ts";
+import { storeUrl } from "../../store/store_url.ts";
+import { fail, type Finding, ok, warn } from "./finding.ts";
+
+const READ_ALL_MS = 30_000;
+const WRITE_MS = 3000;
+
+/** Whether there is a store to look at. */
+export function hasStore(env: Env): boolean {
+  return storeUrl(env) !== undefined || statIfPresent(`${stateDir(env)}/store.db`) !== undefined;
+}
+
+/** Whether the store can be read and written. */
+export async function checkStore(env: Env): Promise<Finding> {
+  const directory = stateDir(env);
+  const shared = storeUrl(env) !== undefined;
+  if (!hasStore(env)) {
+    return ok("store", `none yet; the first command makes it in ${directory}`);
+  }
+  const store = openStore(env, { deadlineMs: WRITE_MS });
+  const where = shared ? "the shared store" : directory;
+  const unreadable = await readInChild(env, where);
+  if (unreadable?.status === "fail") return unreadable;
+  try {
+    await store.transact((tx) => tx.next("doctor"));
+  } catch (error) {
+    return fail("store", error instanceof BusError ? error.message : describeError(error), remedyOf(error));
+  }
+  if ((statIfPresent(directory)?.mode ?? 0) & 0o022) {
+    return warn("store", `other users can write to ${directory}`, `chmod 700 ${directory}`);
+  }
+  return unreadable ?? ok("store", `${where} reads and writes, format ${FORMAT_VERSION}`);
+}
+
+/** Damage in the middle of the file makes the runtime panic, which only another process can survive. */
+async function readInChild(env: Env, where: string): Promise<Finding | undefined> {
+  try {
+    const args = ["-c", 'exec "$@" >/dev/null', "sh", ...selfCommand(), "export"];
+    const { code, stderr } = await runTool("/bin/sh", args, { env, timeoutMs: READ_ALL_MS });
+    if (code === 0) return undefined;
+    const [, cause, remedy] = /^\w+: (.+); ([^;]+)\n$/.exec(stderr) ?? [];
+    if (cause && remedy) return fail("store", cause, remedy);
+    return fail(
+      "store",
+      `reading ${where} crashes, so it is damaged`,
+      "move that directory aside, and `muxbus import` your last export if you have one",
+    );
+  } catch (error) {
+    if (!hasCode(error, "tool_timeout")) throw error;
+    return warn("store", `${where} is too large to read whole here`, "muxbus thread prune --older-than 90d");
+  }
+}
+
+/** The next step that an error names. */
+export function remedyOf(error: unknown): string {
+  return (error instanceof BusError && error.hint) || "mend that, and run `muxbus doctor` again";
+}
