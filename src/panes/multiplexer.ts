@@ -102,6 +102,8 @@ export interface OpenRequest {
   window?: string;
   /** That window is to be a workspace of its own, as in tmux every window is. */
   ownWorkspace?: boolean;
+  /** Switch its input off, where the multiplexer can: tmux can, herdr cannot. */
+  inputOff?: boolean;
 }
 
 /**

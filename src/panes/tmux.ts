@@ -57,8 +57,10 @@ export class Tmux implements Multiplexer {
     if (!result.stderr.startsWith("no current client")) outputOf(result);
   }
 
-  open(request: OpenRequest): Promise<PaneRef> {
-    return openTmuxPane(this.#server, this.#env, request);
+  async open(request: OpenRequest): Promise<PaneRef> {
+    const pane = await openTmuxPane(this.#server, this.#env, request);
+    if (request.inputOff) outputOf(await runTmux(pane.socket, this.#env, [["select-pane", "-d", "-t", pane.id]]));
+    return pane;
   }
 
   async closeWorkspace(workspace: string): Promise<void> {

@@ -6,7 +6,8 @@ import { literalFormat, outputOf, runTmux } from "./tmux_command.ts";
 import { tmuxSnapshot } from "./tmux_snapshot.ts";
 
 // A new server hands its starter's environment to every pane it will ever have, so who and where the starter is stays out.
-const PERSONAL = /^(TMUX$|TMUX_PANE$|HERDR_|(MUXBUS|BERMUDA|HERDLET)_(?!(HOME|STATE_DIR|STORE|SOCKET|HOST)$))/;
+const PERSONAL =
+  /^(TMUX$|TMUX_PANE$|HERDR_|(MUXBUS|BERMUDA|HERDLET)_(?!(HOME|STATE_DIR|STORE|STORE_TOKEN|NOTIFY|SOCKET|HOST)$))/;
 
 /** Starts a command in a new tmux pane, and a server and a session for it if there are none. */
 export async function openTmuxPane(server: ServerRef, env: Env, request: OpenRequest): Promise<PaneRef> {

@@ -1,7 +1,6 @@
 import { paneEnvironment } from "../agents/launch.ts";
 import { multiplexerFor } from "../panes/multiplexers.ts";
 import { currentPane, currentServer, paneVariables } from "../panes/pane.ts";
-import { outputOf, runTmux } from "../panes/tmux_command.ts";
 import { workspaceOf, type WorkspaceRef } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
@@ -42,9 +41,8 @@ export async function openSpace(
       near: currentPane(env)?.id,
       window: id,
       ownWorkspace: true,
+      inputOff: true,
     });
-    // This holds even against `send --force`. herdr has no such switch.
-    if (pane.mux === "tmux") outputOf(await runTmux(pane.socket, env, [["select-pane", "-d", "-t", pane.id]]));
     const found = await workspaceOf(pane, env);
     if ("reason" in found) throw new BusError("unreachable", `the run's workspace did not open: ${found.reason}`);
     const workspace = found.ref;
