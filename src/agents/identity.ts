@@ -1,6 +1,7 @@
-import { currentPane } from "../panes/pane.ts";
+import { currentPane, type PaneRef } from "../panes/pane.ts";
 import { type Env, firstSet, setting } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
+import { hostName } from "../platform/host.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
 import { tryProcessInfo } from "../platform/processes.ts";
 import { lastPathPart } from "../platform/text.ts";
@@ -17,6 +18,8 @@ export interface Identity {
   run: string;
   /** Any text that tells two agents of one name apart. */
   pid: string;
+  /** On a shared store, where that pid has its meaning. */
+  host?: string;
 }
 
 /** An identity, and the rules that produced it. */
@@ -40,13 +43,19 @@ const PID_VARIABLES = ["MUXBUS_PID", "BERMUDA_PID", "CLAUDE_PID", "HERDR_PANE_ID
 const SESSION_VARIABLES = ["MUXBUS_SESSION", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "CODEX_THREAD_ID"];
 
 /** `name#pid`, or `job (run)`. */
-export function formatIdentity({ name, run, pid }: Identity): string {
-  return run ? `${name} (${run})` : pid ? `${name}#${pid}` : name;
+export function formatIdentity({ name, run, pid, host }: Identity): string {
+  return run ? `${name} (${run})` : pid ? `${name}#${pid}${host ? `@${host}` : ""}` : name;
 }
 
 /** Whether two identities are one holder. One without a pid is known by its name alone. */
 export function sameHolder(a: Identity, b: Identity): boolean {
-  return a.name === b.name && a.job === b.job && a.run === b.run && (a.pid === b.pid || !a.pid || !b.pid);
+  const agree = (ours: string | undefined, theirs: string | undefined): boolean => ours === theirs || !ours || !theirs;
+  return a.name === b.name && a.job === b.job && a.run === b.run && agree(a.pid, b.pid) && agree(a.host, b.host);
+}
+
+/** The id of an agent that has no name but its pane. On a shared store, every host has a pane of that id. */
+export function nameOfPane({ id, host }: PaneRef, env: Env): string {
+  return setting(env, "STORE") ? `${id}@${host}` : id;
 }
 
 /** The caller as `--as` or the environment names it. */
@@ -95,6 +104,7 @@ export function interactiveCaller(name: string, nameSource: string, env: Env): C
     job: "",
     run: "",
     pid: withinLimit(pidSource, pid, MAX_NAME),
+    ...(setting(env, "STORE") && { host: hostName(env) }),
   };
   return { identity, nameSource, pidSource };
 }

@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.ts";
-import { namedCaller } from "../agents/identity.ts";
+import { namedCaller, nameOfPane } from "../agents/identity.ts";
 import { hasExited } from "../agents/liveness.ts";
 import type { Policy } from "../agents/policy.ts";
 import { agentInPane, findAgent, listAgents } from "../agents/records.ts";
@@ -79,7 +79,8 @@ async function claimedRecord(
   if (!pane) return await paneless(reader, call, whereabouts);
   const occupant = await agentInPane(reader, pane, policy);
   if (occupant && !hasExited(occupant, env)) return { id: occupant.id, agent: occupant };
-  return { id: pane.id, agent: await findAgent(reader, pane.id, policy) };
+  const id = nameOfPane(pane, env);
+  return { id, agent: await findAgent(reader, id, policy) };
 }
 
 /** An agent with neither name nor pane keeps the id of its first session for as long as its program runs. */

@@ -134,3 +134,12 @@ shared("a spawned agent is on the caller's bus when tmux has the token", async (
   });
   await until(async () => (await bodies(south)).includes("hi"), "the new agent's post");
 });
+
+shared("one name and pane number on two hosts are two holders, and two unnamed agents", async ({ north, south }) => {
+  const env = { TMUX_PANE: "%1", MUXBUS_THREAD: "global" };
+  await north.ok(["thread", "claim", "gpu", "--as", "claude"], { env });
+  assert.equal((await south.run(["thread", "claim", "gpu", "--as", "claude"], { env })).code, 1);
+  assert.equal((await south.run(["thread", "release", "gpu", "--as", "claude"], { env })).code, 1);
+  for (const host of [north, south]) await host.ok(["report", "--state", "idle"], { env });
+  assert.equal((await north.json(["list", "--json"])).length, 2);
+});

@@ -1,4 +1,4 @@
-import { namedCaller } from "../../agents/identity.ts";
+import { namedCaller, nameOfPane } from "../../agents/identity.ts";
 import type { AgentDetail } from "../../agents/methods.ts";
 import { placeOf } from "../../agents/overview.ts";
 import { Bus } from "../../daemon/bus.ts";
@@ -39,8 +39,9 @@ export async function agentHere(cli: Cli, bus: Bus): Promise<AgentDetail | undef
 
 /** The id that `--id` gives, else the caller's name, else that of the agent in its pane, else the pane's id. */
 export async function ownId(cli: Cli, bus: Bus, flag: string | undefined): Promise<string> {
+  const pane = currentPane(cli.env);
   const id = flag ||
-    (namedCaller(cli.env)?.identity.name ?? (await agentHere(cli, bus))?.id ?? currentPane(cli.env)?.id);
+    (namedCaller(cli.env)?.identity.name ?? (await agentHere(cli, bus))?.id ?? (pane && nameOfPane(pane, cli.env)));
   if (id) return id;
   throw new BusError("no_identity", "no agent id", { hint: "pass --id ID or export MUXBUS_ID=ID" });
 }

@@ -1,5 +1,5 @@
 import { STATES } from "../../agents/agent.ts";
-import { namedCaller } from "../../agents/identity.ts";
+import { namedCaller, nameOfPane } from "../../agents/identity.ts";
 import { originIn } from "../../agents/origin.ts";
 import { placeOf } from "../../agents/overview.ts";
 import type { Bus } from "../../daemon/bus.ts";
@@ -44,7 +44,7 @@ export default defineCommand({
 async function paneIfOwn(cli: Cli, bus: Bus, id: string): Promise<PaneRef | undefined> {
   const here = currentPane(cli.env);
   const name = namedCaller(cli.env)?.identity.name;
-  if (!here || id === here.id || id === name) return here;
+  if (!here || id === nameOfPane(here, cli.env) || id === name) return here;
   if (name !== undefined) return undefined;
   const occupant = await agentHere(cli, bus);
   if (occupant?.agent && occupant.id !== id) return undefined;
