@@ -17,6 +17,7 @@ export const PLACE_TTL_MS: number = 15_000;
 const RENEW_PLACE_MS = PLACE_TTL_MS / 3;
 // Nothing rings when a holder or a waiter dies.
 const DEATH_CHECK_MS = 500;
+const OVERDUE_CHECK_MS = 100;
 
 /** How to wait for a claim. */
 export interface AcquireOptions {
@@ -105,6 +106,10 @@ async function waitInQueue(
     const left = deadline - performance.now();
     if (left <= 0) throw refusalError(refused, waitMs, store.now());
     const expiries = [...refused.holds, ...refused.ahead].map(({ expiresAt = Infinity }) => expiresAt - store.now());
-    await listener.next(Math.min(left, DEATH_CHECK_MS, ...expiries), signal);
+    // A hold in overtime is past its expiry, and must not make this spin.
+    await listener.next(
+      Math.min(left, DEATH_CHECK_MS, ...expiries.map((ms) => ms > 0 ? ms : OVERDUE_CHECK_MS)),
+      signal,
+    );
   }
 }

@@ -1,17 +1,28 @@
 import type { Identity } from "../agents/identity.ts";
 import { isSevered } from "../agents/tie.ts";
 import type { Env } from "../platform/env.ts";
-import { probeEnvironments, probeProcess } from "../platform/processes.ts";
+import { isRunning, probeEnvironments, probeProcess } from "../platform/processes.ts";
 import type { Reader } from "../store/table.ts";
 import type { Hold, Place, Run } from "./lease.ts";
+
+/**
+ * How long a lease outlasts its expiry while the wrapper that renews it is seen to run. A renewal is a write, and
+ * waits its turn behind every other writer, among them the claim that would take the lease.
+ */
+export const OVERTIME_MS: number = 10_000;
 
 /** How a hold came to end without a release. */
 export type Ending = { how: "lapsed" | "died"; at: number } | { how: "broken"; at: number; by: Identity; why: string };
 
 /** How a stored hold has ended by now, if it has. Death counts only when it is proved. */
 export async function endingOf(reader: Reader, hold: Hold, env: Env): Promise<Ending | undefined> {
-  if (hold.expiresAt !== undefined && hold.expiresAt <= reader.now) return { how: "lapsed", at: hold.expiresAt };
-  const dead = hold.run ? runIsDead(hold.run, env) : hold.tie && await isSevered(reader, hold.tie, env);
+  const { expiresAt = Infinity, run } = hold;
+  if (expiresAt <= reader.now) {
+    const renewalIsComing = reader.now < expiresAt + OVERTIME_MS && run?.renews && run.wrapper &&
+      isRunning(run.wrapper, env);
+    return renewalIsComing ? undefined : { how: "lapsed", at: expiresAt };
+  }
+  const dead = run ? runIsDead(run, env) : hold.tie && await isSevered(reader, hold.tie, env);
   return dead ? { how: "died", at: reader.now } : undefined;
 }
 

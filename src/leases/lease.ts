@@ -14,6 +14,8 @@ export interface Run {
   wrapper?: ProcessRef;
   /** Absent until the command has started. */
   command?: ProcessRef;
+  /** Its wrapper renews its holds. */
+  renews?: boolean;
 }
 
 /** One holder's lease on one resource. */

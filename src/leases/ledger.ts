@@ -43,7 +43,8 @@ export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases> {
   for (const hold of holds) {
     const ending = await endingOf(tx, hold, env);
     if (!ending) live.holds.push(hold);
-    else if (swept++ < SWEEP_BATCH) loseHold(tx, hold, ending);
+    // One that is renewed must go before its resource does, or a late renewal could bring it back.
+    else if (hold.run?.renews || swept++ < SWEEP_BATCH) loseHold(tx, hold, ending);
   }
   for (const place of places) {
     if (placeIsLive(place, tx.now, env)) live.places.push(place);

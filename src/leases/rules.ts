@@ -32,41 +32,57 @@ interface Blocked {
   holds: Hold[];
 }
 
+type Entrant = Claimant & { ticket: number };
+
 /** Decides a claim against the live leases. A claimant that is not in the queue stands at its end. */
 export function decideClaim(
   { holds, places }: Leases,
   claimant: Claimant,
   ticket: number = Infinity,
 ): Granted | Refused {
-  const waitsOn = new Map<Place, Set<Hold>>();
-  for (const place of places.filter((earlier) => earlier.ticket < ticket)) {
-    const steps = stepsFor(place, holds);
-    const direct = steps.flatMap((step) => step.action === "wait" ? step.holds : []);
-    const indirect = placesAhead(place, steps, waitsOn).flatMap((earlier) => [...waitsOn.get(earlier)!]);
-    waitsOn.set(place, new Set([...direct, ...indirect]));
-  }
+  const self: Entrant = { ...claimant, ticket };
+  const entrants = [...places.filter((place) => place.ticket !== ticket), self].sort((a, b) => a.ticket - b.ticket);
+  const behindIt = waitersOn(self, entrants, holds);
+  const earlier = places.filter((place) => place.ticket < ticket && !behindIt.has(place));
   const steps = stepsFor(claimant, holds);
   const blocked = steps.find((step) => step.action === "wait") ??
-    steps.find((step) => placesAhead(claimant, [step], waitsOn).length > 0);
+    steps.find((step) => wanting(earlier, [step]).length > 0);
   if (!blocked) return { granted: true, steps: steps as Step[] };
   return {
     granted: false,
     resource: blocked.resource,
     holds: blocked.action === "wait" ? blocked.holds : [],
-    ahead: placesAhead(claimant, [blocked], waitsOn),
+    ahead: wanting(earlier, [blocked]),
   };
 }
 
 /**
- * The earlier places that want something the claimant does not hold yet. One that is itself waiting for the claimant,
- * however indirectly, does not count: standing behind it would be a deadlock.
+ * Those who wait for `target`, however indirectly: for a hold of its own, or behind or for somebody who does. It does
+ * not stand behind them, since that would be a deadlock. `entrants` are in order of arrival.
  */
-function placesAhead(claimant: Claimant, steps: (Step | Blocked)[], waitsOn: Map<Place, Set<Hold>>): Place[] {
+function waitersOn(target: Entrant, entrants: Entrant[], holds: Hold[]): Set<Entrant> {
+  if (!holds.some((hold) => owns(target, hold))) return new Set();
+  const steps = new Map(entrants.map((entrant) => [entrant, stepsFor(entrant, holds)]));
+  const blockedBy = (waiter: Entrant, owner: Entrant): boolean =>
+    steps.get(waiter)!.some((step) => step.action === "wait" && step.holds.some((hold) => owns(owner, hold)));
+  const waiters = new Map(entrants.map((owner) => [owner, entrants.filter((waiter) => blockedBy(waiter, owner))]));
+  const closure = (start: Entrant): Set<Entrant> => {
+    const found = new Set(waiters.get(start));
+    for (const member of found) for (const waiter of waiters.get(member)!) found.add(waiter);
+    return found;
+  };
+  for (const [index, entrant] of entrants.slice(0, entrants.indexOf(target)).entries()) {
+    const behindIt = closure(entrant);
+    const earlier = entrants.slice(0, index).filter((other) => !behindIt.has(other));
+    for (const ahead of wanting(earlier, steps.get(entrant)!)) waiters.get(ahead)!.push(entrant);
+  }
+  return closure(target);
+}
+
+/** Those of `others` who want something that `steps` have yet to take. */
+function wanting<T extends Claimant>(others: T[], steps: (Step | Blocked)[]): T[] {
   const needed = steps.filter((step) => step.action !== "keep").map((step) => step.resource);
-  return [...waitsOn].filter(([place, holds]) =>
-    place.resources.some((wanted) => needed.some((resource) => overlaps(resource, wanted))) &&
-    ![...holds].some((hold) => owns(claimant, hold))
-  ).map(([place]) => place);
+  return others.filter((other) => other.resources.some((wanted) => needed.some((each) => overlaps(each, wanted))));
 }
 
 function stepsFor(claimant: Claimant, holds: Hold[]): (Step | Blocked)[] {

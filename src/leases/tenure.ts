@@ -1,8 +1,8 @@
-import type { Env } from "../platform/env.ts";
-import { processRef } from "../platform/processes.ts";
+import { type Env, setting } from "../platform/env.ts";
+import { type ProcessRef, processRef } from "../platform/processes.ts";
 import { withDeadline } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
-import type { Ending } from "./ending.ts";
+import { type Ending, OVERTIME_MS } from "./ending.ts";
 import type { Hold } from "./lease.ts";
 import { lastLoss, readHolds, saveHold, sweepLeases } from "./ledger.ts";
 import { endHolds } from "./release.ts";
@@ -23,6 +23,8 @@ export class Tenure {
   readonly #granted: Hold[];
   readonly #store: Store;
   readonly #env: Env;
+  readonly #forfeited = new Set<number>();
+  #command: ProcessRef | undefined;
 
   constructor(store: Store, env: Env, holds: Hold[]) {
     this.#store = store;
@@ -37,21 +39,45 @@ export class Tenure {
 
   /** Notes which process the command is, so that others can tell when it is dead. */
   async recordCommand(pid: number): Promise<void> {
-    const command = processRef(pid, this.#env);
-    if (command && this.holds.length > 0) await this.#rewrite((hold) => ({ ...hold, run: { ...hold.run!, command } }));
+    this.#command = processRef(pid, this.#env);
+    if (this.#command && this.holds.length > 0) await this.renew(0);
+  }
+
+  /** Makes the holds last at least `ms` from now. Only live holds are rewritten, so a lost one never comes back. */
+  async renew(ms: number): Promise<void> {
+    this.#remember(
+      await this.#store.transact(async (tx) => {
+        const holds = this.#kept(await readHolds(tx, this.#env)).map((hold) => ({
+          ...hold,
+          run: { ...hold.run!, command: this.#command },
+          expiresAt: ms > 0 ? Math.max(hold.expiresAt ?? 0, tx.now + ms) : hold.expiresAt,
+        }));
+        for (const hold of holds) saveHold(tx, hold, { quiet: true });
+        return holds;
+      }),
+    );
+  }
+
+  /** Gives up the holds that are past their expiry. A process that was stopped got no overtime: others saw them free. */
+  forfeitOverdue(): void {
+    for (const { id, expiresAt = Infinity } of this.holds) if (expiresAt <= this.#store.now()) this.#forfeited.add(id);
   }
 
   /**
-   * Reads the holds again, since the command may have lengthened them, or with `renewBy` lengthens them itself. Returns
-   * those that are lost. A store that does not answer cannot keep a lapse from being seen.
+   * Reads the holds again, since the command may have lengthened them. Returns those that are lost. A store that does
+   * not answer cannot keep a lapse from being seen.
    */
-  async look(renewBy?: number): Promise<Lost[]> {
+  async look(): Promise<Lost[]> {
+    // Other hosts allow no overtime, and may well reach a store that this one cannot.
+    const overtime = this.holds[0]?.run?.renews && !setting(this.#env, "STORE") ? OVERTIME_MS : 0;
+    const reading = this.#store.read((reader) => readHolds(reader, this.#env));
+    const live = this.#kept(
+      await withDeadline(reading, Math.max(this.timeLeft() + overtime, EXPLAIN_MS), () => new Error())
+        .catch(() => this.holds.filter(({ expiresAt = Infinity }) => expiresAt + overtime > this.#store.now())),
+    );
+    this.#remember(live);
     const before = this.holds;
-    const current = renewBy === undefined
-      ? this.#store.read(async (reader) => this.#mine(await readHolds(reader, this.#env)))
-      : this.#rewrite((hold, now) => ({ ...hold, expiresAt: Math.max(hold.expiresAt ?? 0, now + renewBy) }));
-    this.holds = await withDeadline(current, Math.max(this.timeLeft(), EXPLAIN_MS), () => new Error())
-      .catch(() => before.filter(({ expiresAt = Infinity }) => expiresAt > this.#store.now()));
+    this.holds = before.filter((hold) => live.some(({ id }) => id === hold.id));
     return await this.#lost(before, this.holds);
   }
 
@@ -65,13 +91,15 @@ export class Tenure {
     return await this.#lost(this.#granted, released);
   }
 
-  /** Only live holds are rewritten, so one that has lapsed never comes back. */
-  #rewrite(change: (hold: Hold, now: number) => Hold): Promise<Hold[]> {
-    return this.#store.transact(async (tx) => {
-      const holds = this.#mine(await readHolds(tx, this.#env)).map((hold) => change(hold, tx.now));
-      for (const hold of holds) saveHold(tx, hold, { quiet: true });
-      return holds;
-    });
+  /** A look and a renewal may end in either order, so the later expiry counts. */
+  #remember(seen: Hold[]): void {
+    this.holds = this.holds.map((old) =>
+      seen.find((hold) => hold.id === old.id && (hold.expiresAt ?? Infinity) >= (old.expiresAt ?? Infinity)) ?? old
+    );
+  }
+
+  #kept(holds: Hold[]): Hold[] {
+    return this.#mine(holds).filter((hold) => !this.#forfeited.has(hold.id));
   }
 
   #mine(holds: Hold[]): Hold[] {

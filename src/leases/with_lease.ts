@@ -1,7 +1,8 @@
 import { BusError, describeError } from "../platform/errors.ts";
 import { type Foreground, startForeground } from "../platform/foreground.ts";
-import { stopTree } from "../platform/process_tree.ts";
+import { stopProcesses, treeOf } from "../platform/process_tree.ts";
 import { processRef } from "../platform/processes.ts";
+import { onSignals } from "../platform/signals.ts";
 import { sleep } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
 import { acquire, type AcquireOptions } from "./acquire.ts";
@@ -10,6 +11,7 @@ import { type Hold, INSIDE_VARIABLE } from "./lease.ts";
 import { type Lost, Tenure } from "./tenure.ts";
 
 const LOOK_EVERY_MS = 500;
+const RETRY_MS = 50;
 const RENEW_AT_LEAST_EVERY_MS = 60_000;
 // The resource may be somebody else's already, so a command that has lost it gets little time to tidy up.
 const STOP_GRACE_MS = 2000;
@@ -31,7 +33,7 @@ export interface WithOptions extends AcquireOptions {
  */
 export async function withLease(store: Store, claim: Claim, options: WithOptions): Promise<number> {
   const { env, signal } = options;
-  const run = { id: crypto.randomUUID(), wrapper: processRef(Deno.pid, env) };
+  const run = { id: crypto.randomUUID(), wrapper: processRef(Deno.pid, env), renews: options.renew };
   const holds = await acquire(store, { ...claim, wraps: true, run }, options);
   const tenure = new Tenure(store, env, holds.filter((hold) => hold.run?.id === run.id));
   let status: number;
@@ -40,9 +42,10 @@ export async function withLease(store: Store, claim: Claim, options: WithOptions
   try {
     signal?.throwIfAborted();
     options.onHolding(holds);
-    const command = startForeground(options.command, variablesFor(holds, [...claim.inside, run.id]));
+    const command = startForeground(options.command, variablesFor(holds, [...claim.inside, run.id]), { env });
     const ended = new AbortController();
-    const watching = watch(tenure, command, { ...options, ttl: claim.ttl ?? 0 }, ended.signal);
+    const watching = watch(tenure, command, { ...options, id: run.id }, ended.signal);
+    if (options.renew) keepRenewed(tenure, claim.ttl ?? 0, ended.signal);
     status = await command.status;
     ended.abort();
     stoppedFor = await watching;
@@ -72,25 +75,35 @@ function variablesFor(holds: Hold[], inside: string[]): Record<string, string> {
   };
 }
 
+/** Renews until the command has ended. It runs beside the looks, so that a wait for the store hides no loss. */
+async function keepRenewed(tenure: Tenure, ttl: number, ended: AbortSignal): Promise<void> {
+  const stopListening = onSignals(["SIGCONT"], () => tenure.forfeitOverdue());
+  // Early, so that two renewals in a row can fail.
+  const renewWhenLeft = ttl - Math.min(ttl / 3, RENEW_AT_LEAST_EVERY_MS);
+  while (!ended.aborted && tenure.holds.length > 0) {
+    // In short steps, since timers stand still while the machine sleeps.
+    await sleep(Math.max(RETRY_MS, Math.min(LOOK_EVERY_MS, tenure.timeLeft() - renewWhenLeft)), ended);
+    if (!ended.aborted && tenure.timeLeft() <= renewWhenLeft) await tenure.renew(ttl).catch(() => {});
+  }
+  stopListening();
+}
+
 /** Follows the lease until the command has ended. Returns the loss for which it stopped the command, if it did. */
 async function watch(
   tenure: Tenure,
   command: Foreground,
-  { renew, ttl, env, onWarning }: WithOptions & { ttl: number },
+  { renew, id, env, onWarning }: WithOptions & { id: string },
   ended: AbortSignal,
 ): Promise<Lost | undefined> {
   // If this fails, the command is still found by the run's id in its environment.
   tenure.recordCommand(command.pid).catch(() => {});
-  // Early, so that two renewals in a row can fail.
-  const renewWhenLeft = renew ? ttl - Math.min(ttl / 3, RENEW_AT_LEAST_EVERY_MS) : 0;
   while (tenure.holds.length > 0) {
-    await sleep(Math.max(10, Math.min(LOOK_EVERY_MS, tenure.timeLeft() - renewWhenLeft)), ended);
+    await sleep(Math.max(RETRY_MS, Math.min(LOOK_EVERY_MS, tenure.timeLeft())), ended);
     if (ended.aborted) break;
-    const lost = await tenure.look(renew && tenure.timeLeft() <= renewWhenLeft ? ttl : undefined);
+    const lost = await tenure.look();
     if (ended.aborted) break;
     if (renew && lost[0]) {
-      command.signal("SIGCONT");
-      await stopTree(command.pid, STOP_GRACE_MS, env);
+      await stopProcesses(treeOf([command.pid], env), { graceMs: STOP_GRACE_MS, env, mark: id });
       // Where processes cannot be listed, at least the command itself is ended.
       command.signal("SIGKILL");
       return lost[0];

@@ -22,7 +22,7 @@ export function describeAllowance(ms: number): string {
 /** `in 20m`, `while alive` or `no expiry`. */
 export function describeExpiry({ expiresAt, tie }: Hold, now: number): string {
   if (expiresAt === undefined) return tie ? "while alive" : "no expiry";
-  return `in ${describeAllowance(expiresAt - now)}`;
+  return `in ${describeAllowance(Math.max(expiresAt - now, 1))}`;
 }
 
 /** `ada#5095 since 14:02:11 (expires in 18m): signup flow`. */

@@ -1,11 +1,14 @@
+import type { Env } from "./env.ts";
 import { BusError, describeError } from "./errors.ts";
-import { tryProcessInfo } from "./processes.ts";
+import { stopProcesses, treeOf } from "./process_tree.ts";
+import { type ProcessRef, tryProcessInfo } from "./processes.ts";
 import { signalChild } from "./run_tool.ts";
 import { onSignals, STOP_SIGNALS, underNohup } from "./signals.ts";
 import { withDeadline } from "./timers.ts";
 
 const FORWARDED: readonly Deno.Signal[] = [...STOP_SIGNALS, "SIGUSR1", "SIGUSR2"];
 const WITNESS_MS = 2000;
+const STRAY_GRACE_MS = 10_000;
 
 /** A command that has this process's terminal. */
 export interface Foreground {
@@ -16,8 +19,15 @@ export interface Foreground {
   signal(signal: Deno.Signal): void;
 }
 
-/** Starts a command on our own stdio, with no shell, and forwards signals to it. Throws `cannot_start`. */
-export function startForeground([program = "", ...args]: string[], variables: Record<string, string>): Foreground {
+/**
+ * Starts a command on our own stdio, with no shell, and forwards signals to it. Throws `cannot_start`. A shell that is
+ * signalled ends and leaves its children at work: with `strays`, those are stopped before the status is given.
+ */
+export function startForeground(
+  [program = "", ...args]: string[],
+  variables: Record<string, string>,
+  strays?: { env: Env },
+): Foreground {
   let forwarded = Promise.resolve();
   // Before the command starts, or an early signal would end this process and leave the command running.
   const stopListening = onSignals(FORWARDED, (signal) => forwarded = forwarded.then(() => forward(signal)));
@@ -35,11 +45,23 @@ export function startForeground([program = "", ...args]: string[], variables: Re
   }
   // After the command, so that whatever the witness gets, the command got too.
   const witness = new Witness();
+  const started: ProcessRef[] = [];
+  let askedToEnd = false;
+  let ended = false;
   const forward = async (signal: Deno.Signal): Promise<void> => {
     const hadIt = await witness.saw(signal) && tryProcessInfo(child.pid)?.group === tryProcessInfo(Deno.pid)?.group;
-    if (!hadIt) signalChild(child, signal);
+    if (hadIt || ended) return;
+    if (strays) started.push(...treeOf([child.pid], strays.env));
+    askedToEnd ||= signal === "SIGTERM" || signal === "SIGINT";
+    signalChild(child, signal);
   };
-  const status = child.status.then(({ code }) => code).finally(() => witness.dismiss());
+  const status = child.status.then(async ({ code }) => {
+    ended = true;
+    if (strays && (askedToEnd || code > 128)) {
+      await stopProcesses(started, { graceMs: STRAY_GRACE_MS, env: strays.env });
+    }
+    return code;
+  }).finally(() => witness.dismiss());
   return { pid: child.pid, status, signal: (signal) => signalChild(child, signal) };
 }
 

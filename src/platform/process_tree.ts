@@ -1,36 +1,56 @@
 import type { Env } from "./env.ts";
-import { probeProcess, type ProcessRef, processRef, tryProcessInfo } from "./processes.ts";
+import { environmentHas, probeProcess, type ProcessRef, processRef, tryProcessInfo } from "./processes.ts";
 import { sleep } from "./timers.ts";
 
 const LOOK_EVERY_MS = 25;
+const KILL_ROUNDS = 40;
 
-/** Ends a process and all that it started: with SIGTERM, and whatever is left after `graceMs` with SIGKILL. */
-export async function stopTree(pid: number, graceMs: number, env: Env): Promise<void> {
-  let tree = withDescendants([pid], env);
-  const signalAll = (signal: Deno.Signal): void => {
-    for (const process of tree) {
-      try {
-        if (probeProcess(process, env) === "alive") Deno.kill(process.pid, signal);
-      } catch {
-        // It has ended meanwhile, or belongs to another user.
-      }
-    }
-  };
-  signalAll("SIGTERM");
-  for (let waited = 0; tree.length > 0 && waited < graceMs; waited += LOOK_EVERY_MS) {
-    await sleep(LOOK_EVERY_MS);
-    tree = tree.filter((process) => probeProcess(process, env) === "alive");
-  }
-  tree = withDescendants(tree.map((process) => process.pid), env);
-  signalAll("SIGKILL");
+/** How to stop processes. */
+export interface StopOptions {
+  graceMs: number;
+  env: Env;
+  /** Text in the environment of all that they started. It finds those whose parent has ended. */
+  mark?: string;
 }
 
-/** Parents come before their children, so that a script is stopped before it can go on to its next line. */
-function withDescendants(roots: number[], env: Env): ProcessRef[] {
-  const parents = roots.length > 0 ? parentsByPid() : [];
-  const tree = new Set(roots);
+/** Ends processes and all that they started: with SIGTERM, and whatever is left after the grace with SIGKILL. */
+export async function stopProcesses(roots: ProcessRef[], { graceMs, env, mark }: StopOptions): Promise<void> {
+  const alive = (processes: ProcessRef[]): ProcessRef[] =>
+    processes.filter((one) => probeProcess(one, env) === "alive");
+  const widen = (known: ProcessRef[]): ProcessRef[] => treeOf(alive(known).map(({ pid }) => pid), env, mark);
+  let tree = widen(roots);
+  signalAll(tree, "SIGTERM");
+  signalAll(tree, "SIGCONT");
+  const deadline = performance.now() + graceMs;
+  while (alive(tree).length > 0 && performance.now() < deadline) await sleep(LOOK_EVERY_MS);
+  // Again and again, since one may fork between the listing and the signal.
+  for (let round = 0; round < KILL_ROUNDS && (tree = widen(tree)).length > 0; round++) {
+    signalAll(tree, "SIGKILL");
+    await sleep(LOOK_EVERY_MS);
+  }
+}
+
+/** Processes with their descendants. Parents come first, so that a script is stopped before its next line. */
+export function treeOf(roots: number[], env: Env, mark?: string): ProcessRef[] {
+  // Where not even this process can be identified, there may be no list to read.
+  const parents = (roots.length > 0 || mark) && processRef(Deno.pid, env) ? parentsByPid() : [];
+  const session = tryProcessInfo(Deno.pid)?.session;
+  // An orphan in a session of its own, such as a tmux server, may serve others by now.
+  const marked = parents.map(([pid]) => pid)
+    .filter((pid) => mark && environmentHas(pid, mark) && tryProcessInfo(pid)?.session === session);
+  const tree = new Set([...roots, ...marked]);
   for (const member of tree) for (const [pid, parent] of parents) if (parent === member) tree.add(pid);
   return [...tree].flatMap((pid) => processRef(pid, env) ?? []);
+}
+
+function signalAll(processes: ProcessRef[], signal: Deno.Signal): void {
+  for (const { pid, started } of processes) {
+    try {
+      if (tryProcessInfo(pid)?.started === started) Deno.kill(pid, signal);
+    } catch {
+      // It has ended meanwhile, or belongs to another user.
+    }
+  }
 }
 
 function parentsByPid(): [pid: number, parent: number][] {

@@ -21,6 +21,8 @@ export interface ProcessInfo {
   hasTerminal: boolean;
   /** The process group in the foreground of its terminal. */
   foreground: number | undefined;
+  /** A signal or a debugger has suspended it. */
+  stopped?: boolean;
   command: string;
   started: string;
 }
@@ -59,17 +61,28 @@ export function probeProcess(ref: ProcessRef, env: Env): Liveness {
   }
 }
 
+/** Whether the process is proved to be alive and not suspended. */
+export function isRunning(ref: ProcessRef, env: Env): boolean {
+  return probeProcess(ref, env) === "alive" && tryProcessInfo(ref.pid)?.stopped === false;
+}
+
 /** Whether any process has `text` in its environment. Only Linux can tell. */
 export function probeEnvironments(text: string): Liveness {
   if (Deno.build.os !== "linux") return "unknown";
   for (const { name } of Deno.readDirSync("/proc")) {
-    try {
-      if (/^\d+$/.test(name) && Deno.readTextFileSync(`/proc/${name}/environ`).includes(text)) return "alive";
-    } catch {
-      // It ended meanwhile, or belongs to another user.
-    }
+    if (/^\d+$/.test(name) && environmentHas(Number(name), text)) return "alive";
   }
   return "dead";
+}
+
+/** Whether a process is seen to have `text` in its environment. */
+export function environmentHas(pid: number, text: string): boolean {
+  try {
+    return Deno.readTextFileSync(`/proc/${pid}/environ`).includes(text);
+  } catch {
+    // It ended meanwhile, or belongs to another user, or this is not Linux.
+    return false;
+  }
 }
 
 let bootAndNamespace: string | null | undefined;
@@ -107,6 +120,7 @@ function infoFromProc(pid: number): ProcessInfo | undefined {
     session: Number(session) || undefined,
     hasTerminal: terminal !== "0",
     foreground: Number(foreground) > 0 ? Number(foreground) : undefined,
+    stopped: state === "T" || state === "t",
     command: stat.slice(stat.indexOf("(") + 1, close),
     started: fields[19] ?? "",
   };
@@ -129,6 +143,7 @@ function infoFromPs(pid: number): ProcessInfo | undefined {
     session: undefined,
     hasTerminal: !terminal?.startsWith("?"),
     foreground: Number(foreground) > 0 ? Number(foreground) : undefined,
+    stopped: state.startsWith("T"),
     command: rest.slice(5).join(" "),
     started: rest.slice(0, 5).join(" "),
   };
