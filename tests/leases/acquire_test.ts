@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { acquire, attemptClaim, PLACE_TTL_MS } from "../../src/leases/acquire.ts";
+import { OVERTIME_MS } from "../../src/leases/ending.ts";
 import type { Claim } from "../../src/leases/grant.ts";
 import { readLeases } from "../../src/leases/ledger.ts";
 import { release } from "../../src/leases/release.ts";
+import { processRef } from "../../src/platform/processes.ts";
 import { withStore } from "../support/store.ts";
 import { until } from "../support/until.ts";
 
@@ -56,4 +58,17 @@ Deno.test("a claim for a thread that does not exist is refused before it waits",
     await acquire(store, claim("ada"), { env, waitMs: 0 });
     const lost = claim("bob", { destination: { id: "nowhere" } });
     await assert.rejects(acquire(store, lost, { env, waitMs: 1 }), /nowhere/);
+  }));
+
+Deno.test("a late renewal is awaited only from a wrapper that is seen to run, and not for ever", () =>
+  withStore(async (store, { env, advance }) => {
+    const run = { id: "one", wrapper: processRef(Deno.pid, env), renews: true };
+    await attemptClaim(store, claim("ada", { ttl: 1000, wraps: true, run }), { env, queue: false });
+    const held = async (from = env) => (await store.read((reader) => readLeases(reader, from))).holds.length > 0;
+    advance(1000);
+    assert.equal(await held({ ...env, MUXBUS_HOST: "elsewhere" }), false);
+    advance(OVERTIME_MS - 1);
+    assert.equal(await held(), true);
+    advance(1);
+    assert.equal(await held(), false);
   }));
