@@ -80,11 +80,16 @@ export async function lossesOf(
   resource: string,
   holder: Identity,
 ): Promise<(Loss & { slot: number })[]> {
-  const entries = await reader.list(LOSSES, { prefix: [resource] });
-  return entries.filter(({ value }) => sameHolder(value.holder, holder)).map(({ key, value }) => ({
-    ...value,
-    slot: key[1],
-  }));
+  // A list does not show this transaction's own sweep, so the slots that it may have swept are read one by one.
+  const [recorded, stored] = await Promise.all([reader.list(LOSSES, { prefix: [resource] }), values(reader, HOLDS)]);
+  const slots = new Set(recorded.map(({ key }) => key[1]));
+  for (const hold of stored) if (hold.resource === resource) slots.add(hold.slot);
+  const losses: (Loss & { slot: number })[] = [];
+  for (const slot of slots) {
+    const loss = await lastLoss(reader, resource, slot);
+    if (loss && sameHolder(loss.holder, holder)) losses.push({ ...loss, slot });
+  }
+  return losses;
 }
 
 /** Forgets {@link lastLoss}. */

@@ -9,6 +9,7 @@ import { endHolds } from "./release.ts";
 import { describeLoss } from "./wording.ts";
 
 const EXPLAIN_MS = 500;
+const SIGNAL_LAG_MS = 1000;
 
 /** A hold that ended before its command did. */
 export interface Lost {
@@ -24,6 +25,8 @@ export class Tenure {
   readonly #store: Store;
   readonly #env: Env;
   readonly #forfeited = new Set<number>();
+  /** When each hold was last renewed after its expiry. */
+  readonly #renewedLate = new Map<number, number>();
   #command: ProcessRef | undefined;
 
   constructor(store: Store, env: Env, holds: Hold[]) {
@@ -47,7 +50,9 @@ export class Tenure {
   async renew(ms: number): Promise<void> {
     this.#remember(
       await this.#store.transact(async (tx) => {
-        const holds = this.#kept(await readHolds(tx, this.#env)).map((hold) => ({
+        const live = this.#kept(await readHolds(tx, this.#env));
+        for (const { id, expiresAt = Infinity } of live) if (expiresAt <= tx.now) this.#renewedLate.set(id, tx.now);
+        const holds = live.map((hold) => ({
           ...hold,
           run: { ...hold.run!, command: this.#command },
           expiresAt: ms > 0 ? Math.max(hold.expiresAt ?? 0, tx.now + ms) : hold.expiresAt,
@@ -60,7 +65,12 @@ export class Tenure {
 
   /** Gives up the holds that are past their expiry. A process that was stopped got no overtime: others saw them free. */
   forfeitOverdue(): void {
-    for (const { id, expiresAt = Infinity } of this.holds) if (expiresAt <= this.#store.now()) this.#forfeited.add(id);
+    const now = this.#store.now();
+    for (const { id, expiresAt = Infinity } of this.holds) {
+      // On waking, a renewal can be quicker than the signal that tells of the stop.
+      const justRenewed = now - (this.#renewedLate.get(id) ?? -Infinity) < SIGNAL_LAG_MS;
+      if (expiresAt <= now || justRenewed) this.#forfeited.add(id);
+    }
   }
 
   /**

@@ -36,6 +36,7 @@ export async function withLease(store: Store, claim: Claim, options: WithOptions
   const run = { id: crypto.randomUUID(), wrapper: processRef(Deno.pid, env), renews: options.renew };
   const holds = await acquire(store, { ...claim, wraps: true, run }, options);
   const tenure = new Tenure(store, env, holds.filter((hold) => hold.run?.id === run.id));
+  const stopListening = onSignals(options.renew ? ["SIGCONT"] : [], () => tenure.forfeitOverdue());
   let status: number;
   let stoppedFor: Lost | undefined;
   let lost: Lost[];
@@ -50,6 +51,7 @@ export async function withLease(store: Store, claim: Claim, options: WithOptions
     ended.abort();
     stoppedFor = await watching;
   } finally {
+    stopListening();
     lost = await tenure.release().catch((error: unknown) => {
       options.onWarning(`could not release: ${describeError(error)}`);
       return [];
@@ -77,7 +79,6 @@ function variablesFor(holds: Hold[], inside: string[]): Record<string, string> {
 
 /** Renews until the command has ended. It runs beside the looks, so that a wait for the store hides no loss. */
 async function keepRenewed(tenure: Tenure, ttl: number, ended: AbortSignal): Promise<void> {
-  const stopListening = onSignals(["SIGCONT"], () => tenure.forfeitOverdue());
   // Early, so that two renewals in a row can fail.
   const renewWhenLeft = ttl - Math.min(ttl / 3, RENEW_AT_LEAST_EVERY_MS);
   while (!ended.aborted && tenure.holds.length > 0) {
@@ -85,7 +86,6 @@ async function keepRenewed(tenure: Tenure, ttl: number, ended: AbortSignal): Pro
     await sleep(Math.max(RETRY_MS, Math.min(LOOK_EVERY_MS, tenure.timeLeft() - renewWhenLeft)), ended);
     if (!ended.aborted && tenure.timeLeft() <= renewWhenLeft) await tenure.renew(ttl).catch(() => {});
   }
-  stopListening();
 }
 
 /** Follows the lease until the command has ended. Returns the loss for which it stopped the command, if it did. */

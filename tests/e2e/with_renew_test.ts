@@ -60,6 +60,7 @@ Deno.test("a renewed lease lasts as long as its command, and one that is lost st
       await suspend(bus, wrapper.pid);
       await until(async () => await check(bus, "--token 1") === 1, "the lapse");
       wrapper.kill("SIGCONT");
+      await wrapper.waitFor("lapsed");
       const { code, stderr } = await wrapper.closed;
       assert.equal(code, 75);
       assert.match(stderr, /the lease on browser lapsed at .*, so the command was stopped/);

@@ -4,6 +4,7 @@ import { OVERTIME_MS } from "../../src/leases/ending.ts";
 import type { Claim } from "../../src/leases/grant.ts";
 import { readLeases } from "../../src/leases/ledger.ts";
 import { release } from "../../src/leases/release.ts";
+import { Tenure } from "../../src/leases/tenure.ts";
 import { processRef } from "../../src/platform/processes.ts";
 import { withStore } from "../support/store.ts";
 import { until } from "../support/until.ts";
@@ -71,4 +72,29 @@ Deno.test("a late renewal is awaited only from a wrapper that is seen to run, an
     assert.equal(await held(), true);
     advance(1);
     assert.equal(await held(), false);
+  }));
+
+Deno.test("a wrapper that wakes past its expiry has lost the lease, even if its renewal comes first", () =>
+  withStore(async (store, { env, advance }) => {
+    const run = { id: "one", wrapper: processRef(Deno.pid, env), renews: true };
+    const holds = await acquire(store, claim("ada", { ttl: 1000, wraps: true, run }), { env, waitMs: 0 });
+    const tenure = new Tenure(store, env, holds);
+    advance(999);
+    tenure.forfeitOverdue();
+    assert.deepEqual(await tenure.look(), []);
+    advance(1);
+    await tenure.renew(1000);
+    tenure.forfeitOverdue();
+    assert.equal((await tenure.look())[0]?.ending.how, "lapsed");
+  }));
+
+Deno.test("a release tells of a lapse that nothing has swept yet, but not of one before the last claim", () =>
+  withStore(async (store, { env, advance }) => {
+    const take = () => acquire(store, claim("ada", { ttl: 1000 }), { env, waitMs: 0 });
+    await take();
+    advance(1000);
+    await assert.rejects(release(store, claim("ada"), env), /your lease lapsed/);
+    await take();
+    await release(store, claim("ada"), env);
+    await assert.rejects(release(store, claim("ada"), env), /ada#7: nobody holds it/);
   }));
