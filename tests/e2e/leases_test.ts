@@ -68,7 +68,7 @@ e2e("a lease is global, but its claim and release share a thread, which it keeps
   assert.match(removal.stderr, /browser/);
   assert.match((await bus.ok(thread("release browser --as ada --thread global"))).stderr, /--thread changes nothing/);
   assert.deepEqual(await story(bus, "shop"), ["claim ada", "release ada"]);
-  assert.deepEqual(await story(bus), []);
+  assert.deepEqual(await story(bus, "global"), []);
   await bus.ok(thread("rm shop --force"));
 });
 
