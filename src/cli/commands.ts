@@ -1,4 +1,5 @@
 import { BUS_COMMANDS } from "./bus/routes.ts";
+import { COMPLETION_COMMANDS } from "./completion/routes.ts";
 import type { Group } from "./definition.ts";
 import { PANE_COMMANDS } from "./pane/routes.ts";
 import { SETUP_COMMANDS } from "./setup/routes.ts";
@@ -14,6 +15,13 @@ export const ROOT: Group = {
     "muxbus thread event 'the staging database was reset'",
     "muxbus thread with browser --ttl 10m --wait 5m -- ./signup.sh",
   ],
-  routes: { thread: THREAD_COMMANDS, ...BUS_COMMANDS, ...PANE_COMMANDS, ...VIEW_COMMANDS, ...SETUP_COMMANDS },
+  routes: {
+    thread: THREAD_COMMANDS,
+    ...BUS_COMMANDS,
+    ...PANE_COMMANDS,
+    ...VIEW_COMMANDS,
+    ...SETUP_COMMANDS,
+    ...COMPLETION_COMMANDS,
+  },
   aliases: { room: "thread" },
 };

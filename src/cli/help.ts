@@ -14,10 +14,7 @@ export function commandHelp(command: Command, path: string[]): string {
     includeHidden: false,
   });
   // stricli names a flag without its value, which leaves the reader to guess what it takes.
-  const flags = Object.entries(command.flags).map(([name, flag]): [string, string] => [
-    `--${name} ${flag.placeholder ?? ""}`.trim(),
-    flag.brief + (flag.required ? " (required)" : flag.default ? ` (default ${flag.default})` : ""),
-  ]);
+  const flags = flagRows(command);
   const [head] = help.split(`\n${text_en.headers.flags}\n`);
   return [
     head!.replace(/ +$/gm, "").trimEnd(),
@@ -25,6 +22,14 @@ export function commandHelp(command: Command, path: string[]): string {
     flags.length > 0 && section("FLAGS", columns(flags)),
     section("EXAMPLES", command.examples),
   ].filter(Boolean).join("\n\n");
+}
+
+/** Each flag of a command as it is written, and what it does. */
+export function flagRows(command: Command): [string, string][] {
+  return Object.entries(command.flags).map(([name, flag]) => [
+    `--${name} ${flag.placeholder ?? ""}`.trim(),
+    flag.brief + (flag.required ? " (required)" : flag.default ? ` (default ${flag.default})` : ""),
+  ]);
 }
 
 /** The help of the group that is called by `path`. */

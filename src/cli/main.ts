@@ -1,27 +1,26 @@
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
 import { nearest } from "../platform/nearest.ts";
+import { calledAs } from "../platform/self.ts";
 import { VERSION } from "../platform/version.ts";
 import { sortArguments } from "./arguments.ts";
 import { Cli } from "./cli.ts";
-import { ROOT } from "./commands.ts";
-import type { Command, Group, Loader } from "./definition.ts";
+import type { Command, Group } from "./definition.ts";
 import { type ErrorForm, reportFailure } from "./failure.ts";
+import { asksForVersion, findRoute, takeSocketFlag } from "./route.ts";
 import { parseFlags } from "./stricli.ts";
-
-interface Route {
-  target: Group | Loader;
-  /** The words that led to it, from the program's name on. */
-  path: string[];
-  rest: string[];
-}
 
 /** Runs one command line and returns its exit code. */
 export async function main(args: string[], env: Env): Promise<number> {
-  const cli = new Cli("muxbus", env);
+  const cli = new Cli(await programName(), env);
+  if (args[0] === "__complete") return await (await import("./completion/reply.ts")).reply(cli, args.slice(1));
   let form: ErrorForm = "none";
   try {
-    const { target, path, rest } = findRoute(cli, takeSocketFlag(cli, args));
+    const line = takeSocketFlag(cli, args);
+    const standIn = cli.program === "muxbus" ? undefined : await import("./stand_in.ts");
+    if (standIn?.answerAsReplaced(cli, line)) return 0;
+    const { target, path, rest } = findRoute(cli.program, line);
+    if (line[0] === "room") cli.notice("`room` is now called `thread`; both do the same");
     if (typeof target !== "function") return await answerForGroup(cli, target, path, rest);
     const command = (await target()).default;
     const sorted = sortArguments(rest, command);
@@ -31,48 +30,30 @@ export async function main(args: string[], env: Env): Promise<number> {
     const flags = await (sorted.fault ? Promise.reject(sorted.fault) : parseFlags(command, sorted.flags))
       .catch((error: unknown) => Promise.reject(pointToHelp(error, path)));
     form = formOf(flags.json);
+    await standIn?.bridgeOldPaths(cli, path[1]!);
     return await command.run(cli, flags, sorted.words, sorted.program) ?? 0;
   } catch (error) {
     return await reportFailure(cli, error, form);
   }
 }
 
-function takeSocketFlag(cli: Cli, args: string[]): string[] {
-  const [flag, inline] = /^--s(?:o|oc|ock|ocke|ocket)?(?:=(.*))?$/s.exec(args[0] ?? "") ?? [];
-  if (!flag) return args;
-  cli.socketFlag = inline ?? args[1];
-  if (!cli.socketFlag) throw new BusError("usage", "--socket needs a value", { hint: "write --socket PATH COMMAND" });
-  return args.slice(inline === undefined ? 2 : 1);
-}
-
-function findRoute(cli: Cli, args: string[]): Route {
-  // `help thread post` is `thread post --help`.
-  const route: Route = {
-    target: ROOT,
-    path: [cli.program],
-    rest: args[0] === "help" ? [...args.slice(1), "-h"] : args,
-  };
-  while (typeof route.target !== "function") {
-    const { routes, aliases = {} }: Group = route.target;
-    const [typed = "", ...rest] = route.rest;
-    const name = Object.hasOwn(aliases, typed) ? aliases[typed]! : typed;
-    if (!Object.hasOwn(routes, name)) break;
-    if (typed === "room") cli.notice("`room` is now called `thread`; both do the same");
-    Object.assign(route, { target: routes[name], path: [...route.path, name], rest });
-  }
-  return route;
+async function programName(): Promise<string> {
+  const name = await calledAs();
+  return name === "bermuda" || name === "herdlet" ? name : "muxbus";
 }
 
 async function answerForGroup(cli: Cli, group: Group, path: string[], [first]: string[]): Promise<number> {
-  if (group === ROOT && /^(--v(e|er|ers|ersi|ersio|ersion)?|-v|version)$/i.test(first ?? "")) {
-    cli.print(`${cli.program} ${VERSION} (deno ${Deno.version.deno})`);
+  const isRoot = path.length === 1;
+  if (isRoot && asksForVersion(first)) {
+    cli.print(`muxbus ${VERSION} (deno ${Deno.version.deno})`);
     return 0;
   }
   // Scripts expect 2 from herdlet's mistakes, and 1 from those of `bermuda thread`.
-  const code = group === ROOT ? "usage" : "unknown_command";
+  const code = isRoot ? "usage" : "unknown_command";
   if (first === undefined || /^(--?h(elp)?|help)$/.test(first)) {
-    cli.print(await (await import("./help.ts")).groupHelp(group, path));
-    return first !== undefined ? 0 : group === ROOT ? 2 : 1;
+    const shown = isRoot ? (await import("./stand_in.ts")).commandsOf(cli.program) : group;
+    cli.print(await (await import("./help.ts")).groupHelp(shown, path));
+    return first !== undefined ? 0 : isRoot ? 2 : 1;
   }
   const names = commandNames(group);
   const guess = names.find((name) => name.endsWith(` ${first}`)) ?? nearest(first, names);
