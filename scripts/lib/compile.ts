@@ -16,22 +16,28 @@ const COMPILE_DEADLINE_MS = 90_000;
 const COMPILE = ["compile", "--no-config", "--no-lock", "--no-check", "--allow-all", "--unstable-kv"];
 const COMPILE_ENV = { DENO_NO_PACKAGE_JSON: "1" };
 
-/** Compiles a bundle with the current Deno or, where that cannot download its runtime, with the old one. */
-export async function compile(script: string, output: string): Promise<Route> {
-  const options = { cwd: dirname(script), env: COMPILE_ENV };
+/** Compiles a bundle with the current Deno, for `target` or this machine. False if it cannot download its runtime. */
+export async function compileCurrent(script: string, output: string, target?: string): Promise<boolean> {
   const signal = AbortSignal.timeout(COMPILE_DEADLINE_MS);
+  const args = [...COMPILE, ...(target ? ["--target", target] : []), "--output", output, script];
   try {
-    await run(Deno.execPath(), [...COMPILE, "--output", output, script], { ...options, signal });
-    return "current";
+    await run(Deno.execPath(), args, { cwd: dirname(script), env: COMPILE_ENV, signal });
+    return true;
   } catch (error) {
     if (!signal.aborted && !/denort|base binary/.test(String(error))) throw error;
+    return false;
   }
+}
+
+/** Compiles a bundle with the current Deno or, where that cannot download its runtime, with the old one. */
+export async function compile(script: string, output: string): Promise<Route> {
+  if (await compileCurrent(script, output)) return "current";
   console.error(
     `build: Deno ${Deno.version.deno} cannot download its runtime; falling back to Deno ${FALLBACK_VERSION}`,
   );
   const deno = await fallbackDeno();
   await run(deno, [...COMPILE, "--unstable-net", "--unstable-fs", "--output", output, script], {
-    ...options,
+    cwd: dirname(script),
     env: { ...COMPILE_ENV, DENORT_BIN: deno },
   });
   return "fallback";
