@@ -53,7 +53,7 @@ function page({ name, aliases, command }: Entry): string {
 
 // Help is plain text, in which only backquotes are meant as Markdown.
 function prose(text: string): string {
-  return text.replace(/`[^`]*`|[\\*<[$]|\B_|_\B/g, (match) => match.length > 1 ? match : `\\${match}`);
+  return text.replace(/`[^`]*`|[\\*<[$]|\b_|_\b/g, (match) => match.length > 1 ? match : `\\${match}`);
 }
 
 function table(header: string[], rows: string[][]): string {

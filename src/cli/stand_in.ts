@@ -2,7 +2,7 @@ import { BusError } from "../platform/errors.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { connectSocket } from "../platform/unix_socket.ts";
 import { VERSION } from "../platform/version.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { busDir, stateDir } from "../store/state_dir.ts";
 import { socketAddress } from "../daemon/address.ts";
 import type { Cli } from "./cli.ts";
 import { ROOT } from "./commands.ts";
@@ -44,8 +44,8 @@ export function answerAsReplaced(cli: Cli, [first = ""]: string[]): boolean {
 export async function bridgeOldPaths(cli: Cli, command: string): Promise<void> {
   try {
     const home = cli.env.HOME;
-    // A bus in another directory may be a passing one, and must not take over the home's paths.
-    if (!home || stateDir(cli.env) !== stateDir({ HOME: home })) return;
+    // A bus anywhere else may be a passing one, and must not take over the home's paths.
+    if (!home || busDir(cli.env) !== stateDir({ HOME: home })) return;
     if (cli.program === "bermuda") noteOldThreads(cli, `${home}/.bermuda`);
     // These are the commands after which herdlet's socket is there.
     else if (["serve", "report", "monitor"].includes(command)) await linkSocket(cli, `${home}/.herdlet.sock`);

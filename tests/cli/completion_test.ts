@@ -88,7 +88,7 @@ Deno.test("a line is split without its variables and redirections", () => {
 
 Deno.test("bash reads back any value as it was, whichever quote is open", () => {
   const text = fc.string({ unit: fc.constantFrom(..."a é'\"\\$`!(){}*~#;&|<>:="), minLength: 1 });
-  const samples = fc.sample(fc.tuple(text, fc.constantFrom("", "'", '"')), { seed: 1, numRuns: 300 });
+  const samples = [...fc.sample(fc.tuple(text, fc.constantFrom("", "'", '"')), { seed: 1, numRuns: 300 })];
   const words = samples.map(([value, quote]) => {
     const put = BASH.format({ value }, `muxbus ${quote}`);
     return quote + put + (put.endsWith(quote) ? "" : quote);
