@@ -12,6 +12,8 @@ export async function packArchive(binary: string, directory: string, name: strin
     await Deno.mkdir(join(top, "completions"), { recursive: true });
     await Deno.copyFile(binary, join(top, "muxbus"));
     await Deno.copyFile(join(ROOT, "scripts", "install"), join(top, "install"));
+    // Deno 1.41 leaves a compiled binary writable by everyone.
+    for (const program of ["muxbus", "install"]) await Deno.chmod(join(top, program), 0o755);
     await Deno.copyFile(join(ROOT, "LICENSE"), join(top, "LICENSE"));
     for (const { file, script } of SHELLS) await Deno.writeTextFile(join(top, "completions", file), script);
 

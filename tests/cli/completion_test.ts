@@ -86,9 +86,9 @@ Deno.test("a line is split without its variables and redirections", () => {
   assert.equal(splitLine(String.raw`muxbus 'it\'s`, "fish").partial, "it's");
 });
 
-Deno.test("bash reads back any value as it was, whichever quote is open", () => {
+Deno.test("bash reads back any value as it was, whichever quote is open", async () => {
   const text = fc.string({ unit: fc.constantFrom(..."a é'\"\\$`!(){}*~#;&|<>:="), minLength: 1 });
-  const samples = [...fc.sample(fc.tuple(text, fc.constantFrom("", "'", '"')), { seed: 1, numRuns: 300 })];
+  const samples = await fc.sample(fc.tuple(text, fc.constantFrom("", "'", '"')), { seed: 1, numRuns: 300 });
   const words = samples.map(([value, quote]) => {
     const put = BASH.format({ value }, `muxbus ${quote}`);
     return quote + put + (put.endsWith(quote) ? "" : quote);

@@ -52,6 +52,10 @@ for (const [shell, { start, load, list }] of Object.entries(SHELLS)) {
     await completes("thread release path:/sh", "release", "path:/shop/src");
     await completes("thread release od", "release", NASTY);
     await completes("thread release 'odd ", "release", NASTY);
+    await completes('thread release "odd ', "release", NASTY);
+    await completes("thread release odd\\ ", "release", NASTY);
+    await completes("guard two\\ w", "guard", "two words.txt");
+    await completes("--socket=tw", "--socket=two words.txt");
     await completes("thread claim path:tw", "claim", "path:two words.txt");
     await completes("thread with db -- cat tw", "cat", "two words.txt");
     assert.ok(!existsSync(join(bus.cwd, "ran")));

@@ -7,7 +7,7 @@ import { Client } from "../../daemon/client.ts";
 import { readHolds } from "../../leases/ledger.ts";
 import { setting } from "../../platform/env.ts";
 import { statIfPresent } from "../../platform/files.ts";
-import { stateDir } from "../../store/state_dir.ts";
+import { busDir } from "../../store/state_dir.ts";
 import type { Reader } from "../../store/table.ts";
 import { openAsks } from "../../threads/asks.ts";
 import { closedThreads, openThreads } from "../../threads/catalog.ts";
@@ -56,7 +56,8 @@ async function agents(cli: Cli): Promise<{ id: string; state: string }[]> {
 }
 
 async function read<T>(cli: Cli, work: (reader: Reader) => Promise<T[]>): Promise<T[]> {
-  // Opening a local store would create it.
-  const exists = setting(cli.env, "STORE") || statIfPresent(`${stateDir(cli.env)}/store.db`)?.size;
+  // Opening a store would create it, or the directory of a shared one.
+  const directory = busDir(cli.env);
+  const exists = setting(cli.env, "STORE") ? statIfPresent(directory) : statIfPresent(`${directory}/store.db`)?.size;
   return exists ? await cli.store.read(work) : [];
 }
