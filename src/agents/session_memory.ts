@@ -18,6 +18,8 @@ export interface SessionMemory {
   delegations?: number;
   /** Its turn was made to go on, so a prompt that follows is not a new turn. */
   continued?: boolean;
+  /** The turn that runs, which has no id until its first event, and whether a prompt waits behind it. */
+  running?: { turn?: string; queued: boolean };
   /** This session has had its primer. */
   primed?: boolean;
   /** The workspace whose thread it listens to. */

@@ -9,7 +9,10 @@ const DIALOGS = ["permission_prompt", "elicitation_dialog"];
 export const CLAUDE: Harness = {
   kind: "claude",
   resume: (session) => ["claude", "--resume", session],
-  parse: (payload) => commandHookEvent(payload, momentOf(payload)),
+  parse(payload): ReturnType<Harness["parse"]> {
+    const event = commandHookEvent(payload, momentOf(payload));
+    return event && { ...event, turn: textAt(payload, "prompt_id") };
+  },
   // Context on Stop continues the turn. So does a block, but that shows as a failure and reaches the model twice.
   format: ({ type, text }, payload) => type === "deny" ? denialOutput(text) : contextOutput(text, payload),
   silentStop: { state: "idle", message: "interrupted" },

@@ -32,6 +32,8 @@ export interface HookEvent {
   moment: Moment;
   session?: string;
   cwd?: string;
+  /** The id of the turn that runs, from a program that announces a prompt as it is queued and not as it is read. */
+  turn?: string;
   /** It comes from a subagent, so it says nothing of the agent's own state. */
   subagent: boolean;
 }

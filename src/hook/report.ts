@@ -5,6 +5,7 @@ import type { Harness, Moment, Reply } from "../harnesses/harness.ts";
 import { workingDirectory } from "../platform/files.ts";
 import type { Transaction } from "../store/table.ts";
 import { dueMentions, type Hearer, takeNews, type Told } from "./news.ts";
+import { followQueue } from "./queued_prompt.ts";
 import type { Call, Speaker } from "./speaker.ts";
 import { changeFor, memoryAfter } from "./transition.ts";
 
@@ -17,7 +18,7 @@ export interface HarnessCall extends Call {
 
 /** Records an event, and takes whatever the agent should hear with it. Both commit together. */
 export async function recordEvent(tx: Transaction, call: HarnessCall, speaker: Speaker): Promise<Reply | undefined> {
-  const { event: { moment, session, cwd }, env, policy } = call;
+  const { event: { session, cwd }, env, policy } = call;
   const { id, agent, standing, whereabouts, mistakenFor } = speaker;
   const before = agent?.memory ?? blankMemory();
   if (mistakenFor) {
@@ -29,12 +30,19 @@ export async function recordEvent(tx: Transaction, call: HarnessCall, speaker: S
   }
   if (standing !== "own") return undefined;
 
+  const { moment, running } = followQueue(call.event, before.running);
   const change = changeFor(moment, agent, before);
   const memory = memoryAfter(moment, {
     ...inSession(before, agent?.session, session),
+    running,
     ...(whereabouts && { workspace: whereabouts.workspace, host: whereabouts.host }),
   });
-  const told = await tell(tx, call, { id, place: whereabouts ? whereabouts.place : agent?.place, memory, env });
+  const told = await tell(tx, moment, call.harness, {
+    id,
+    place: whereabouts ? whereabouts.place : agent?.place,
+    memory,
+    env,
+  });
   const continues = moment.type === "stop" && told.text !== undefined;
   if (change) {
     const where: Partial<Report> = moment.type === "end" ? {} : { cwd: cwd ?? workingDirectory(), ...placed(speaker) };
@@ -58,7 +66,7 @@ function inSession(memory: SessionMemory, old: string | null | undefined, sessio
   return { ...memory, retired, guests, strangers, primed: old ? false : memory.primed };
 }
 
-async function tell(tx: Transaction, { event: { moment }, harness }: HarnessCall, hearer: Hearer): Promise<Told> {
+async function tell(tx: Transaction, moment: Moment, harness: Harness, hearer: Hearer): Promise<Told> {
   const { memory } = hearer;
   if (wantsPrimer(moment, harness, memory)) return await (await import("./primer.ts")).writePrimer(tx, hearer);
   // What a subagent is told, the agent itself may never see.
