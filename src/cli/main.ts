@@ -30,7 +30,7 @@ export async function main(args: string[], env: Env): Promise<number> {
     const flags = await (sorted.fault ? Promise.reject(sorted.fault) : parseFlags(command, sorted.flags))
       .catch((error: unknown) => Promise.reject(pointToHelp(error, path)));
     form = formOf(flags.json);
-    await standIn?.bridgeOldPaths(cli, path[1]!);
+    await standIn?.bridgeOldPaths(cli);
     return await command.run(cli, flags, sorted.words, sorted.program) ?? 0;
   } catch (error) {
     return await reportFailure(cli, error, form);

@@ -41,14 +41,13 @@ export function answerAsReplaced(cli: Cli, [first = ""]: string[]): boolean {
 }
 
 /** Looks after those who expect the old program's files in the home directory. It never fails a command. */
-export async function bridgeOldPaths(cli: Cli, command: string): Promise<void> {
+export async function bridgeOldPaths(cli: Cli): Promise<void> {
   try {
     const home = cli.env.HOME;
     // A bus anywhere else may be a passing one, and must not take over the home's paths.
     if (!home || busDir(cli.env) !== stateDir({ HOME: home })) return;
     if (cli.program === "bermuda") noteOldThreads(cli, `${home}/.bermuda`);
-    // These are the commands after which herdlet's socket is there.
-    else if (["serve", "report", "monitor"].includes(command)) await linkSocket(cli, `${home}/.herdlet.sock`);
+    else await linkSocket(cli, `${home}/.herdlet.sock`);
   } catch {
     // The command itself needs neither path.
   }
