@@ -1,0 +1,44 @@
+// Measures muxbus beside its peers: bench.ts [--rounds=N] [PART...]. HERDLET_BIN and BERMUDA_BIN name the peers.
+import { idleDaemon, reportRate } from "./bench/daemon.ts";
+import { manyHooks, singleHook } from "./bench/hooks.ts";
+import { Lab } from "./bench/lab.ts";
+import { formatRows, type Row } from "./bench/report.ts";
+import { longHistory, threadCommands } from "./bench/threads.ts";
+import { handOver, wakeUps } from "./bench/wakes.ts";
+import { runScript } from "./lib/run.ts";
+
+const PARTS = new Map<string, (lab: Lab, rounds: number) => Promise<Row[]>>([
+  ["hook", singleHook],
+  ["threads", threadCommands],
+  ["history", longHistory],
+  ["handover", handOver],
+  ["wake", wakeUps],
+  ["rate", reportRate],
+  ["herd", manyHooks],
+  ["idle", idleDaemon],
+]);
+
+async function main(args: string[]): Promise<number> {
+  const rounds = Number(args.find((arg) => arg.startsWith("--rounds="))?.split("=")[1] ?? 60);
+  const named = args.filter((arg) => !arg.startsWith("--rounds="));
+  if (!(rounds >= 1) || named.some((name) => !PARTS.has(name))) {
+    throw new Error(`usage: bench [--rounds=N] [${[...PARTS.keys()].join("|")}]...`);
+  }
+  const lab = new Lab();
+  const rows: Row[] = [];
+  try {
+    await lab.prepare();
+    for (const name of named.length > 0 ? named : PARTS.keys()) {
+      console.error(`bench: ${name}`);
+      rows.push(...await PARTS.get(name)!(lab, rounds));
+      await lab.clear();
+    }
+  } finally {
+    await lab.clear();
+    await Deno.remove(lab.root, { recursive: true });
+  }
+  console.log(formatRows(rows));
+  return 0;
+}
+
+await runScript("bench", () => main(Deno.args));

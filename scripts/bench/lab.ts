@@ -1,0 +1,134 @@
+import { join } from "node:path";
+import { sleep } from "../../src/platform/timers.ts";
+import { connectSocket } from "../../src/platform/unix_socket.ts";
+import { build } from "../build.ts";
+import { BINARY, ROOT } from "../lib/project.ts";
+
+/** A program to measure. */
+export interface Subject {
+  name: string;
+  argv: string[];
+}
+
+/** One way of running muxbus, with the floor that is run in the same way. */
+export interface Variant extends Subject {
+  floor: Subject;
+  /** It runs on the Deno that releases use, so the start-up targets against herdlet apply to it. */
+  current: boolean;
+}
+
+/** A program with a home and a store of its own. */
+export class Site {
+  readonly directory: string;
+  readonly env: Record<string, string>;
+  readonly socket: string;
+  readonly #argv: string[];
+  readonly #lab: Lab;
+
+  constructor(lab: Lab, subject: Subject) {
+    this.#lab = lab;
+    this.#argv = subject.argv;
+    this.directory = Deno.makeTempDirSync({ dir: lab.root });
+    this.socket = join(this.directory, subject.name === "herdlet" ? ".herdlet.sock" : "bus.sock");
+    const state = { HOME: this.directory, MUXBUS_HOME: this.directory, BERMUDA_STATE_DIR: this.directory };
+    this.env = { ...lab.env, ...state, BERMUDA_PID: "1" };
+  }
+
+  /** Starts the program, or with `wrapper` another that runs it. */
+  spawn(args: string[], { env = {}, input, wrapper = [] }: RunOptions = {}): Deno.ChildProcess {
+    const [program = "", ...rest] = [...wrapper, ...this.#argv, ...args];
+    const stdio = { stdin: input === undefined ? "null" : "piped", stdout: "piped", stderr: "piped" } as const;
+    const options = { args: rest, cwd: this.directory, clearEnv: true, env: { ...this.env, ...env }, ...stdio };
+    const child = new Deno.Command(program, options).spawn();
+    if (input !== undefined) void new Blob([input]).stream().pipeTo(child.stdin);
+    this.#lab.adopt(child);
+    return child;
+  }
+
+  /** Runs the program, which must succeed. Returns the milliseconds that it took, and its output. */
+  async run(args: string[], options?: RunOptions): Promise<{ ms: number; stdout: string; stderr: string }> {
+    const began = performance.now();
+    const output = await this.spawn(args, options).output();
+    const ms = performance.now() - began;
+    const [stdout = "", stderr = ""] = [output.stdout, output.stderr].map((bytes) => new TextDecoder().decode(bytes));
+    if (!output.success) throw new Error(`${[...this.#argv, ...args].join(" ")} exited ${output.code}: ${stderr}`);
+    return { ms, stdout, stderr };
+  }
+
+  /** Starts its daemon, and returns that once it listens. */
+  async serve(): Promise<Deno.ChildProcess> {
+    const daemon = this.spawn(["serve"]);
+    for (let tries = 0; tries < 1000; tries++, await sleep(20)) {
+      const connection = await connectSocket(this.socket);
+      connection?.close();
+      if (connection) return daemon;
+    }
+    throw new Error(`no daemon came up on ${this.socket}`);
+  }
+}
+
+/** How to run a program once. */
+export interface RunOptions {
+  env?: Record<string, string>;
+  input?: string;
+  wrapper?: string[];
+}
+
+/** The programs to compare, and the scratch space in which they run. */
+export class Lab {
+  readonly root: string = Deno.makeTempDirSync({ dir: "/tmp", prefix: "muxbus-bench-" });
+  readonly env: Record<string, string> = {
+    PATH: "/usr/bin:/bin",
+    LANG: "C.UTF-8",
+    DENO_DIR: join(this.root, "deno"),
+    DENO_NO_UPDATE_CHECK: "1",
+    TMUX_TMPDIR: this.root,
+  };
+  readonly variants: Variant[] = [];
+  readonly herdlet: Subject | undefined = peer("herdlet");
+  readonly bermuda: Subject | undefined = peer("bermuda");
+  readonly #children = new Set<Deno.ChildProcess>();
+  #cleanUps: (() => unknown)[] = [];
+
+  /** Builds muxbus and the floor. After a fallback build, their bundles are measured on the current Deno too. */
+  async prepare(): Promise<void> {
+    const floorBinary = join(ROOT, "dist", "floor");
+    const [product, floor] = [await build(), await build(join(ROOT, "scripts/bench/floor.ts"), floorBinary)];
+    const current = product.route === "current";
+    const floorOf = (argv: string[]): Subject => ({ name: "floor", argv });
+    this.variants.push({ name: `binary ${product.runtime}`, argv: [BINARY], floor: floorOf([floorBinary]), current });
+    if (current) return;
+    const deno = [Deno.execPath(), "run", "-A", "--unstable-kv", "--no-config", "--no-lock"];
+    const name = `bundle ${Deno.version.deno}`;
+    this.variants.push({
+      name,
+      argv: [...deno, product.bundle],
+      floor: floorOf([...deno, floor.bundle]),
+      current: true,
+    });
+  }
+
+  /** Remembers a process, to end it with the measurement that started it. */
+  adopt(child: Deno.ChildProcess): void {
+    this.#children.add(child);
+    void child.status.then(() => this.#children.delete(child));
+  }
+
+  /** Has something done when the present measurement ends. */
+  defer(cleanUp: () => unknown): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
+  /** Ends what a measurement left running, so that the next has the machine to itself. */
+  async clear(): Promise<void> {
+    for (const cleanUp of this.#cleanUps.splice(0)) await cleanUp();
+    const children = [...this.#children];
+    for (const child of children) child.kill("SIGKILL");
+    await Promise.all(children.map((child) => child.status));
+  }
+}
+
+function peer(name: string): Subject | undefined {
+  const path = Deno.env.get(`${name.toUpperCase()}_BIN`);
+  return path ? { name, argv: [Deno.realPathSync(path)] } : undefined;
+}

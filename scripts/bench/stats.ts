@@ -1,0 +1,31 @@
+/** The value below which a share of the samples lies. */
+export function quantile(samples: number[], share: number): number {
+  const sorted = samples.toSorted((a, b) => a - b);
+  return sorted[Math.min(sorted.length - 1, Math.ceil(share * sorted.length) - 1)] ?? NaN;
+}
+
+/** The middle sample. */
+export function median(samples: number[]): number {
+  return quantile(samples, 0.5);
+}
+
+/**
+ * Takes `rounds` samples of each measure, one of each in turn and in a rotating order, so that whatever else the machine
+ * does falls on all alike. The first `warmUp` rounds are thrown away.
+ */
+export async function interleave(
+  measures: Map<string, () => Promise<number>>,
+  rounds: number,
+  warmUp: number = 3,
+): Promise<Map<string, number[]>> {
+  const entries = [...measures];
+  const samples = new Map(entries.map(([name]) => [name, [] as number[]]));
+  for (let round = -warmUp; round < rounds; round++) {
+    for (const [name, measure] of entries) {
+      const value = await measure();
+      if (round >= 0) samples.get(name)!.push(value);
+    }
+    entries.push(entries.shift()!);
+  }
+  return samples;
+}
