@@ -39,7 +39,7 @@ export default defineCommand({
       if (space) await startDaemon(cli);
       Deno.mkdirSync(directory, { recursive: true, mode: 0o700 });
       stopped.throwIfAborted();
-      return await startForeground(command, { ...runVariables(run, directory), ...space?.variables }).status;
+      return await startForeground(command, { ...runVariables(run, directory), ...space?.variables }, { env }).status;
     } finally {
       await tidyUp(cli, run, space).catch((error: unknown) => cli.notice(`warning: ${describeError(error)}`));
       // What the run wrote there stays.
