@@ -56,7 +56,7 @@ export function requireProgram(program: string, cwd: string, env: Env): void {
 }
 
 /** Starts a named agent in a new pane and registers it. Refuses a name that a live agent has. */
-export async function launch(registry: Registry, { id, command, cwd, window }: Launch): Promise<PaneRef> {
+export async function launch(registry: Registry, { id, command: given, cwd, window }: Launch): Promise<PaneRef> {
   const { store, env, policy } = registry;
   if (!id.trim() || isPaneId(id)) throw new BusError("usage", `"${id}" cannot be an agent's name`);
   if (id.includes(",")) {
@@ -65,8 +65,10 @@ export async function launch(registry: Registry, { id, command, cwd, window }: L
     });
   }
   if (!statIfPresent(cwd)?.isDirectory) throw new BusError("no_directory", `${cwd} is not a directory`);
+  const harness = harnessOfCommand(given);
+  const command = harness?.launch?.(given) ?? given;
   requireProgram(command[0] ?? "", cwd, env);
-  const reserved = await reserve(registry, { id, cwd, agent: harnessOfCommand(command)?.kind });
+  const reserved = await reserve(registry, { id, cwd, agent: harness?.kind });
   const request = { command, cwd, window, near: currentPane(env)?.id, env: { ...paneEnvironment(env), MUXBUS_ID: id } };
   const place = await multiplexerFor(currentServer(env), env).open(request).catch(async (error: unknown) => {
     await store.transact((tx) => removeAgent(tx, reserved));

@@ -24,12 +24,18 @@ interface Watch {
 
 /** The state that a screen shows, if the agent's record says otherwise. */
 export function correctionFor(agent: Agent, { menu, busy, draft }: ScreenReading): Correction | undefined {
+  if (agent.state === "unknown") return draft === undefined || menu || busy ? undefined : { state: "idle" };
   if (menu) return agent.state === "blocked" ? undefined : { state: "blocked", message: "awaiting an answer" };
   if (busy) return agent.state === "working" ? undefined : { state: "working", message: agent.memory?.task ?? "" };
   return draft === undefined ? undefined : findHarness(agent.agent ?? "")?.silentStop;
 }
 
-/** Mends the states that no hook reports: after Esc, an answered or refused dialog, or a request that failed. */
+/** Whether an agent is in a state that it can leave with no event. */
+function mayBeUntold({ state, hooked, agent }: Agent): boolean {
+  return state === "unknown" ? findHarness(agent ?? "")?.readyWhen === "drawn" : isRunning(state) && Boolean(hooked);
+}
+
+/** Mends the states that no hook reports: after Esc, an answered or refused dialog, a failed request, or a silent start. */
 export class ScreenCheck {
   readonly #registry: Registry;
   #watches = new Map<string, Watch>();
@@ -46,9 +52,7 @@ export class ScreenCheck {
     await store.read(async (reader) => {
       if (journalEnd(reader) === this.#readAt) return;
       const agents = await listAgents(reader, policy);
-      this.#running = agents.filter(({ state, hooked, place }) =>
-        isRunning(state) && hooked && place?.host === hostName(env)
-      );
+      this.#running = agents.filter((agent) => mayBeUntold(agent) && agent.place?.host === hostName(env));
       this.#readAt = journalEnd(reader);
     });
     const now = store.now();

@@ -14,6 +14,12 @@ export const CODEX: Harness = {
   kind: "codex",
   // Its shared server would run the hooks and commands with the variables of whichever pane started it.
   resume: (session) => ["codex", "resume", "--no-daemon", session],
+  launch: ([program = "", ...args]) =>
+    args.includes("--no-daemon") || /^[^-]/.test(args[0] ?? "")
+      ? [program, ...args]
+      : [program, "--no-daemon", ...args],
+  launchers: ["node"],
+  readyWhen: "drawn",
   parse: (payload) => commandHookEvent(payload, momentOf(payload)),
   format({ type, text }, payload): unknown {
     if (type === "continue") return { decision: "block", reason: text };

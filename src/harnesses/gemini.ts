@@ -7,6 +7,8 @@ const EDIT_TOOLS = ["write_file", "replace"];
 export const GEMINI: Harness = {
   kind: "gemini",
   resume: (session) => ["gemini", "--resume", session],
+  launchers: ["node"],
+  readyWhen: "reported",
   parse: (payload) => commandHookEvent(payload, momentOf(payload)),
   format: ({ type, text }, payload) =>
     type === "context" ? contextOutput(text, payload) : { decision: "deny", reason: text },

@@ -51,6 +51,12 @@ export interface Harness {
   kind: string;
   /** The command that takes a session up again. */
   resume(session: string): string[];
+  /** The command that starts it in a pane, where that is not simply the one given. */
+  launch?(command: string[]): string[];
+  /** What a pane shows as its command while it runs, besides its own name. */
+  launchers?: string[];
+  /** It takes typing only once it has `reported`, or it reports nothing until a prompt, so only its box is `drawn`. */
+  readyWhen?: "reported" | "drawn";
   /** What a hook's input means, if anything. */
   parse(payload: Payload): HookEvent | undefined;
   /** The output that gives a reply to that input. */

@@ -5,6 +5,7 @@ import { placeOf } from "../agents/overview.ts";
 import { readPolicy } from "../agents/policy.ts";
 import { agentInPane, findAgent } from "../agents/records.ts";
 import { senderOptions } from "../agents/sender.ts";
+import { isStarting } from "../agents/starting.ts";
 import type { Sight } from "../panes/guards.ts";
 import type { PaneRef } from "../panes/pane.ts";
 import { typeText } from "../panes/typing.ts";
@@ -68,7 +69,7 @@ async function attempt(store: Store, env: Env, mention: Mention, onTaken: () => 
     lockWaitMs: LOCK_WAIT_MS,
     beforeTyping: async (sight) => {
       // The pane may have changed hands during the wait for its lock.
-      reason = unfitReason(sight, agent, recipient) ??
+      reason = unfitReason(sight, agent, recipient, store.now()) ??
         await store.read((reader) => occupantReason(reader, env, place, agent)) ?? await take(store, mention);
       if (!reason) onTaken();
       return !reason;
@@ -110,8 +111,14 @@ function waitingReason(state: string | undefined, agent: Agent | undefined): str
   return `it is working, and gets it ${agent?.hooked ? "at its next tool call" : "when it is idle"}`;
 }
 
-function unfitReason(sight: Sight, agent: Agent | undefined, { fromShell }: Recipient): string | undefined {
+function unfitReason(
+  sight: Sight,
+  agent: Agent | undefined,
+  { fromShell }: Recipient,
+  now: number,
+): string | undefined {
   const { info, reading } = sight;
+  if (agent && isStarting({ agent: agent.agent, silentMs: now - agent.updated }, sight)) return "it is starting";
   const busy = reading.busy || info.agent?.status === "working";
   const reason = waitingReason(busy ? "working" : sight.state, agent);
   if (reason || reading.draft !== undefined || info.agent) return reason;

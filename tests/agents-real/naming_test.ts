@@ -3,9 +3,6 @@ import { eachAgent } from "./rig.ts";
 import { CLAIMS } from "./rig/chapters.ts";
 import { Member } from "./rig/member.ts";
 
-// Codex is not idle before its first prompt, and opencode is before it can take one.
-const READY_LINES: Record<string, string> = { codex: "for shortcuts", opencode: "tab agents" };
-
 eachAgent("one with no name is one holder, and one from spawn is another", async (agent, bus) => {
   const nameless = new Member("", agent, bus);
   await nameless.muxbus("setup");
@@ -20,8 +17,8 @@ eachAgent("one with no name is one holder, and one from spawn is another", async
   const spawn = ["spawn", "--id", "bob", "--window", "workers", "--", agent.name, ...agent.driver.args];
   agent.pane = (await bus.ok(spawn, { env })).stdout.trim();
   const bob = new Member("bob", agent, bus);
-  const ready = READY_LINES[agent.name] ? ["--match", READY_LINES[agent.name]!] : ["--state", "idle"];
-  await bob.muxbus("wait", "--id", "bob", ...ready, "--timeout", "90");
+  // Only a look at the screen makes Codex idle. The others are sent to while they start, which must lose nothing.
+  if (agent.name === "codex") await bob.muxbus("wait", "--id", "bob", "--state", "idle", "--timeout", "90");
   const answer = await bob.turn("write it too", { write: { path: "mine.txt", content: "his\n" } });
   assert.match(answer, new RegExp(`is held by ${nameless.id}`));
   assert.match(agent.model.requests.at(-1)!.text, /Name: bob\./);

@@ -3,7 +3,9 @@ import type { Bus } from "../../daemon/bus.ts";
 import { approvalKeys } from "../../panes/approval.ts";
 import { refusalError } from "../../panes/guards.ts";
 import { peek } from "../../panes/peek.ts";
+import { look } from "../../panes/sight.ts";
 import { pressKeys } from "../../panes/typing.ts";
+import { SECOND } from "../../platform/duration.ts";
 import { BusError, describeError, hasCode } from "../../platform/errors.ts";
 import { printable } from "../../platform/text.ts";
 import { sleep } from "../../platform/timers.ts";
@@ -13,6 +15,8 @@ import { defineCommand } from "../definition.ts";
 import { integerFlag, listFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
 import { findTarget, type Target, TARGET_FLAG } from "./target.ts";
 import { typingTo } from "./typing.ts";
+
+const DRAWING_MS = 3 * SECOND;
 
 export default defineCommand({
   brief: "Answer an agent's permission menu, and print its pane",
@@ -35,6 +39,7 @@ export default defineCommand({
     const bus = await openBus(cli);
     const target = await findTarget(bus, flags.id);
     if (flags.wait && !target.agent) throw unknownAgent(flags.id);
+    if (target.agent?.state === "blocked") await untilDrawn(bus, target, target.agent);
     const before = await answerMenu(bus, target, flags);
     const code = flags.wait ? await printNextState(cli, bus, before!, flags) : 0;
     await sleep(flags.wait ? Math.min(flags.settle, 300) : flags.settle);
@@ -46,6 +51,16 @@ export default defineCommand({
     return code;
   },
 });
+
+/** Codex reports a dialog before it draws it, and shows its input box until then. */
+async function untilDrawn(bus: Bus, target: Target, { updated }: AgentDetail): Promise<void> {
+  const options = typingTo(bus, target, false);
+  while (Math.abs(bus.registry.store.now() - updated * SECOND) < DRAWING_MS) {
+    const sight = await look(target.pane, options);
+    if ("outcome" in sight || sight.reading.menu || sight.reading.draft === undefined) return;
+    await sleep(100);
+  }
+}
 
 /** Presses an option's keys. Returns the agent's record from just before. */
 async function answerMenu(

@@ -1,5 +1,7 @@
 import { unknownAgent } from "../../agents/methods.ts";
+import { untilReady } from "../../agents/starting.ts";
 import { typeable, typeText } from "../../panes/typing.ts";
+import { SECOND } from "../../platform/duration.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_LINE } from "../../platform/limits.ts";
 import { isTerminal } from "../../platform/stdio.ts";
@@ -42,6 +44,10 @@ export default defineCommand({
     const target = await findTarget(bus, flags.id);
     const { agent, pane } = target;
     const options = { ...typingTo(bus, target, flags.force), noEnter: flags["no-enter"] };
+    if (agent && !flags.force && (agent.state === "unknown" || agent.state === "idle")) {
+      const [age, began] = [Math.max(0, cli.store.now() - agent.updated * SECOND), performance.now()];
+      await untilReady(pane, () => ({ agent: agent.agent, silentMs: age + performance.now() - began }), options);
+    }
     if (!flags.wait) {
       const result = await typeText(pane, text, options);
       requireTyped(result, flags.id);

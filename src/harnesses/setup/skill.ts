@@ -57,9 +57,6 @@ muxbus ack --id shop/tester
 \`\`\`
 
 - Name workers \`project/role\`. Start one only for work that can go on by itself, and give routine work a cheap model.
-- Start Codex as \`codex --no-daemon\`. It reports nothing before its first prompt, so wait with
-  \`--match 'for shortcuts'\` instead of \`--state idle\`.
-- opencode is idle before it can read a prompt, so wait for its start with \`--match 'tab agents'\`.
 - A worker knows nothing of your conversation. Give it the goal, its own files, and how to tell that it is finished.
 - Wait once on the whole herd, not on each worker in turn. Add \`--all\` to wait for every one. A timeout exits 2.
 - \`ack\` a result once you have read it, or the next wait returns it again.
