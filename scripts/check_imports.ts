@@ -12,6 +12,7 @@ const LAYERS = [
     "daemon",
     "board",
     "hook",
+    "archive",
     "leases",
     "threads",
     "mentions",

@@ -43,6 +43,20 @@ export async function applyReport(tx: Transaction, report: Report, policy: Polic
   return agent;
 }
 
+/** Stores a record that was made elsewhere, with its own time. It takes no pane from an agent that has one. */
+export async function restoreAgent(
+  tx: Transaction,
+  record: Omit<Agent, "registered" | "reached">,
+  policy: Policy,
+): Promise<void> {
+  const position = journalEnd(tx) + 1;
+  const agent: Agent = { ...record, registered: position, reached: [[record.state, position]] };
+  const occupant = agent.place && await agentInPane(tx, agent.place, policy);
+  if (agent.place && !occupant) tx.set(OCCUPANTS, occupantKey(agent.place), { id: agent.id });
+  tx.set(AGENTS, [agent.id], agent);
+  appendChange(tx, { type: "changed", position, agent });
+}
+
 /** Changes what an agent's hooks remember. That is no report, so nobody is woken. */
 export function saveMemory(tx: Transaction, agent: Agent, memory: SessionMemory): void {
   tx.set(AGENTS, [agent.id], { ...agent, memory });

@@ -1,3 +1,4 @@
+import { ARCHIVE_COMMANDS } from "./archive/routes.ts";
 import { BUS_COMMANDS } from "./bus/routes.ts";
 import { COMPLETION_COMMANDS } from "./completion/routes.ts";
 import type { Group } from "./definition.ts";
@@ -22,6 +23,7 @@ export const ROOT: Group = {
     ...VIEW_COMMANDS,
     ...SETUP_COMMANDS,
     ...COMPLETION_COMMANDS,
+    ...ARCHIVE_COMMANDS,
   },
   aliases: { room: "thread" },
 };

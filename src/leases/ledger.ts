@@ -10,7 +10,9 @@ export type Loss = Ending & Pick<Hold, "holder" | "token">;
 
 const HOLDS: Table<[id: number], Hold> = { name: "hold", topic: "leases" };
 const PLACES: Table<[ticket: number], Place> = { name: "place", topic: "leases" };
-const LOSSES: Table<[resource: string, slot: number], Loss> = { name: "loss" };
+
+/** The last loss on each slot. */
+export const LOSSES: Table<[resource: string, slot: number], Loss> = { name: "loss" };
 const SWEEP_BATCH = 100;
 
 /** The live holds and places. Whatever has lapsed or died is absent, though it may still be stored. */

@@ -28,7 +28,9 @@ export interface Mention {
 }
 
 const MENTIONS: Table<[address: string, seq: number], Mention> = { name: "mention", topic: "mentions" };
-const LETTERS: Table<[seq: number], Letter & { readers: number }> = { name: "letter" };
+
+/** The letters, each with the number of its mentions. */
+export const LETTERS: Table<[seq: number], Letter & { readers: number }> = { name: "letter" };
 
 /** A letter as its recipient reads it, with what it needs to reply. */
 export function letterText({ thread, author, body }: Letter): string {

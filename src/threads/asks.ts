@@ -31,7 +31,9 @@ export interface Answer {
 }
 
 const ASKS: Table<[seq: number], Ask> = { name: "ask", topic: "threads" };
-const ANSWERS: Table<[askSeq: number], Answer> = { name: "answer" };
+
+/** The answers, by their asks. */
+export const ANSWERS: Table<[askSeq: number], Answer> = { name: "answer" };
 
 /** The open asks, oldest first. */
 export function openAsks(reader: Reader): Promise<Ask[]> {

@@ -22,7 +22,9 @@ export interface Unread {
 }
 
 const MOST_PASSED = 100_000;
-const CURSORS: Table<[generation: number, reader: string], Cursor> = { name: "cursor" };
+
+/** Each reader's place in each thread. */
+export const CURSORS: Table<[generation: number, reader: string], Cursor> = { name: "cursor" };
 
 /** How far somebody has read a thread. */
 export async function readCursor(reader: Reader, name: string, thread: Thread): Promise<Cursor> {

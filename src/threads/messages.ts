@@ -2,9 +2,9 @@ import { MAX_BODY, withinLimit } from "../platform/limits.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
 import { saveOpenThread } from "./catalog.ts";
 import type { Draft, Kind, Message } from "./message.ts";
-import type { Thread } from "./thread.ts";
+import { shelfOf, type Thread } from "./thread.ts";
 
-const MESSAGES: Table<[generation: number, kind: Kind, at: number, seq: number], Message> = { name: "message" };
+const MESSAGES: Table<[shelf: number, kind: Kind, at: number, seq: number], Message> = { name: "message" };
 
 const EVENTS = "event";
 
@@ -27,9 +27,19 @@ export function appendMessage(tx: Transaction, thread: Thread, draft: Draft): Me
   const at = Math.max(tx.now, thread.lastAt);
   const message: Message = { ...draft, seq: tx.next("seq"), thread: thread.id, at, ordinal };
   if (draft.kind === "event") tx.next(EVENTS);
-  tx.set(MESSAGES, [thread.generation, draft.kind, at, message.seq], message);
+  shelveMessage(tx, shelfOf(thread), message);
   saveOpenThread(tx, { ...thread, ordinals: { ...thread.ordinals, [draft.kind]: ordinal }, lastAt: at });
   return message;
+}
+
+/** Stores a message as it is. The caller keeps its thread's ordinals true. */
+export function shelveMessage(tx: Transaction, shelf: number, message: Message): void {
+  tx.set(MESSAGES, [shelf, message.kind, message.at, message.seq], message);
+}
+
+/** Deletes one message. The caller keeps its thread's ordinals true. */
+export function unshelveMessage(tx: Transaction, shelf: number, { kind, at, seq }: Message): void {
+  tx.delete(MESSAGES, [shelf, kind, at, seq]);
 }
 
 /** How many events the bus has ever had. It comes with every access, so asking costs no read. */
@@ -42,17 +52,17 @@ export async function readMessages(reader: Reader, thread: Thread, kind: Kind, s
   const last = thread.ordinals[kind] ?? 0;
   if (last === 0 || stretch.from[0] > thread.lastAt) return [];
   const messages = await values(reader, MESSAGES, {
-    start: [thread.generation, kind, ...stretch.from],
-    end: [thread.generation, kind, thread.lastAt + 1],
+    start: [shelfOf(thread), kind, ...stretch.from],
+    end: [shelfOf(thread), kind, thread.lastAt + 1],
     limit: stretch.limit,
     reverse: stretch.reverse,
   });
   return messages.filter((message) => message.ordinal <= last);
 }
 
-/** Deletes up to `limit` messages of a generation that no thread uses any more. Returns how many. */
-export async function deleteMessages(tx: Transaction, generation: number, limit: number): Promise<number> {
-  const entries = await tx.list(MESSAGES, { prefix: [generation], limit });
+/** Deletes up to `limit` messages of a shelf that no thread uses any more. Returns how many. */
+export async function deleteMessages(tx: Transaction, shelf: number, limit: number): Promise<number> {
+  const entries = await tx.list(MESSAGES, { prefix: [shelf], limit });
   for (const { key } of entries) tx.delete(MESSAGES, key);
   return entries.length;
 }

@@ -13,8 +13,12 @@ export interface Thread {
   createdAt: number;
   /** What its messages are keyed by. A thread that is removed and made again gets a new one. */
   generation: number;
+  /** What its messages are keyed by instead, once an import has written them anew. Cursors stay with the generation. */
+  shelf?: number;
   /** The last ordinal given to each kind. */
   ordinals: Partial<Record<Kind, number>>;
+  /** How many of each kind have been pruned. The ordinals that are left follow this one without a gap. */
+  pruned?: Partial<Record<Kind, number>>;
   /** When its newest message was written, or 0. */
   lastAt: number;
   closedAt?: number;
@@ -24,7 +28,12 @@ export interface Thread {
 
 /** How many messages a thread holds, of all kinds or of some. */
 export function messageCount(thread: Thread, kinds: readonly Kind[] = KINDS): number {
-  return kinds.reduce((sum, kind) => sum + (thread.ordinals[kind] ?? 0), 0);
+  return kinds.reduce((sum, kind) => sum + (thread.ordinals[kind] ?? 0) - (thread.pruned?.[kind] ?? 0), 0);
+}
+
+/** The number that a thread's messages are keyed by. */
+export function shelfOf(thread: Thread): number {
+  return thread.shelf ?? thread.generation;
 }
 
 /** `label` in the shape of a thread id, or "" if nothing of it fits. */

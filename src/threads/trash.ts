@@ -3,12 +3,23 @@ import type { Table, Transaction } from "../store/table.ts";
 import { deleteCursors } from "./cursors.ts";
 import { deleteMessages } from "./messages.ts";
 
-const TRASH: Table<[generation: number], Record<string, never>> = { name: "trash" };
+const TRASH: Table<[generation: number], { keepCursors?: true }> = { name: "trash" };
+const SHELVES: Table<[generation: number], { shelf: number }> = { name: "shelf" };
 const BATCH = 500;
 
 /** Notes that nothing reads the messages of a generation any more. */
 export function discardGeneration(tx: Transaction, generation: number): void {
   tx.set(TRASH, [generation], {});
+}
+
+/** Notes that nothing reads the messages on a shelf any more. */
+export function discardShelf(tx: Transaction, shelf: number): void {
+  tx.set(TRASH, [shelf], { keepCursors: true });
+}
+
+/** Notes the shelf that a generation's messages have moved to, so that it is freed with the generation. */
+export function noteShelf(tx: Transaction, generation: number, shelf: number): void {
+  tx.set(SHELVES, [generation], { shelf });
 }
 
 /** Frees the keys of removed threads, in up to `batches` commits. Returns whether it got them all. */
@@ -19,7 +30,15 @@ export async function sweepTrash(store: Store, batches: number): Promise<boolean
     await store.transact(async (tx) => {
       const [generation] = entry.key;
       const left = BATCH - await deleteMessages(tx, generation, BATCH);
-      if (await deleteCursors(tx, generation, left) < left) tx.delete(TRASH, entry.key);
+      const now = await tx.get(TRASH, entry.key);
+      if (!now || left === 0) return;
+      if (!now.keepCursors) {
+        if (await deleteCursors(tx, generation, left) === left) return;
+        const moved = await tx.get(SHELVES, entry.key);
+        if (moved) discardShelf(tx, moved.shelf);
+        tx.delete(SHELVES, entry.key);
+      }
+      tx.delete(TRASH, entry.key);
     });
   }
 }

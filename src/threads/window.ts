@@ -3,7 +3,7 @@ import { counted } from "../platform/text.ts";
 import type { Reader } from "../store/table.ts";
 import type { Kind, Message } from "./message.ts";
 import { type Position, readMessages } from "./messages.ts";
-import type { Thread } from "./thread.ts";
+import { messageCount, type Thread } from "./thread.ts";
 
 /** How far back a read goes: the last `limit` messages, none older than `since` milliseconds. */
 export interface Bounds {
@@ -51,8 +51,8 @@ export async function readWindow(reader: Reader, threads: Thread[], kinds: Kind[
       const newest = await readMessages(reader, thread, kind, { from, limit: bounds.limit, reverse: true });
       // Read even if `newest` is empty: messages posted since the thread was read can crowd all others out of it.
       const [first] = await readMessages(reader, thread, kind, { from, limit: 1 });
-      const total = thread.ordinals[kind] ?? 0;
-      const older = first ? first.ordinal - 1 : total;
+      const total = messageCount(thread, [kind]);
+      const older = first ? first.ordinal - 1 - (thread.pruned?.[kind] ?? 0) : total;
       window.messages.push(...newest);
       window.recent += total - older;
       window.older += older;

@@ -26,6 +26,7 @@ export const THREAD_COMMANDS: Group = {
     close: () => import("./close.ts"),
     reopen: () => import("./reopen.ts"),
     rm: () => import("./rm.ts"),
+    prune: () => import("./prune.ts"),
     whoami: () => import("./whoami.ts"),
     register: () => import("./register.ts"),
     outbox: () => import("./outbox.ts"),

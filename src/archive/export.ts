@@ -1,0 +1,105 @@
+import { listAliases } from "../agents/aliases.ts";
+import { readPolicy } from "../agents/policy.ts";
+import { listAgents } from "../agents/records.ts";
+import { readHolds } from "../leases/ledger.ts";
+import { hasExpired, listMentions, readLetter } from "../mentions/outbox.ts";
+import type { Env } from "../platform/env.ts";
+import type { Store } from "../store/store.ts";
+import type { Key, Reader } from "../store/table.ts";
+import { ANSWERS, openAsks } from "../threads/asks.ts";
+import { closedThreads, openThreads } from "../threads/catalog.ts";
+import { CURSORS } from "../threads/cursors.ts";
+import { type Kind, KINDS, type Message } from "../threads/message.ts";
+import { GLOBAL, messageCount, type Thread } from "../threads/thread.ts";
+import { allLinks } from "../threads/workspace_links.ts";
+import { EXPORT_VERSION, type Item, itemFormatter, type ItemOf } from "./format.ts";
+import { byPosition, history, untilUndisturbed } from "./history.ts";
+import type { Spool } from "./spool.ts";
+
+const PAGE = 500;
+
+/** All but the messages and answers, at one moment. Those never change, so they can be read afterwards. */
+interface Snapshot {
+  lastSeq: number;
+  threads: Thread[];
+  linked: Set<string>;
+  cursors: Map<number, ItemOf<"cursor">[]>;
+  state: Item[];
+}
+
+/** Writes the bus as it is at one moment into `spool`, while others go on writing. Returns the number of records. */
+export function exportBus(store: Store, env: Env, spool: Spool): Promise<number> {
+  const format = itemFormatter();
+  return untilUndisturbed(async () => {
+    spool.clear();
+    // A transaction holds the writers off, though it writes nothing.
+    const snapshot = await store.transact((tx) => takeSnapshot(tx, env));
+    let records = 0;
+    const add = (item: Item): void => {
+      spool.add(format(item));
+      records++;
+    };
+    spool.add(format({ type: "muxbus-export", version: EXPORT_VERSION, lastSeq: snapshot.lastSeq }));
+    for (const thread of snapshot.threads) await exportThread(store, thread, snapshot, add);
+    snapshot.state.forEach(add);
+    await exportAnswers(store, snapshot.lastSeq, add);
+    spool.add(format({ type: "end", records }));
+    return records;
+  });
+}
+
+async function takeSnapshot(reader: Reader, env: Env): Promise<Snapshot> {
+  // An unused `global` is not stored, and has no time of its own.
+  const threads = [...await openThreads(reader), ...await closedThreads(reader)]
+    .filter((thread) => thread.id !== GLOBAL || messageCount(thread) > 0);
+  const cursors: Snapshot["cursors"] = new Map(threads.map(({ generation }) => [generation, []]));
+  for (const { key, value } of await reader.list(CURSORS)) {
+    cursors.get(key[0])?.push({ type: "cursor", thread: GLOBAL, reader: key[1], read: value });
+  }
+  const state: Item[] = [];
+  for (const agent of await listAgents(reader, readPolicy(env))) state.push({ ...agent, type: "agent" });
+  for (const alias of await listAliases(reader)) state.push({ ...alias, type: "alias" });
+  for (const { tie, ...hold } of await readHolds(reader, env)) {
+    state.push({ ...hold, type: "hold", whileAlive: tie && { processes: tie.processes, agent: tie.record?.id } });
+  }
+  for (const ask of await openAsks(reader)) state.push({ ...ask, type: "ask" });
+  for (const mention of await listMentions(reader)) {
+    const letter = await readLetter(reader, mention);
+    if (letter && !hasExpired(mention, reader.now)) state.push({ ...letter, ...mention, type: "mention" });
+  }
+  const linked = new Set((await allLinks(reader)).map((link) => link.thread));
+  return { lastSeq: reader.counter("seq"), threads, linked, cursors, state };
+}
+
+async function exportThread(
+  store: Store,
+  thread: Thread,
+  snapshot: Snapshot,
+  add: (item: Item) => void,
+): Promise<void> {
+  add({ ...thread, type: "thread", linked: snapshot.linked.has(thread.id) || undefined });
+  const oldest: Partial<Record<Kind, Message>> = {};
+  for await (const message of history(store, thread)) {
+    oldest[message.kind] ??= message;
+    add({ ...message, type: "message" });
+  }
+  for (const cursor of snapshot.cursors.get(thread.generation) ?? []) {
+    // A place before all that pruning has left says the same as none.
+    const places = KINDS.flatMap((kind) => {
+      const [first, place] = [oldest[kind], cursor.read[kind]];
+      return first && place && byPosition(first, place) <= 0 ? [[kind, place]] : [];
+    });
+    if (places.length > 0) add({ ...cursor, thread: thread.id, read: Object.fromEntries(places) });
+  }
+}
+
+async function exportAnswers(store: Store, lastSeq: number, add: (item: Item) => void): Promise<void> {
+  let start: Key | undefined;
+  do {
+    const page = await store.read((reader) => reader.list(ANSWERS, { start, limit: PAGE + 1 }));
+    for (const { key: [ask], value: { message } } of page.slice(0, PAGE)) {
+      if (message.seq <= lastSeq) add({ type: "answer", ask, message });
+    }
+    start = page[PAGE]?.key;
+  } while (start);
+}

@@ -1,0 +1,103 @@
+import type { Policy } from "../agents/policy.ts";
+import { listAgents, saveMemory } from "../agents/records.ts";
+import type { Store } from "../store/store.ts";
+import type { Transaction } from "../store/table.ts";
+import { findThread, replaceThread } from "../threads/catalog.ts";
+import { readCursor } from "../threads/cursors.ts";
+import { GLOBAL, messageCount, type Thread } from "../threads/thread.ts";
+import { linkedThread, saveLink } from "../threads/workspace_links.ts";
+import type { Contents, Section } from "./contents.ts";
+import type { ItemOf } from "./format.ts";
+import { history, threadChanged, untilUndisturbed } from "./history.ts";
+import { merge, type Step } from "./merge.ts";
+import { Rewrite } from "./rewrite.ts";
+
+/** One import under way. */
+export interface Job {
+  store: Store;
+  contents: Contents;
+  policy: Policy;
+  /** The bus had given out no seq before this file, so the file's own stand. */
+  restores: boolean;
+  /** The seqs here of the file's messages that other records name. */
+  seqs: Map<number, number>;
+}
+
+/** Brings in one thread, whose new messages all appear in one commit. Returns whether it is new, and how many. */
+export async function importThread(job: Job, section: Section): Promise<{ created: boolean; added: number }> {
+  const created = await job.store.transact((tx) => createIfMissing(tx, section.thread));
+  return { created, added: section.count > 0 ? await untilUndisturbed(() => importMessages(job, section)) : 0 };
+}
+
+async function createIfMissing(tx: Transaction, record: ItemOf<"thread">): Promise<boolean> {
+  const { id, about, createdAt, closedAt, linked } = record;
+  if (await findThread(tx, id)) return false;
+  // A workspace that has a thread here keeps it.
+  const taken = linked && record.workspace && await linkedThread(tx, record.workspace) !== undefined;
+  const workspace = taken ? undefined : record.workspace;
+  const generation = tx.next("generation");
+  await replaceThread(tx, undefined, {
+    id,
+    about,
+    createdAt,
+    closedAt,
+    workspace,
+    generation,
+    ordinals: {},
+    lastAt: 0,
+  });
+  if (workspace && linked) saveLink(tx, { workspace, thread: id });
+  return true;
+}
+
+async function importMessages(job: Job, section: Section): Promise<number> {
+  const { store, contents, seqs } = job;
+  const { id, createdAt } = section.thread;
+  const old = await store.read((reader) => findThread(reader, id));
+  if (!old) throw threadChanged(id);
+  const steps = async function* (): AsyncGenerator<Step> {
+    for await (const step of merge(history(store, old), contents.messages(section))) {
+      if (step.fate === "present" && contents.named.has(step.message.seq)) seqs.set(step.message.seq, step.twin.seq);
+      yield step;
+    }
+  };
+  if (messageCount(old) > 0 && !await hasNews(steps())) return 0;
+  const rewrite = await Rewrite.begin(store, old, contents.named);
+  let added = 0;
+  for await (const step of steps()) {
+    if (step.fate === "stays") await rewrite.add({ message: step.message });
+    if (step.fate !== "new") continue;
+    const { answers } = step.message;
+    const ask = answers === undefined || job.restores ? answers : await rewrite.seqOf(answers) ?? seqs.get(answers);
+    const renumber = !job.restores || step.crowded;
+    await rewrite.add({ message: { ...step.message, answers: ask }, imported: true, renumber });
+    added++;
+  }
+  await rewrite.finish(
+    async (tx) => await findThread(tx, id) ?? Promise.reject(threadChanged(id)),
+    async (tx, from, to, importedEvent) => {
+      const unused = id === GLOBAL && from.lastAt === 0;
+      await replaceThread(tx, from, unused ? { ...to, createdAt } : to);
+      if (importedEvent > 0) await markHeard(tx, job.policy, from, to, importedEvent);
+    },
+  );
+  for (const [from, to] of rewrite.seqs) seqs.set(from, to);
+  return added;
+}
+
+async function hasNews(steps: AsyncIterable<Step>): Promise<boolean> {
+  for await (const { fate } of steps) if (fate === "new") return true;
+  return false;
+}
+
+/** Hooks count events by ordinal. Each agent stays as far behind as it was, but never behind an imported event. */
+async function markHeard(tx: Transaction, policy: Policy, from: Thread, to: Thread, imported: number): Promise<void> {
+  for (const agent of await listAgents(tx, policy)) {
+    const { memory } = agent;
+    if (!memory?.heard) continue;
+    const read = (await readCursor(tx, agent.id, from)).event?.ordinal ?? 0;
+    const behind = (from.ordinals.event ?? 0) - Math.max(memory.heard[from.generation] ?? 0, read);
+    const heard = Math.max((to.ordinals.event ?? 0) - behind, imported);
+    saveMemory(tx, agent, { ...memory, heard: { ...memory.heard, [to.generation]: heard } });
+  }
+}

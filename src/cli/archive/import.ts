@@ -1,0 +1,48 @@
+import { importArchive, type Tally } from "../../archive/import.ts";
+import { type Archive, parseArchive } from "../../archive/parse.ts";
+import { Spool } from "../../archive/spool.ts";
+import { startDaemon } from "../daemon_access.ts";
+import { defineCommand } from "../definition.ts";
+import { JSON_FLAG } from "../flags.ts";
+import { fileError } from "./file_error.ts";
+
+const SOURCES = { muxbus: "a muxbus export", bermuda: "a bermuda log", herdlet: "a herdlet state file" };
+
+export default defineCommand({
+  brief: "Restore an export, or bring in herdlet's or bermuda's data",
+  details: "It reads a muxbus export, herdlet's state file or the output of `bermuda thread log --json`, and tells " +
+    "which from the content. It only adds, so it is safe on a bus that is in use, and safe to run again. " +
+    "A bad file changes nothing.",
+  examples: [
+    "muxbus import bus.jsonl",
+    "muxbus import ~/.herdlet.sock.state",
+    "bermuda thread log --all --json --since 168h --limit 200 | muxbus import -",
+  ],
+  flags: { json: JSON_FLAG },
+  words: { name: "FILE", brief: "The file, or - for standard input", min: 1, max: 1, complete: "path" },
+  async run(cli, { json }, [file = ""]): Promise<void> {
+    const archive = readArchive(file, cli.store.now());
+    const tally = await importArchive(cli.store, cli.env, archive);
+    if (tally.added.mention) await startDaemon(cli);
+    if (json) return cli.json({ source: archive.source, ...tally });
+    const { added, present, skipped } = tally;
+    cli.print(`read ${SOURCES[archive.source]}\nadded: ${listed(added) || "nothing"}`);
+    if (listed(present)) cli.print(`already here: ${listed(present)}`);
+    if (listed(skipped)) cli.print(`skipped, as expired or at odds with this bus: ${listed(skipped)}`);
+  },
+});
+
+function readArchive(file: string, now: number): Archive {
+  const name = file === "-" ? "standard input" : file;
+  const spool = new Spool();
+  try {
+    return parseArchive(file === "-" ? Deno.stdin : Deno.openSync(file), name, spool, now);
+  } catch (error) {
+    throw fileError(error, "read", name);
+  }
+}
+
+function listed(counts: Tally["added"]): string {
+  return Object.entries(counts)
+    .map(([type, count]) => `${count} ${type}${count === 1 ? "" : type === "alias" ? "es" : "s"}`).join(", ");
+}

@@ -1,0 +1,38 @@
+import { LOSSES, readHolds } from "../../leases/ledger.ts";
+import { BusError } from "../../platform/errors.ts";
+import { counted } from "../../platform/text.ts";
+import { pruneTable, pruneThreads } from "../../threads/prune.ts";
+import { defineCommand } from "../definition.ts";
+import { durationFlag, JSON_FLAG, required, switchFlag, textFlag } from "../flags.ts";
+
+export default defineCommand({
+  brief: "Delete old messages",
+  details: "It keeps the claims of live leases and the open asks. Old answers and records of lost leases go too, " +
+    "and so does a closed thread with nothing left. It is safe to stop it and run it again.",
+  examples: ["muxbus thread prune --older-than 90d", "muxbus thread prune --older-than 7d --thread billing --dry-run"],
+  flags: {
+    "older-than": required(durationFlag("How old a message must be, such as 90d")),
+    thread: textFlag("ID", "Only this thread (else all of them)", "thread"),
+    "dry-run": switchFlag("Count what would go, and delete nothing"),
+    json: JSON_FLAG,
+  },
+  async run(cli, { "older-than": age, thread, "dry-run": dryRun, json }): Promise<void> {
+    if (age <= 0) throw new BusError("usage", "--older-than must be more than zero", { hint: "try 90d" });
+    const before = cli.store.now() - age;
+    const { messages, kept, answers, threads } = await pruneThreads(cli.store, {
+      before,
+      thread,
+      dryRun,
+      liveLeases: (reader) => readHolds(reader, cli.env),
+    });
+    const losses = thread === undefined ? await pruneTable(cli.store, LOSSES, dryRun, ({ at }) => at < before) : 0;
+    if (json) {
+      cli.json({ Messages: messages, Answers: answers, Losses: losses, Threads: threads, Kept: kept, DryRun: dryRun });
+      return;
+    }
+    const others = Object.entries({ answer: answers, "lost lease": losses, "closed thread": threads })
+      .flatMap(([noun, count]) => count > 0 ? [counted(count, noun)] : []);
+    const needed = kept > 0 ? `; keeping ${kept} for live leases and open asks` : "";
+    cli.print(`${dryRun ? "would prune" : "pruned"} ${[counted(messages, "message"), ...others].join(", ")}${needed}`);
+  },
+});
