@@ -2,15 +2,17 @@ import { describeError, hasCode } from "../platform/errors.ts";
 import { interruption, onSignals } from "../platform/signals.ts";
 import type { Paint } from "../platform/style.ts";
 import { sleep } from "../platform/timers.ts";
-import { settle } from "./layout.ts";
+import { onChange } from "./layout.ts";
 import { type Action, onKey } from "./on_key.ts";
 import { render } from "./render.ts";
 import { type Origin, type Source, sourcesFor } from "./sources.ts";
-import type { State } from "./state.ts";
+import type { Size, State } from "./state.ts";
 import { Terminal } from "./terminal.ts";
 
 // However fast the agents report, the bus is not read more often than this.
 const BETWEEN_READS_MS = 80;
+// Good news gives its row back to the keys after this long.
+const SUCCESS_SHOWN_MS = 15_000;
 
 /** Carries out an action. Returns what to tell the person, or `quit`; throws what went wrong. */
 export type Perform = (action: Exclude<Action, { type: "quit" }>, state: State) => Promise<{ said: string } | "quit">;
@@ -37,6 +39,7 @@ class Driver {
   readonly #terminal: Terminal;
   readonly #options: ViewOptions;
   readonly #end = Promise.withResolvers<void>();
+  readonly #approving = new Set<string>();
   readonly #nudges = new Map<Source, AbortController>();
 
   constructor(state: State, terminal: Terminal, options: ViewOptions) {
@@ -59,9 +62,13 @@ class Driver {
   }
 
   #update(change: Partial<State>): void {
+    this.#show((size) => onChange(this.#state, { ...change, now: this.#options.store.now() }, size));
+  }
+
+  #show(next: (size: Size) => State): void {
     try {
       const [before, { size }] = [this.#state, this.#terminal];
-      this.#state = settle({ ...before, ...change, now: this.#options.store.now() }, size);
+      this.#state = next(size);
       this.#terminal.draw(render(this.#state, size));
       for (const [{ subject }, nudge] of this.#nudges) if (subject?.(before) !== subject?.(this.#state)) nudge.abort();
     } catch (error) {
@@ -77,32 +84,44 @@ class Driver {
     for await (const key of this.#terminal.keys()) {
       const { state, action } = onKey(this.#state, key, this.#terminal.size);
       if (action?.type === "quit") return;
-      this.#update(state);
+      this.#show(() => state);
       if (action) void this.#perform(action);
     }
   }
 
   async #perform(action: Exclude<Action, { type: "quit" }>): Promise<void> {
+    const approving = action.type === "approve" ? action.agent : undefined;
     this.#update({ status: { text: "…", failed: false } });
+    // A second press would answer the agent's next menu, which nobody has seen yet.
+    if (approving && this.#approving.has(approving)) return;
+    if (approving) this.#approving.add(approving);
     try {
       const outcome = await this.#options.perform(action, this.#state);
-      if (outcome === "quit") this.#end.resolve();
-      else this.#update({ status: { text: outcome.said, failed: false } });
+      if (outcome === "quit") return this.#end.resolve();
+      const until = this.#options.store.now() + SUCCESS_SHOWN_MS;
+      this.#update({ status: { text: outcome.said, failed: false, until } });
     } catch (error) {
-      this.#update({ status: { text: describeError(error), failed: true } });
+      const kept = "text" in action ? [action] : [];
+      const text = `${kept.length > 0 ? "your text is kept: " : ""}${describeError(error)}`;
+      this.#update({ status: { text, failed: true }, unsent: [...this.#state.unsent, ...kept] });
+    } finally {
+      if (approving) this.#approving.delete(approving);
     }
   }
 
   async #follow(source: Source): Promise<void> {
     const listener = this.#options.store.listen(source.topic);
+    let failure: State["status"];
     while (true) {
       const nudge = new AbortController();
       this.#nudges.set(source, nudge);
       try {
-        this.#update(await source.read(this.#state));
+        const data = await source.read(this.#state);
+        this.#update(this.#state.status === failure ? { ...data, status: undefined } : data);
       } catch (error) {
         if (hasCode(error, "store_removed", "store_newer", "store_damaged")) throw error;
-        this.#update({ status: { text: describeError(error), failed: true } });
+        failure = { text: describeError(error), failed: true };
+        this.#update({ status: failure });
       }
       await sleep(BETWEEN_READS_MS, nudge.signal);
       await listener.next(source.everyMs, nudge.signal);

@@ -1,5 +1,5 @@
 import { collapse } from "../platform/text.ts";
-import { fit, graphemes, type Line, lineWidth, span, spread, widthOf, wrap } from "./line.ts";
+import { fit, type Line, lineWidth, span, spread, tail, wrap } from "./line.ts";
 import type { State } from "./state.ts";
 
 type Hint = [key: string, effect: string];
@@ -15,12 +15,13 @@ const OTHER_KEYS: Hint[] = [["r", "answer"], ["m", "post"], ["t", "thread"], ["/
 export function footer(state: State, width: number): Line[] {
   const { input, status } = state;
   if (input) {
-    const keys = hints([["enter", input.type === "filter" ? "keep" : input.type], ["esc", "cancel"]]);
+    const recall: Hint[] = input.type !== "filter" && !input.text && state.unsent.length > 0 ? [["↑", "unsent"]] : [];
+    const keys = hints([...recall, ["enter", input.type === "filter" ? "keep" : input.type], ["esc", "cancel"]]);
     const title = fit([span(` ${titleOf(input)}`, "bold")], Math.max(0, width - lineWidth(keys) - 1));
     return [spread(title, keys, width), [
       span(" > ", "cyan", "bold"),
       span(tail(input.text, width - 5)),
-      span(" ", "inverse"),
+      span("▏", "cyan"),
     ]];
   }
   const all = hints(state.view === "monitor" ? MONITOR_KEYS : [...AGENT_KEYS, ...OTHER_KEYS]);
@@ -47,12 +48,4 @@ function titleOf(input: NonNullable<State["input"]>): string {
     case "answer":
       return `Answer #${input.ask.seq}: ${collapse(input.ask.body)}`;
   }
-}
-
-/** As much of a text's end as fits, since that is where the typing goes on. */
-function tail(text: string, width: number): string {
-  const letters = graphemes(span(text.slice(-width * 8)).text);
-  let [start, used] = [letters.length, 0];
-  while (start > 0 && (used += widthOf(letters[start - 1]!)) <= width) start--;
-  return letters.slice(start).join("");
 }

@@ -38,19 +38,25 @@ const NAMES = {
 
 const [PASTE_START, PASTE_END] = ["\x1b[200~", "\x1b[201~"];
 // deno-lint-ignore no-control-regex
-const TOKEN = /^(?:\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|[^])/u;
+const TOKEN = /^(?:\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|\x1b[^\x1b]|[^])/u;
 // deno-lint-ignore no-control-regex
-const UNFINISHED = /^\x1b\[[0-?]*[ -/]*$/;
+const UNFINISHED = /^\x1b(?:O|\[[0-?]*[ -/]*)?$/;
+// Nobody types this many different characters between two reads, and a key that is held down repeats one.
+const BURST = 4;
 
-/** The keys in what a terminal sent, and the start of one that is not complete yet. Unknown sequences are dropped. */
+/** The keys in what a terminal sent, and the start of an incomplete one. Alt keys and unknown ones are dropped. */
 export function decodeKeys(input: string): { keys: Key[]; rest: string } {
+  if (isBurst(input)) {
+    const line = /^([^\r\n]*)[\r\n]$/.exec(input)?.[1];
+    return { keys: line ? [pasted(line), { type: "key", name: "enter" }] : [pasted(input)], rest: "" };
+  }
   const keys: Key[] = [];
   let rest = input;
   while (rest && !UNFINISHED.test(rest)) {
     if (rest.startsWith(PASTE_START)) {
       const end = rest.indexOf(PASTE_END);
       if (end < 0) break;
-      keys.push({ type: "paste", text: rest.slice(PASTE_START.length, end).replace(/\r\n?/g, "\n") });
+      keys.push(pasted(rest.slice(PASTE_START.length, end)));
       rest = rest.slice(end + PASTE_END.length);
       continue;
     }
@@ -60,4 +66,19 @@ export function decodeKeys(input: string): { keys: Key[]; rest: string } {
     rest = rest.slice(token.length);
   }
   return { keys, rest };
+}
+
+/** How long to wait for more after an incomplete `rest`, and what it stands for if nothing comes. */
+export function unfinished(rest: string): { waitMs: number; keys: Key[] } {
+  if (rest.startsWith(PASTE_START)) return { waitMs: 5000, keys: [pasted(rest.slice(PASTE_START.length))] };
+  return rest === "\x1b" ? { waitMs: 50, keys: [{ type: "key", name: "escape" }] } : { waitMs: 500, keys: [] };
+}
+
+/** Whether this is a paste that came without its marks, as from `tmux paste-buffer`. */
+function isBurst(input: string): boolean {
+  return !/[^\P{Cc}\t\r\n]/u.test(input) && new Set(input.replace(/[\t\r\n]/g, "")).size >= BURST;
+}
+
+function pasted(text: string): Key {
+  return { type: "paste", text: text.replace(/\r\n?/g, "\n") };
 }

@@ -1,14 +1,6 @@
+import type { Sighting } from "../agents/overview.ts";
 import { waitingFor } from "../leases/lease.ts";
-import {
-  type Panel,
-  selectedAgent,
-  shownAgents,
-  shownAsks,
-  shownHolds,
-  shownMessages,
-  type Size,
-  type State,
-} from "./state.ts";
+import { type Panel, shownAgents, shownAsks, shownHolds, shownMessages, type Size, type State } from "./state.ts";
 
 const TWO_COLUMNS_FROM = 120;
 const GUTTER = 3;
@@ -62,24 +54,40 @@ export function layOut(state: State, { columns, rows }: Size): Layout {
   };
 }
 
-/** Mends the selections and scroll positions after anything has changed. */
-export function settle(state: State, size: Size): State {
+/** Mends the selections and scroll positions. With `follow`, the list scrolls to the selected agent. */
+export function settle(state: State, size: Size, follow: boolean): State {
   const [agents, asks] = [shownAgents(state), shownAsks(state)];
-  const agent = selectedAgent(state)?.id ?? agents[Math.min(state.agentTop, agents.length - 1)]?.id;
+  const agent = state.agent ?? agents[0]?.id;
   const ask = asks.some(({ seq }) => seq === state.ask) ? state.ask : asks[0]?.seq;
   const focus = state.focus === "asks" && asks.length === 0 ? "agents" : state.focus;
   const { heights } = layOut({ ...state, focus }, size);
   const row = agents.findIndex(({ id }) => id === agent);
-  const following = clamp(state.agentTop, row - heights.agents + 1, row);
+  const top = follow && row >= 0 ? clamp(state.agentTop, row - heights.agents + 1, row) : state.agentTop;
   return {
     ...state,
     agent,
     ask,
     focus,
-    agentTop: clamp(following, 0, agents.length - heights.agents),
+    agentTop: clamp(top, 0, agents.length - heights.agents),
     holdTop: clamp(state.holdTop, 0, holdRows(state) - heights.holds),
     threadBack: clamp(state.threadBack, 0, shownMessages(state).length - 1),
   };
+}
+
+/** The state after anything but a key: news from the bus, the outcome of an action, a resize or the clock. */
+export function onChange(before: State, change: Partial<State>, size: Size): State {
+  const state = { ...before, ...change };
+  if (state.now > (state.status?.until ?? Infinity)) state.status = undefined;
+  // What somebody has scrolled back to stays put as messages arrive.
+  const reading = before.threadBack > 0 ? shownMessages(before).at(-1 - before.threadBack) : undefined;
+  if (reading) state.threadBack = shownMessages(state).filter(({ seq }) => seq > reading.seq).length;
+  // A list that shows its top stays there: an agent that sinks must not drag the blocked ones off the screen.
+  return settle(state, size, state.agentTop > 0);
+}
+
+/** The agents whose rows are on the screen. */
+export function agentsInView(state: State, size: Size): Sighting[] {
+  return shownAgents(state).slice(state.agentTop, state.agentTop + Math.max(0, layOut(state, size).heights.agents));
 }
 
 /** `value` within bounds. The lower one wins if they cross. */

@@ -20,13 +20,14 @@ export function span(text: string, ...styles: (Style | undefined | false)[]): Sp
 
 /** The characters of a text as a reader sees them: a flag or an accented letter is one. */
 export function graphemes(text: string): string[] {
-  if (isAscii(text)) return text.split("");
+  if (isPlain(text)) return text.split("");
   return Array.from((segmenter ??= new Intl.Segmenter()).segment(text), ({ segment }) => segment);
 }
 
 /** How many columns a text takes. */
 export function widthOf(text: string): number {
-  return isAscii(text) ? text.length : stringWidth(text);
+  // Summed by character, since a text is cut by character and the two measures must agree.
+  return isPlain(text) ? text.length : graphemes(text).reduce((sum, grapheme) => sum + stringWidth(grapheme), 0);
 }
 
 /** How many columns a line takes. */
@@ -69,9 +70,25 @@ export function styled(line: Line, style: Style): Line {
   return line.map(({ text, styles }) => ({ text, styles: [...styles, style] }));
 }
 
-/** A line as the terminal takes it. */
+/** As much of a text's end as fits in `width` columns. */
+export function tail(text: string, width: number): string {
+  if (width <= 0) return "";
+  const letters = graphemes(span(text.slice(-width * 16)).text);
+  let [start, used] = [letters.length, 0];
+  while (start > 0 && (used += widthOf(letters[start - 1]!)) <= width) start--;
+  return letters.slice(start).join("");
+}
+
+/** A whole row as the terminal takes it. */
 export function paintLine(line: Line, paint: Paint): string {
-  return line.map(({ text, styles }) => styles.reduce((painted, style) => paint(style, painted), text)).join("");
+  let column = 1;
+  return line.map(({ text, styles }) => {
+    const width = widthOf(text);
+    column += width;
+    const painted = styles.reduce((inner, style) => paint(style, inner), text);
+    // Terminals disagree on the width of joined emoji, so such text is given its room and the cursor is put after it.
+    return isPlain(text) || width === 0 ? painted : `\x1b[${width}X${painted}\x1b[${column}G`;
+  }).join("");
 }
 
 function take(line: Line, width: number): { head: Line; rest: Line } {
@@ -81,8 +98,9 @@ function take(line: Line, width: number): { head: Line; rest: Line } {
     let length = 0;
     // A long text is never measured further than could be shown.
     for (const grapheme of graphemes(text.slice(0, (room + 1) * 16))) {
-      if (widthOf(grapheme) > room) break;
-      room -= widthOf(grapheme);
+      const columns = widthOf(grapheme);
+      if (columns > room) break;
+      room -= columns;
       length += grapheme.length;
     }
     head.push({ text: text.slice(0, length), styles });
@@ -91,6 +109,7 @@ function take(line: Line, width: number): { head: Line; rest: Line } {
   return { head, rest: [] };
 }
 
-function isAscii(text: string): boolean {
-  return /^[ -~]*$/.test(text);
+/** Whether each code unit is one column on every terminal. */
+function isPlain(text: string): boolean {
+  return /^[ -~─━│└▸●…·↑↓▏]*$/.test(text);
 }

@@ -1,9 +1,8 @@
 import type { Key } from "./keys.ts";
-import { clamp, layOut, settle } from "./layout.ts";
-import { graphemes } from "./line.ts";
+import { agentsInView, clamp, layOut, settle } from "./layout.ts";
 import {
+  type Draft,
   type Panel,
-  type Purpose,
   selectedAgent,
   selectedAsk,
   shownAgents,
@@ -11,12 +10,13 @@ import {
   type Size,
   type State,
 } from "./state.ts";
+import { startTyping, whileTyping } from "./typing.ts";
 
 /** Something that a key asks to have done outside the screen. */
 export type Action =
   | { type: "quit" }
   | { type: "jump" | "approve"; agent: string }
-  | Exclude<Purpose, { type: "filter" }> & { text: string };
+  | Draft;
 
 /** The state after a key, and what is to be done. */
 export interface Step {
@@ -28,39 +28,19 @@ const PANELS: Panel[] = ["agents", "holds", "asks", "thread"];
 
 /** What a key does. */
 export function onKey(before: State, key: Key, size: Size): Step {
-  const state = { ...before, status: undefined };
-  const name = key.type === "key" ? key.name : key.type === "char" ? key.char : "";
-  if (name === "ctrl-c") {
-    return state.input ? onKey(state, { type: "key", name: "escape" }, size) : { state, action: { type: "quit" } };
-  }
-  const step = state.input
-    ? whileTyping(state, state.input, key)
-    : inAnyView(state, name, size) ?? (state.view === "board" ? onBoard(state, name) : undefined) ?? { state };
-  return { ...step, state: settle(step.state, size) };
+  // A failure that came while the person typed is kept, for them to read afterwards.
+  const state = { ...before, status: before.input && before.status?.failed ? before.status : undefined };
+  const step = state.input ? whileTyping(state, state.input, key) : whileWatching(state, key, size);
+  const lost = step.state.filter !== before.filter && !selectedAgent(step.state);
+  const after = lost ? { ...step.state, agent: undefined } : step.state;
+  const follow = after.agent !== before.agent || after.filter !== before.filter || isInView(before, size);
+  return { ...step, state: settle(after, size, follow) };
 }
 
-function whileTyping(state: State, input: NonNullable<State["input"]>, key: Key): Step {
-  const edited = (text: string): Step => ({
-    state: { ...state, input: { ...input, text }, filter: input.type === "filter" ? text : state.filter },
-  });
-  if (key.type !== "key") return edited(input.text + (key.type === "char" ? key.char : key.text));
-  switch (key.name) {
-    case "backspace":
-      return edited(graphemes(input.text).slice(0, -1).join(""));
-    case "ctrl-w":
-      return edited(input.text.replace(/\S*\s*$/, ""));
-    case "ctrl-u":
-      return edited("");
-    case "escape":
-      return { state: { ...edited("").state, input: undefined } };
-    case "enter":
-      return {
-        state: { ...state, input: undefined },
-        action: input.type !== "filter" && input.text.trim() ? input : undefined,
-      };
-    default:
-      return { state };
-  }
+function whileWatching(state: State, key: Key, size: Size): Step {
+  if (key.type === "paste") return refuse(state, "pasted text is ignored until a line is open");
+  const name = key.type === "key" ? key.name : key.char;
+  return inAnyView(state, name, size) ?? (state.view === "board" ? onBoard(state, name, size) : undefined) ?? { state };
 }
 
 function inAnyView(state: State, name: string, size: Size): Step | undefined {
@@ -74,16 +54,16 @@ function inAnyView(state: State, name: string, size: Size): Step | undefined {
     ["pageup", -page],
     ["pagedown", page],
   ]);
-  if (moves.has(name)) return { state: move(state, moves.get(name)!) };
+  if (moves.has(name)) return { state: move(state, moves.get(name)!, size) };
   if (/^[1-9]$/.test(name)) {
-    const agent = Number(name) <= heights.agents ? shownAgents(state)[state.agentTop + Number(name) - 1] : undefined;
+    const agent = agentsInView(state, size)[Number(name) - 1];
     return agent ? { state: { ...state, agent: agent.id }, action: { type: "jump", agent: agent.id } } : { state };
   }
   switch (name) {
     case "enter":
       return state.focus === "asks"
         ? startAnswer(state)
-        : withAgent(state, (agent) => ({ state, action: { type: "jump", agent } }));
+        : withAgent(state, size, (agent) => ({ state, action: { type: "jump", agent } }));
     case "/":
       return { state: { ...state, input: { type: "filter", text: state.filter } } };
     case "escape":
@@ -91,19 +71,20 @@ function inAnyView(state: State, name: string, size: Size): Step | undefined {
         return { state: { ...state, ...(state.filter ? { filter: "" } : { previewing: false }) } };
       }
       return { state, action: { type: "quit" } };
+    case "ctrl-c":
     case "q":
     case "Q":
       return { state, action: { type: "quit" } };
   }
 }
 
-function onBoard(state: State, name: string): Step | undefined {
+function onBoard(state: State, name: string, size: Size): Step | undefined {
   switch (name) {
     case "tab":
     case "backtab": {
       const panels = PANELS.filter((panel) => panel !== "asks" || shownAsks(state).length > 0);
       const focus = next(panels, state.focus, name === "tab" ? 1 : -1);
-      return { state: { ...state, focus, previewing: state.previewing && focus !== "thread" } };
+      return { state: { ...state, focus, previewing: state.previewing && focus !== "thread" && focus !== "asks" } };
     }
     case "t":
     case "right":
@@ -115,21 +96,26 @@ function onBoard(state: State, name: string): Step | undefined {
     case "p":
       return { state: { ...state, previewing: !state.previewing, focus: "agents" } };
     case "a":
-      return withAgent(state, (agent) => ({ state, action: { type: "approve", agent } }));
+      // On an ask, "a" is easily pressed for "answer".
+      if (state.focus !== "agents") return refuse(state, "a approves an agent: tab to AGENTS first; r answers an ask");
+      return withAgent(state, size, (agent) => ({ state, action: { type: "approve", agent } }));
     case "s":
-      return withAgent(state, (agent) => ({ state: { ...state, input: { type: "send", agent, text: "" } } }));
+      return withAgent(state, size, (agent) => startTyping(state, { type: "send", agent, text: "" }));
     case "m":
-      return { state: { ...state, input: { type: "post", thread: state.thread, text: "" } } };
+      return startTyping(state, { type: "post", thread: state.thread, text: "" });
     case "r":
       return startAnswer(state);
   }
 }
 
-function move(state: State, by: number): State {
+function move(state: State, by: number, size: Size): State {
   const stepped = <T>(items: T[], current: T | undefined): T | undefined =>
     items[clamp(items.indexOf(current as T) + by, 0, items.length - 1)];
   switch (state.focus) {
     case "agents":
+      if (Math.abs(by) === 1 && !isInView(state, size)) {
+        return { ...state, agent: shownAgents(state)[state.agentTop]?.id };
+      }
       return { ...state, agent: stepped(shownAgents(state).map(({ id }) => id), state.agent) };
     case "asks":
       return { ...state, ask: stepped(shownAsks(state).map(({ seq }) => seq), state.ask) };
@@ -144,13 +130,23 @@ function next<T>(items: T[], current: T, by: 1 | -1): T {
   return items[(items.indexOf(current) + by + items.length) % items.length] ?? current;
 }
 
-function withAgent(state: State, step: (agent: string) => Step): Step {
+function isInView(state: State, size: Size): boolean {
+  return agentsInView(state, size).some(({ id }) => id === state.agent);
+}
+
+/** Acts on the selected agent, but only if the person can see which that is. */
+function withAgent(state: State, size: Size, step: (agent: string) => Step): Step {
   const agent = selectedAgent(state);
-  return agent ? step(agent.id) : { state: { ...state, status: { text: "no agent is selected", failed: true } } };
+  if (agent && (state.previewing || isInView(state, size))) return step(agent.id);
+  return refuse(state, state.agent ? `${state.agent} is no longer on show; choose with ↑↓` : "no agent is selected");
 }
 
 function startAnswer(state: State): Step {
   const ask = selectedAsk(state);
-  if (!ask) return { state: { ...state, status: { text: "no ask is open", failed: true } } };
-  return { state: { ...state, input: { type: "answer", ask, text: "" } } };
+  if (!ask) return refuse(state, "no ask is open");
+  return startTyping({ ...state, previewing: false }, { type: "answer", ask, text: "" });
+}
+
+function refuse(state: State, text: string): Step {
+  return { state: { ...state, status: { text, failed: true } } };
 }

@@ -6,7 +6,7 @@ import { describeElapsed, describeExpiry } from "../leases/wording.ts";
 import { DAY, formatAge, HOUR, MINUTE, SECOND } from "../platform/duration.ts";
 import { collapse } from "../platform/text.ts";
 import { clamp } from "./layout.ts";
-import { fit, type Line, span, styled, widthOf } from "./line.ts";
+import { fit, type Line, span, styled, tail, widthOf } from "./line.ts";
 import { shownAgents, shownAsks, shownHolds, type State } from "./state.ts";
 
 /** The room that a panel has below its heading. */
@@ -140,10 +140,8 @@ function range(top: number, shown: number, all: number): string {
 
 /** Of a long path it is the end that tells. */
 function resourceLabel({ resource, slot, slots }: Hold, most: number): string {
-  const letters = [...span(slots > 1 ? `${resource} [${slot}/${slots}]` : resource).text];
-  const whole = letters.length;
-  while (letters.length > 1 && widthOf(letters.join("")) > most - Number(letters.length < whole)) letters.shift();
-  return `${letters.length < whole ? "…" : ""}${letters.join("")}`;
+  const { text } = span(slots > 1 ? `${resource} [${slot}/${slots}]` : resource);
+  return widthOf(text) <= most ? text : `…${tail(text, most - 1)}`;
 }
 
 function countdown(hold: Hold, now: number): string {

@@ -40,6 +40,14 @@ export function previewPanel({ screen, agent }: State, { height }: Box): Content
   return { note: "", rows: lines.slice(-height).map((line) => [span(` ${line.trimEnd()}`)]) };
 }
 
+/** The whole text of an ask, as far as there is room. */
+export function askTextPanel(ask: Message, { width, height }: Box): Content {
+  const paragraphs = ask.body.split("\n").filter((line) => line.trim() !== "").slice(0, height + 1);
+  const rows = paragraphs.flatMap((text) => wrap(withMentions(text), width - 1, height));
+  const note = `from ${ask.by.name} in ${ask.thread}${rows.length > height ? ", cut short" : ""}`;
+  return { note, rows: rows.map((row) => [span(" "), ...row]) };
+}
+
 function messageRows(message: Message, nameWidth: number, width: number, most: number): Line[] {
   const head = [
     span(` ${formatClock(message.at)} `, "dim"),

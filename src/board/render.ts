@@ -3,8 +3,8 @@ import { footer } from "./footer.ts";
 import { type Layout, layOut } from "./layout.ts";
 import { fit, type Line, lineWidth, span, spread } from "./line.ts";
 import { agentPanel, askPanel, type Box, type Content, holdPanel } from "./panels.ts";
-import { previewPanel, threadPanel } from "./reading_panels.ts";
-import type { Size, State } from "./state.ts";
+import { askTextPanel, previewPanel, threadPanel } from "./reading_panels.ts";
+import { openedAsk, type Size, type State } from "./state.ts";
 import { summarize } from "./summary.ts";
 
 type Name = keyof Layout["heights"];
@@ -39,22 +39,25 @@ function title(state: State, width: number): Line {
   const counts = summarize(state.agents ?? [], state.asks.length)
     .flatMap(({ text, style }, index) => [span(index === 0 ? "  " : " · ", "dim"), span(text, style, "bold")]);
   const filter = state.filter ? [span(`  /${state.filter}`, "cyan")] : [];
-  return spread([span(" muxbus ", "inverse", "bold"), ...counts, ...filter], [
+  const unsent = state.unsent.length > 0 ? [span(`  ${state.unsent.length} unsent`, "yellow", "bold")] : [];
+  return spread([span(" muxbus ", "inverse", "bold"), ...counts, ...unsent, ...filter], [
     span(`${formatClockSeconds(state.now)} `, "dim"),
   ], width);
 }
 
 function panel(state: State, name: Name, box: Box): Line[] {
   if (box.height <= 0) return [];
-  const { note, rows } = PANELS[name](state, box);
-  const subject = name === "thread" ? state.thread : name === "preview" ? state.agent : undefined;
+  const ask = name === "thread" ? openedAsk(state) : undefined;
+  const { note, rows } = ask ? askTextPanel(ask, box) : PANELS[name](state, box);
+  const subject = ask ? `#${ask.seq}` : name === "thread" ? state.thread : name === "preview" ? state.agent : undefined;
   const focused = state.focus === name && state.view === "board";
   const heading = [
-    span(` ${name.toUpperCase()} `, "bold", focused && "cyan"),
+    span(` ${ask ? "ASK" : name.toUpperCase()} `, "bold", focused && "cyan"),
     span(subject ? `${subject} ` : "", "bold"),
     span(note ? `${note} ` : "", "dim"),
   ];
-  const rule = span("─".repeat(Math.max(0, box.width - lineWidth(heading))), focused ? "cyan" : "dim");
+  const length = Math.max(0, box.width - lineWidth(heading));
+  const rule = focused ? span("━".repeat(length), "cyan") : span("─".repeat(length), "dim");
   return [[...heading, rule], ...Array.from({ length: box.height }, (_, row) => rows[row] ?? [])].map((line) =>
     fit(line, box.width)
   );

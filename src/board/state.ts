@@ -33,13 +33,16 @@ export type Purpose =
   | { type: "post"; thread: string }
   | { type: "answer"; ask: Message };
 
+/** A line for an agent or a thread. */
+export type Draft = Exclude<Purpose, { type: "filter" }> & { text: string };
+
 /** All that the screen is drawn from. */
 export interface State extends Data {
   /** The monitor shows the agents alone. */
   view: "board" | "monitor";
   now: number;
   focus: Panel;
-  /** The id of the selected agent. It is not a row number, since rows move as states change. */
+  /** The id of the selected agent. Only a key changes it, whether its row moves, leaves the screen or is removed. */
   agent?: string;
   /** The `seq` of the selected ask. */
   ask?: number;
@@ -52,8 +55,10 @@ export interface State extends Data {
   filter: string;
   previewing: boolean;
   input?: Purpose & { text: string };
-  /** The outcome of the last action, until the next key. */
-  status?: { text: string; failed: boolean };
+  /** The lines that were refused, oldest first. */
+  unsent: Draft[];
+  /** The outcome of the last action. It shows until the next key, or until `until` if that is sooner. */
+  status?: { text: string; failed: boolean; until?: number };
 }
 
 /** The state before anything has been read. */
@@ -70,6 +75,7 @@ export function initialState(view: State["view"], thread: string, now: number): 
     threadBack: 0,
     filter: "",
     previewing: false,
+    unsent: [],
   };
 }
 
@@ -102,6 +108,12 @@ export function selectedAgent(state: State): Sighting | undefined {
 /** The selected ask, if any is on show. */
 export function selectedAsk(state: State): Message | undefined {
   return shownAsks(state).find(({ seq }) => seq === state.ask);
+}
+
+/** The ask that the person is reading or answering. It is shown whole, in the thread's place. */
+export function openedAsk(state: State): Message | undefined {
+  if (state.input?.type === "answer") return state.input.ask;
+  return state.focus === "asks" ? selectedAsk(state) : undefined;
 }
 
 function passes(filter: string, ...texts: (string | null | undefined)[]): boolean {

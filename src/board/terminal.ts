@@ -1,6 +1,7 @@
 import { write } from "../platform/stdio.ts";
 import type { Paint } from "../platform/style.ts";
-import { decodeKeys, type Key } from "./keys.ts";
+import { sleep } from "../platform/timers.ts";
+import { decodeKeys, type Key, unfinished } from "./keys.ts";
 import { type Line, paintLine } from "./line.ts";
 import type { Size } from "./state.ts";
 
@@ -43,9 +44,18 @@ export class Terminal {
 
   /** The keys as they are pressed, until the terminal goes away. */
   async *keys(): AsyncGenerator<Key> {
-    const [decoder, buffer] = [new TextDecoder(), new Uint8Array(4096)];
-    let pending = "";
-    for (let read; (read = await Deno.stdin.read(buffer).catch(() => null)) !== null;) {
+    const [decoder, buffer] = [new TextDecoder(), new Uint8Array(64 * 1024)];
+    for (let pending = "";;) {
+      const reading = Deno.stdin.read(buffer).catch(() => null);
+      if (pending) {
+        const { waitMs, keys } = unfinished(pending);
+        if (await Promise.race([reading, sleep(waitMs)]) === undefined) {
+          pending = "";
+          yield* keys;
+        }
+      }
+      const read = await reading;
+      if (read === null) return;
       const { keys, rest } = decodeKeys(pending + decoder.decode(buffer.subarray(0, read), { stream: true }));
       pending = rest;
       yield* keys;

@@ -44,35 +44,42 @@ async function firstThread({ store, env }: Cli, flag: string | undefined): Promi
 
 function performer(cli: Cli, name: string): Perform {
   return async (action, state) => {
+    const located = "agent" in action && state.agents?.some(({ id, place }) => id === action.agent && place);
+    // The person is not whoever is known by the board's pane, and an agent called %3 is not %3 of the board's server.
+    const env = { ...cli.env, TMUX_PANE: undefined, HERDR_PANE_ID: undefined, ...(located && { TMUX: undefined }) };
+    const caller = { env, socketFlag: cli.socketFlag };
     switch (action.type) {
       case "jump":
         await jumpTo(cli, state, action.agent);
         // A popup has no pane, and would go on hiding the one that was jumped to.
         return cli.env.TMUX && !currentPane(cli.env) ? "quit" : { said: `jumped to ${action.agent}` };
       case "approve":
-        return await command(cli, `approved ${action.agent}`, ["approve", `--id=${action.agent}`, "--settle=0"]);
+        return await command(caller, `approved ${action.agent}`, ["approve", `--id=${action.agent}`, "--settle=0"]);
       case "send":
-        return await command(cli, `sent to ${action.agent}`, ["send", `--id=${action.agent}`, "-"], action.text);
+        return await command(caller, `sent to ${action.agent}`, ["send", `--id=${action.agent}`, "-"], action.text);
       case "post":
         return await command(
-          cli,
+          caller,
           "posted",
           ["thread", "post", `--as=${name}`, `--thread=${action.thread}`, "-"],
           action.text,
         );
       case "answer": {
         const seq = String(action.ask.seq);
-        return await command(cli, `answered #${seq}`, ["thread", "answer", `--as=${name}`, seq, "-"], action.text);
+        return await command(caller, `answered #${seq}`, ["thread", "answer", `--as=${name}`, seq, "-"], action.text);
       }
     }
   };
 }
 
 /** Acts through the command line itself, so the guards and the wording are the same, and a quit cuts nothing short. */
-async function command(cli: Cli, done: string, args: string[], input: string = ""): Promise<{ said: string }> {
-  const [program = "", ...rest] = [...selfCommand(), ...(cli.socketFlag ? ["--socket", cli.socketFlag] : []), ...args];
-  // The person at the board is not whoever is known by the board's pane.
-  const env = { ...cli.env, TMUX_PANE: undefined, HERDR_PANE_ID: undefined };
+async function command(
+  { env, socketFlag }: Pick<Cli, "env" | "socketFlag">,
+  done: string,
+  args: string[],
+  input: string = "",
+): Promise<{ said: string }> {
+  const [program = "", ...rest] = [...selfCommand(), ...(socketFlag ? ["--socket", socketFlag] : []), ...args];
   const { code, stderr } = await runTool(program, rest, { env, input, timeoutMs: 2 * MINUTE });
   const notices = stderr.split("\n").filter(Boolean).map((line) => line.replace(/^\w+: /, ""));
   if (code !== 0) throw new Error(notices.join("; ") || `it failed with exit ${code}`);
