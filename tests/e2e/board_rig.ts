@@ -1,9 +1,9 @@
 import { quote, type Sandbox, type Tmux, until } from "../support/e2e.ts";
-import { serve, withPeers } from "../support/socket.ts";
+import { withPeers } from "../support/socket.ts";
 
 /** Reports agents over the socket, in order, so the last is the newest. Starts the daemon if need be. */
 export async function report(bus: Sandbox, ...agents: Record<string, string>[]): Promise<void> {
-  if (!bus.daemonPid()) await serve(bus);
+  if (!bus.daemonPid()) bus.spawn(["serve", "--if-needed"]);
   await withPeers(bus.socket, async (connect) => {
     const peer = await connect();
     for (const agent of agents) await peer.call("agent.report", agent);

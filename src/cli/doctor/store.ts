@@ -17,10 +17,25 @@ export function hasStore(env: Env): boolean {
   return storeUrl(env) !== undefined || statIfPresent(`${stateDir(env)}/store.db`) !== undefined;
 }
 
+/** The deepest directory on the way to `path`, and any other file that stands where the next one should. */
+export function nearestDirectory(path: string, inTheWay?: string): { directory: string; inTheWay?: string } {
+  const found = statIfPresent(path);
+  if (found?.isDirectory) return { directory: path, inTheWay };
+  return nearestDirectory(path.replace(/\/[^/]*$/, "") || "/", found && path);
+}
+
 /** Whether the store can be read and written. */
 export async function checkStore(env: Env): Promise<Finding> {
   const directory = stateDir(env);
   const shared = storeUrl(env) !== undefined;
+  const nearest = nearestDirectory(directory);
+  if (nearest.inTheWay) {
+    return fail(
+      "store",
+      `${nearest.inTheWay} is not a directory`,
+      "move it aside, or set MUXBUS_HOME to another place",
+    );
+  }
   if (!hasStore(env)) {
     return ok("store", `none yet; the first command makes it in ${directory}`);
   }

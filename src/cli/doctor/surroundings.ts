@@ -1,11 +1,11 @@
 import { findCaller, formatIdentity, namedCaller } from "../../agents/identity.ts";
 import { type Env, firstSet } from "../../platform/env.ts";
 import { describeError } from "../../platform/errors.ts";
-import { statIfPresent } from "../../platform/files.ts";
 import { listenSocket } from "../../platform/unix_socket.ts";
 import { stateDir } from "../../store/state_dir.ts";
 import type { Store } from "../../store/store.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
+import { nearestDirectory } from "./store.ts";
 
 const SANDBOX_VARIABLES = ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "SANDBOX_RUNTIME", "SANDBOX"];
 
@@ -25,8 +25,7 @@ export async function checkSandbox(env: Env): Promise<Finding> {
   const sign = firstSet(env, ...SANDBOX_VARIABLES);
   const remedy =
     "run `muxbus setup` outside it and restart the agent, or let the sandbox write there and use Unix sockets";
-  let directory = stateDir(env);
-  while (!statIfPresent(directory)) directory = directory.replace(/\/[^/]*$/, "") || "/";
+  const { directory } = nearestDirectory(stateDir(env));
   let scratch: string | undefined;
   try {
     scratch = Deno.makeTempDirSync({ dir: directory, prefix: ".doctor-" });
