@@ -15,7 +15,7 @@ export const MAX_SEQ: number = 1e9;
 const MAX_DETAIL = 4096;
 // A key holds 2 KiB.
 const MAX_KEY = 1800;
-const RFC_3339 = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/i;
+const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d)$/i;
 
 type Text = v.GenericSchema<string>;
 

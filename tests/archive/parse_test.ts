@@ -57,8 +57,12 @@ Deno.test("the format is told by the content", async () => {
     "constructor",
     1768474800125,
   ]);
-  const [zoned] = (await parsed(bermudaLog([[1, NOW, "b", { CreatedAt: "2026-01-15T21:00:00+09:00" }]]))).messages;
-  assert.equal(zoned.at, NOW);
+});
+
+Deno.test("a time is read with its offset", async () => {
+  for (const CreatedAt of ["2026-01-15T21:00:00+09:00", "2026-01-15 12:00:00Z", "2026-01-15T07:00:00-0500"]) {
+    assert.equal((await parsed(bermudaLog([[1, NOW, "b", { CreatedAt }]]))).messages[0].at, NOW);
+  }
 });
 
 Deno.test("a bad file is refused with its line and the cause", async () => {
