@@ -1,6 +1,6 @@
 import type { Snapshot, SnapshotResult } from "../panes/multiplexer.ts";
 import { enclosingHerdr, serverKey, type ServerRef } from "../panes/pane.ts";
-import { survey } from "../panes/survey.ts";
+import { glance, survey } from "../panes/survey.ts";
 import { MINUTE } from "../platform/duration.ts";
 import { hostName } from "../platform/host.ts";
 import { sleep } from "../platform/timers.ts";
@@ -39,7 +39,7 @@ export async function refreshDetected(registry: Context): Promise<boolean> {
       silentSince === undefined && (!own || serverKey(server) !== serverKey(own))
     );
     const servers = [...(own ? [own] : []), ...others.map(({ server }) => server)];
-    const answered = await Promise.all(servers.map((server) => mirror(registry, server)));
+    const answered = await Promise.all(servers.map((server) => mirror(registry, server, glance)));
     return known.length > 0 || answered.includes(true);
   } catch {
     // The command that follows meets the same store, and reports what is wrong with it.
@@ -49,14 +49,14 @@ export async function refreshDetected(registry: Context): Promise<boolean> {
 
 /** One round of following the herdr servers that the store knows. One that stays silent for long is forgotten. */
 export async function followDetected(registry: Context): Promise<void> {
-  await Promise.all((await followedHere(registry)).map(({ server }) => mirror(registry, server)));
+  await Promise.all((await followedHere(registry)).map(({ server }) => mirror(registry, server, survey)));
 }
 
 async function followedHere({ store, env }: Context): Promise<Followed[]> {
   return (await store.read((reader) => values(reader, SERVERS))).filter(({ server }) => server.host === hostName(env));
 }
 
-async function mirror({ store, env, policy }: Context, server: ServerRef): Promise<boolean> {
+async function mirror({ store, env, policy }: Context, server: ServerRef, look: typeof survey): Promise<boolean> {
   const [traces, agents] = await store.read((reader) =>
     Promise.all([tracesOf(reader, server), listAgents(reader, policy)])
   );
@@ -65,7 +65,7 @@ async function mirror({ store, env, policy }: Context, server: ServerRef): Promi
     .flatMap(({ place }) => place && serverKey(place) === serverKey(server) ? [place] : []);
   const ask = async (): Promise<[number, SnapshotResult]> => [
     store.now(),
-    (await survey([server, ...places], env)).server(server),
+    (await look([server, ...places], env)).server(server),
   ];
   let [askedAt, answer] = await ask();
   if (answer.status === "answered" && endsTurn(answer, traces)) {

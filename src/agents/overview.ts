@@ -1,7 +1,7 @@
 import type { PaneInfo } from "../panes/multiplexer.ts";
 import { paneFromId, type PaneRef } from "../panes/pane.ts";
 import { isShell } from "../panes/shell.ts";
-import { type PaneStatus, survey } from "../panes/survey.ts";
+import { glance, type PaneStatus } from "../panes/survey.ts";
 import { MINUTE, SECOND } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
 import { isRunning } from "./agent.ts";
@@ -41,7 +41,7 @@ export function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now
 /** The agents in scope, checked against their panes: those that need a person first, then the newest. */
 export async function overview(agents: AgentDetail[], scope: Scope, env: Env, now: number): Promise<Sighting[]> {
   const chosen = agents.filter(({ id }) => id.startsWith(scope.prefix ?? ""));
-  const seen = await survey(chosen.flatMap((agent) => placeOf(agent, env) ?? []), env);
+  const seen = await glance(chosen.flatMap((agent) => placeOf(agent, env) ?? []), env);
   const sightings = chosen.flatMap((agent): Sighting[] => {
     const place = placeOf(agent, env);
     const pane = place && seen.pane(place);

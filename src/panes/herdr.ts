@@ -25,15 +25,17 @@ const USUAL_ROWS = 50;
 export class Herdr implements Multiplexer {
   readonly senderGapMs: number = 500;
   readonly #server: ServerRef;
+  readonly #env: Env;
   readonly #herdr: HerdrCommand;
 
   constructor(server: ServerRef, env: Env) {
     this.#server = server;
+    this.#env = env;
     this.#herdr = new HerdrCommand(server.socket, env);
   }
 
-  snapshot(inherited: string[] = []): Promise<SnapshotResult> {
-    return herdrSnapshot(this.#server, this.#herdr, inherited);
+  snapshot(inherited: string[] = [], timeoutMs?: number): Promise<SnapshotResult> {
+    return herdrSnapshot(this.#server, new HerdrCommand(this.#server.socket, this.#env, timeoutMs), inherited);
   }
 
   async foreground({ ref, agent }: PaneInfo): Promise<Pick<PaneInfo, "command" | "pid">> {

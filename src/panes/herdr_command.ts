@@ -15,8 +15,10 @@ const REFUSAL = v.object({ error: v.object({ code: v.string(), message: v.option
 /** The herdr program, pointed at one server. */
 export class HerdrCommand {
   readonly #env: Env;
+  readonly #timeoutMs: number;
 
-  constructor(socket: string, env: Env) {
+  constructor(socket: string, env: Env, timeoutMs: number = HERDR_TIMEOUT_MS) {
+    this.#timeoutMs = timeoutMs;
     this.#env = { ...env, HERDR_SOCKET_PATH: socket, HERDR_SESSION: undefined, HERDR_PANE_ID: undefined };
   }
 
@@ -25,7 +27,7 @@ export class HerdrCommand {
     const flag = args.find((word) => GLOBAL_FLAG.test(word));
     if (flag) throw new BusError("usage", `herdr would take "${flag}" for a flag`, { hint: "choose another name" });
     const program = this.#env.HERDR_BIN_PATH || "herdr";
-    const { code, stdout, stderr } = await runTool(program, args, { env: this.#env, timeoutMs: HERDR_TIMEOUT_MS });
+    const { code, stdout, stderr } = await runTool(program, args, { env: this.#env, timeoutMs: this.#timeoutMs });
     if (code === 0) return stdout;
     throw herdrFailure(stderr.trim() || `exit status ${code}`);
   }

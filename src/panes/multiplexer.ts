@@ -115,7 +115,7 @@ export interface Multiplexer {
   /** How long a pane must be left alone between two senders. */
   readonly senderGapMs?: number;
   /** Asks for everything, and where the panes are whose ids were `inherited` through an environment. Never throws. */
-  snapshot(inherited?: string[]): Promise<SnapshotResult>;
+  snapshot(inherited?: string[], timeoutMs?: number): Promise<SnapshotResult>;
   /** Asks what a pane runs, if a snapshot does not tell. */
   foreground?(info: PaneInfo): Promise<Pick<PaneInfo, "command" | "pid">>;
   /** Reads a pane's screen. */

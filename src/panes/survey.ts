@@ -4,6 +4,9 @@ import type { PaneInfo, SnapshotResult } from "./multiplexer.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import { isPaneId, type PaneRef, samePane, serverKey, type ServerRef } from "./pane.ts";
 
+const GLANCE_MS = 2000;
+const hangs = new Map<string, { at: number; answer: SnapshotResult }>();
+
 /** What is known of a pane. `gone` is proved; a pane that is `present` may still be dead. */
 export type PaneStatus =
   | { status: "present"; info: PaneInfo }
@@ -41,13 +44,34 @@ export function isReplaced(ref: PaneRef, snapshot: SnapshotResult): boolean {
 }
 
 /** Asks each server that `refs` name, once and all at the same time. */
-export async function survey(refs: Iterable<ServerRef>, env: Env): Promise<Survey> {
+export function survey(refs: Iterable<ServerRef>, env: Env): Promise<Survey> {
+  return askEach(refs, (server, inherited) => multiplexerFor(server, env).snapshot(inherited));
+}
+
+/** A survey for callers that can do without an answer: it gives up sooner, and skips a server that has just hung. */
+export function glance(refs: Iterable<ServerRef>, env: Env): Promise<Survey> {
+  return askEach(refs, async (server, inherited) => {
+    const [key, began] = [serverKey(server), performance.now()];
+    const hang = hangs.get(key);
+    if (hang && began - hang.at < GLANCE_MS) return hang.answer;
+    const answer = await multiplexerFor(server, env).snapshot(inherited, GLANCE_MS);
+    const at = performance.now();
+    // Timers may fire a little early.
+    if (answer.status === "unreachable" && at - began > GLANCE_MS * 0.9) hangs.set(key, { at, answer });
+    return answer;
+  });
+}
+
+async function askEach(
+  refs: Iterable<ServerRef>,
+  ask: (server: ServerRef, inherited: string[]) => Promise<SnapshotResult>,
+): Promise<Survey> {
   const all = [...refs];
   const servers = new Map(all.map((ref) => [serverKey(ref), ref]));
   const inherited = (key: string): string[] => all.filter((ref) => serverKey(ref) === key).flatMap(inheritedId);
   const answers = new Map(
     await Promise.all(
-      [...servers].map(async ([key, ref]) => [key, await multiplexerFor(ref, env).snapshot(inherited(key))] as const),
+      [...servers].map(async ([key, ref]) => [key, await ask(ref, inherited(key))] as const),
     ),
   );
   const server = (ref: ServerRef): SnapshotResult =>

@@ -27,8 +27,8 @@ export class Tmux implements Multiplexer {
     this.#env = env;
   }
 
-  snapshot(): Promise<SnapshotResult> {
-    return tmuxSnapshot(this.#server, this.#env);
+  snapshot(_inherited?: string[], timeoutMs?: number): Promise<SnapshotResult> {
+    return tmuxSnapshot(this.#server, this.#env, timeoutMs);
   }
 
   async capture(pane: string, { history = 0, join, styles }: CaptureOptions = {}): Promise<Capture> {
@@ -93,7 +93,7 @@ export class Tmux implements Multiplexer {
   }
 
   async #run(commands: string[][], input?: string): Promise<string> {
-    return outputOf(await runTmux(this.#server.socket, this.#env, commands, input));
+    return outputOf(await runTmux(this.#server.socket, this.#env, commands, { input }));
   }
 }
 

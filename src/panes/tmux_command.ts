@@ -6,11 +6,16 @@ import { oneLine } from "../platform/text.ts";
 const TIMEOUT_MS = 5000;
 
 /** Runs tmux commands, each given as its words, in one call to the server at `socket`. The first failure ends it. */
-export function runTmux(socket: string, env: Env, commands: string[][], input?: string): Promise<ToolResult> {
+export function runTmux(
+  socket: string,
+  env: Env,
+  commands: string[][],
+  { input, timeoutMs = TIMEOUT_MS }: { input?: string; timeoutMs?: number } = {},
+): Promise<ToolResult> {
   // tmux reads a word's final ";" as the end of the command, and a final "\;" as the character.
   const words = commands.flatMap((command) => [";", ...command.map((word) => word.replace(/;$/, "\\;"))]).slice(1);
   // Without -u and a UTF-8 locale, tmux prints "_" for tabs and for all that is not ASCII.
-  return runTool("tmux", ["-u", "-S", socket, ...words], { env, timeoutMs: TIMEOUT_MS, input });
+  return runTool("tmux", ["-u", "-S", socket, ...words], { env, timeoutMs, input });
 }
 
 /** `text` for an argument that tmux expands as a format. tmux leaves any run of "#" before a "[" as it is. */

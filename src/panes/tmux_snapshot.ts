@@ -28,7 +28,7 @@ const FORMATS = {
 type Row = Record<keyof typeof FORMATS, string>;
 
 /** Asks a tmux server for all its panes and windows. */
-export async function tmuxSnapshot(server: ServerRef, env: Env): Promise<SnapshotResult> {
+export async function tmuxSnapshot(server: ServerRef, env: Env, timeoutMs?: number): Promise<SnapshotResult> {
   // Names and paths may hold any character, so fields end in a mark that none of them can foresee.
   const mark = `<${crypto.randomUUID().slice(0, 13)}>`;
   const format = Object.values(FORMATS).map((name) => `#{${name}}${mark}`).join("");
@@ -36,7 +36,7 @@ export async function tmuxSnapshot(server: ServerRef, env: Env): Promise<Snapsho
     const result = await runTmux(server.socket, env, [
       ["display-message", "-p", `#{pid}${mark}`],
       ["list-panes", "-a", "-F", format],
-    ]);
+    ], { timeoutMs });
     if (serverStopped(result)) return { status: "stopped" };
     const sessionless = /^no (current target|sessions)/.test(result.stderr);
     const [instance = "", ...lines] = (sessionless ? result.stdout : outputOf(result)).split(`${mark}\n`);
