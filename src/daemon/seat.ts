@@ -28,7 +28,14 @@ export async function takeSeat(socket: string, env: Env): Promise<Seat> {
   const listener = await listen(socket);
   const inode = Deno.statSync(socket).ino;
   const isIntact = (): boolean => statIfPresent(socket)?.ino === inode;
-  putUpNameplate(socket, env);
+  try {
+    putUpNameplate(socket, env);
+  } catch (error) {
+    removeIfPresent(socket);
+    throw new BusError("cannot_listen", `cannot listen on ${socket}: ${describeError(error).split(": writefile")[0]}`, {
+      hint: "free some space on its disk, or choose another path with --socket",
+    });
+  }
   return {
     listener,
     isIntact,

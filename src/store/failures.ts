@@ -46,6 +46,12 @@ export function explainFailure(error: unknown, where: string): unknown {
       hint: "free some space and try again",
     });
   }
+  // SQLite says no more than this when the journal's index finds no room.
+  if (/disk I\/O error/i.test(cause)) {
+    return new BusError("store_unavailable", `the disk that holds ${where} is full or failing`, {
+      hint: "free some space and try again",
+    });
+  }
   if (/not a database|malformed|corrupt|no such table/i.test(cause)) return damaged(where, cause);
   if (/read-?only|permission denied|not permitted/i.test(cause)) {
     return new BusError("store_read_only", `cannot write to the store in ${where} (${cause})`, {

@@ -9,16 +9,21 @@ import type { Topic } from "./table.ts";
 const RING = new Uint8Array([0x0a]);
 const LONG_JOURNAL_BYTES = 512 * 1024;
 
+/** May refuse the file of the store in `where`, by throwing, before the runtime opens it. */
+export type Inspection = (path: string, where: string) => void;
+
 /** A store in a SQLite file of the state directory, with a lock file for turns and a file for each doorbell. */
 export class LocalBackend implements Backend {
   readonly where: string;
   readonly #path: string;
+  readonly #inspect: Inspection | undefined;
   #lock: FileLock | undefined;
   #opening: Promise<Database> | undefined;
   #kv: Deno.Kv | undefined;
   #inode: number | null | undefined;
 
-  constructor(directory: string) {
+  constructor(directory: string, inspect?: Inspection) {
+    this.#inspect = inspect;
     this.where = directory;
     this.#path = `${directory}/store.db`;
   }
@@ -28,7 +33,7 @@ export class LocalBackend implements Backend {
     if (this.#kv && statIfPresent(this.#path)?.ino !== this.#inode) {
       return Promise.reject(
         new BusError("store_removed", `the store in ${this.where} was removed while in use`, {
-          hint: "run the command again",
+          hint: "its leases and messages went with it, and the next command starts a new one",
         }),
       );
     }
@@ -44,6 +49,7 @@ export class LocalBackend implements Backend {
     try {
       // SQLite would make the file readable by everyone, and gives its journal the same mode.
       if (endTurn && !statIfPresent(this.#path)) Deno.writeFileSync(this.#path, new Uint8Array(), { mode: 0o600 });
+      this.#inspect?.(this.#path, this.where);
       this.#kv = await Deno.openKv(this.#path);
       this.#inode = Deno.statSync(this.#path).ino;
       return localDatabase(this.#kv);
