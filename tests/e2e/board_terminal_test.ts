@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { FORMAT_VERSION, HEAD_KEY } from "../../src/store/access.ts";
 import { encodeValue } from "../../src/store/encoding.ts";
-import { e2e, type Sandbox, type Tmux, until } from "../support/e2e.ts";
+import { e2e, isAlive, type Sandbox, type Tmux, until } from "../support/e2e.ts";
 import { idlers, report, Screen } from "./board_rig.ts";
 
 /** Runs the board from a shell, ends it by `end`, and checks that the terminal is as before. Returns the screen. */
@@ -82,4 +82,13 @@ e2e("wide characters keep the columns straight, and other people's escape sequen
     widths.add(await tmux.run("set", "-g", "@row", row.split("MARK")[0]!, ";", "display", "-p", "#{w:@row}"));
   }
   assert.deepEqual([rows.length, widths.size], [ids.length, 1], rows.join("\n"));
+});
+
+e2e("the board ends when its terminal is closed", async (bus) => {
+  const tmux = await bus.tmux();
+  const board = await Screen.open(tmux, "view", "exec muxbus board");
+  await board.shows("no agents registered");
+  const pid = Number(await board.format("#{pane_pid}"));
+  await tmux.run("kill-pane", "-t", board.pane);
+  await until(() => !isAlive(pid), "the board to end");
 });
