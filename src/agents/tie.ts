@@ -11,6 +11,8 @@ import { ancestors, isProgram, originIn } from "./origin.ts";
 import { readPolicy } from "./policy.ts";
 import { findAgent } from "./records.ts";
 
+const JOURNAL_PAGE = 200;
+
 /** The signs by which an agent can later be proved gone, without asking any multiplexer. Any one of them is proof. */
 export interface Tie {
   /** Its program, and the first process of its pane. */
@@ -34,8 +36,11 @@ export async function tieToCaller(store: Store, env: Env, { name, pid }: Identit
   ];
   const known = pids.map((each) => each && each !== Deno.pid ? processRef(each, env) : undefined);
   const processes = [...known, agent?.process, pane && originIn(pane, env).process].flatMap((each) => each ?? []);
-  const fallback = processes.length > 0 || agent ? undefined : ancestors().find(isProgram)?.pid;
-  processes.push(...(fallback ? [processRef(fallback, env) ?? []].flat() : []));
+  if (processes.length === 0 && !agent) {
+    const program = ancestors().find(isProgram);
+    const process = program && processRef(program.pid, env);
+    if (process) processes.push(process);
+  }
   if (processes.length > 0 || agent) {
     return { processes, record: agent && { id: agent.id, position: positionOf(agent) } };
   }
@@ -47,6 +52,21 @@ export async function tieToCaller(store: Store, env: Env, { name, pid }: Identit
 /** Whether the agent of a tie is proved gone. */
 export async function isSevered(reader: Reader, { processes, record }: Tie, env: Env): Promise<boolean> {
   if (processes.some((process) => probeProcess(process, env) === "dead")) return true;
-  const agent = record && await findAgent(reader, record.id, readPolicy(env));
-  return agent?.reached.some(([state, position]) => state === "ended" && position > record!.position) ?? false;
+  if (!record) return false;
+  const agent = await findAgent(reader, record.id, readPolicy(env));
+  if (agent?.reached.some(([state, position]) => state === "ended" && position > record.position)) return true;
+  // A record that was removed or has expired took its states with it, but its absence alone proves nothing.
+  return (!agent || agent.registered > record.position) && await journalShowsEnd(reader, record);
+}
+
+async function journalShowsEnd(reader: Reader, { id, position }: NonNullable<Tie["record"]>): Promise<boolean> {
+  const { changesAfter } = await import("./journal.ts");
+  for (let cursor = position;;) {
+    const changes = await changesAfter(reader, cursor, JOURNAL_PAGE);
+    if (changes.some((each) => each.type === "changed" && each.agent.id === id && each.agent.state === "ended")) {
+      return true;
+    }
+    if (changes.length < JOURNAL_PAGE) return false;
+    cursor = changes.at(-1)!.position;
+  }
 }
