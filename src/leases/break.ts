@@ -10,8 +10,7 @@ import { appendMessage } from "../threads/messages.ts";
 import { grants, type Hold, sameGrant } from "./lease.ts";
 import { loseHold, sweepLeases } from "./ledger.ts";
 import { overlaps } from "./resource.ts";
-
-const LONGEST_REASON = 300;
+import { LONGEST_REASON } from "./wording.ts";
 
 /** A person's demand that a lease end. */
 export interface Breaking {

@@ -9,7 +9,7 @@ import { readHolds } from "./ledger.ts";
 import { joinPath, type Names, realNames, splitPath } from "./path_disk.ts";
 import { isPathResource, resourceOf } from "./path_name.ts";
 import { reachesMeet, reachOfClaim, reachOfFile } from "./path_reach.ts";
-import { describeExpiry } from "./wording.ts";
+import { describeExpiry, LONGEST_REASON } from "./wording.ts";
 
 /** Who wants to change files. */
 export interface Editor {
@@ -26,7 +26,6 @@ export interface Barrier {
   hold: Hold;
 }
 
-const LONGEST_REASON = 300;
 const MOST_SHOWN = 5;
 
 /** The holds of others on `paths`, which are file names and not globs. Relative ones start at `cwd`. */
@@ -43,7 +42,7 @@ export async function findBarriers(
   if (others.length === 0) return [];
   const claims = others.map((hold) => ({ hold, reach: reachOfClaim(hold.resource) }));
   const barriers = new Map<string, Barrier>();
-  for (const names of paths.filter(Boolean).flatMap((path) => placesOf(path, cwd, env))) {
+  for (const names of paths.filter(Boolean).flatMap((path) => pathsTouched(path, cwd, env))) {
     const [path, file] = [joinPath(names), [reachOfFile(names)]];
     for (const { hold, reach } of claims) {
       if (reachesMeet(reach, file)) barriers.set(`${hold.id} ${path}`, { path, hold });
@@ -87,7 +86,7 @@ function isOwn({ holders, inside }: Editor, hold: Hold): boolean {
 }
 
 /** An edit of a link either writes to its target or replaces the link itself, so both count. */
-function placesOf(path: string, cwd: string, env: Env): Names[] {
+function pathsTouched(path: string, cwd: string, env: Env): Names[] {
   const expanded = env.HOME && path.startsWith("~/") ? env.HOME + path.slice(1) : path;
   const names = splitPath(expanded.startsWith("/") ? expanded : `${cwd}/${expanded}`);
   const [directory, last] = [realNames(names.slice(0, -1)), names.slice(-1)];

@@ -13,6 +13,7 @@ const PLACES: Table<[ticket: number], Place> = { name: "place", topic: "leases" 
 
 /** The last loss on each slot. */
 export const LOSSES: Table<[resource: string, slot: number], Loss> = { name: "loss" };
+
 const SWEEP_BATCH = 100;
 
 /** The live holds and places. Whatever has lapsed or died is absent, though it may still be stored. */
@@ -24,17 +25,18 @@ export async function readLeases(reader: Reader, env: Env): Promise<Leases> {
 
 /** The live holds. */
 export async function readHolds(reader: Reader, env: Env): Promise<Hold[]> {
+  return (await storedHolds(reader, env)).flatMap(({ hold, ending }) => ending ? [] : [hold]);
+}
+
+async function storedHolds(reader: Reader, env: Env): Promise<{ hold: Hold; ending: Ending | undefined }[]> {
   const holds = await values(reader, HOLDS);
-  const endings = await Promise.all(holds.map((hold) => endingOf(reader, hold, env)));
-  return holds.filter((_, index) => !endings[index]);
+  return await Promise.all(holds.map(async (hold) => ({ hold, ending: await endingOf(reader, hold, env) })));
 }
 
 /** Deletes the holds whose holders have died on this host, since no other host can tell. It wakes their waiters. */
 export async function sweepDeadHolds(store: Store, env: Env): Promise<void> {
-  const endings = await store.read(async (reader) =>
-    await Promise.all((await values(reader, HOLDS)).map((hold) => endingOf(reader, hold, env)))
-  );
-  if (endings.some((ending) => ending?.how === "died")) await store.transact((tx) => sweepLeases(tx, env));
+  const stored = await store.read((reader) => storedHolds(reader, env));
+  if (stored.some(({ ending }) => ending?.how === "died")) await store.transact((tx) => sweepLeases(tx, env));
 }
 
 /** Like {@link readLeases}, and deletes what is no longer live. Every write does this, so reads stay short. */

@@ -8,7 +8,8 @@ import { lastLoss, readHolds, saveHold, sweepLeases } from "./ledger.ts";
 import { endHolds } from "./release.ts";
 import { describeLoss } from "./wording.ts";
 
-const EXPLAIN_MS = 500;
+// The least time that a read of the store gets, and the most that the cause of a loss is waited for.
+const READ_MS = 500;
 const SIGNAL_LAG_MS = 1000;
 
 /** A hold that ended before its command did. */
@@ -82,7 +83,7 @@ export class Tenure {
     const overtime = this.holds[0]?.run?.renews && !setting(this.#env, "STORE") ? OVERTIME_MS : 0;
     const reading = this.#store.read((reader) => readHolds(reader, this.#env));
     const live = this.#kept(
-      await withDeadline(reading, Math.max(this.timeLeft() + overtime, EXPLAIN_MS), () => new Error())
+      await withDeadline(reading, Math.max(this.timeLeft() + overtime, READ_MS), () => new Error())
         .catch(() => this.holds.filter(({ expiresAt = Infinity }) => expiresAt + overtime > this.#store.now())),
     );
     this.#remember(live);
@@ -120,7 +121,7 @@ export class Tenure {
     const missing = before.filter((hold) => !now.some(({ id }) => id === hold.id));
     return Promise.all(missing.map(async ({ resource, slot, token, expiresAt = Infinity }) => {
       const recorded = this.#store.read((reader) => lastLoss(reader, resource, slot));
-      const loss = await withDeadline(recorded, EXPLAIN_MS, () => new Error()).catch(() => undefined);
+      const loss = await withDeadline(recorded, READ_MS, () => new Error()).catch(() => undefined);
       // A lapse is recorded only by the next write.
       const ending: Ending = loss?.token === token
         ? loss

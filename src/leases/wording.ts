@@ -7,7 +7,8 @@ import type { Ending } from "./ending.ts";
 import { grants, type Hold } from "./lease.ts";
 import type { Refused } from "./rules.ts";
 
-const LONGEST_REASON = 300;
+/** The most characters of a `--why` that are quoted to somebody else. */
+export const LONGEST_REASON: number = 300;
 
 /** Time that has passed, in whole seconds at the finest: `0s`, `45s`, `5m`. */
 export function describeElapsed(ms: number): string {
