@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { build } from "./build.ts";
 import { ROOT } from "./lib/project.ts";
 import { run, runScript } from "./lib/run.ts";
+import { lockTool } from "./lib/tools.ts";
 
 // The fixtures in tests/fixtures/screens come from these versions. Gemini CLI and Codex's launcher run on this Node.
 const PACKAGES: Record<string, string> = {
@@ -15,9 +16,7 @@ const PACKAGES: Record<string, string> = {
 async function install(): Promise<void> {
   const prefix = join(ROOT, ".tools", "agents");
   await Deno.mkdir(prefix, { recursive: true });
-  // Several worktrees may share the tool folder.
-  using lock = await Deno.open(`${prefix}.lock`, { create: true, write: true });
-  await lock.lock(true);
+  using _lock = await lockTool(prefix);
   const manifest = JSON.stringify({ private: true, dependencies: PACKAGES });
   const record = join(prefix, "installed.json");
   if (await Deno.readTextFile(record).catch(() => "") === manifest) return;

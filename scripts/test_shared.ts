@@ -16,10 +16,10 @@ async function main(args: string[]): Promise<number> {
   }
   const paths = args.every((arg) => arg.startsWith("-")) ? ["tests/shared-store"] : [];
   // The first run drives the binary, which may be built on an older Deno than the source runs on.
-  const runs = [{ target: "binary", args: ["run", "-A", join(ROOT, "scripts", "test.ts")] }, {
-    target: "source",
-    args: ["test", "-A", "--no-check", "--parallel"],
-  }];
+  const runs = [
+    { target: "binary", args: ["run", "-A", join(ROOT, "scripts", "test.ts")] },
+    { target: "source", args: ["test", "-A", "--no-check", "--parallel"] },
+  ];
   for (const each of runs) {
     const options = { args: [...each.args, ...paths, ...args], cwd: ROOT, env: { MUXBUS_TEST_TARGET: each.target } };
     const { code } = await new Deno.Command(Deno.execPath(), options).spawn().status;

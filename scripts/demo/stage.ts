@@ -1,10 +1,10 @@
-import { join } from "node:path";
-import { ROOT } from "../lib/project.ts";
+import { dirname, join } from "node:path";
+import { BINARY } from "../lib/project.ts";
 
 const decoder = new TextDecoder();
 
 /** A private home, state directory and tmux server, with the built muxbus on PATH. */
-export class Stage {
+class Stage {
   readonly root: string;
   readonly env: Record<string, string>;
 
@@ -12,7 +12,7 @@ export class Stage {
     // Short, because a socket's path is limited to about 100 bytes.
     this.root = Deno.realPathSync(Deno.makeTempDirSync({ dir: "/tmp", prefix: "muxbus-demo-" }));
     this.env = {
-      PATH: `${join(ROOT, "dist")}:${Deno.env.get("PATH") ?? "/usr/bin:/bin"}`,
+      PATH: `${dirname(BINARY)}:${Deno.env.get("PATH") ?? "/usr/bin:/bin"}`,
       HOME: this.root,
       MUXBUS_HOME: join(this.root, "state"),
       TMUX_TMPDIR: this.root,

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "./project.ts";
 import { run } from "./run.ts";
+import { lockTool } from "./tools.ts";
 
 /** How a binary was compiled: by the current Deno, or by the old one that needs no download. */
 export type Route = "current" | "fallback";
@@ -46,10 +47,7 @@ export async function compile(script: string, output: string): Promise<Route> {
 async function fallbackDeno(): Promise<string> {
   const prefix = join(ROOT, ".tools", `deno-${FALLBACK_VERSION}`);
   const deno = join(prefix, "bin", "deno");
-  await Deno.mkdir(dirname(prefix), { recursive: true });
-  // Several worktrees may share the tool folder.
-  using lock = await Deno.open(`${prefix}.lock`, { create: true, write: true });
-  await lock.lock(true);
+  using _lock = await lockTool(prefix);
   if (existsSync(deno)) return deno;
 
   console.error(`build: installing Deno ${FALLBACK_VERSION} from conda-forge into .tools`);
