@@ -1,16 +1,13 @@
 import { ownHolders } from "../agents/own_holders.ts";
 import { describeBarriers, findBarriers, queueCommand } from "../leases/guard.ts";
 import { runsInside } from "../leases/lease.ts";
-import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { absolutePath } from "../platform/files.ts";
-import { runTool } from "../platform/run_tool.ts";
+import { stagedFiles } from "../platform/git.ts";
 import { write } from "../platform/stdio.ts";
 import { defineCommand } from "./definition.ts";
 import { AS_FLAG, JSON_FLAG, switchFlag } from "./flags.ts";
 import { holdJson } from "./thread/json.ts";
-
-const GIT_TIMEOUT_MS = 30_000;
 
 export default defineCommand({
   brief: "Fail if another agent has claimed any of these files",
@@ -40,18 +37,3 @@ export default defineCommand({
     return barriers.length > 0 ? 1 : 0;
   },
 });
-
-async function stagedFiles(env: Env): Promise<string[]> {
-  const top = (await git(env, "rev-parse", "--show-toplevel")).replace(/\n$/, "");
-  // Without rename detection, a rename lists both of its names.
-  const names = await git(env, "diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z");
-  return names.split("\0").filter(Boolean).map((name) => `${top}/${name}`);
-}
-
-async function git(env: Env, ...args: string[]): Promise<string> {
-  const { code, stdout, stderr } = await runTool("git", args, { env, timeoutMs: GIT_TIMEOUT_MS });
-  if (code === 0) return stdout;
-  throw new BusError("git_failed", `cannot list the staged files: ${stderr.trim().split("\n")[0]}`, {
-    hint: "run it inside a git worktree, or name the files",
-  });
-}

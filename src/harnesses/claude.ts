@@ -28,7 +28,7 @@ export const CLAUDE: Harness = {
         PostToolUse: {},
         PostToolUseFailure: {},
         PermissionRequest: {},
-        Notification: { matcher: "permission_prompt|elicitation_dialog" },
+        Notification: { matcher: DIALOGS.join("|") },
         Stop: {},
         StopFailure: {},
         SessionEnd: { timeout: 5 },

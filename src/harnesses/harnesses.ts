@@ -8,6 +8,9 @@ import { OPENCODE } from "./opencode.ts";
 /** Every coding agent that muxbus knows. */
 export const HARNESSES: readonly Harness[] = [CLAUDE, CODEX, GEMINI, OPENCODE];
 
+/** Their names in records and flags. */
+export const HARNESS_KINDS: readonly string[] = HARNESSES.map((harness) => harness.kind);
+
 /** The coding agent of a kind, in any letter case. */
 export function findHarness(kind: string): Harness | undefined {
   return HARNESSES.find((harness) => harness.kind === kind.toLowerCase());

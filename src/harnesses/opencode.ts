@@ -15,7 +15,8 @@ export const OPENCODE: Harness = {
     return moment && { moment, session, cwd: textAt(payload, "cwd"), subagent: false };
   },
   format: ({ type, text }) => ({ [type]: text }),
-  // It has no silent stop: every end of a turn is an event, and its screen looks idle while a slow turn begins.
+  // Every end of a turn is an event here, and the screen looks idle while a slow turn begins.
+  silentStop: undefined,
   deafAtStart: true,
   wiring: {
     directory: { variable: "XDG_CONFIG_HOME", below: "opencode", usual: ".config/opencode" },

@@ -29,8 +29,9 @@ export default defineCommand({
     const agents = await (await openBus(cli)).agents();
     const now = cli.store.now();
     const sightings = await overview(agents, { prefix: flags.prefix, session }, cli.env, now);
-    if (flags.json) return cli.json(sightings.map((sighting) => listed(sighting, now)));
-    const rows = sightings.map((sighting) => listed(sighting, now)).map((agent): Cell[] => [
+    const shown = sightings.map((sighting) => listed(sighting, now));
+    if (flags.json) return cli.json(shown);
+    const rows = shown.map((agent): Cell[] => [
       agent.id,
       { text: agent.state, style: stateStyle(agent.state) },
       agent.age,

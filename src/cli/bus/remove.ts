@@ -1,5 +1,6 @@
+import { ownId } from "../../agents/own_record.ts";
 import { defineCommand } from "../definition.ts";
-import { openBus, OWN_ID_FLAG, ownId, printEnvelope } from "./access.ts";
+import { openBus, OWN_ID_FLAG, printEnvelope } from "./access.ts";
 
 export default defineCommand({
   brief: "Forget an agent",
@@ -8,6 +9,6 @@ export default defineCommand({
   printsEnvelope: true,
   async run(cli, flags): Promise<void> {
     const bus = await openBus(cli);
-    printEnvelope(cli, await bus.call("agent.remove", { id: await ownId(cli, bus, flags.id) }));
+    printEnvelope(cli, await bus.call("agent.remove", { id: flags.id || await ownId(bus) }));
   },
 });

@@ -6,7 +6,8 @@ import { openBus, printEnvelope } from "./access.ts";
 export default defineCommand({
   brief: "Wait until an agent has a state, or its pane shows a line",
   details: "The first agent to match ends the wait, and `matched` lists all that match by then.\n" +
-    "An agent need not be registered yet. A timeout exits 2. If the agents die first, it exits 1\nwith the code gone, unless ended is one of the states.",
+    "An agent need not be registered yet. A timeout exits 2. If the agents die first, it exits 1\n" +
+    "with the code gone, unless ended is one of the states.",
   examples: [
     "muxbus wait --id builder,tester --state done,blocked --timeout 600",
     "muxbus wait --prefix shop/ --state blocked",

@@ -1,11 +1,8 @@
+import { approve } from "../../agents/approve.ts";
 import { type AgentDetail, unknownAgent } from "../../agents/methods.ts";
+import { findTarget } from "../../agents/target.ts";
 import type { Bus } from "../../daemon/bus.ts";
-import { approvalKeys } from "../../panes/approval.ts";
-import { refusalError } from "../../panes/guards.ts";
 import { peek } from "../../panes/peek.ts";
-import { look } from "../../panes/sight.ts";
-import { pressKeys } from "../../panes/typing.ts";
-import { SECOND } from "../../platform/duration.ts";
 import { BusError, describeError, hasCode } from "../../platform/errors.ts";
 import { printable } from "../../platform/text.ts";
 import { sleep } from "../../platform/timers.ts";
@@ -13,10 +10,10 @@ import { openBus } from "../bus/access.ts";
 import type { Cli } from "../cli.ts";
 import { defineCommand } from "../definition.ts";
 import { integerFlag, listFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
-import { findTarget, type Target, TARGET_FLAG } from "./target.ts";
-import { typingTo } from "./typing.ts";
+import { TARGET_FLAG } from "./target_flag.ts";
 
-const DRAWING_MS = 3 * SECOND;
+// After a wait the agent has answered, so its pane is all but drawn.
+const SETTLE_AFTER_WAIT_MS = 300;
 
 export default defineCommand({
   brief: "Answer an agent's permission menu, and print its pane",
@@ -39,10 +36,9 @@ export default defineCommand({
     const bus = await openBus(cli);
     const target = await findTarget(bus, flags.id);
     if (flags.wait && !target.agent) throw unknownAgent(flags.id);
-    if (target.agent?.state === "blocked") await untilDrawn(bus, target, target.agent);
-    const before = await answerMenu(bus, target, flags);
+    const before = await approve(bus, target, flags);
     const code = flags.wait ? await printNextState(cli, bus, before!, flags) : 0;
-    await sleep(flags.wait ? Math.min(flags.settle, 300) : flags.settle);
+    await sleep(flags.wait ? Math.min(flags.settle, SETTLE_AFTER_WAIT_MS) : flags.settle);
     // The answer stands even if it has ended the pane.
     const screen = await peek(target.pane, { env: cli.env, lines: flags.lines }).catch((error: unknown) => {
       cli.notice(describeError(error));
@@ -51,38 +47,6 @@ export default defineCommand({
     return code;
   },
 });
-
-/** Codex reports a dialog before it draws it, and shows its input box until then. */
-async function untilDrawn(bus: Bus, target: Target, { updated }: AgentDetail): Promise<void> {
-  const options = typingTo(bus, target, false);
-  while (Math.abs(bus.registry.store.now() - updated * SECOND) < DRAWING_MS) {
-    const sight = await look(target.pane, options);
-    if ("outcome" in sight || sight.reading.menu || sight.reading.draft === undefined) return;
-    await sleep(100);
-  }
-}
-
-/** Presses an option's keys. Returns the agent's record from just before. */
-async function answerMenu(
-  bus: Bus,
-  target: Target,
-  { id, option, force, wait }: { id: string; option: string | undefined; force: boolean; wait: boolean },
-): Promise<AgentDetail | undefined> {
-  let before = target.agent;
-  let sawMenu = false;
-  const result = await pressKeys(target.pane, async (reading) => {
-    before = before && (await bus.find(before.id) ?? before);
-    sawMenu = reading.menu !== undefined;
-    return approvalKeys(reading, option, force);
-  }, typingTo(bus, target, force));
-  if (result.outcome === "refused") throw refusalError(result, id);
-  // No agent reports an answered dialog. Its own next report may already be in, and must not be overwritten.
-  if (before?.state === "blocked" && (wait || sawMenu)) {
-    const report = { id: before.id, state: "working", message: "", if_position: before.position };
-    await bus.call("agent.report", report).catch(() => {});
-  }
-  return before;
-}
 
 async function printNextState(
   cli: Cli,

@@ -1,9 +1,10 @@
+import { findTarget } from "../../agents/target.ts";
 import { peek } from "../../panes/peek.ts";
 import { printable } from "../../platform/text.ts";
 import { openBus } from "../bus/access.ts";
 import { defineCommand } from "../definition.ts";
 import { integerFlag, switchFlag, withDefault } from "../flags.ts";
-import { findTarget, TARGET_FLAG } from "./target.ts";
+import { TARGET_FLAG } from "./target_flag.ts";
 
 export default defineCommand({
   brief: "Print what an agent's pane shows",

@@ -1,6 +1,6 @@
 import type { Group } from "../definition.ts";
 
-/** The commands that open, read or type into panes. */
+/** The commands that start programs, and read or type into panes. */
 export const PANE_COMMANDS: Group["routes"] = {
   spawn: () => import("./spawn.ts"),
   send: () => import("./send.ts"),

@@ -1,7 +1,5 @@
-import { unknownAgent } from "../../agents/methods.ts";
-import { untilReady } from "../../agents/starting.ts";
-import { typeable, typeText } from "../../panes/typing.ts";
-import { SECOND } from "../../platform/duration.ts";
+import { send, sendAndWait } from "../../agents/send.ts";
+import { findTarget } from "../../agents/target.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_LINE } from "../../platform/limits.ts";
 import { isTerminal } from "../../platform/stdio.ts";
@@ -9,9 +7,7 @@ import { openBus, printEnvelope } from "../bus/access.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, listFlag, secondsFlag, switchFlag, withDefault } from "../flags.ts";
 import { readText, TEXT_WORDS } from "../text_input.ts";
-import { findTarget, TARGET_FLAG } from "./target.ts";
-import { inTurn, waitForTurn } from "./turn.ts";
-import { requireTyped, typingTo } from "./typing.ts";
+import { TARGET_FLAG } from "./target_flag.ts";
 
 export default defineCommand({
   brief: "Type a prompt into an agent's pane and submit it",
@@ -42,29 +38,11 @@ export default defineCommand({
     }
     const bus = await openBus(cli);
     const target = await findTarget(bus, flags.id);
-    const { agent, pane } = target;
-    const options = { ...typingTo(bus, target, flags.force), noEnter: flags["no-enter"] };
-    if (agent && !flags.force && (agent.state === "unknown" || agent.state === "idle")) {
-      const [age, began] = [Math.max(0, cli.store.now() - agent.updated * SECOND), performance.now()];
-      await untilReady(pane, () => ({ agent: agent.agent, silentMs: age + performance.now() - began }), options);
+    const { id, force, state: states, timeout = 0 } = flags;
+    if (flags.wait) {
+      return printEnvelope(cli, await sendAndWait(bus, target, { text, force, states, timeoutMs: timeout }));
     }
-    if (!flags.wait) {
-      const result = await typeText(pane, text, options);
-      requireTyped(result, flags.id);
-      if (flags.json) printEnvelope(cli, { type: "sent", id: flags.id, pane: pane.id, outcome: result.outcome });
-      return;
-    }
-    if (!agent) throw unknownAgent(flags.id);
-    const waited = await inTurn(bus, { agent, pane, timeoutMs: flags.timeout ?? 0 }, async (timeoutMs) => {
-      let before = agent;
-      // Read under the pane's lock, so that an earlier sender's turn is not taken for ours.
-      const beforeTyping = async (): Promise<boolean> => {
-        before = await bus.find(agent.id) ?? agent;
-        return true;
-      };
-      requireTyped(await typeText(pane, text, { ...options, beforeTyping }), flags.id);
-      return await waitForTurn(bus, before, { prompt: typeable(text), states: flags.state, timeoutMs });
-    });
-    printEnvelope(cli, waited);
+    const { outcome } = await send(bus, target, { text, force, noEnter: flags["no-enter"] });
+    if (flags.json) printEnvelope(cli, { type: "sent", id, pane: target.pane.id, outcome });
   },
 });

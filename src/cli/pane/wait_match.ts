@@ -1,10 +1,10 @@
+import { findTarget } from "../../agents/target.ts";
 import { waitForOutput } from "../../panes/wait_for_output.ts";
 import { formatDuration } from "../../platform/duration.ts";
 import { parsePattern } from "../../platform/pattern.ts";
 import { after } from "../../platform/timers.ts";
 import { openBus } from "../bus/access.ts";
 import type { Cli } from "../cli.ts";
-import { findTarget } from "./target.ts";
 
 /** What `wait --match` looks for. */
 export interface MatchWait {

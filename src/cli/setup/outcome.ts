@@ -1,23 +1,15 @@
-import type { Edit } from "../../harnesses/setup/plan.ts";
+import type { Outcome } from "../../harnesses/setup/set_up.ts";
 import { printable } from "../../platform/text.ts";
 
-/** What setup did for one agent, or for git. */
-export interface Outcome {
-  name: string;
-  edits: Edit[];
-  steps: string[];
-  error?: { code: string; message: string };
-}
-
-/** The kind of run that is reported. */
-export interface Run {
+/** What the wording of an outcome depends on. */
+export interface OutcomeOptions {
   uninstall: boolean;
   dryRun: boolean;
   home: string | undefined;
 }
 
 /** An outcome for people: a heading, a line for each file, and the steps that are left. */
-export function outcomeLines({ name, edits, steps }: Outcome, { uninstall, dryRun, home }: Run): string[] {
+export function outcomeLines({ name, edits, steps }: Outcome, { uninstall, dryRun, home }: OutcomeOptions): string[] {
   const short = (path: string): string => home && path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
   const done = `${dryRun ? "would be " : ""}${uninstall ? "unwired" : "wired"}`;
   return [

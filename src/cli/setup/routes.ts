@@ -1,6 +1,6 @@
 import type { Group } from "../definition.ts";
 
-/** The command that wires coding agents and git to muxbus. */
+/** The commands that wire coding agents and git to muxbus, and check an installation. */
 export const SETUP_COMMANDS: Group["routes"] = {
   setup: () => import("./setup.ts"),
   doctor: () => import("../doctor/doctor.ts"),

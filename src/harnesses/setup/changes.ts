@@ -34,7 +34,7 @@ export function linkTarget(path: string): string | undefined {
 }
 
 /** The file that `path` leads to through any links, even if it does not exist yet. */
-export function followLinks(path: string): string {
+function followLinks(path: string): string {
   if (statIfPresent(path)) return Deno.realPathSync(path);
   const target = linkTarget(path);
   return target === undefined ? path : followLinks(target);
@@ -87,17 +87,18 @@ export function applyChanges(changes: Change[]): void {
       else Deno.renameSync(draft, target);
     }
   } catch (error) {
-    throw new BusError(
-      "cannot_write",
-      `cannot write ${current}: ${describeError(error).replace(/ \(os error.*/, "")}`,
-      {
-        hint: "put that right and run setup again",
-      },
-    );
+    throw new BusError("cannot_write", `cannot write ${current}: ${describeFileError(error)}`, {
+      hint: "put that right and run setup again",
+    });
   } finally {
     for (const { draft } of steps) removeIfPresent(draft);
     removeEmptyFolders(folders);
   }
+}
+
+/** Why a file could not be used, without the call and the path that the runtime adds. */
+export function describeFileError(error: unknown): string {
+  return describeError(error).replace(/ \(os error.*/, "");
 }
 
 function writeDraft(path: string, text: string, wanted: number | undefined, old: Deno.FileInfo | undefined): void {

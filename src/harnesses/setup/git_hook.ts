@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
-import { absolutePath, statIfPresent } from "../../platform/files.ts";
-import { runTool } from "../../platform/run_tool.ts";
+import { statIfPresent } from "../../platform/files.ts";
+import { hooksFolder } from "../../platform/git.ts";
 import { applyChanges, linkTarget, missingFolders, readExactly, removeEmptyFolders } from "./changes.ts";
 import type { Edit, Plan } from "./plan.ts";
 
@@ -17,25 +17,11 @@ const NOTHING: Plan = { edits: [], steps: [], apply: () => {} };
 
 /** The pre-commit hook of the repository around the working directory, wherever git looks for it. */
 export async function preCommitPath(env: Env): Promise<string> {
-  const { code, stdout, stderr } = await runTool("git", ["rev-parse", "--git-path", "hooks"], {
-    env,
-    timeoutMs: 10_000,
-  });
-  if (code !== 0) {
-    throw new BusError("no_repository", `git says: ${stderr.trim().split("\n")[0]?.replace(/^fatal: /, "")}`, {
-      hint: "run `muxbus setup --git` inside a repository",
-    });
-  }
-  const folder = resolve(absolutePath(stdout.replace(/\n$/, "")));
+  const folder = resolve(await hooksFolder(env));
   if (statIfPresent(folder)?.isDirectory === false) {
     throw new BusError("no_hooks", `git runs no hooks here, as ${folder} is no folder`, { hint: "see core.hooksPath" });
   }
   return join(folder, "pre-commit");
-}
-
-/** Whether the hook at `path` runs the guard. */
-export function isGuarded(path: string): boolean {
-  return Boolean(scriptAt(path)?.includes(GUARD)) && isExecutable(path);
 }
 
 /**
@@ -43,9 +29,10 @@ export function isGuarded(path: string): boolean {
  * hook is renamed, and run after the guard.
  */
 export function planGitInstall(path: string): Plan {
-  if (isGuarded(path)) return NOTHING;
   const before = scriptAt(path);
-  if (before?.includes(GUARD)) return plan(path, "update", () => Deno.chmodSync(path, 0o755));
+  if (before?.includes(GUARD)) {
+    return isExecutable(path) ? NOTHING : plan(path, "update", () => Deno.chmodSync(path, 0o755));
+  }
   const shellLine = SHELL_LINE.exec(before ?? "")?.[0];
   if (before && shellLine && isExecutable(path) && !linkTarget(path)) {
     const after = shellLine + GUARD + before.slice(shellLine.length);

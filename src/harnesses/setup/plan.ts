@@ -1,11 +1,18 @@
 import { join } from "node:path";
 import type { Env } from "../../platform/env.ts";
-import { BusError, describeError } from "../../platform/errors.ts";
+import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { stateDir } from "../../store/state_dir.ts";
 import type { Harness } from "../harness.ts";
 import { allowParts } from "./allow_list.ts";
-import { applyChanges, type Change, missingFolders, readExactly, removeEmptyFolders } from "./changes.ts";
+import {
+  applyChanges,
+  type Change,
+  describeFileError,
+  missingFolders,
+  readExactly,
+  removeEmptyFolders,
+} from "./changes.ts";
 import { hooksPart } from "./hooks.ts";
 import { ownFile, type Part } from "./part.ts";
 import { configDirectory, isMuxbus } from "./places.ts";
@@ -69,9 +76,9 @@ export function planInstall(harness: Harness, env: Env, allowTmux: boolean): Pla
   const [edits, changes, steps]: [Edit[], Change[], string[]] = [[], [], []];
   for (const target of targetsOf(harness, env, tmux)) {
     const { path, parts } = target;
-    naming(path, () => {
+    blamingFile(path, () => {
       const before = readExactly(path);
-      const { text: after, changed } = runParts(parts, before, (part, text) => part.add(text));
+      const { text: after, changed } = rewrite(parts, before, (part, text) => part.add(text));
       if (after !== undefined) steps.push(...parts.flatMap((part) => part.advice?.(after) ?? []));
       if (after === before) return;
       const edit: Edit = { path, action: before === undefined ? "create" : "update", parts: changed };
@@ -103,7 +110,7 @@ export function planUninstall(harness: Harness, env: Env): Plan {
   const { created, tmux } = readReceipt(directory);
   const [edits, changes]: [Edit[], Change[]] = [[], []];
   for (const { path, parts } of targetsOf(harness, env, tmux)) {
-    naming(path, () => {
+    blamingFile(path, () => {
       const before = readExactly(path);
       const blank = parts[0]?.blank;
       const backup = blank === undefined ? undefined : readExactly(path + BACKUP);
@@ -121,34 +128,36 @@ export function planUninstall(harness: Harness, env: Env): Plan {
   return { edits, steps: [], apply };
 }
 
-function naming<T>(path: string, work: () => T): T {
+/** Runs `work`, and reports any failure as a fault of the file at `path`. */
+function blamingFile<T>(path: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw new BusError("bad_settings", `cannot use ${path}: ${describeError(error).replace(/ \(os error.*/, "")}`, {
+    throw new BusError("bad_settings", `cannot use ${path}: ${describeFileError(error)}`, {
       hint: "it was left as it is, so put it right and run setup again",
     });
   }
 }
 
-interface Outcome {
+/** The text of a file after some parts were put in or taken out, and the names of those that changed it. */
+interface Rewrite {
   text: string | undefined;
   changed: string[];
 }
 
-function runParts(
+function rewrite(
   parts: Part[],
-  start: Outcome["text"],
-  step: (part: Part, text?: string) => Outcome["text"],
-): Outcome {
-  return parts.reduce<Outcome>(({ text, changed }, part) => {
+  start: string | undefined,
+  step: (part: Part, text?: string) => string | undefined,
+): Rewrite {
+  return parts.reduce<Rewrite>(({ text, changed }, part) => {
     const next = step(part, text);
     return { text: next, changed: next === text ? changed : [...changed, part.name] };
   }, { text: start, changed: [] });
 }
 
-function withoutParts(parts: Part[], start: Outcome["text"], original: string | undefined): Outcome {
-  const { text, changed } = runParts(
+function withoutParts(parts: Part[], start: string | undefined, original: string | undefined): Rewrite {
+  const { text, changed } = rewrite(
     parts.toReversed(),
     start,
     (part, text) => text === undefined ? text : part.remove(text, original),

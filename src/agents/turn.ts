@@ -1,14 +1,14 @@
-import { isRunning, promptDigest } from "../../agents/agent.ts";
-import { isMirrored } from "../../agents/detected_mirror.ts";
-import type { AgentDetail, Results } from "../../agents/methods.ts";
-import { timedOut } from "../../agents/wait.ts";
-import type { Bus } from "../../daemon/bus.ts";
-import { refusalError, refuse } from "../../panes/guards.ts";
-import type { PaneRef } from "../../panes/pane.ts";
-import { withPaneLock } from "../../panes/pane_lock.ts";
-import { SECOND } from "../../platform/duration.ts";
-import { hasCode } from "../../platform/errors.ts";
-import { stateDir } from "../../store/state_dir.ts";
+import { refusalError, refuse } from "../panes/guards.ts";
+import type { PaneRef } from "../panes/pane.ts";
+import { withPaneLock } from "../panes/pane_lock.ts";
+import { SECOND } from "../platform/duration.ts";
+import { hasCode } from "../platform/errors.ts";
+import { stateDir } from "../store/state_dir.ts";
+import { isRunning, promptDigest } from "./agent.ts";
+import { isMirrored } from "./detected_mirror.ts";
+import type { AgentDetail, Results } from "./methods.ts";
+import type { Roster } from "./roster.ts";
+import { timedOut } from "./wait.ts";
 
 // An agent starts on a queued prompt at once. One that rests this long took the text into the turn that was running.
 const ABSORBED_MS = 5 * SECOND;
@@ -26,7 +26,7 @@ export interface Turn {
  * agent the senders that wait go one at a time.
  */
 export async function inTurn(
-  bus: Bus,
+  roster: Roster,
   { agent, pane, timeoutMs }: { agent: AgentDetail; pane: PaneRef; timeoutMs: number },
   sendAndWait: (timeoutMs: number) => Promise<Results["wait"]>,
 ): Promise<Results["wait"]> {
@@ -34,14 +34,17 @@ export async function inTurn(
   const began = performance.now();
   const left = (): number => timeoutMs && Math.max(1, timeoutMs - Math.floor(performance.now() - began));
   // Even a free lock takes a moment, which a very short timeout must not mistake for another sender.
-  const queue = { directory: `${stateDir(bus.registry.env)}/turns`, waitMs: Math.max(timeoutMs || Infinity, SECOND) };
+  const queue = {
+    directory: `${stateDir(roster.registry.env)}/turns`,
+    waitMs: Math.max(timeoutMs || Infinity, SECOND),
+  };
   const waited = await withPaneLock(pane, queue, () => sendAndWait(left()));
   if (!waited) throw refusalError(refuse("busy", "another sender's turn has not ended"), agent.id);
   return waited;
 }
 
 /** Waits for the end of the turn that a prompt starts. `before` is the agent's record just before it was typed. */
-export async function waitForTurn(bus: Bus, before: AgentDetail, turn: Turn): Promise<Results["wait"]> {
+export async function waitForTurn(roster: Roster, before: AgentDetail, turn: Turn): Promise<Results["wait"]> {
   const { id, position: since = 0 } = before;
   const { states, timeoutMs } = turn;
   // A plain shell or script that rests has no earlier turn to end, and may never say that it works.
@@ -51,20 +54,20 @@ export async function waitForTurn(bus: Bus, before: AgentDetail, turn: Turn): Pr
   const prompt = rests && !starting ? undefined : promptDigest(turn.prompt);
   const params = { id, states, edge: true, since, prompt };
   const mayAbsorb = before.hooked || isMirrored(before);
-  if (!mayAbsorb && !starting) return await bus.wait({ ...params, timeout_ms: timeoutMs });
+  if (!mayAbsorb && !starting) return await roster.wait({ ...params, timeout_ms: timeoutMs });
   const deadline = performance.now() + (timeoutMs || Infinity);
   for (let left; (left = deadline - performance.now()) > 0;) {
     try {
-      return await bus.wait({ ...params, timeout_ms: Math.ceil(Math.min(left, SECOND)) });
+      return await roster.wait({ ...params, timeout_ms: Math.ceil(Math.min(left, SECOND)) });
     } catch (error) {
       if (!hasCode(error, "timeout")) throw error;
     }
-    const agent = await bus.find(id);
+    const agent = await roster.find(id);
     if (!agent || !states.includes(agent.state) || agent.position === since) continue;
     // A dialog holds up the text too, whichever turn it belongs to.
-    const rested = bus.registry.store.now() - agent.updated * SECOND >= ABSORBED_MS;
+    const rested = roster.registry.store.now() - agent.updated * SECOND >= ABSORBED_MS;
     if (agent.hooked || mayAbsorb ? rested || agent.state === "blocked" : rests && agent.state !== "idle") {
-      return await bus.wait({ id, states: [agent.state], edge: true, since });
+      return await roster.wait({ id, states: [agent.state], edge: true, since });
     }
   }
   throw timedOut({ ids: [id], states, timeoutMs });

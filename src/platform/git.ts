@@ -1,0 +1,36 @@
+import { SECOND } from "./duration.ts";
+import type { Env } from "./env.ts";
+import { BusError } from "./errors.ts";
+import { absolutePath } from "./files.ts";
+import { runTool } from "./run_tool.ts";
+
+/** The absolute paths of the files that git is about to commit, with deletions and both names of a rename. */
+export async function stagedFiles(env: Env): Promise<string[]> {
+  const failure = (cause: string): BusError =>
+    new BusError("git_failed", `cannot list the staged files: ${cause}`, {
+      hint: "run it inside a git worktree, or name the files",
+    });
+  const options = { env, timeoutMs: 30 * SECOND, failure };
+  const top = await git(["rev-parse", "--show-toplevel"], options);
+  const names = await git(["diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z"], options);
+  return names.split("\0").filter(Boolean).map((name) => `${top}/${name}`);
+}
+
+/** Where git looks for the hooks of the repository around the working directory. */
+export async function hooksFolder(env: Env): Promise<string> {
+  const failure = (cause: string): BusError =>
+    new BusError("no_repository", `git says: ${cause.replace(/^fatal: /, "")}`, {
+      hint: "run `muxbus setup --git` inside a repository",
+    });
+  return absolutePath(await git(["rev-parse", "--git-path", "hooks"], { env, timeoutMs: 10 * SECOND, failure }));
+}
+
+/** What git prints, without its last line break. */
+async function git(
+  args: string[],
+  { failure, ...options }: { env: Env; timeoutMs: number; failure(cause: string): BusError },
+): Promise<string> {
+  const { code, stdout, stderr } = await runTool("git", args, options);
+  if (code !== 0) throw failure(stderr.trim().split("\n")[0]!);
+  return stdout.replace(/\n$/, "");
+}
