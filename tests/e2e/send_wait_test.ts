@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { Report } from "../../src/agents/agent.ts";
 import { openRegistry } from "../../src/agents/registry.ts";
+import { blankMemory } from "../../src/agents/session_memory.ts";
 import { openStore } from "../../src/store/store.ts";
 import { FakeAgent } from "../panes/fake_agent_driver.ts";
 import { e2e, type Process, type Sandbox } from "../support/e2e.ts";
@@ -20,7 +21,7 @@ async function endOf(sender: Process) {
 /** Reports as a hook does, which can tell a turn's prompt. */
 async function hook(bus: Sandbox, report: Omit<Report, "id">) {
   const store = openStore(bus.env);
-  await openRegistry(store, bus.env).reports.submit({ id: "ada", hooked: true, ...report }).finally(() =>
+  await openRegistry(store, bus.env).reports.submit({ id: "ada", memory: blankMemory(), ...report }).finally(() =>
     store.close()
   );
 }
