@@ -1,16 +1,29 @@
 // setTimeout fires at once when given more than this.
 const LONGEST_TIMER = 2 ** 31 - 1;
+const SHORT_TIMER = 1000;
 const DEADLINE_STEP = 500;
 
 /** Calls `action` after `ms`, however long that is. The returned function cancels it. */
 export function after(ms: number, action: () => void): () => void {
+  if (ms <= SHORT_TIMER) return afterShort(ms, action);
   let timer: ReturnType<typeof setTimeout>;
   const arm = (left: number): void => {
-    const step = Math.min(Math.max(0, left), LONGEST_TIMER);
+    const step = Math.min(left, LONGEST_TIMER);
     timer = setTimeout(left > step ? () => arm(left - step) : action, step);
   };
   arm(ms);
   return () => clearTimeout(timer);
+}
+
+/**
+ * On the current Deno, the first setTimeout loads Node's timers, which takes longer than a whole commit. A signal's timer
+ * loads nothing. It cannot be cleared, only ignored, so it is for short times.
+ */
+function afterShort(ms: number, action: () => void): () => void {
+  const signal = AbortSignal.timeout(Math.max(0, Math.ceil(ms)));
+  const fire = (): void => action();
+  signal.addEventListener("abort", fire);
+  return () => signal.removeEventListener("abort", fire);
 }
 
 /** Resolves after `ms`, or as soon as `signal` aborts. */
@@ -35,12 +48,11 @@ export function withDeadline<T>(work: Promise<T>, ms: number, late: () => Error)
   if (ms === Infinity) return work;
   return new Promise((resolve, reject) => {
     const steps = Math.max(2, Math.ceil(ms / DEADLINE_STEP));
-    let taken = 0;
-    const timer = setInterval(() => {
-      if (++taken < steps) return;
-      clearInterval(timer);
-      reject(late());
-    }, ms / steps);
-    work.then(resolve, reject).finally(() => clearInterval(timer));
+    let cancel: () => void;
+    const wait = (left: number): void => {
+      cancel = after(ms / steps, () => left > 1 ? wait(left - 1) : reject(late()));
+    };
+    wait(steps);
+    work.then(resolve, reject).finally(() => cancel());
   });
 }
