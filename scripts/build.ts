@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, dirname, join, parse, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { compile, FALLBACK_VERSION, type Route } from "./lib/compile.ts";
+import { compileCurrent, compileFallback, FALLBACK_VERSION, type Route } from "./lib/compile.ts";
 import { moduleGraph } from "./lib/module_graph.ts";
 import { BINARY, CONFIG, MAIN, ROOT } from "./lib/project.ts";
 import { run, runScript } from "./lib/run.ts";
@@ -39,18 +39,12 @@ export async function build(entry: string = MAIN, output: string = BINARY): Prom
   try {
     const chunks = join(stage, "bundle");
     const binary = join(stage, basename(output));
-    await run(Deno.execPath(), [
-      "bundle",
-      "--config",
-      CONFIG,
-      "--code-splitting",
-      "--minify",
-      "--keep-names",
-      "--outdir",
-      chunks,
-      entry,
-    ]);
-    const route = await compile(join(chunks, script), binary);
+    await makeBundle(entry, chunks, { split: false });
+    const route: Route = await compileCurrent(join(chunks, script), binary) ? "current" : "fallback";
+    if (route === "fallback") {
+      await makeBundle(entry, join(stage, "split"), { split: true });
+      await compileFallback(join(stage, "split", script), binary);
+    }
     const made: Build = { route, runtime: route === "current" ? Deno.version.deno : FALLBACK_VERSION, bundle, inputs };
     await discard(record);
     await discard(dirname(bundle));
@@ -61,6 +55,19 @@ export async function build(entry: string = MAIN, output: string = BINARY): Prom
   } finally {
     await discard(stage);
   }
+}
+
+/**
+ * The current Deno caches compiled code and pays for each module, so it starts soonest from one file. The old one
+ * parses all that it loads, so it starts soonest from many.
+ */
+async function makeBundle(entry: string, directory: string, { split }: { split: boolean }): Promise<void> {
+  const flags = ["--config", CONFIG, "--minify", "--outdir", directory, ...(split ? ["--code-splitting"] : [])];
+  await run(Deno.execPath(), ["bundle", ...flags, entry]);
+  if (split) return;
+  const text = await Deno.readTextFile(join(directory, `${parse(entry).name}.js`));
+  const [, builtIn] = /\bfrom"(node:[\w/]+)"/.exec(text) ?? [];
+  if (builtIn) throw new Error(`every command would load ${builtIn}; import it as src/platform/node_path.ts does`);
 }
 
 async function digestInputs(entry: string): Promise<string> {

@@ -30,9 +30,8 @@ export async function compileCurrent(script: string, output: string, target?: st
   }
 }
 
-/** Compiles a bundle with the current Deno or, where that cannot download its runtime, with the old one. */
-export async function compile(script: string, output: string): Promise<Route> {
-  if (await compileCurrent(script, output)) return "current";
+/** Compiles a bundle with the old Deno, for where the current one cannot download its runtime. */
+export async function compileFallback(script: string, output: string): Promise<void> {
   console.error(
     `build: Deno ${Deno.version.deno} cannot download its runtime; falling back to Deno ${FALLBACK_VERSION}`,
   );
@@ -41,7 +40,6 @@ export async function compile(script: string, output: string): Promise<Route> {
     cwd: dirname(script),
     env: { ...COMPILE_ENV, DENORT_BIN: deno },
   });
-  return "fallback";
 }
 
 async function fallbackDeno(): Promise<string> {

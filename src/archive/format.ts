@@ -54,7 +54,7 @@ function isTime(text: string): boolean {
 function shapes<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Text, seq: v.GenericSchema<number>) {
   const [name, detail, body] = [text(MAX_NAME), text(MAX_DETAIL), text(MAX_BODY)];
   const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-  const identity = v.object({ name, job: detail, run: detail, pid: detail });
+  const identity = v.object({ name, job: detail, run: detail, pid: detail, host: v.optional(name) });
   const process = v.object({ pid: whole, started: name, space: name });
   const place = v.pipe(
     v.object({ host: name, mux: v.picklist(["tmux", "herdr"]), socket: detail, instance: name, id: name }),

@@ -1,4 +1,4 @@
-import { Buffer } from "node:buffer";
+import { Buffer } from "../platform/node_bytes.ts";
 import { Flaw } from "./flaw.ts";
 
 /** The most bytes in a line, and in a file that has to be read whole. */

@@ -6,7 +6,7 @@ import { findHarness } from "../harnesses/harnesses.ts";
 import { type Env, setting } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
 import { isTerminal, readStdin, write } from "../platform/stdio.ts";
-import { withDeadline } from "../platform/timers.ts";
+import { after, withDeadline } from "../platform/timers.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { DaemonLink } from "./daemon_link.ts";
 import type { HookFlags } from "./flags.ts";
@@ -76,14 +76,16 @@ export async function report(store: Store, call: HarnessCall): Promise<Reply | u
 function unlessStalled<T>(store: Store, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     let [newest, still] = [-1, 0];
-    const pulse = setInterval(() => {
+    const pulse = (): void => {
       if (++still * PULSE_MS >= STALLED_MS) return reject(new Error("the store is locked, and nobody gets through"));
+      cancel = after(PULSE_MS, pulse);
       store.read(journalEnd).then((end) => {
         if (newest >= 0 && end > newest) still = 0;
         newest = Math.max(newest, end);
       }, () => {});
-    }, PULSE_MS);
-    work.then(resolve, reject).finally(() => clearInterval(pulse));
+    };
+    let cancel = after(PULSE_MS, pulse);
+    work.then(resolve, reject).finally(() => cancel());
   });
 }
 
