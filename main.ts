@@ -11,7 +11,5 @@ if (import.meta.main) {
   // The hook runs on every tool call of every agent, so it does without the command line's machinery.
   const flags = await isBermudaHook(Deno.args) ? undefined : hookFlags(Deno.args);
   if (flags) await (await import("./src/cli/run_hook.ts")).runHook(flags, readEnvironment());
-  // Nor does `thread post` pay for a look at the file.
-  else if (Deno.args[1] !== "post") (await import("./src/store/inspection.ts")).inspectBeforeOpening();
   Deno.exit(flags ? 0 : await (await import("./src/cli/main.ts")).main(Deno.args, readEnvironment()));
 }

@@ -1,7 +1,6 @@
 // On opening a file, Deno KV reads three indexes of its own in the background, and panics if one is damaged. No `catch`
 // sees that, so their pages are looked at first. SQLite reports damage anywhere else as an ordinary error.
 import { damaged } from "./failures.ts";
-import { setInspection } from "./store.ts";
 
 // Where Deno KV's migrations put the roots of the two queue indexes and the expiry index.
 const INDEX_ROOTS = [6, 8, 9];
@@ -18,16 +17,15 @@ interface Flaw {
   pages: number[];
 }
 
-/** Makes this process refuse a store that would crash the runtime. */
-export function inspectBeforeOpening(): void {
-  const passed = new Set<string>();
-  setInspection((path, where): void => {
-    // Once only: closing any handle on the file drops the locks that SQLite holds on it for this process.
-    if (passed.has(path)) return;
-    const page = spoiltPage(path);
-    if (page !== undefined) throw damaged(where, `page ${page} of its file is unreadable`);
-    passed.add(path);
-  });
+const passed = new Set<string>();
+
+/** Refuses the file of the store in `where` if it would crash the runtime. */
+export function inspect(path: string, where: string): void {
+  // Once only: closing any handle on the file drops the locks that SQLite holds on it for this process.
+  if (passed.has(path)) return;
+  const page = spoiltPage(path);
+  if (page !== undefined) throw damaged(where, `page ${page} of its file is unreadable`);
+  passed.add(path);
 }
 
 function spoiltPage(path: string): number | undefined {

@@ -6,7 +6,7 @@ import { Access } from "./access.ts";
 import type { Backend } from "./backend.ts";
 import { Doorbell, type Listener } from "./doorbell.ts";
 import { explainFailure, isContention, Outage, unconfirmed } from "./failures.ts";
-import { type Inspection, LocalBackend } from "./local_backend.ts";
+import { LocalBackend } from "./local_backend.ts";
 import { SharedBackend } from "./shared/shared_backend.ts";
 import { busDir } from "./state_dir.ts";
 import { storeToken, storeUrl } from "./store_url.ts";
@@ -179,18 +179,11 @@ export class Store {
   }
 }
 
-let inspection: Inspection | undefined;
-
-/** Sets the inspection of the files that this process opens from now on. */
-export function setInspection(inspect: Inspection): void {
-  inspection = inspect;
-}
-
 /** The store that the environment names. */
 export function openStore(env: Env, options?: StoreOptions): Store {
   const [url, directory] = [storeUrl(env), busDir(env)];
   return new Store(
-    url ? new SharedBackend(url, storeToken(env), directory) : new LocalBackend(directory, inspection),
+    url ? new SharedBackend(url, storeToken(env), directory) : new LocalBackend(directory),
     options,
   );
 }

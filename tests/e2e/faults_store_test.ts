@@ -46,7 +46,11 @@ e2e("whichever page of the store is overwritten, a command answers rightly or sa
 
 e2e("damage that would crash the runtime is refused like any other, and help and doctor still work", async (bus) => {
   const { env } = spoil(bus, await storeFile(bus), 9);
-  for (const args of [wrap("echo ran"), ["list"], ["serve"]]) await assertRefused(bus, args, 1, DAMAGED, { env });
+  for (const args of [wrap("echo ran"), ["list"], ["serve"], post("lost")]) {
+    await assertRefused(bus, args, 1, DAMAGED, { env });
+  }
+  const stdin = JSON.stringify({ hook_event_name: "Stop", session_id: "s" });
+  assert.deepEqual(await bus.run(["hook"], { env, stdin }), { code: 0, stdout: "", stderr: "" });
   assert.equal(JSON.parse((await bus.run(thread("status --json"), { env })).stdout).error.code, "store_damaged");
   await bus.ok(thread("log --help"), { env });
   assert.match((await bus.run(["doctor"], { env })).stdout, /^fail +store .*is damaged/m);
