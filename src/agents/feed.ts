@@ -1,6 +1,7 @@
 import { hasCode } from "../platform/errors.ts";
 import type { Listener } from "../store/doorbell.ts";
 import type { Store } from "../store/store.ts";
+import type { Topic } from "../store/table.ts";
 import { type Change, changesAfter, journalEnd } from "./journal.ts";
 
 const BATCH = 200;
@@ -18,11 +19,14 @@ export interface Follower {
 /** Follows the journal once for all the waiters and subscribers of a process. */
 export class Feed {
   readonly #store: Store;
+  readonly #topic: Topic;
   readonly #followers = new Set<Follower>();
   #running: { listener: Listener; ready: Promise<unknown> } | undefined;
 
-  constructor(store: Store) {
+  /** With a narrower `topic`, other changes still come, but only with the next ring or the slow check. */
+  constructor(store: Store, topic: Topic = "agents") {
     this.#store = store;
+    this.#topic = topic;
   }
 
   /**
@@ -32,7 +36,7 @@ export class Feed {
   async follow(follower: Follower): Promise<() => void> {
     this.#followers.add(follower);
     if (!this.#running) {
-      const listener = this.#store.listen("agents");
+      const listener = this.#store.listen(this.#topic);
       const ready = this.#store.read(journalEnd);
       this.#running = { listener, ready };
       ready.then((cursor) => this.#pump(listener, cursor)).catch((error: unknown) => this.#fail(listener, error));

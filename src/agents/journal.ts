@@ -1,4 +1,5 @@
-import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
+import { fingerprint } from "../platform/fingerprint.ts";
+import { type Reader, type Table, type Topic, type Transaction, values } from "../store/table.ts";
 import type { Agent } from "./agent.ts";
 
 /** How many changes the journal keeps. */
@@ -9,8 +10,14 @@ export type Change =
   | { type: "changed"; position: number; agent: Agent }
   | { type: "removed"; position: number; id: string };
 
+const DOORBELLS = 31;
 const COUNTER = "journal";
 const JOURNAL: Table<[position: number], Change> = { name: "journal", topic: "agents" };
+
+/** The doorbell that an agent shares with few others, so that a process waiting for it alone sleeps through the rest. */
+export function agentTopic(id: string): Topic {
+  return `agents-${fingerprint(id) % DOORBELLS}`;
+}
 
 /** The position of the newest change. */
 export function journalEnd(reader: Reader): number {
@@ -21,6 +28,7 @@ export function journalEnd(reader: Reader): number {
 export function appendChange(tx: Transaction, change: Change): void {
   const position = tx.next(COUNTER);
   tx.set(JOURNAL, [position], change);
+  tx.ring(agentTopic(change.type === "removed" ? change.id : change.agent.id));
   if (position > JOURNAL_LENGTH) tx.delete(JOURNAL, [position - JOURNAL_LENGTH]);
 }
 

@@ -1,6 +1,7 @@
 import { refreshDetected } from "../agents/detected.ts";
 import { isMirrored } from "../agents/detected_mirror.ts";
-import { journalEnd } from "../agents/journal.ts";
+import { Feed } from "../agents/feed.ts";
+import { agentTopic, journalEnd } from "../agents/journal.ts";
 import { type AgentDetail, callMethod, type Method, type Results, unknownAgent } from "../agents/methods.ts";
 import { waitParams } from "../agents/params.ts";
 import { openRegistry, type Registry } from "../agents/registry.ts";
@@ -102,8 +103,13 @@ export class Bus {
   }
 
   async #wait(params: Params): Promise<Results["wait"]> {
-    if (!this.client) return await callMethod(this.registry, "wait", params);
     const request = waitParams(params);
+    const [only, ...others] = request.prefix ? [] : request.ids;
+    const feed = only !== undefined && others.length === 0
+      ? new Feed(this.registry.store, agentTopic(only))
+      : this.registry.feed;
+    const waitHere = (terms: Params): Promise<Results["wait"]> => callMethod({ ...this.registry, feed }, "wait", terms);
+    if (!this.client) return await waitHere(params);
     const deadline = performance.now() + (request.timeoutMs || Infinity);
     const since = this.isLocal ? request.since ?? await this.registry.store.read(journalEnd) : undefined;
     let client: Client | undefined = this.client;
@@ -111,7 +117,7 @@ export class Bus {
       const rest = { ...params, timeout_ms: left === Infinity ? 0 : Math.ceil(left) };
       try {
         if (client) return await client.request<Results["wait"]>("wait", rest, left + 1000);
-        if (since !== undefined) return await callMethod(this.registry, "wait", { ...rest, since });
+        if (since !== undefined) return await waitHere({ ...rest, since });
         await sleep(RECONNECT_MS);
         client = await Client.connect(this.#socket);
       } catch (error) {

@@ -89,6 +89,10 @@ export class Access implements Transaction {
     if (table.topic && !options?.quiet) this.topics.add(table.topic);
   }
 
+  ring(topic: Topic): void {
+    this.topics.add(topic);
+  }
+
   delete<K extends Key, V>(table: Table<K, V>, key: K): void {
     this.set(table, key, undefined);
   }

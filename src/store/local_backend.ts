@@ -3,27 +3,24 @@ import { FileLock } from "../platform/file_lock.ts";
 import { statIfPresent } from "../platform/files.ts";
 import type { Backend } from "./backend.ts";
 import type { Database } from "./database.ts";
+import { inspect } from "./inspection.ts";
 import { localDatabase } from "./local_database.ts";
 import type { Topic } from "./table.ts";
 
 const RING = new Uint8Array([0x0a]);
 const LONG_JOURNAL_BYTES = 512 * 1024;
 
-/** May refuse the file of the store in `where`, by throwing, before the runtime opens it. */
-export type Inspection = (path: string, where: string) => void;
-
 /** A store in a SQLite file of the state directory, with a lock file for turns and a file for each doorbell. */
 export class LocalBackend implements Backend {
   readonly where: string;
   readonly #path: string;
-  readonly #inspect: Inspection | undefined;
+  readonly #bells = new Map<Topic, Deno.FsFile>();
   #lock: FileLock | undefined;
   #opening: Promise<Database> | undefined;
   #kv: Deno.Kv | undefined;
   #inode: number | null | undefined;
 
-  constructor(directory: string, inspect?: Inspection) {
-    this.#inspect = inspect;
+  constructor(directory: string) {
     this.where = directory;
     this.#path = `${directory}/store.db`;
   }
@@ -49,7 +46,7 @@ export class LocalBackend implements Backend {
     try {
       // SQLite would make the file readable by everyone, and gives its journal the same mode.
       if (endTurn && !statIfPresent(this.#path)) Deno.writeFileSync(this.#path, new Uint8Array(), { mode: 0o600 });
-      this.#inspect?.(this.#path, this.where);
+      inspect(this.#path, this.where);
       this.#kv = await Deno.openKv(this.#path);
       this.#inode = Deno.statSync(this.#path).ino;
       return localDatabase(this.#kv);
@@ -69,12 +66,9 @@ export class LocalBackend implements Backend {
   ring(topic: Topic): void {
     try {
       // Written in place: replacing the file would silence those who watch it.
-      const file = this.#openBell(topic);
-      try {
-        file.writeSync(RING);
-      } finally {
-        file.close();
-      }
+      const bell = this.#bell(topic);
+      bell.writeSync(RING);
+      bell.seekSync(0, Deno.SeekMode.Start);
     } catch {
       // The commit stands, and waiters find it at their next slow check.
     }
@@ -83,7 +77,7 @@ export class LocalBackend implements Backend {
   watch(topic: Topic, onRing: () => void): (() => void) | undefined {
     try {
       if (!this.#kv) Deno.mkdirSync(this.where, { recursive: true, mode: 0o700 });
-      this.#openBell(topic).close();
+      this.#bell(topic);
       const watcher = Deno.watchFs(this.#bellPath(topic));
       const relay = async (): Promise<void> => {
         for await (const event of watcher) if (event.kind !== "access") onRing();
@@ -108,6 +102,8 @@ export class LocalBackend implements Backend {
   close(): void {
     this.#kv?.close();
     this.#lock?.close();
+    for (const bell of this.#bells.values()) bell.close();
+    this.#bells.clear();
     this.#kv = this.#opening = this.#lock = undefined;
   }
 
@@ -115,7 +111,10 @@ export class LocalBackend implements Backend {
     return `${this.where}/${topic}.bell`;
   }
 
-  #openBell(topic: Topic): Deno.FsFile {
-    return Deno.openSync(this.#bellPath(topic), { create: true, write: true, mode: 0o600 });
+  #bell(topic: Topic): Deno.FsFile {
+    const bell = this.#bells.get(topic) ??
+      Deno.openSync(this.#bellPath(topic), { create: true, write: true, mode: 0o600 });
+    this.#bells.set(topic, bell);
+    return bell;
   }
 }

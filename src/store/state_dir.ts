@@ -1,6 +1,7 @@
 import { type Env, firstSet } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { absolutePath } from "../platform/files.ts";
+import { fingerprint } from "../platform/fingerprint.ts";
 import { storeUrl } from "./store_url.ts";
 
 /** The absolute path of the bus's state directory. */
@@ -18,8 +19,6 @@ export function stateDir(env: Env): string {
 export function busDir(env: Env): string {
   const url = storeUrl(env);
   if (url === undefined) return stateDir(env);
-  // FNV-1a: short, because a socket's path is limited to about 100 bytes.
-  let hash = 0x811c9dc5;
-  for (const char of url) hash = Math.imul(hash ^ char.charCodeAt(0), 0x01000193);
-  return `${stateDir(env)}/kv-${(hash >>> 0).toString(36)}`;
+  // Short, because a socket's path is limited to about 100 bytes.
+  return `${stateDir(env)}/kv-${fingerprint(url).toString(36)}`;
 }

@@ -2,7 +2,7 @@
 export type Key = readonly (string | number)[];
 
 /** The doorbells. A waiter listens to the one for the kind of change that it cares about. */
-export type Topic = "agents" | "leases" | "threads" | "mentions";
+export type Topic = "agents" | "leases" | "threads" | "mentions" | `agents-${number}`;
 
 /** A family of keys `K` with values `V`. Each module declares its own tables, and nothing else touches them. */
 export interface Table<K extends Key, V> {
@@ -51,6 +51,8 @@ export interface Transaction extends Reader {
   next(name: string): number;
   /** Stores a value. A `quiet` write rings no doorbell. */
   set<K extends Key, V>(table: Table<K, V>, key: NoInfer<K>, value: NoInfer<V>, options?: { quiet: boolean }): void;
+  /** Rings one more doorbell after the commit. */
+  ring(topic: Topic): void;
   /** Removes a key, present or not. */
   delete<K extends Key, V>(table: Table<K, V>, key: NoInfer<K>): void;
 }
