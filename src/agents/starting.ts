@@ -1,4 +1,4 @@
-import { findHarness } from "../harnesses/harnesses.ts";
+import { findHarness, showsAs } from "../harnesses/harnesses.ts";
 import type { Sight } from "../panes/guards.ts";
 import { look, type SightOptions } from "../panes/sight.ts";
 import type { PaneRef } from "../panes/pane.ts";
@@ -20,7 +20,7 @@ export function isStarting({ agent, silentMs }: Newcomer, { info, reading, state
   const harness = findHarness(agent ?? "");
   if (!harness || atShell || reading.menu || silentMs > START_TAKES_MS) return false;
   // A script that only calls itself by that kind will never draw the input box.
-  if (!info.command.includes(harness.kind) && !harness.launchers?.includes(info.command)) return false;
+  if (!showsAs(harness, info.command)) return false;
   if (state === "unknown") return reading.draft === undefined || harness.readyWhen === "reported";
   return state === "idle" && reading.draft === undefined;
 }

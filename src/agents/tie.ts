@@ -6,6 +6,7 @@ import type { Store } from "../store/store.ts";
 import type { Reader } from "../store/table.ts";
 import { positionOf } from "./agent.ts";
 import type { Identity } from "./identity.ts";
+import { changesAfter } from "./journal.ts";
 import { hasExited } from "./liveness.ts";
 import { ancestors, isProgram, originIn } from "./origin.ts";
 import { readPolicy } from "./policy.ts";
@@ -60,7 +61,6 @@ export async function isSevered(reader: Reader, { processes, record }: Tie, env:
 }
 
 async function journalShowsEnd(reader: Reader, { id, position }: NonNullable<Tie["record"]>): Promise<boolean> {
-  const { changesAfter } = await import("./journal.ts");
   for (let cursor = position;;) {
     const changes = await changesAfter(reader, cursor, JOURNAL_PAGE);
     if (changes.some((each) => each.type === "changed" && each.agent.id === id && each.agent.state === "ended")) {

@@ -15,6 +15,8 @@ export const CLAUDE: Harness = {
   },
   // Context on Stop continues the turn. So does a block, but that shows as a failure and reaches the model twice.
   format: ({ type, text }, payload) => type === "deny" ? denialOutput(text) : contextOutput(text, payload),
+  // Its own installer names the program after its version.
+  launchers: /^\d+\.\d+\.\d+$/,
   silentStop: { state: "idle", message: "interrupted" },
   wiring: {
     directory: { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" },

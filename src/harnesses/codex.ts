@@ -18,7 +18,7 @@ export const CODEX: Harness = {
     args.includes("--no-daemon") || /^[^-]/.test(args[0] ?? "")
       ? [program, ...args]
       : [program, "--no-daemon", ...args],
-  launchers: ["node"],
+  launchers: /^node$/,
   readyWhen: "drawn",
   parse: (payload) => commandHookEvent(payload, momentOf(payload)),
   format({ type, text }, payload): unknown {

@@ -7,7 +7,7 @@ const EDIT_TOOLS = ["write_file", "replace"];
 export const GEMINI: Harness = {
   kind: "gemini",
   resume: (session) => ["gemini", "--resume", session],
-  launchers: ["node"],
+  launchers: /^node$/,
   readyWhen: "reported",
   parse: (payload) => commandHookEvent(payload, momentOf(payload)),
   format: ({ type, text }, payload) =>

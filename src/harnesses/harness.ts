@@ -54,7 +54,7 @@ export interface Harness {
   /** The command that starts it in a pane, where that is not simply the one given. */
   launch?(command: string[]): string[];
   /** What a pane shows as its command while it runs, besides its own name. */
-  launchers?: string[];
+  launchers?: RegExp;
   /** It takes typing only once it has `reported`, or it reports nothing until a prompt, so only its box is `drawn`. */
   readyWhen?: "reported" | "drawn";
   /** What a hook's input means, if anything. */

@@ -20,3 +20,8 @@ export function findHarness(kind: string): Harness | undefined {
 export function harnessOfCommand([program = ""]: string[]): Harness | undefined {
   return findHarness(lastPathPart(program));
 }
+
+/** Whether a pane that shows `command` in its foreground may be running that coding agent. */
+export function showsAs(harness: Harness, command: string): boolean {
+  return command.includes(harness.kind) || (harness.launchers?.test(command) ?? false);
+}

@@ -1,8 +1,10 @@
+import { HARNESSES, showsAs } from "../harnesses/harnesses.ts";
 import type { ScreenReading } from "../harnesses/screen_reader.ts";
 import { sleep } from "../platform/timers.ts";
 import { guardEnter, type Permissions, type Sight } from "./guards.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
+import { isShell } from "./shell.ts";
 import { glance, look, type SightOptions } from "./sight.ts";
 
 /** What became of text that was, or may have been, typed. It must not be typed again in any of these cases. */
@@ -36,8 +38,10 @@ const ENTER_WAITS_MS = [750, 1500, 3000];
  * `text` as it must be pasted for Enter to submit it. In an agent's input box a final word such as `@name` opens a list
  * of completions, which would take the Enter, and a final backslash makes it a line break. A space after them ends both.
  */
-export function submittable(text: string, before: Sight): string {
-  return before.reading.draft !== undefined && /(^[@$]|\s[@$#:/])\S*$|\\$/.test(text) ? `${text} ` : text;
+export function submittable(text: string, { info, reading }: Sight): string {
+  // Any other program gets its text byte for byte. A shell with an input box on show is some agent's wrapper.
+  const known = isShell(info.command) || HARNESSES.some((harness) => showsAs(harness, info.command));
+  return known && reading.draft !== undefined && /(^[@$]|\s[@$#:/])\S*$|\\$/.test(text) ? `${text} ` : text;
 }
 
 /** Waits until the pasted text shows in the input box and has stopped changing. Returns whether it was seen there. */
