@@ -1,4 +1,5 @@
 import { type Env, setting } from "../platform/env.ts";
+import { hasCode } from "../platform/errors.ts";
 import { type ProcessRef, processRef } from "../platform/processes.ts";
 import { withDeadline } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
@@ -84,7 +85,12 @@ export class Tenure {
     const reading = this.#store.read((reader) => readHolds(reader, this.#env));
     const live = this.#kept(
       await withDeadline(reading, Math.max(this.timeLeft() + overtime, READ_MS), () => new Error())
-        .catch(() => this.holds.filter(({ expiresAt = Infinity }) => expiresAt + overtime > this.#store.now())),
+        .catch((error: unknown) =>
+          // A store that takes the removed one's place knows nothing of these holds.
+          hasCode(error, "store_removed")
+            ? []
+            : this.holds.filter(({ expiresAt = Infinity }) => expiresAt + overtime > this.#store.now())
+        ),
     );
     this.#remember(live);
     const before = this.holds;

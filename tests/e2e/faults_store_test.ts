@@ -132,3 +132,20 @@ e2e("with no inotify instance left, every kind of waiter still wakes", async (bu
   assert.equal((await next.closed).stdout, "ran\n");
   assert.deepEqual([follower.stderr, watch.stderr], ["", ""]);
 }, { skip: NO_NAMESPACE });
+
+e2e(
+  "a renewed command is stopped when its store is removed, since a new one would grant the lease again",
+  async (bus) => {
+    const wrapper = bus.spawn([
+      ...thread("with db --as ada --ttl 1h --renew --"),
+      "sh",
+      "-c",
+      "echo ready; exec sleep 600",
+    ]);
+    await wrapper.waitFor("ready");
+    await until(() => Deno.remove(bus.state, { recursive: true }).then(() => true), "the removal");
+    const { code, stderr } = await wrapper.closed;
+    assert.equal(code, 75, stderr);
+    assert.match(stderr, /was removed while in use/);
+  },
+);
