@@ -1,4 +1,4 @@
-import { type PaneRef, samePane, serverKey } from "../panes/pane.ts";
+import { paneIdKey, type PaneRef, samePane } from "../panes/pane.ts";
 import { DAY } from "../platform/duration.ts";
 import type { ProcessRef } from "../platform/processes.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
@@ -19,7 +19,7 @@ const LIFETIME = 3 * DAY;
 
 /** The name of a pane. */
 export async function findAlias(reader: Reader, pane: PaneRef): Promise<Alias | undefined> {
-  const alias = await reader.get(ALIASES, keyOf(pane));
+  const alias = await reader.get(ALIASES, paneIdKey(pane));
   return alias && samePane(alias.place, pane) && isCurrent(alias, reader.now) ? alias : undefined;
 }
 
@@ -30,12 +30,12 @@ export async function listAliases(reader: Reader): Promise<Alias[]> {
 
 /** Names a pane. */
 export function saveAlias(tx: Transaction, alias: Alias): void {
-  tx.set(ALIASES, keyOf(alias.place), alias);
+  tx.set(ALIASES, paneIdKey(alias.place), alias);
 }
 
 /** Takes a pane's name away. */
 export function dropAlias(tx: Transaction, pane: PaneRef): void {
-  tx.delete(ALIASES, keyOf(pane));
+  tx.delete(ALIASES, paneIdKey(pane));
 }
 
 /** Deletes some of the names that nobody has used for days. */
@@ -46,8 +46,4 @@ export async function sweepAliases(tx: Transaction): Promise<void> {
 
 function isCurrent(alias: Alias, now: number): boolean {
   return now - alias.at < LIFETIME;
-}
-
-function keyOf(pane: PaneRef): [string, string] {
-  return [serverKey(pane), pane.id];
 }

@@ -30,7 +30,7 @@ export interface Caller {
 }
 
 /** The variables that name an interactive agent, in the order in which they are read. */
-export const NAME_VARIABLES: readonly string[] = [
+const NAME_VARIABLES: readonly string[] = [
   "MUXBUS_ID",
   "MUXBUS_THREAD_AGENT",
   "BERMUDA_THREAD_AGENT",

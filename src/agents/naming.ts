@@ -37,7 +37,7 @@ export async function showName(signature: Signature | undefined, env: Env): Prom
 
 /** Names the caller's pane for good: the agent there is registered under that name unless it has chosen another. */
 export async function register(store: Store, env: Env, identity: Identity): Promise<PaneRef> {
-  const place = requirePane(env);
+  const place = paneToName(env);
   const signature = { name: identity.name, place, ...originIn(place, env) };
   const { name: id, process } = signature;
   const policy = readPolicy(env);
@@ -65,7 +65,7 @@ function mayRename(agent: Agent, alias: Alias | undefined): boolean {
 
 /** Takes back the name of the caller's pane. An agent that reports from there is known by the pane's id again. */
 export async function unregister(store: Store, env: Env): Promise<PaneRef> {
-  const place = requirePane(env);
+  const place = paneToName(env);
   const policy = readPolicy(env);
   await label(place, undefined, env);
   await store.transact(async (tx) => {
@@ -76,7 +76,7 @@ export async function unregister(store: Store, env: Env): Promise<PaneRef> {
   return place;
 }
 
-function requirePane(env: Env): PaneRef {
+function paneToName(env: Env): PaneRef {
   const pane = currentPane(env);
   if (pane) return pane;
   throw new BusError("no_pane", "there is no pane to name here", { hint: "run this inside a tmux or herdr pane" });

@@ -30,7 +30,7 @@ export function placeOf(agent: Pick<AgentDetail, "place" | "pane">, env: Env): P
 }
 
 /** The state to show for an agent. A shell in its pane alone proves nothing: it may be a tool call or a wrapper. */
-export function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now: number, exited = false): string {
+function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now: number, exited = false): string {
   if (pane?.status === "gone") return "gone";
   if (exited && agent.state !== "ended" && agent.state !== "done") return "stale";
   if (pane?.status !== "present" || !isRunning(agent.state)) return agent.state;

@@ -1,4 +1,4 @@
-import { type PaneRef, samePane, serverKey } from "../panes/pane.ts";
+import { paneIdKey, type PaneRef, samePane } from "../panes/pane.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
 import { type Agent, mergeReport, positionOf, type Report } from "./agent.ts";
@@ -24,7 +24,7 @@ export async function listAgents(reader: Reader, policy: Policy): Promise<Agent[
 
 /** The agent that last reported from a pane, unless it has ended or moved. */
 export async function agentInPane(reader: Reader, pane: PaneRef, policy: Policy): Promise<Agent | undefined> {
-  const occupant = await reader.get(OCCUPANTS, occupantKey(pane));
+  const occupant = await reader.get(OCCUPANTS, paneIdKey(pane));
   const agent = occupant && await findAgent(reader, occupant.id, policy);
   return agent?.place && samePane(agent.place, pane) && agent.state !== "ended" ? agent : undefined;
 }
@@ -37,7 +37,7 @@ export async function applyReport(tx: Transaction, report: Report, policy: Polic
   const position = journalEnd(tx) + 1;
   const agent = mergeReport(old, report, position, tx.now);
   if (old && old.pane !== agent.pane) await vacate(tx, old);
-  if (report.place) tx.set(OCCUPANTS, occupantKey(report.place), { id: agent.id });
+  if (report.place) tx.set(OCCUPANTS, paneIdKey(report.place), { id: agent.id });
   tx.set(AGENTS, [agent.id], agent);
   appendChange(tx, { type: "changed", position, agent: { ...agent, memory: undefined } });
   return agent;
@@ -52,7 +52,7 @@ export async function restoreAgent(
   const position = journalEnd(tx) + 1;
   const agent: Agent = { ...record, registered: position, reached: [[record.state, position]] };
   const occupant = agent.place && await agentInPane(tx, agent.place, policy);
-  if (agent.place && !occupant) tx.set(OCCUPANTS, occupantKey(agent.place), { id: agent.id });
+  if (agent.place && !occupant) tx.set(OCCUPANTS, paneIdKey(agent.place), { id: agent.id });
   tx.set(AGENTS, [agent.id], agent);
   appendChange(tx, { type: "changed", position, agent });
 }
@@ -77,9 +77,5 @@ export async function sweepAgents(tx: Transaction, policy: Policy): Promise<bool
 }
 
 async function vacate(tx: Transaction, { id, place }: Agent): Promise<void> {
-  if (place && (await tx.get(OCCUPANTS, occupantKey(place)))?.id === id) tx.delete(OCCUPANTS, occupantKey(place));
-}
-
-function occupantKey(pane: PaneRef): [string, string] {
-  return [serverKey(pane), pane.id];
+  if (place && (await tx.get(OCCUPANTS, paneIdKey(place)))?.id === id) tx.delete(OCCUPANTS, paneIdKey(place));
 }

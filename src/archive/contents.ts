@@ -2,10 +2,11 @@ import { overlaps } from "../leases/resource.ts";
 import { DAY } from "../platform/duration.ts";
 import { byteLength, MAX_BODY } from "../platform/limits.ts";
 import { encodeValue } from "../store/encoding.ts";
+import { byPosition } from "../threads/messages.ts";
 import { GLOBAL } from "../threads/thread.ts";
 import { Flaw } from "./flaw.ts";
 import { type Item, type ItemOf, MAX_SEQ } from "./format.ts";
-import { type Archived, byPosition } from "./history.ts";
+import type { Archived } from "./history.ts";
 import type { Spool } from "./spool.ts";
 
 // A stored value holds 64 KiB, and a short text may grow sixfold as it is escaped.

@@ -10,10 +10,11 @@ import { ANSWERS, openAsks } from "../threads/asks.ts";
 import { closedThreads, openThreads } from "../threads/catalog.ts";
 import { CURSORS } from "../threads/cursors.ts";
 import { type Kind, KINDS, type Message } from "../threads/message.ts";
+import { byPosition } from "../threads/messages.ts";
 import { GLOBAL, messageCount, type Thread } from "../threads/thread.ts";
 import { allLinks } from "../threads/workspace_links.ts";
 import { EXPORT_VERSION, type Item, itemFormatter, type ItemOf } from "./format.ts";
-import { byPosition, history, untilUndisturbed } from "./history.ts";
+import { history, untilUndisturbed } from "./history.ts";
 import type { Spool } from "./spool.ts";
 
 const PAGE = 500;

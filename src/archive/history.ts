@@ -1,7 +1,7 @@
 import { BusError, hasCode } from "../platform/errors.ts";
 import type { Store } from "../store/store.ts";
 import { type Kind, KINDS, type Message } from "../threads/message.ts";
-import { type Position, readMessages } from "../threads/messages.ts";
+import { byPosition, type Position, readMessages } from "../threads/messages.ts";
 import type { Thread } from "../threads/thread.ts";
 
 const PAGE = 500;
@@ -9,11 +9,6 @@ const ATTEMPTS = 3;
 
 /** A message, which remembers its number in bermuda if it came from there. */
 export type Archived = Message & { bermudaSeq?: number };
-
-/** Orders messages as a thread shows them. */
-export function byPosition(a: Pick<Message, "at" | "seq">, b: Pick<Message, "at" | "seq">): number {
-  return a.at - b.at || a.seq - b.seq;
-}
 
 /** The failure of work on a thread whose old messages another process has changed. */
 export function threadChanged(id: string): BusError {

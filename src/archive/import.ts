@@ -26,16 +26,16 @@ const BATCH_BYTES = 250_000;
 const MOST_RAISED = 10_000_000;
 
 /** How many records of each type met each fate. */
-export type Tally = Record<Fate, Partial<Record<StateItem["type"] | "thread" | "message", number>>>;
+export type FateCounts = Record<Fate, Partial<Record<StateItem["type"] | "thread" | "message", number>>>;
 
 /** Adds to the bus whatever an archive has and the bus lacks. If it is interrupted, running it again completes it. */
-export async function importArchive(store: Store, env: Env, archive: Archive): Promise<Tally> {
+export async function importArchive(store: Store, env: Env, archive: Archive): Promise<FateCounts> {
   const { contents } = archive;
   const policy = readPolicy(env);
   const receipt = await openReceipt(store, archive);
   const job: StateJob = { store, env, contents, policy, ...receipt, seqs: new Map() };
-  const tally: Tally = { added: {}, present: {}, skipped: {} };
-  const count = (fate: Fate, type: keyof Tally[Fate], more = 1): void => {
+  const tally: FateCounts = { added: {}, present: {}, skipped: {} };
+  const count = (fate: Fate, type: keyof FateCounts[Fate], more = 1): void => {
     if (more > 0) tally[fate][type] = (tally[fate][type] ?? 0) + more;
   };
   // An answer is in its ask's thread or in `global`, so with that last, every ask has its seq before its answer.

@@ -2,11 +2,11 @@ import { BusError } from "../platform/errors.ts";
 import type { Store } from "../store/store.ts";
 import type { Table, Transaction } from "../store/table.ts";
 import { type Kind, KINDS } from "../threads/message.ts";
-import { readMessages, shelveMessage } from "../threads/messages.ts";
+import { byPosition, readMessages, shelveMessage } from "../threads/messages.ts";
 import { shelfOf, type Thread } from "../threads/thread.ts";
 import { discardShelf, noteShelf } from "../threads/trash.ts";
 import { type Incoming, storedSize } from "./contents.ts";
-import { type Archived, byPosition, threadChanged } from "./history.ts";
+import { type Archived, threadChanged } from "./history.ts";
 
 // The one shelf that is being filled. Whoever starts the next discards it, so an interrupted import leaks nothing.
 const FILLING: Table<[], { shelf: number }> = { name: "import-shelf" };

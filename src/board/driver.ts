@@ -5,7 +5,7 @@ import { sleep } from "../platform/timers.ts";
 import { onChange } from "./layout.ts";
 import { type Action, onKey } from "./on_key.ts";
 import { render } from "./render.ts";
-import { type Origin, type Source, sourcesFor } from "./sources.ts";
+import { type Source, type SourceContext, sourcesFor } from "./sources.ts";
 import type { Size, State } from "./state.ts";
 import { Terminal } from "./terminal.ts";
 
@@ -18,7 +18,7 @@ const SUCCESS_SHOWN_MS = 15_000;
 export type Perform = (action: Exclude<Action, { type: "quit" }>, state: State) => Promise<{ said: string } | "quit">;
 
 /** What a view works with. */
-export interface ViewOptions extends Origin {
+export interface ViewOptions extends SourceContext {
   paint: Paint;
   perform: Perform;
 }

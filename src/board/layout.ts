@@ -17,7 +17,7 @@ export interface Layout {
 }
 
 /** Rows at the foot of the screen, for the keys, the input line and the outcome of an action. */
-export const FOOTER_ROWS: number = 2;
+const FOOTER_ROWS: number = 2;
 
 /** Shares out the screen. */
 export function layOut(state: State, { columns, rows }: Size): Layout {

@@ -13,7 +13,7 @@ import { CEILING, readWindow } from "../threads/window.ts";
 import { type Data, selectedAgent, type State } from "./state.ts";
 
 /** Where a view reads the bus. */
-export interface Origin {
+export interface SourceContext {
   store: Store;
   env: Env;
   scope: Scope;
@@ -32,7 +32,7 @@ export interface Source {
 }
 
 /** The sources of a view. */
-export function sourcesFor(view: State["view"], { store, env, scope, agents }: Origin): Source[] {
+export function sourcesFor(view: State["view"], { store, env, scope, agents }: SourceContext): Source[] {
   const agentSource: Source = {
     topic: "agents",
     everyMs: 1000,
@@ -56,7 +56,7 @@ export function sourcesFor(view: State["view"], { store, env, scope, agents }: O
       topic: "agents",
       everyMs: 400,
       subject: (state) => state.previewing && state.agent,
-      read: (state) => readScreen(state, env),
+      read: (state) => readPreview(state, env),
     },
   ];
 }
@@ -70,7 +70,7 @@ function readThreads(store: Store, id: string): Promise<Partial<Data>> {
   });
 }
 
-async function readScreen(state: State, env: Env): Promise<Partial<Data>> {
+async function readPreview(state: State, env: Env): Promise<Partial<Data>> {
   const agent = state.previewing ? selectedAgent(state) : undefined;
   if (!agent) return { screen: undefined };
   const place = placeOf(agent, env);

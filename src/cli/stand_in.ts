@@ -1,6 +1,6 @@
 import { BusError } from "../platform/errors.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
-import { connectSocket } from "../platform/unix_socket.ts";
+import { isListening } from "../platform/unix_socket.ts";
 import { VERSION } from "../platform/version.ts";
 import { busDir, stateDir } from "../store/state_dir.ts";
 import { socketAddress } from "../daemon/address.ts";
@@ -62,9 +62,9 @@ async function linkSocket(cli: Cli, link: string): Promise<void> {
   const { path, named } = socketAddress(cli.env, cli.socketFlag);
   if (named || await Deno.readLink(link).then(() => true, () => false)) return;
   if (statIfPresent(link)?.isSocket) {
-    const connection = await connectSocket(link);
-    connection?.close();
-    if (connection) return cli.notice(`another daemon listens on ${link}; stop it, or its clients may miss this bus`);
+    if (await isListening(link)) {
+      return cli.notice(`another daemon listens on ${link}; stop it, or its clients may miss this bus`);
+    }
     removeIfPresent(link);
   }
   Deno.symlinkSync(path, link);

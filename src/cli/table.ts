@@ -25,7 +25,7 @@ export async function formatTable(paint: Paint, header: string[] | undefined, bo
 }
 
 /** How wide texts are on a terminal. The Unicode tables cost start-up time, so plain ASCII does without them. */
-export async function measurer(texts: string[]): Promise<(text: string) => number> {
+async function measurer(texts: string[]): Promise<(text: string) => number> {
   if (texts.every((text) => /^[ -~]*$/.test(text))) return (text) => text.length;
   return (await import("fast-string-width")).default;
 }

@@ -2,7 +2,7 @@ import type { Env } from "../platform/env.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { selfCommand, startDetached } from "../platform/self.ts";
 import { sleep } from "../platform/timers.ts";
-import { connectSocket } from "../platform/unix_socket.ts";
+import { isListening } from "../platform/unix_socket.ts";
 import { busDir, stateDir } from "../store/state_dir.ts";
 import { isOutdated, liveDaemon, startingPath } from "./nameplate.ts";
 
@@ -32,9 +32,7 @@ async function isServed(socket: string, env: Env): Promise<boolean> {
   const daemon = liveDaemon(socket, env);
   if (daemon) return !isOutdated(daemon.version);
   // Its process cannot be seen from a container, and a forwarded socket has none.
-  const connection = await connectSocket(socket);
-  connection?.close();
-  return connection !== undefined;
+  return await isListening(socket);
 }
 
 /** Waits while a daemon is starting on `socket`: the command before this one may have started it without waiting. */

@@ -4,7 +4,7 @@ import { FileLock } from "../platform/file_lock.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { probeProcess, type ProcessRef } from "../platform/processes.ts";
 import { sleep } from "../platform/timers.ts";
-import { connectSocket, listenSocket } from "../platform/unix_socket.ts";
+import { isListening, listenSocket } from "../platform/unix_socket.ts";
 import { untilStarted } from "./autostart.ts";
 import { isOutdated, liveDaemon, lockPath, putUpNameplate, takeDownNameplate } from "./nameplate.ts";
 
@@ -53,9 +53,7 @@ export async function stopDaemon(socket: string, env: Env): Promise<number | und
   await untilStarted(socket);
   const daemon = liveDaemon(socket, env);
   if (daemon) await stopProcess(daemon.process, env);
-  const connection = daemon ? undefined : await connectSocket(socket);
-  connection?.close();
-  if (!connection) return daemon?.process.pid;
+  if (daemon || !await isListening(socket)) return daemon?.process.pid;
   throw new BusError("foreign_daemon", `the daemon on ${socket} is not a muxbus process that can be seen from here`, {
     hint: "stop it where it runs",
   });
@@ -83,9 +81,7 @@ async function listen(socket: string): Promise<Deno.Listener> {
     heldLocks.push(lock);
     if (!await lock.acquire(LOCK_WAIT_MS)) throw alreadyRunning(socket);
     // Another program's daemon, or a forwarded socket, holds no lock.
-    const connection = await connectSocket(socket);
-    connection?.close();
-    if (connection) throw alreadyRunning(socket);
+    if (await isListening(socket)) throw alreadyRunning(socket);
     if (statIfPresent(socket)?.isSocket === false) throw new Error("something that is no socket is there");
     removeIfPresent(socket);
     return await listenSocket(socket);

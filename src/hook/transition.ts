@@ -4,10 +4,10 @@ import type { Moment } from "../harnesses/harness.ts";
 import { PROVENANCE } from "./briefing.ts";
 
 /** The part of a report that follows from a moment. */
-export type Change = Pick<Report, "state" | "message" | "prompt">;
+export type Transition = Pick<Report, "state" | "message" | "prompt">;
 
 /** What a moment does to the agent's state. Undefined if it leaves the record as it is. */
-export function changeFor(moment: Moment, agent: Agent | undefined, memory: SessionMemory): Change | undefined {
+export function changeFor(moment: Moment, agent: Agent | undefined, memory: SessionMemory): Transition | undefined {
   switch (moment.type) {
     case "start":
       return { state: "idle", message: "" };

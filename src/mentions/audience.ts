@@ -13,7 +13,7 @@ import type { Env } from "../platform/env.ts";
 import { hostName } from "../platform/host.ts";
 import { lastPathPart } from "../platform/text.ts";
 import type { Store } from "../store/store.ts";
-import { agentAddress, isProgram, paneAddress } from "./recipient.ts";
+import { agentAddress, isProgramRecord, paneAddress } from "./recipient.ts";
 import type { Candidate } from "./resolve.ts";
 
 /** Everybody whom a mention could reach now. */
@@ -58,7 +58,7 @@ function ofAgent(agent: Agent, place: PaneRef | undefined, aliases: Alias[], see
   const info = infoOf(place, seen);
   const alias = aliases.find((candidate) => place && samePane(candidate.place, place));
   const name = agent.id === place?.id ? alias?.name ?? agent.id : agent.id;
-  const fromShell = alias?.fromShell && !isProgram(agent);
+  const fromShell = alias?.fromShell && !isProgramRecord(agent);
   return {
     recipient: { address: agentAddress(agent.id), name, agent: agent.id, place, fromShell },
     names: lowered([agent.id, alias?.name, info?.agent?.name]),

@@ -23,7 +23,7 @@ import {
   rereadMention,
   saveMention,
 } from "./outbox.ts";
-import { isProgram, type Recipient } from "./recipient.ts";
+import { isProgramRecord, type Recipient } from "./recipient.ts";
 
 const LOCK_WAIT_MS = 5000;
 
@@ -122,7 +122,7 @@ function unfitReason(
   const busy = reading.busy || info.agent?.status === "working";
   const reason = waitingReason(busy ? "working" : sight.state, agent);
   if (reason || reading.draft !== undefined || info.agent) return reason;
-  const doubtful = NOT_AN_AGENT.test(info.command) || (fromShell && !isProgram(agent));
+  const doubtful = NOT_AN_AGENT.test(info.command) || (fromShell && !isProgramRecord(agent));
   return doubtful ? `its pane runs ${info.command}, which is not known to be an agent` : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { listAliases } from "../agents/aliases.ts";
 import type { Identity } from "../agents/identity.ts";
-import { deathOf } from "../agents/liveness.ts";
+import { hasExited } from "../agents/liveness.ts";
 import { readPolicy } from "../agents/policy.ts";
 import { agentInPane, findAgent } from "../agents/records.ts";
 import type { Env } from "../platform/env.ts";
@@ -47,7 +47,7 @@ export async function recipientFor(
   const policy = readPolicy(env);
   // A job's run never names a pane, so a pane of that name is somebody else's.
   const aliases = (job ? [] : await listAliases(reader))
-    .filter((alias) => alias.name === name && !deathOf({ ...alias, state: "unknown" }, undefined, env))
+    .filter((alias) => alias.name === name && !hasExited(alias, env))
     .sort((a, b) => b.at - a.at);
   // Of several under one name, the pid says which is meant.
   const exact = aliases.find(({ place, process }) => place.id === pid || String(process?.pid) === pid);

@@ -25,7 +25,7 @@ export function paneAddress(pane: PaneRef): string {
 }
 
 /** Whether a record is known to be a program's. One that a person made with `thread register` is not. */
-export function isProgram(agent: Agent | undefined): boolean {
+export function isProgramRecord(agent: Agent | undefined): boolean {
   return Boolean(agent?.process || agent?.agent || agent?.hooked);
 }
 

@@ -1,4 +1,4 @@
-import { BusError, describeError, hasCode } from "../platform/errors.ts";
+import { BusError, causeOf, hasCode } from "../platform/errors.ts";
 import type { HerdrCommand } from "./herdr_command.ts";
 import { getPane, getState, type HerdrPane, type HerdrState } from "./herdr_replies.ts";
 import type { DetectedAgent, PaneInfo, SnapshotResult } from "./multiplexer.ts";
@@ -20,7 +20,7 @@ export async function herdrSnapshot(server: ServerRef, herdr: HerdrCommand, ids:
       moved: new Map(moves),
     };
   } catch (error) {
-    return { status: "unreachable", reason: error instanceof BusError ? error.message : describeError(error) };
+    return { status: "unreachable", reason: causeOf(error) };
   }
 }
 

@@ -109,7 +109,7 @@ export interface OpenRequest {
 /**
  * One server of one multiplexer. Every call has a deadline. All but `snapshot` throw a BusError on failure, with the
  * code `gone` when the pane or workspace is proved not to exist. They take bare ids, so check a stored ref against a
- * snapshot first. `paste` and `press` have no guards: only typing.ts calls them.
+ * snapshot first. `paste` and `press` have no guards: type through typing.ts.
  */
 export interface Multiplexer {
   /** How long a pane must be left alone between two senders. */

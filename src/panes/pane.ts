@@ -28,6 +28,11 @@ export function paneKey(ref: PaneRef): string {
   return JSON.stringify([ref.host, ref.mux, ref.socket, ref.instance, ref.id]);
 }
 
+/** The key of a table that holds one entry for a pane's id, whichever run of its server that is from. */
+export function paneIdKey(ref: PaneRef): [server: string, pane: string] {
+  return [serverKey(ref), ref.id];
+}
+
 /** Whether two refs may name one pane: an instance that is not known contradicts no other. */
 export function samePane(a: PaneRef, b: PaneRef): boolean {
   if (serverKey(a) !== serverKey(b)) return false;

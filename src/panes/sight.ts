@@ -19,7 +19,7 @@ export interface SightOptions {
 }
 
 /** Reads a pane's screen alone, which takes one call. */
-export async function glance(pane: PaneRef, options: SightOptions): Promise<Pick<Sight, "reading" | "text">> {
+export async function readPane(pane: PaneRef, options: SightOptions): Promise<Pick<Sight, "reading" | "text">> {
   const capture = await multiplexerFor(pane, options.env).capture(pane.id, { styles: true });
   return { reading: options.reader(parseScreen(capture)), text: capture.text };
 }
@@ -30,7 +30,7 @@ export async function look(pane: PaneRef, options: SightOptions): Promise<Sight 
   try {
     const found = await requirePane(pane, options.env);
     const info = { ...found, ...await multiplexerFor(pane, options.env).foreground?.(found) };
-    const { reading, text } = await glance(info.ref, options);
+    const { reading, text } = await readPane(info.ref, options);
     const showsAgent = reading.draft !== undefined || reading.menu !== undefined || options.agentRuns?.();
     const atShell = isShell(info.command) &&
       !(showsAgent && info.pid !== undefined && await runsWrappedProgram(info.pid, options.env));

@@ -5,7 +5,7 @@ import { guardEnter, type Permissions, type Sight } from "./guards.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
 import { isShell } from "./shell.ts";
-import { glance, look, type SightOptions } from "./sight.ts";
+import { look, readPane, type SightOptions } from "./sight.ts";
 
 /** What became of text that was, or may have been, typed. It must not be typed again in any of these cases. */
 export type Submission =
@@ -114,7 +114,7 @@ async function watch(
 ): Promise<ScreenReading> {
   const deadline = performance.now() + ms;
   while (true) {
-    const { reading } = await glance(pane, options);
+    const { reading } = await readPane(pane, options);
     if (enough(reading) || performance.now() >= deadline) return reading;
     await sleep(POLL_MS);
   }

@@ -1,5 +1,5 @@
 import type { Env } from "../platform/env.ts";
-import { BusError, describeError } from "../platform/errors.ts";
+import { BusError, causeOf } from "../platform/errors.ts";
 import type { PaneInfo, SnapshotResult, WorkspaceInfo } from "./multiplexer.ts";
 import type { ServerRef } from "./pane.ts";
 import { isShell } from "./shell.ts";
@@ -49,10 +49,10 @@ export async function tmuxSnapshot(server: ServerRef, env: Env, timeoutMs?: numb
       status: "answered",
       instance,
       panes: rows.map((row) => paneOf(row, server, instance)),
-      workspaces: [...new Map(rows.map((row) => [row.window, workspaceOf(row)])).values()],
+      workspaces: [...new Map(rows.map((row) => [row.window, windowOf(row)])).values()],
     };
   } catch (error) {
-    return { status: "unreachable", reason: error instanceof BusError ? error.message : describeError(error) };
+    return { status: "unreachable", reason: causeOf(error) };
   }
 }
 
@@ -76,7 +76,7 @@ function paneOf(row: Row, server: ServerRef, instance: string): PaneInfo {
   };
 }
 
-function workspaceOf(row: Row): WorkspaceInfo {
+function windowOf(row: Row): WorkspaceInfo {
   // Naming a window turns automatic-rename off. Where it is off for all windows, the unnamed keep their shell's name.
   return { id: row.window, label: row.windowName, named: row.renames === "0" && !isShell(row.windowName) };
 }

@@ -7,7 +7,7 @@ import type { Key } from "./multiplexer.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
 import { withPaneLock } from "./pane_lock.ts";
-import { glance, look, type SightOptions } from "./sight.ts";
+import { look, readPane, type SightOptions } from "./sight.ts";
 import { awaitArrival, type Submission, submit, submittable } from "./submit.ts";
 import { survey } from "./survey.ts";
 
@@ -107,7 +107,7 @@ function wantsBrackets({ info, reading, atShell }: Sight, text: string): boolean
 async function awaitRedraw(before: Sight, options: SightOptions): Promise<void> {
   const deadline = performance.now() + REDRAW_MS;
   while (performance.now() < deadline) {
-    const now = await glance(before.info.ref, options).catch(() => undefined);
+    const now = await readPane(before.info.ref, options).catch(() => undefined);
     if (now?.text !== before.text) return;
     await sleep(25);
   }

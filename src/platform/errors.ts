@@ -25,6 +25,16 @@ export function hasCode(error: unknown, ...codes: string[]): error is BusError {
   return error instanceof BusError && codes.includes(error.code);
 }
 
+/** What went wrong, without the next step. */
+export function causeOf(error: unknown): string {
+  return error instanceof BusError ? error.message : describeError(error);
+}
+
+/** The system's words for a failure, without the error number and the call that Deno adds. */
+export function systemCause(error: unknown): string {
+  return describeError(error).replace(/ \(os error.*/, "");
+}
+
 /** One line on anything that was thrown: its cause and, if known, the next step. */
 export function describeError(error: unknown): string {
   if (error instanceof BusError) return error.hint ? `${error.message}; ${error.hint}` : error.message;

@@ -1,10 +1,10 @@
 import type { Env } from "./env.ts";
 import { BusError, describeError } from "./errors.ts";
+import { ifInTime } from "./in_time.ts";
 import { stopProcesses, treeOf } from "./process_tree.ts";
 import { type ProcessRef, tryProcessInfo } from "./processes.ts";
 import { signalChild } from "./run_tool.ts";
 import { onSignals, STOP_SIGNALS, underNohup } from "./signals.ts";
-import { withDeadline } from "./timers.ts";
 
 const FORWARDED: readonly Deno.Signal[] = [...STOP_SIGNALS, "SIGUSR1", "SIGUSR2"];
 const WITNESS_MS = 2000;
@@ -89,7 +89,7 @@ class Witness {
   async saw(signal: Deno.Signal): Promise<boolean> {
     const cat = this.#cat;
     // Somebody may have stopped it, and a signal twice is better than none.
-    if (cat && !await withDeadline(echoes(cat), WITNESS_MS, () => new Error()).catch(() => false)) {
+    if (cat && !await ifInTime(echoes(cat), WITNESS_MS)) {
       signalChild(cat, "SIGKILL");
       if (this.#cat === cat) this.#cat = spawnCat();
       this.#seen.add((await cat.status).signal);

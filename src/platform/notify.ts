@@ -1,6 +1,8 @@
 import { type Env, setting } from "./env.ts";
 import { BusError } from "./errors.ts";
-import { definedVariables, runTool, signalChild } from "./run_tool.ts";
+import { ifInTime } from "./in_time.ts";
+import { signalAll, treeOf } from "./process_tree.ts";
+import { definedVariables, signalChild } from "./run_tool.ts";
 import { firstChars, oneLine, printable } from "./text.ts";
 import { withDeadline } from "./timers.ts";
 
@@ -67,7 +69,7 @@ async function finish(child: Deno.ChildProcess, env: Env): Promise<void> {
       throw error;
     });
     if (code === 0) return;
-    await withDeadline(drained, COMPLAINT_MS, late).catch(() => {});
+    await ifInTime(drained, COMPLAINT_MS);
     throw failure(`exited ${code}${complaint && `: ${firstChars(oneLine(complaint), 200)}`}`);
   } finally {
     await stderr.cancel().catch(() => {});
@@ -78,18 +80,7 @@ async function finish(child: Deno.ChildProcess, env: Env): Promise<void> {
 async function killTree(child: Deno.ChildProcess, env: Env): Promise<void> {
   // Stopped, the shell starts nothing more and keeps its pid.
   signalChild(child, "SIGSTOP");
-  const listing = await runTool("ps", ["-A", "-o", "pid=", "-o", "ppid="], { env, timeoutMs: TIMEOUT_MS })
-    .catch(() => undefined);
-  const rows = [...(listing?.stdout ?? "").matchAll(/(\d+) +(\d+)/g)];
-  const below = (parent: number): number[] =>
-    rows.filter((row) => Number(row[2]) === parent).flatMap((row) => [Number(row[1]), ...below(Number(row[1]))]);
-  for (const pid of below(child.pid)) {
-    try {
-      Deno.kill(pid, "SIGKILL");
-    } catch {
-      // It has ended by itself.
-    }
-  }
+  signalAll(treeOf([child.pid], env), "SIGKILL");
   signalChild(child, "SIGKILL");
   await child.status;
 }

@@ -43,7 +43,8 @@ export function treeOf(roots: number[], env: Env, mark?: string): ProcessRef[] {
   return [...tree].flatMap((pid) => processRef(pid, env) ?? []);
 }
 
-function signalAll(processes: ProcessRef[], signal: Deno.Signal): void {
+/** Signals each of the processes that still runs. */
+export function signalAll(processes: ProcessRef[], signal: Deno.Signal): void {
   for (const { pid, started } of processes) {
     try {
       if (tryProcessInfo(pid)?.started === started) Deno.kill(pid, signal);

@@ -31,7 +31,7 @@ export interface ProcessInfo {
 export type Liveness = "alive" | "dead" | "unknown";
 
 /** The facts of a process, or undefined if it has ended. A zombie has ended. Throws if the system cannot be asked. */
-export function processInfo(pid: number): ProcessInfo | undefined {
+function processInfo(pid: number): ProcessInfo | undefined {
   return Deno.build.os === "linux" ? infoFromProc(pid) : infoFromPs(pid);
 }
 

@@ -13,6 +13,13 @@ export async function connectSocket(path: string): Promise<Deno.Conn | undefined
   }
 }
 
+/** Whether anything accepts connections on a Unix socket. */
+export async function isListening(path: string): Promise<boolean> {
+  const connection = await connectSocket(path);
+  connection?.close();
+  return connection !== undefined;
+}
+
 /** Listens on a Unix socket that only this user can use. */
 export function listenSocket(path: string): Promise<Deno.Listener> {
   return nearSocket(path, (short) => {

@@ -1,6 +1,6 @@
 import type { Reader, Table, Transaction } from "../store/table.ts";
 import type { Kind, Message } from "./message.ts";
-import { readMessages } from "./messages.ts";
+import { byPosition, readMessages } from "./messages.ts";
 import type { Thread } from "./thread.ts";
 
 /** The last message of each kind that was shown. With one per kind, reading some kinds never skips the others. */
@@ -75,7 +75,7 @@ export async function readAfter(reader: Reader, bookmarks: Bookmark[], kinds: Ki
       return messages;
     })
   ));
-  const messages = stretches.flat().sort((a, b) => a.at - b.at || a.seq - b.seq).slice(0, limit);
+  const messages = stretches.flat().sort(byPosition).slice(0, limit);
   return {
     messages,
     more: count - messages.length,

@@ -34,7 +34,7 @@ export async function findDestination(env: Env, flag: string | undefined): Promi
 }
 
 /** The thread of the workspace that holds a pane, or `global` if its multiplexer does not tell in time. */
-export async function destinationOfPane(pane: PaneRef, env: Env): Promise<Destination> {
+async function destinationOfPane(pane: PaneRef, env: Env): Promise<Destination> {
   const { workspaceOf } = await import("../panes/workspace.ts");
   const found = await withDeadline(workspaceOf(pane, env), LOOKUP_MS, () => new Error(`${pane.mux} did not answer`))
     .catch((error: Error) => ({ reason: error.message }));

@@ -20,6 +20,11 @@ export interface Stretch {
   reverse?: boolean;
 }
 
+/** Orders messages as a thread shows them. */
+export function byPosition(a: Pick<Message, "at" | "seq">, b: Pick<Message, "at" | "seq">): number {
+  return a.at - b.at || a.seq - b.seq;
+}
+
 /** Adds a message to a thread as it was read in this transaction. */
 export function appendMessage(tx: Transaction, thread: Thread, draft: Draft): Message {
   withinLimit("the message", draft.body, MAX_BODY);

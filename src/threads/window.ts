@@ -2,7 +2,7 @@ import { DAY, formatDuration } from "../platform/duration.ts";
 import { counted } from "../platform/text.ts";
 import type { Reader } from "../store/table.ts";
 import type { Kind, Message } from "./message.ts";
-import { type Position, readMessages } from "./messages.ts";
+import { byPosition, type Position, readMessages } from "./messages.ts";
 import { messageCount, type Thread } from "./thread.ts";
 
 /** How far back a read goes: the last `limit` messages, none older than `since` milliseconds. */
@@ -58,7 +58,7 @@ export async function readWindow(reader: Reader, threads: Thread[], kinds: Kind[
       window.older += older;
     })
   ));
-  window.messages = window.messages.sort((a, b) => a.at - b.at || a.seq - b.seq).slice(-bounds.limit);
+  window.messages = window.messages.sort(byPosition).slice(-bounds.limit);
   return window;
 }
 

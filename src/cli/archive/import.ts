@@ -1,4 +1,4 @@
-import { importArchive, type Tally } from "../../archive/import.ts";
+import { type FateCounts, importArchive } from "../../archive/import.ts";
 import { type Archive, parseArchive } from "../../archive/parse.ts";
 import { Spool } from "../../archive/spool.ts";
 import { startDaemon } from "../daemon_access.ts";
@@ -42,7 +42,7 @@ function readArchive(file: string, now: number): Archive {
   }
 }
 
-function listed(counts: Tally["added"]): string {
+function listed(counts: FateCounts["added"]): string {
   return Object.entries(counts)
     .map(([type, count]) => `${count} ${type}${count === 1 ? "" : type === "alias" ? "es" : "s"}`).join(", ");
 }

@@ -1,14 +1,13 @@
 import { HARNESSES } from "../../harnesses/harnesses.ts";
-import { BusError, describeError } from "../../platform/errors.ts";
 import { oneLine } from "../../platform/text.ts";
 import type { Cli } from "../cli.ts";
 import { addressOf } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG } from "../flags.ts";
 import { checkDaemon } from "./daemon.ts";
-import { fail, type Finding } from "./finding.ts";
+import { failedWith, type Finding } from "./finding.ts";
 import { checkHerdr, checkTmux } from "./multiplexers.ts";
-import { checkStore, hasStore, remedyOf } from "./store.ts";
+import { checkStore, hasStore } from "./store.ts";
 import { checkIdentity, checkSandbox } from "./surroundings.ts";
 import { checkPath, checkWiring } from "./wiring.ts";
 
@@ -50,7 +49,7 @@ async function attempt(check: string, look: () => Finding | Finding[] | Promise<
   try {
     return [await look()].flat();
   } catch (error) {
-    return [fail(check, error instanceof BusError ? error.message : describeError(error), remedyOf(error))];
+    return [failedWith(check, error)];
   }
 }
 

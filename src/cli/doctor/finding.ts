@@ -1,3 +1,5 @@
+import { BusError, causeOf } from "../../platform/errors.ts";
+
 /** One thing that `doctor` looked at. */
 export type Finding =
   & { check: string; detail: string }
@@ -16,4 +18,10 @@ export function warn(check: string, detail: string, remedy: string): Finding {
 /** Something does not work. */
 export function fail(check: string, detail: string, remedy: string): Finding {
   return { check, status: "fail", detail, remedy };
+}
+
+/** Something threw. The remedy is the next step that the error names, if it names one. */
+export function failedWith(check: string, error: unknown): Finding {
+  const remedy = (error instanceof BusError && error.hint) || "mend that, and run `muxbus doctor` again";
+  return fail(check, causeOf(error), remedy);
 }

@@ -1,5 +1,5 @@
 import type { Env } from "../../platform/env.ts";
-import { BusError, describeError, hasCode } from "../../platform/errors.ts";
+import { hasCode } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { runTool } from "../../platform/run_tool.ts";
 import { selfCommand } from "../../platform/self.ts";
@@ -7,7 +7,7 @@ import { FORMAT_VERSION } from "../../store/access.ts";
 import { stateDir } from "../../store/state_dir.ts";
 import { openStore } from "../../store/store.ts";
 import { storeUrl } from "../../store/store_url.ts";
-import { fail, type Finding, ok, warn } from "./finding.ts";
+import { fail, failedWith, type Finding, ok, warn } from "./finding.ts";
 
 const READ_ALL_MS = 30_000;
 const WRITE_MS = 3000;
@@ -46,7 +46,7 @@ export async function checkStore(env: Env): Promise<Finding> {
   try {
     await store.transact((tx) => tx.next("doctor"));
   } catch (error) {
-    return fail("store", error instanceof BusError ? error.message : describeError(error), remedyOf(error));
+    return failedWith("store", error);
   }
   if ((statIfPresent(directory)?.mode ?? 0) & 0o022) {
     return warn("store", `other users can write to ${directory}`, `chmod 700 ${directory}`);
@@ -71,9 +71,4 @@ async function readInChild(env: Env, where: string): Promise<Finding | undefined
     if (!hasCode(error, "tool_timeout")) throw error;
     return warn("store", `${where} is too large to read whole here`, "muxbus thread prune --older-than 90d");
   }
-}
-
-/** The next step that an error names. */
-export function remedyOf(error: unknown): string {
-  return (error instanceof BusError && error.hint) || "mend that, and run `muxbus doctor` again";
 }

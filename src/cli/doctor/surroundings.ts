@@ -1,6 +1,6 @@
 import { findCaller, formatIdentity, namedCaller } from "../../agents/identity.ts";
 import { type Env, firstSet } from "../../platform/env.ts";
-import { describeError } from "../../platform/errors.ts";
+import { systemCause } from "../../platform/errors.ts";
 import { listenSocket } from "../../platform/unix_socket.ts";
 import { stateDir } from "../../store/state_dir.ts";
 import type { Store } from "../../store/store.ts";
@@ -32,7 +32,7 @@ export async function checkSandbox(env: Env): Promise<Finding> {
     await listenSocket(`${scratch}/s`);
   } catch (error) {
     const what = scratch ? "use a Unix socket, as tmux and the daemon need" : `write in ${directory}`;
-    const cause = describeError(error).replace(/ \(os error.*/, "");
+    const cause = systemCause(error);
     return fail("sandbox", `cannot ${what} (${cause})${sign ? `; $${sign.name} says this is a sandbox` : ""}`, remedy);
   } finally {
     if (scratch) Deno.removeSync(scratch, { recursive: true });

@@ -40,14 +40,14 @@ export const RESOURCE_WORD: Words = {
 export const RESOURCE_WORDS: Words = { ...RESOURCE_WORD, max: 32 };
 
 /** `--thread` on a command that it cannot affect. */
-export const IDLE_THREAD_FLAG: Flag<string | undefined> = textFlag(
+export const IGNORED_THREAD_FLAG: Flag<string | undefined> = textFlag(
   "ID",
   "Changes nothing: leases are global",
   "thread",
 );
 
-/** Says that {@link IDLE_THREAD_FLAG} changed nothing, so that nobody trusts it as a filter. */
-export function noteIdleThread(cli: Cli, thread: string | undefined): void {
+/** Says that {@link IGNORED_THREAD_FLAG} changed nothing, so that nobody trusts it as a filter. */
+export function noteIgnoredThread(cli: Cli, thread: string | undefined): void {
   if (thread !== undefined) cli.notice("--thread changes nothing here: leases are global, the same in every thread");
 }
 

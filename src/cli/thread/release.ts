@@ -6,17 +6,17 @@ import { describeElapsed } from "../../leases/wording.ts";
 import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { AS_FLAG, JSON_FLAG } from "../flags.ts";
-import { IDLE_THREAD_FLAG, noteIdleThread, RESOURCE_WORDS } from "./claiming.ts";
+import { IGNORED_THREAD_FLAG, noteIgnoredThread, RESOURCE_WORDS } from "./claiming.ts";
 import { holdJson } from "./json.ts";
 
 export default defineCommand({
   brief: "Give a claimed resource back",
   details: "It fails if you do not hold it, as when your lease has lapsed.",
   examples: ["muxbus thread release browser"],
-  flags: { as: AS_FLAG, thread: IDLE_THREAD_FLAG, json: JSON_FLAG },
+  flags: { as: AS_FLAG, thread: IGNORED_THREAD_FLAG, json: JSON_FLAG },
   words: RESOURCE_WORDS,
   async run(cli, flags, words): Promise<void> {
-    noteIdleThread(cli, flags.thread);
+    noteIgnoredThread(cli, flags.thread);
     const { store, env } = cli;
     const holder = (await requireCaller(store, env, flags.as)).identity;
     const released = await release(

@@ -7,7 +7,7 @@ import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG } from "../flags.ts";
 import { type Cell, formatTable } from "../table.ts";
-import { IDLE_THREAD_FLAG, noteIdleThread } from "./claiming.ts";
+import { IGNORED_THREAD_FLAG, noteIgnoredThread } from "./claiming.ts";
 import { holdJson } from "./json.ts";
 
 const HEADER = ["RESOURCE", "HOLDER", "SINCE", "HELD", "EXPIRES", "WHY"];
@@ -15,9 +15,9 @@ const HEADER = ["RESOURCE", "HOLDER", "SINCE", "HELD", "EXPIRES", "WHY"];
 export default defineCommand({
   brief: "Show who holds what, until when, and who waits",
   examples: ["muxbus thread status"],
-  flags: { json: JSON_FLAG, thread: IDLE_THREAD_FLAG },
+  flags: { json: JSON_FLAG, thread: IGNORED_THREAD_FLAG },
   async run(cli, flags): Promise<void> {
-    noteIdleThread(cli, flags.thread);
+    noteIgnoredThread(cli, flags.thread);
     const leases = await cli.store.read((reader) => readLeases(reader, cli.env));
     const holds = grants(leases.holds);
     if (flags.json) return cli.json(holds.map((hold) => holdJson(hold, waitingFor(hold.resource, leases.places))));
