@@ -16,14 +16,20 @@ export async function withPaneLock<T>(
   const entry = inUse.get(path) ?? { lock: new FileLock(path), users: 0 };
   inUse.set(path, entry);
   entry.users++;
+  const leave = (): void => {
+    if (--entry.users > 0) return;
+    inUse.delete(path);
+    entry.lock.close();
+  };
+  let gaveUp = false;
   try {
     const release = await entry.lock.acquire(waitMs);
+    gaveUp = !release;
     return release && await work().finally(release);
   } finally {
-    if (--entry.users === 0) {
-      inUse.delete(path);
-      entry.lock.close();
-    }
+    // A request that was given up still has its thread, so later ones must queue behind it and not take another.
+    if (gaveUp) void entry.lock.settled().then(leave);
+    else leave();
   }
 }
 

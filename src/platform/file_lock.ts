@@ -32,6 +32,11 @@ export class FileLock {
     }
   }
 
+  /** Resolves once every request so far has had its turn, also those that were given up. */
+  async settled(): Promise<void> {
+    await this.#turn;
+  }
+
   /** Closes the file, which also releases the lock. */
   close(): void {
     this.#file.close();
