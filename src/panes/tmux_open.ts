@@ -8,6 +8,9 @@ import { tmuxSnapshot } from "./tmux_snapshot.ts";
 // A new server hands its starter's environment to every pane it will ever have, so who and where the starter is stays out.
 const PERSONAL =
   /^(TMUX$|TMUX_PANE$|HERDR_|(MUXBUS|BERMUDA|HERDLET)_(?!(HOME|STATE_DIR|STORE|STORE_TOKEN|NOTIFY|SOCKET|HOST)$))/;
+// A coding agent marks its shell commands with these, by which every later pane would pass for that agent.
+const SET_BY_AGENTS =
+  /^(CLAUDECODE|CLAUDE_(PID|CODE_SESSION_ID)|CODEX_(SESSION|THREAD)_ID|GEMINI_CLI|OPENCODE(_PID)?)$/;
 
 /** Starts a command in a new tmux pane, and a server and a session for it if there are none. */
 export async function openTmuxPane(server: ServerRef, env: Env, request: OpenRequest): Promise<PaneRef> {
@@ -25,7 +28,9 @@ export async function openTmuxPane(server: ServerRef, env: Env, request: OpenReq
 
   if (snapshot.status !== "answered" || snapshot.panes.length === 0) {
     Deno.mkdirSync(server.socket.replace(/[^/]*$/, "") || ".", { recursive: true, mode: 0o700 });
-    const shared = Object.fromEntries(Object.entries(env).filter(([variable]) => !PERSONAL.test(variable)));
+    const shared = Object.fromEntries(
+      Object.entries(env).filter(([variable]) => !PERSONAL.test(variable) && !SET_BY_AGENTS.test(variable)),
+    );
     // new-session keeps -e for all later panes of the session, but these variables are for this pane alone.
     const forget = Object.keys(request.env).map((variable) => ["set-environment", "-u", "--", variable]);
     return created(outputOf(await runTmux(server.socket, shared, [["new-session", ...name, ...words], ...forget])));

@@ -44,8 +44,9 @@ onTmux("a pane opens beside its caller, or in the named window, or where there i
 
 onTmux("a server that is started for a pane keeps nobody's name", async ({ bus, ref, env, tmux }) => {
   await tmux.stop();
-  const mux = multiplexerFor(ref("%0"), { ...env, MUXBUS_ID: "starter" });
-  const command = ["sh", "-c", 'echo "[$MUXBUS_ID] $MUXBUS_HOME"; cat'];
+  const starter = { MUXBUS_ID: "starter", CLAUDE_PID: "7", CLAUDE_CODE_SESSION_ID: "s", CODEX_THREAD_ID: "t" };
+  const mux = multiplexerFor(ref("%0"), { ...env, ...starter });
+  const command = ["sh", "-c", `echo "[$${Object.keys(starter).join("$")}] $MUXBUS_HOME"; cat`];
   try {
     const first = await mux.open({ command, cwd: bus.cwd, env: { MUXBUS_ID: "worker" } });
     const second = await mux.open({ command, cwd: bus.cwd, env: {} });
