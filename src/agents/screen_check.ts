@@ -7,7 +7,7 @@ import { hostName } from "../platform/host.ts";
 import { type Agent, isRunning, positionOf, type Report } from "./agent.ts";
 import { journalEnd } from "./journal.ts";
 import { hasExited } from "./liveness.ts";
-import { applyReport, listAgents } from "./records.ts";
+import { applyReport, findAgent, listAgents } from "./records.ts";
 import type { Registry } from "./registry.ts";
 
 const QUIET_MS = 1500;
@@ -73,9 +73,11 @@ export class ScreenCheck {
     const sight = hasExited(agent, env) ? undefined : await look(agent.place!, { env, reader: readScreen });
     const correction = sight && "reading" in sight ? correctionFor(agent, sight.reading) : undefined;
     if (correction && correction.state === watch.suspected) {
-      await store.transact((tx) =>
-        applyReport(tx, { id: agent.id, ...correction, ifPosition: watch.position }, policy)
-      );
+      await store.transact(async (tx) => {
+        // A report would make a record anew that was removed during the look.
+        if (!await findAgent(tx, agent.id, policy)) return;
+        await applyReport(tx, { id: agent.id, ...correction, ifPosition: watch.position }, policy);
+      });
     }
     watch.suspected = correction?.state;
     watch.nextAt = correction ? now : now + Math.min((now - agent.updated) / 10, LONGEST_PAUSE_MS);
