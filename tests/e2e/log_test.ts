@@ -40,6 +40,11 @@ e2e("what a closed pipe did not take stays unread", async (bus) => {
   assert.equal(await bodies(bus, "--unread", "--as", "bob"), "m1 m2");
 });
 
+e2e("--grep keeps a pattern's own flags", async (bus) => {
+  await bus.run(["thread", "post", "--as", "ada", "one\ntwo"]);
+  assert.equal(await bodies(bus, "--grep", "(?s)ONE.two"), "one\ntwo");
+});
+
 e2e("--grep searches past the limit, and with --unread marks nothing as read", async (bus) => {
   await seed(bus, (store) => fill(store, "global", 120));
   assert.equal(await bodies(bus, "--grep", "^M(2|119)$"), "m2 m119");

@@ -47,7 +47,7 @@ export default defineCommand({
     if (flags.all && flags.thread) cli.notice("--all reads every thread, so --thread changes nothing");
     const selection: Selection = {
       kinds: parseKinds(flags.kind ?? []),
-      pattern: flags.grep === undefined ? undefined : new RegExp(parsePattern(flags.grep), "im"),
+      pattern: flags.grep === undefined ? undefined : parsePattern(flags.grep, "im"),
       destination: flags.all ? undefined : await destinationFor(cli, flags.thread),
     };
     const { bounds, notice } = clampBounds(flags);
