@@ -28,6 +28,7 @@ export async function openView(cli: Cli, state: State, scope: Scope, perform: Pe
       return await (bus ??= await openBus(cli)).agents();
     } catch (error) {
       // A named daemon may have gone, so the next read chooses its way afresh.
+      bus?.client?.close();
       bus = undefined;
       throw error;
     }
