@@ -6,7 +6,7 @@ import { appendChange, journalEnd } from "./journal.ts";
 import { isExpired, type Policy } from "./policy.ts";
 import type { SessionMemory } from "./session_memory.ts";
 
-const AGENTS: Table<[id: string], Agent> = { name: "agent" };
+const AGENTS: Table<[id: string], Agent> = { name: "agent", remembered: true };
 const OCCUPANTS: Table<[server: string, pane: string], { id: string }> = { name: "occupant" };
 const SWEEP_BATCH = 100;
 

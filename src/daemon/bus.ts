@@ -123,6 +123,7 @@ export class Bus {
       } catch (error) {
         if (hasCode(error, "timeout", "daemon_silent")) break;
         if (!hasCode(error, "daemon_lost")) throw error;
+        client?.close();
         client = undefined;
       }
     }

@@ -15,15 +15,15 @@ export class FileLock {
   /** Waits up to `ms` for the lock. Returns the function that releases it, or undefined when time ran out. */
   async acquire(ms: number): Promise<(() => void) | undefined> {
     const released = Promise.withResolvers<void>();
-    const locked = this.#turn.then(() => this.#file.lock(true));
+    const locked = this.#turn.then(() => this.#tryAtOnce() ? undefined : this.#file.lock(true));
     this.#turn = locked.then(() => released.promise, () => {});
     const release = (): void => {
       this.#file.unlockSync();
       released.resolve();
     };
-    const late = new Deno.errors.TimedOut();
+    let late: Error | undefined;
     try {
-      await withDeadline(locked, ms, () => late);
+      await withDeadline(locked, ms, () => late = new Deno.errors.TimedOut());
       return release;
     } catch (error) {
       if (error !== late) throw error;
@@ -35,6 +35,11 @@ export class FileLock {
   /** Resolves once every request so far has had its turn, also those that were given up. */
   async settled(): Promise<void> {
     await this.#turn;
+  }
+
+  /** Waiting takes a trip to another thread, even for a free lock. Deno 1.41 has no other way. */
+  #tryAtOnce(): boolean {
+    return (this.#file as Partial<Deno.FsFile>).tryLockSync?.(true) ?? false;
   }
 
   /** Closes the file, which also releases the lock. */

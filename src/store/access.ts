@@ -2,6 +2,7 @@ import { BusError, describeError } from "../platform/errors.ts";
 import { type Database, HEAD_KEY, type Row } from "./database.ts";
 import { decodeValue, encodeValue } from "./encoding.ts";
 import { damaged, explainFailure } from "./failures.ts";
+import type { RecentWrites } from "./recent_writes.ts";
 import type { Entry, Key, Range, Table, Topic, Transaction } from "./table.ts";
 
 export { HEAD_KEY };
@@ -13,6 +14,8 @@ export const FORMAT_VERSION: number = 1;
 export interface Head {
   format: number;
   counters: Record<string, number>;
+  /** How many commits there have been. */
+  commits?: number;
   /** How often each doorbell has rung, which tells those who watch the head whom to wake. */
   rings?: Partial<Record<Topic, number>>;
 }
@@ -22,6 +25,7 @@ export interface AccessContext {
   database: Database;
   where: string;
   clock: () => number;
+  recent: RecentWrites;
   /** Told how many keys each read fetched. */
   onRead: (keys: number) => void;
 }
@@ -35,6 +39,7 @@ export class Access implements Transaction {
   readonly #head: Head;
   readonly #headVersion: string | null;
   readonly #writes = new Map<string, { key: Key; value: unknown }>();
+  readonly #remembered = new Map<string, unknown>();
   #counted = false;
 
   private constructor(context: AccessContext, head: Row | undefined) {
@@ -66,8 +71,11 @@ export class Access implements Transaction {
 
   async get<K extends Key, V>(table: Table<K, V>, key: K): Promise<V | undefined> {
     const full = [table.name, ...key];
-    const written = this.changed ? this.#writes.get(JSON.stringify(full)) : undefined;
+    const id = JSON.stringify(full);
+    const written = this.#writes.get(id);
     if (written) return written.value as V | undefined;
+    const recent = this.#context.recent.at(this.#head.commits ?? 0);
+    if (recent?.has(id)) return recent.get(id) as V | undefined;
     this.#context.onRead(1);
     const entry = await explained(this.#context.database.get(full), this.#context.where);
     return entry && this.#decode(entry.value) as V;
@@ -85,7 +93,9 @@ export class Access implements Transaction {
 
   set<K extends Key, V>(table: Table<K, V>, key: K, value: V | undefined, options?: { quiet: boolean }): void {
     const full = [table.name, ...key];
-    this.#writes.set(JSON.stringify(full), { key: full, value });
+    const id = JSON.stringify(full);
+    this.#writes.set(id, { key: full, value });
+    if (table.remembered) this.#remembered.set(id, value);
     if (table.topic && !options?.quiet) this.topics.add(table.topic);
   }
 
@@ -100,9 +110,13 @@ export class Access implements Transaction {
   /** Commits the writes. Returns false, having changed nothing, if another transaction committed since `begin`. */
   async commit(wanted: () => boolean): Promise<boolean> {
     for (const topic of this.topics) (this.#head.rings ??= {})[topic] = (this.#head.rings?.[topic] ?? 0) + 1;
+    const commit = this.#head.commits = (this.#head.commits ?? 0) + 1;
     const writes = [{ key: HEAD_KEY, value: this.#head }, ...this.#writes.values()]
       .map(({ key, value }) => ({ key, value: value === undefined ? undefined : encodeValue(value) }));
-    return await explained(this.#context.database.commit(this.#headVersion, writes, wanted), this.#context.where);
+    const { database, where, recent } = this.#context;
+    const stored = await explained(database.commit(this.#headVersion, writes, wanted), where);
+    if (stored) recent.add(commit, this.#remembered);
+    return stored;
   }
 
   /** Whether nothing has been committed since `begin`, so that all the reads saw one state. */

@@ -7,6 +7,7 @@ import type { Backend } from "./backend.ts";
 import { Doorbell, type Listener } from "./doorbell.ts";
 import { explainFailure, isContention, Outage, unconfirmed } from "./failures.ts";
 import { LocalBackend } from "./local_backend.ts";
+import { RecentWrites } from "./recent_writes.ts";
 import { SharedBackend } from "./shared/shared_backend.ts";
 import { busDir } from "./state_dir.ts";
 import { storeToken, storeUrl } from "./store_url.ts";
@@ -40,6 +41,7 @@ export class Store {
   readonly now: () => number;
   readonly #backend: Backend;
   readonly #deadlineMs: number;
+  readonly #recent = new RecentWrites();
   readonly #doorbells = new Map<Topic, Doorbell>();
   #accesses = 0;
   // Closing waits for an access under way, which a suspended process can hold up for ever.
@@ -127,6 +129,7 @@ export class Store {
       database,
       where: this.#backend.where,
       clock: this.now,
+      recent: this.#recent,
       onRead: (keys) => this.keysRead += keys,
     });
   }

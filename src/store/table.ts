@@ -4,12 +4,14 @@ export type Key = readonly (string | number)[];
 /** The doorbells. A waiter listens to the one for the kind of change that it cares about. */
 export type Topic = "agents" | "leases" | "threads" | "mentions" | `agents-${number}`;
 
-/** A family of keys `K` with values `V`. Each module declares its own tables, and nothing else touches them. */
+/** A family of keys `K` with values `V`. Each module declares its own tables, and only the archive also reads them. */
 export interface Table<K extends Key, V> {
   /** The first part of every key. It is part of the store's format. */
   readonly name: string;
   /** The doorbell that a write to this table rings. */
   readonly topic?: Topic;
+  /** A process keeps what it writes here, to read it back while no other commits. Never change such a value. */
+  readonly remembered?: boolean;
   /** Never set: it only carries the types. */
   readonly shape?: [K, V];
 }
