@@ -7,6 +7,9 @@ import { type Tally, tally, verdict } from "./lib/tally.ts";
 // These need programs that the other tests do not, and run only when named.
 const SEPARATE_SUITES = ["tests/agents-real/", "tests/shared-store/"];
 
+// Tests spend much of their time waiting, so a small machine runs more files at once than it has cores.
+const JOBS = Math.max(4, navigator.hardwareConcurrency);
+
 function testFiles(paths: string[]): string[] {
   if (paths.length === 0) {
     return testFiles([join(ROOT, "tests")]).filter((file) => !SEPARATE_SUITES.some((dir) => file.startsWith(dir)));
@@ -29,7 +32,11 @@ async function runTests(files: string[], flags: string[], target: "binary" | "so
     const { success } = await new Deno.Command(Deno.execPath(), {
       args: ["test", "--allow-all", "--no-check", "--parallel", `--junit-path=${report}`, ...flags, ...files],
       cwd: ROOT,
-      env: { MUXBUS_TEST_TARGET: target, MUXBUS_TEST_TMP: scratch },
+      env: {
+        MUXBUS_TEST_TARGET: target,
+        MUXBUS_TEST_TMP: scratch,
+        DENO_JOBS: Deno.env.get("DENO_JOBS") ?? String(JOBS),
+      },
     }).spawn().status;
     return tally(await Deno.readTextFile(report).catch(() => ""), success);
   } finally {

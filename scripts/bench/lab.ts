@@ -58,6 +58,8 @@ export class Site {
   /** Starts its daemon, and returns that once it listens. */
   async serve(): Promise<Deno.ChildProcess> {
     const daemon = this.spawn(["serve"]);
+    // A daemon that logs would stop once its pipe was full.
+    for (const stream of [daemon.stdout, daemon.stderr]) void stream.pipeTo(new WritableStream());
     for (let tries = 0; tries < 1000; tries++, await sleep(20)) {
       const connection = await connectSocket(this.socket);
       connection?.close();
