@@ -68,7 +68,9 @@ function readAlike(a: Recipient, b: Recipient): boolean {
 }
 
 function answering(name: string, candidates: Candidate[]): Candidate[] {
-  for (const reading of readings(name)) {
+  for (const [index, reading] of readings(name).entries()) {
+    // Where agents are named shop/dev and the like, @shop/typo is one that is not there, not everybody in shop.
+    if (index > 0 && candidates.some(({ names }) => names.some((known) => known.startsWith(`${reading}/`)))) break;
     for (const field of ["names", "nicknames"] as const) {
       const matches = candidates.filter((candidate) => candidate[field].includes(reading));
       if (matches.length > 0) return matches;

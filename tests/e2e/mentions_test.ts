@@ -145,3 +145,9 @@ e2e("a mention for a program that has exited is not typed into the next one in i
   await crew.untilReasons(([reason]) => /exited/.test(reason ?? ""));
   assert.doesNotMatch(await tmux.capture(tmux.pane), /wake up/);
 });
+
+e2e("a mistyped role reaches nobody, though its project's agents work in a directory of that name", async (bus) => {
+  await bus.ok(["report", "--id", "shop/dev", "--state", "idle", "--cwd", "/srv/shop"]);
+  const { stderr } = await bus.ok(["thread", "post", "--as", "pat", "@shop/dve hello"]);
+  assert.equal(stderr, "muxbus: nobody live answers to @shop/dve\n");
+});
