@@ -2,7 +2,7 @@ import { refusalError, refuse } from "../panes/guards.ts";
 import type { PaneRef } from "../panes/pane.ts";
 import { withPaneLock } from "../panes/pane_lock.ts";
 import { SECOND } from "../platform/duration.ts";
-import { hasCode } from "../platform/errors.ts";
+import { BusError, hasCode } from "../platform/errors.ts";
 import { stateDir } from "../store/state_dir.ts";
 import { isRunning, promptDigest } from "./agent.ts";
 import { isMirrored } from "./detected_mirror.ts";
@@ -54,7 +54,11 @@ export async function waitForTurn(roster: Roster, before: AgentDetail, turn: Tur
   const prompt = rests && !starting ? undefined : promptDigest(turn.prompt);
   const params = { id, states, edge: true, since, prompt };
   const mayAbsorb = before.hooked || isMirrored(before);
-  if (!mayAbsorb && !starting) return await roster.wait({ ...params, timeout_ms: timeoutMs });
+  if (!mayAbsorb && !starting) {
+    return await roster.wait({ ...params, timeout_ms: timeoutMs }).catch((error: unknown) => {
+      throw hasCode(error, "timeout") ? turnTimedOut(id, states) : error;
+    });
+  }
   const deadline = performance.now() + (timeoutMs || Infinity);
   for (let left; (left = deadline - performance.now()) > 0;) {
     try {
@@ -70,5 +74,12 @@ export async function waitForTurn(roster: Roster, before: AgentDetail, turn: Tur
       return await roster.wait({ id, states: [agent.state], edge: true, since });
     }
   }
-  throw timedOut({ ids: [id], states, timeoutMs });
+  throw turnTimedOut(id, states);
+}
+
+function turnTimedOut(id: string, states: string[]): BusError {
+  return new BusError("timeout", `the text was sent to ${id}, but its turn did not end in time`, {
+    hint: `do not send it again: go on with \`muxbus wait --id ${id} --state ${states.join(",")}\``,
+    details: timedOut({ ids: [id], states }).details,
+  });
 }

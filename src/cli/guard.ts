@@ -31,7 +31,9 @@ export default defineCommand({
     } else if (barriers.length > 0) {
       write("stderr", `muxbus: ${describeBarriers(barriers, now)}\n`);
       if (holders.length === 0) {
-        cli.notice("this shell has no identity; if the claim is yours, pass --as NAME or set MUXBUS_ID");
+        cli.notice("this shell has no identity; if the claim is yours, set MUXBUS_ID=NAME or pass --as NAME");
+      } else if (barriers.some(({ hold }) => holders.some(({ name }) => name === hold.holder.name))) {
+        cli.notice("a claim under your name was made in another shell or pane, which counts as another holder");
       }
     }
     return barriers.length > 0 ? 1 : 0;

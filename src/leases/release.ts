@@ -10,6 +10,8 @@ import { dropHold, lossesOf, sweepLeases } from "./ledger.ts";
 import { currentName } from "./resource.ts";
 import { describeHold, describeLoss } from "./wording.ts";
 
+const NAMESAKE_HINT = "that is your name in another shell or pane: release it there, or use `muxbus thread break`";
+
 /** Who gives back what. */
 export type Releaser = Pick<Claimant, "holder" | "resources" | "inside">;
 
@@ -62,9 +64,14 @@ async function releasable(tx: Transaction, holds: Hold[], releaser: Releaser, re
   const lost = loss ? `your lease ${describeLoss(loss)}, and ` : "";
   const holders = grants(current).map((hold) => describeHold(hold, tx.now)).join(", and by ");
   const wrapped = current.some((hold) => hold.run && sameHolder(hold.holder, releaser.holder));
+  const namesake = current.some((hold) => hold.holder.name === releaser.holder.name);
   const state = holders ? `it is held by ${holders}` : "nobody holds it";
   throw new BusError("not_held", `${resource} is not held by ${formatIdentity(releaser.holder)}: ${lost}${state}`, {
-    hint: wrapped ? "a `thread with` releases its own lease when its command ends" : undefined,
+    hint: wrapped
+      ? "a `thread with` releases its own lease when its command ends"
+      : namesake
+      ? NAMESAKE_HINT
+      : undefined,
     details: { resource },
   });
 }

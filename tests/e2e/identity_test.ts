@@ -22,7 +22,12 @@ e2e("one shell is one holder across its commands, and another shell of that name
   bus.env.MUXBUS_ID = "ada";
   const first = await bus.sh("muxbus thread claim a && muxbus thread release a && muxbus thread claim b; exit");
   assert.equal(first.code, 0, first.stderr);
-  await assertRefused(bus, ["thread", "release", "b"], 1, /b is not held by ada#\d+: it is held by ada#\d+/);
+  await assertRefused(
+    bus,
+    ["thread", "release", "b"],
+    1,
+    /b is not held by ada#\d+: it is held by ada#\d+.*another shell or pane/,
+  );
 });
 
 e2e("a shell with no name is the agent that is registered in its pane", async (bus) => {
