@@ -19,7 +19,7 @@ const PARTS = new Map<string, (lab: Lab, rounds: number) => Promise<Row[]>>([
 ]);
 
 async function main(args: string[]): Promise<number> {
-  const rounds = Number(args.find((arg) => arg.startsWith("--rounds="))?.split("=")[1] ?? 60);
+  const rounds = Number(args.find((arg) => arg.startsWith("--rounds="))?.split("=")[1] ?? 30);
   const named = args.filter((arg) => !arg.startsWith("--rounds="));
   if (!(rounds >= 1) || named.some((name) => !PARTS.has(name))) {
     throw new Error(`usage: bench [--rounds=N] [${[...PARTS.keys()].join("|")}]...`);
@@ -35,9 +35,10 @@ async function main(args: string[]): Promise<number> {
     }
   } finally {
     await lab.clear();
+    // Also after a failure, so that the parts before it were not measured in vain.
+    console.log(formatRows(rows));
     await Deno.remove(lab.root, { recursive: true });
   }
-  console.log(formatRows(rows));
   return 0;
 }
 

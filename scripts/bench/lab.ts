@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { signalChild } from "../../src/platform/run_tool.ts";
 import { sleep } from "../../src/platform/timers.ts";
 import { connectSocket } from "../../src/platform/unix_socket.ts";
 import { build } from "../build.ts";
@@ -125,7 +126,7 @@ export class Lab {
   async clear(): Promise<void> {
     for (const cleanUp of this.#cleanUps.splice(0)) await cleanUp();
     const children = [...this.#children];
-    for (const child of children) child.kill("SIGKILL");
+    for (const child of children) signalChild(child, "SIGKILL");
     await Promise.all(children.map((child) => child.status));
   }
 }
