@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { agentTopic } from "../../src/agents/journal.ts";
 import { e2e, type Sandbox, until } from "../support/e2e.ts";
 import { serve, withPeers } from "../support/socket.ts";
 
@@ -109,7 +110,7 @@ e2e("a state that lasts for one commit wakes a waiting command and reaches a wat
 
 e2e("Ctrl-C ends a wait quietly with 130", async (bus) => {
   const waiter = bus.spawn("wait --id a --state done".split(" "));
-  await until(() => existsSync(`${bus.state}/agents.bell`), "the waiter to listen");
+  await until(() => existsSync(`${bus.state}/${agentTopic("a")}.bell`), "the waiter to listen");
   waiter.kill("SIGINT");
   assert.deepEqual(await waiter.closed, { code: 130, stdout: "", stderr: "" });
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { agentTopic } from "../../src/agents/journal.ts";
 import { e2e, type Process, type Sandbox, until } from "../support/e2e.ts";
 import { Peer, serve, withPeers } from "../support/socket.ts";
 
@@ -28,7 +29,7 @@ function report(bus: Sandbox, state: string) {
 e2e("a running wait wakes after kill -9 of the daemon", async (bus) => {
   const daemon = await serve(bus);
   const waiter = bus.spawn(WAIT);
-  await until(() => existsSync(`${bus.state}/agents.bell`), "the waiter to listen");
+  await until(() => existsSync(`${bus.state}/${agentTopic("a")}.bell`), "the waiter to listen");
   daemon.kill("SIGKILL");
   await daemon.closed;
   await report(bus, "done");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { processInfo } from "../../src/platform/processes.ts";
+import { tryProcessInfo } from "../../src/platform/processes.ts";
 import { assertRefused } from "../cli/refusal.ts";
 import { onHerdr } from "../herdr/stand_in.ts";
 import { e2e, until } from "../support/e2e.ts";
@@ -64,7 +64,7 @@ e2e("an older daemon that is stopped is replaced all the same, and the report st
   const turn = Deno.openSync(`${bus.state}/store.lock`, { write: true });
   await turn.lock(true);
   old.kill("SIGSTOP");
-  await until(() => processInfo(old.pid)?.stopped, "the daemon to stop");
+  await until(() => tryProcessInfo(old.pid)?.stopped, "the daemon to stop");
   turn.close();
   await bus.ok(["report", "--id", "a", "--state", "done"]);
   await old.closed;

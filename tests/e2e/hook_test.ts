@@ -112,6 +112,9 @@ const CROWD = TARGET === "binary" ? 50 : 12;
 
 e2e(`of ${CROWD} hooks at once, none is lost`, async (bus) => {
   const ids = Array.from({ length: CROWD }, (_, index) => `agent${index}`);
-  await Promise.all(ids.map((id) => hook(bus, id, "UserPromptSubmit")));
+  // From files: this process writes no pipe until it has started them all, and the first would give up on its input.
+  for (const id of ids) Deno.writeTextFileSync(`${bus.cwd}/${id}`, payload("UserPromptSubmit", id));
+  const script = 'for id in agent*; do MUXBUS_ID="$id" MUXBUS_DEBUG=1 muxbus hook < "$id" & done; wait';
+  assert.equal((await bus.sh(script)).stderr, "");
   assert.deepEqual(await roster(bus), ids.map((id) => `${id} working ${id} -`).sort());
 });
