@@ -4,7 +4,14 @@ import type { Completion, Flag } from "./definition.ts";
 
 /** A flag with no value. */
 export function switchFlag(brief: string): Flag<boolean> {
-  return { brief, parse: Boolean };
+  return { brief, parse: parseSwitch };
+}
+
+function parseSwitch(text: string): boolean {
+  const word = text.toLowerCase();
+  if (["true", "t", "yes", "y", "on", "1", ""].includes(word)) return true;
+  if (["false", "f", "no", "n", "off", "0"].includes(word)) return false;
+  throw new BusError("usage", `"${text}" is neither true nor false`);
 }
 
 /** A flag with any text. */

@@ -3,12 +3,12 @@ import { BusError, hasCode } from "../platform/errors.ts";
 import { nearest } from "../platform/nearest.ts";
 import { calledAs } from "../platform/self.ts";
 import { VERSION } from "../platform/version.ts";
-import { sortArguments } from "./arguments.ts";
+import { type Arguments, sortArguments } from "./arguments.ts";
 import { Cli } from "./cli.ts";
 import type { Command, Group } from "./definition.ts";
 import { type ErrorForm, reportFailure } from "./failure.ts";
+import { parseFlags } from "./flag_values.ts";
 import { asksForVersion, findRoute, takeSocketFlag } from "./route.ts";
-import { parseFlags } from "./stricli.ts";
 
 /** Runs one command line and returns its exit code. */
 export async function main(args: string[], env: Env): Promise<number> {
@@ -27,8 +27,7 @@ export async function main(args: string[], env: Env): Promise<number> {
     const formOf = (json: unknown): ErrorForm => json ? "json" : command.printsEnvelope ? "envelope" : "none";
     form = formOf(sorted.flags.has("json"));
     if (sorted.help) return await printHelp(cli, command, path);
-    const flags = await (sorted.fault ? Promise.reject(sorted.fault) : parseFlags(command, sorted.flags))
-      .catch((error: unknown) => Promise.reject(pointToHelp(error, path)));
+    const flags = flagsOf(command, sorted, path);
     form = formOf(flags.json);
     await standIn?.bridgeOldPaths(cli);
     return await command.run(cli, flags, sorted.words, sorted.program) ?? 0;
@@ -75,7 +74,12 @@ async function printHelp(cli: Cli, command: Command, path: string[]): Promise<nu
   return 0;
 }
 
-function pointToHelp(error: unknown, path: string[]): unknown {
-  if (!hasCode(error, "usage") || error.hint || error.message.includes("; ")) return error;
-  return new BusError("usage", error.message, { hint: `see \`${path.join(" ")} --help\`` });
+function flagsOf(command: Command, { flags, fault }: Arguments, path: string[]): Record<string, unknown> {
+  try {
+    if (fault) throw fault;
+    return parseFlags(command, flags);
+  } catch (error) {
+    if (!hasCode(error, "usage") || error.hint || error.message.includes("; ")) throw error;
+    throw new BusError("usage", error.message, { hint: `see \`${path.join(" ")} --help\`` });
+  }
 }

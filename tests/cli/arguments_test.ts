@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { sortArguments } from "../../src/cli/arguments.ts";
 import { defineCommand } from "../../src/cli/definition.ts";
 import { durationFlag, integerFlag, required, switchFlag, textFlag, withDefault } from "../../src/cli/flags.ts";
-import { parseFlags } from "../../src/cli/stricli.ts";
+import { parseFlags } from "../../src/cli/flag_values.ts";
 import { TEXT_WORDS } from "../../src/cli/text_input.ts";
 
 const command = defineCommand({
@@ -14,7 +14,7 @@ const command = defineCommand({
   run() {},
 });
 
-Deno.test("flags in any spelling and place give the same values and words", async () => {
+Deno.test("flags in any spelling and place give the same values and words", () => {
   const awkward = fc.constantFrom(
     "",
     " ",
@@ -39,15 +39,15 @@ Deno.test("flags in any spelling and place give the same values and words", asyn
     fc.constantFrom("word", "-", "-5", "", "a b", "-v is broken").map((word) => ({ args: [word], word })),
   ) as fc.Arbitrary<{ args: string[]; why?: string; json?: boolean; word?: string }>;
   const tail = fc.array(fc.oneof(awkward, fc.constantFrom("--", "--json")), { minLength: 1 });
-  const property = fc.asyncProperty(fc.array(part), tail, async (parts, tail) => {
+  const property = fc.property(fc.array(part), tail, (parts, tail) => {
     const sorted = sortArguments([...parts.flatMap(({ args }) => args), "--", ...tail], command);
     assert.deepEqual([sorted.fault, sorted.help], [undefined, false]);
     assert.deepEqual(sorted.words, [...parts.flatMap(({ word }) => word ?? []), ...tail]);
-    const { why, json } = await parseFlags(command, sorted.flags);
+    const { why, json } = parseFlags(command, sorted.flags);
     assert.equal(why, parts.findLast((part) => part.why !== undefined)?.why);
     assert.equal(json, parts.some((part) => part.json));
   });
-  await fc.assert(property, { seed: 1, numRuns: 500 });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 Deno.test("each mistake in a command line is named", () => {
@@ -65,11 +65,19 @@ Deno.test("what follows -- belongs to the program, flags included", () => {
   assert.deepEqual([sorted.words, sorted.program, sorted.help], [["db"], ["ls", "--help", "--"], false]);
 });
 
-Deno.test("values are parsed, defaulted and required", async () => {
+Deno.test("values are parsed, defaulted and required", () => {
   const flags = { id: required(textFlag("ID", "")), lines: withDefault(integerFlag("", 1), "60") };
   const parse = (texts: object) => parseFlags({ ...command, flags }, new Map(Object.entries(texts)));
-  assert.deepEqual(await parse({ id: "a" }), { id: "a", lines: 60 });
-  await assert.rejects(parse({}), { code: "usage", message: "--id is required" });
-  await assert.rejects(parse({ id: "a", lines: "1.5" }), { message: '--lines: "1.5" is not a whole number' });
-  await assert.rejects(parse({ id: "a", lines: "0" }), { message: '--lines: "0" is less than 1' });
+  assert.deepEqual(parse({ id: "a" }), { id: "a", lines: 60 });
+  assert.throws(() => parse({}), { code: "usage", message: "--id is required" });
+  assert.throws(() => parse({ id: "a", lines: "1.5" }), { message: '--lines: "1.5" is not a whole number' });
+  assert.throws(() => parse({ id: "a", lines: "0" }), { message: '--lines: "0" is less than 1' });
+});
+
+Deno.test("a switch takes the usual words for on and off, and no others", () => {
+  const json = (text: string) => parseFlags(command, new Map([["json", text]])).json;
+  for (const text of ["true", "T", "yes", "y", "ON", "1", ""]) assert.equal(json(text), true, text);
+  for (const text of ["false", "F", "no", "n", "OFF", "0"]) assert.equal(json(text), false, text);
+  assert.equal(parseFlags(command, new Map()).json, false);
+  assert.throws(() => json("maybe"), { code: "usage", message: '--json: "maybe" is neither true nor false' });
 });

@@ -3,7 +3,7 @@ import { sortArguments } from "../../src/cli/arguments.ts";
 import { ROOT } from "../../src/cli/commands.ts";
 import type { Command, Group, Loader } from "../../src/cli/definition.ts";
 import { commandHelp, groupHelp } from "../../src/cli/help.ts";
-import { parseFlags } from "../../src/cli/stricli.ts";
+import { parseFlags } from "../../src/cli/flag_values.ts";
 
 function* walk(target: Group | Loader, path: string[]): Generator<[Group | Loader, string[]]> {
   yield [target, path];
@@ -34,7 +34,7 @@ async function parse(args: string[]): Promise<Command> {
   const command = (await target()).default;
   const sorted = sortArguments(rest, command);
   assert.ifError(sorted.fault);
-  await parseFlags(command, sorted.flags);
+  parseFlags(command, sorted.flags);
   return command;
 }
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { sortArguments } from "../../src/cli/arguments.ts";
 import { Cli } from "../../src/cli/cli.ts";
 import type { Loader } from "../../src/cli/definition.ts";
-import { parseFlags } from "../../src/cli/stricli.ts";
+import { parseFlags } from "../../src/cli/flag_values.ts";
 import { THREAD_COMMANDS } from "../../src/cli/thread/routes.ts";
 import { DAY, HOUR } from "../../src/platform/duration.ts";
 import type { Store } from "../../src/store/store.ts";
@@ -29,7 +29,7 @@ async function keysReadBy(line: string, store: Store, { env }: World): Promise<n
   cli.print = cli.notice = () => {};
   const { flags, words } = sortArguments(args, command);
   const before = store.keysRead;
-  await command.run(cli, await parseFlags(command, flags), words, []);
+  await command.run(cli, parseFlags(command, flags), words, []);
   return store.keysRead - before;
 }
 

@@ -95,7 +95,7 @@ async function askStricli(command: Command, inputs: string[], kind: string, look
     return [...notes.keys()];
   };
   const isFlag = kind === "argument:flag";
-  const application = buildApplication(toStricli(command, isFlag ? {} : { completer }), { name: "" }, {});
+  const application = buildApplication(toStricli(command, isFlag ? undefined : completer), { name: "" }, {});
   const silent = { write: (): void => {} };
   return (await proposeCompletions(application, inputs, { process: { stdout: silent, stderr: silent } }))
     .filter((proposal) => proposal.kind === kind)
