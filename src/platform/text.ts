@@ -17,7 +17,7 @@ export function collapse(text: string): string {
 
 /** `text` as one harmless line. */
 export function oneLine(text: string): string {
-  return printable(collapse(text));
+  return /[^ -~]|^ | $| {2}/.test(text) ? printable(collapse(text)) : text;
 }
 
 /** The first `count` characters of `text`, never half of one. */

@@ -15,6 +15,8 @@ export type Position = [at: number, seq: number];
 export interface Stretch {
   /** The first position, inclusive. */
   from: Position;
+  /** The position to stop before. */
+  before?: Position;
   limit: number;
   /** Take the newest, and return them newest first. */
   reverse?: boolean;
@@ -58,7 +60,7 @@ export async function readMessages(reader: Reader, thread: Thread, kind: Kind, s
   if (last === 0 || stretch.from[0] > thread.lastAt) return [];
   const messages = await values(reader, MESSAGES, {
     start: [shelfOf(thread), kind, ...stretch.from],
-    end: [shelfOf(thread), kind, thread.lastAt + 1],
+    end: [shelfOf(thread), kind, ...stretch.before ?? [thread.lastAt + 1]],
     limit: stretch.limit,
     reverse: stretch.reverse,
   });

@@ -2,7 +2,8 @@ import { DAY, formatDuration } from "../platform/duration.ts";
 import { counted } from "../platform/text.ts";
 import type { Reader } from "../store/table.ts";
 import type { Kind, Message } from "./message.ts";
-import { byPosition, type Position, readMessages } from "./messages.ts";
+import { type Position, readMessages } from "./messages.ts";
+import { readNewest, type Run } from "./newest.ts";
 import { messageCount, type Thread } from "./thread.ts";
 
 /** How far back a read goes: the last `limit` messages, none older than `since` milliseconds. */
@@ -45,21 +46,17 @@ export function clampBounds({ since = 0, limit = 0 }: Partial<Bounds>): { bounds
 /** Reads a window over some kinds of some threads. The counts come from ordinals, so nothing is scanned. */
 export async function readWindow(reader: Reader, threads: Thread[], kinds: Kind[], bounds: Bounds): Promise<Window> {
   const from: Position = [reader.now - bounds.since, 0];
-  const window: Window = { messages: [], recent: 0, older: 0 };
-  await Promise.all(threads.flatMap((thread) =>
-    kinds.map(async (kind) => {
-      const newest = await readMessages(reader, thread, kind, { from, limit: bounds.limit, reverse: true });
-      // Read even if `newest` is empty: messages posted since the thread was read can crowd all others out of it.
-      const [first] = await readMessages(reader, thread, kind, { from, limit: 1 });
-      const total = messageCount(thread, [kind]);
-      const older = first ? first.ordinal - 1 - (thread.pruned?.[kind] ?? 0) : total;
-      window.messages.push(...newest);
-      window.recent += total - older;
-      window.older += older;
-    })
-  ));
-  window.messages = window.messages.sort(byPosition).slice(-bounds.limit);
-  return window;
+  const runs = await Promise.all(
+    threads.flatMap((thread) =>
+      kinds.filter((kind) => thread.ordinals[kind]).map(async (kind): Promise<Run> => {
+        const [first] = await readMessages(reader, thread, kind, { from, limit: 1 });
+        return { thread, kind, from, recent: first ? thread.ordinals[kind]! - first.ordinal + 1 : 0 };
+      })
+    ),
+  );
+  const recent = runs.reduce((sum, run) => sum + run.recent, 0);
+  const all = threads.reduce((sum, thread) => sum + messageCount(thread, kinds), 0);
+  return { messages: await readNewest(reader, runs, bounds.limit), recent, older: all - recent };
 }
 
 /** The line that says what a window left out, if anything. A cut log must never look complete. */

@@ -41,7 +41,8 @@ function costsAfter(size: number): Promise<Record<string, number>> {
       for (const kind of KINDS) await fill(store, "global", 60 * size, kind);
       world.advance(pause);
     }
-    for (let n = 0; n < 4 * size; n++) {
+    // Enough to fill a window, so that both histories end alike.
+    for (let n = 0; n < 50 + 4 * size; n++) {
       await run(`claim released-${n}`);
       await run(`release released-${n}`);
       await run(`claim lapsed-${n} --ttl 1s`);

@@ -99,3 +99,18 @@ Deno.test("a removed thread's messages never come back, and a sweep that stops c
     assert.equal(await sweepTrash(store, 1), true);
     assert.equal(await stored(), 1);
   }));
+
+Deno.test("a window over many kinds reads little more than it shows", () =>
+  withStore(async (store) => {
+    await store.transact(async (tx) => {
+      for (let count = 0; count < 100; count++) {
+        for (const kind of KINDS) appendMessage(tx, await requireThread(tx, "global"), { kind, by: ADA, body: "x" });
+      }
+    });
+    const before = store.keysRead;
+    const window = await store.read(async (reader) =>
+      readWindow(reader, await openThreads(reader), [...KINDS], DEFAULT_BOUNDS)
+    );
+    assert.equal(window.messages.length, 50);
+    assert.ok(store.keysRead - before < 75, `read ${store.keysRead - before} keys`);
+  }));
