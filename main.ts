@@ -1,15 +1,21 @@
+import { main } from "./src/cli/main.ts";
+import { runHook } from "./src/cli/run_hook.ts";
 import { hookFlags } from "./src/hook/flags.ts";
 import { readEnvironment } from "./src/platform/env.ts";
+import { exitWith } from "./src/platform/exit.ts";
+import { calledAs } from "./src/platform/self.ts";
 
 /** bermuda has a `hook` command of its own, with subcommands, which must not seem to succeed. */
 async function isBermudaHook([command, word = "-"]: string[]): Promise<boolean> {
-  if (command !== "hook" || word.startsWith("-")) return false;
-  return await (await import("./src/platform/self.ts")).calledAs() === "bermuda";
+  return command === "hook" && !word.startsWith("-") && await calledAs() === "bermuda";
 }
 
-if (import.meta.main) {
+async function run(args: string[]): Promise<number> {
   // The hook runs on every tool call of every agent, so it does without the command line's machinery.
-  const flags = await isBermudaHook(Deno.args) ? undefined : hookFlags(Deno.args);
-  if (flags) await (await import("./src/cli/run_hook.ts")).runHook(flags, readEnvironment());
-  Deno.exit(flags ? 0 : await (await import("./src/cli/main.ts")).main(Deno.args, readEnvironment()));
+  const flags = await isBermudaHook(args) ? undefined : hookFlags(args);
+  if (!flags) return await main(args, readEnvironment());
+  await runHook(flags, readEnvironment());
+  return 0;
 }
+
+if (import.meta.main) exitWith(run(Deno.args));

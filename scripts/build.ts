@@ -1,19 +1,20 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { basename, dirname, join, parse, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { type Bundle, bundleIn, makeBundle } from "./lib/bundle.ts";
 import { compileCurrent, compileFallback, FALLBACK_VERSION, type Route } from "./lib/compile.ts";
 import { moduleGraph } from "./lib/module_graph.ts";
 import { BINARY, CONFIG, MAIN, ROOT } from "./lib/project.ts";
-import { run, runScript } from "./lib/run.ts";
+import { runScript } from "./lib/run.ts";
 
 /** What a build made. It is kept beside the binary, as `OUTPUT.build.json`. */
 export interface Build {
   readonly route: Route;
   /** The version of Deno inside the binary. */
   readonly runtime: string;
-  /** The bundle's entry script, in `OUTPUT.bundle/`. */
-  readonly bundle: string;
+  /** What was compiled, in `OUTPUT.bundle/`. */
+  readonly bundle: Bundle;
   /** A digest of everything the binary was made from. */
   readonly inputs: string;
 }
@@ -29,45 +30,29 @@ export async function build(entry: string = MAIN, output: string = BINARY): Prom
   const record = `${output}.build.json`;
   const inputs = await digestInputs(entry);
   const last: Build | undefined = await Deno.readTextFile(record).then(JSON.parse).catch(() => undefined);
-  const script = `${parse(entry).name}.js`;
-  const bundle = join(`${output}.bundle`, script);
-  if (last?.inputs === inputs && existsSync(output) && existsSync(bundle)) return { ...last, bundle };
+  const bundle = bundleIn(`${output}.bundle`, entry);
+  if (last?.inputs === inputs && existsSync(output) && existsSync(bundle.script)) return { ...last, bundle };
 
   // Staged beside the output, so that a rename replaces it whole, even while it runs.
   const stage = `${output}.stage`;
   await discard(stage);
   try {
-    const chunks = join(stage, "bundle");
+    const staged = await makeBundle(entry, join(stage, "bundle"), { cached: true });
     const binary = join(stage, basename(output));
-    await makeBundle(entry, chunks, { split: false });
-    const route: Route = await compileCurrent(join(chunks, script), binary) ? "current" : "fallback";
+    const route: Route = await compileCurrent(staged, binary) ? "current" : "fallback";
     if (route === "fallback") {
-      await makeBundle(entry, join(stage, "split"), { split: true });
-      await compileFallback(join(stage, "split", script), binary);
+      await compileFallback(await makeBundle(entry, join(stage, "uncached"), { cached: false }), binary);
     }
     const made: Build = { route, runtime: route === "current" ? Deno.version.deno : FALLBACK_VERSION, bundle, inputs };
     await discard(record);
-    await discard(dirname(bundle));
-    await Deno.rename(chunks, dirname(bundle));
+    await discard(dirname(bundle.script));
+    await Deno.rename(dirname(staged.script), dirname(bundle.script));
     await Deno.rename(binary, output);
     await Deno.writeTextFile(record, JSON.stringify(made, null, 2) + "\n");
     return made;
   } finally {
     await discard(stage);
   }
-}
-
-/**
- * The current Deno caches compiled code and pays for each module, so it starts soonest from one file. The old one
- * parses all that it loads, so it starts soonest from many.
- */
-async function makeBundle(entry: string, directory: string, { split }: { split: boolean }): Promise<void> {
-  const flags = ["--config", CONFIG, "--minify", "--outdir", directory, ...(split ? ["--code-splitting"] : [])];
-  await run(Deno.execPath(), ["bundle", ...flags, entry]);
-  if (split) return;
-  const text = await Deno.readTextFile(join(directory, `${parse(entry).name}.js`));
-  const [, builtIn] = /\bfrom"(node:[\w/]+)"/.exec(text) ?? [];
-  if (builtIn) throw new Error(`every command would load ${builtIn}; import it as src/platform/node_path.ts does`);
 }
 
 async function digestInputs(entry: string): Promise<string> {

@@ -3,6 +3,7 @@ import { signalChild } from "../../src/platform/run_tool.ts";
 import { sleep } from "../../src/platform/timers.ts";
 import { connectSocket } from "../../src/platform/unix_socket.ts";
 import { build } from "../build.ts";
+import { RUNTIME_FLAGS } from "../lib/compile.ts";
 import { BINARY, ROOT } from "../lib/project.ts";
 
 /** A program to measure. */
@@ -101,12 +102,12 @@ export class Lab {
     const floorOf = (argv: string[]): Subject => ({ name: "floor", argv });
     this.variants.push({ name: `binary ${product.runtime}`, argv: [BINARY], floor: floorOf([floorBinary]), current });
     if (current) return;
-    const deno = [Deno.execPath(), "run", "-A", "--unstable-kv", "--no-config", "--no-lock"];
+    const deno = [Deno.execPath(), "run", ...RUNTIME_FLAGS, "--no-config", "--no-lock"];
     const name = `bundle ${Deno.version.deno}`;
     this.variants.push({
       name,
-      argv: [...deno, product.bundle],
-      floor: floorOf([...deno, floor.bundle]),
+      argv: [...deno, product.bundle.script],
+      floor: floorOf([...deno, floor.bundle.script]),
       current: true,
     });
   }

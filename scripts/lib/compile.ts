@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Bundle } from "./bundle.ts";
 import { ROOT } from "./project.ts";
 import { run } from "./run.ts";
 import { lockTool } from "./tools.ts";
@@ -13,14 +14,17 @@ export const FALLBACK_VERSION: string = "1.41.0";
 // Ends a download that hangs; a refused one fails at once.
 const COMPILE_DEADLINE_MS = 90_000;
 
+/** The runtime's settings. With V8's usual first megabyte, a short command would stop to collect its garbage. */
+export const RUNTIME_FLAGS: readonly string[] = ["--allow-all", "--unstable-kv", "--v8-flags=--min-semi-space-size=4"];
+
 // Without these, a configuration found at build time would be baked into the binary.
-const COMPILE = ["compile", "--no-config", "--no-lock", "--no-check", "--allow-all", "--unstable-kv"];
+const COMPILE = ["compile", "--no-config", "--no-lock", "--no-check", ...RUNTIME_FLAGS];
 const COMPILE_ENV = { DENO_NO_PACKAGE_JSON: "1" };
 
 /** Compiles a bundle with the current Deno, for `target` or this machine. False if it cannot download its runtime. */
-export async function compileCurrent(script: string, output: string, target?: string): Promise<boolean> {
+export async function compileCurrent({ script, index }: Bundle, output: string, target?: string): Promise<boolean> {
   const signal = AbortSignal.timeout(COMPILE_DEADLINE_MS);
-  const args = [...COMPILE, ...(target ? ["--target", target] : []), "--output", output, script];
+  const args = [...COMPILE, ...(target ? ["--target", target] : []), "--include", index, "--output", output, script];
   try {
     await run(Deno.execPath(), args, { cwd: dirname(script), env: COMPILE_ENV, signal });
     return true;
@@ -31,12 +35,12 @@ export async function compileCurrent(script: string, output: string, target?: st
 }
 
 /** Compiles a bundle with the old Deno, for where the current one cannot download its runtime. */
-export async function compileFallback(script: string, output: string): Promise<void> {
+export async function compileFallback({ script, index }: Bundle, output: string): Promise<void> {
   console.error(
     `build: Deno ${Deno.version.deno} cannot download its runtime; falling back to Deno ${FALLBACK_VERSION}`,
   );
   const deno = await fallbackDeno();
-  await run(deno, [...COMPILE, "--unstable-net", "--unstable-fs", "--output", output, script], {
+  await run(deno, [...COMPILE, "--unstable-net", "--unstable-fs", "--include", index, "--output", output, script], {
     cwd: dirname(script),
     env: { ...COMPILE_ENV, DENORT_BIN: deno },
   });

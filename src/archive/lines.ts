@@ -1,4 +1,4 @@
-import { Buffer } from "../platform/node_bytes.ts";
+import { Buffer } from "node:buffer";
 import { Flaw } from "./flaw.ts";
 
 /** The most bytes in a line, and in a file that has to be read whole. */

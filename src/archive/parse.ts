@@ -1,5 +1,5 @@
+import { createHash } from "node:crypto";
 import { BusError } from "../platform/errors.ts";
-import { createHash } from "../platform/node_bytes.ts";
 import { Contents } from "./contents.ts";
 import { checked, Flaw } from "./flaw.ts";
 import { readForeign } from "./foreign.ts";

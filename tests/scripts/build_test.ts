@@ -28,7 +28,7 @@ Deno.test("a binary stands alone, is rebuilt only after a change, and survives a
 
     await Deno.writeTextFile(join(dir, "app/lazy.ts"), 'export const word = "two";');
     await rebuild();
-    await Deno.remove(bundle);
+    await Deno.remove(bundle.script);
     assert.equal(await says(), `two undefined ${runtime}\n`);
 
     await Deno.writeTextFile(join(dir, "app/lazy.ts"), "export const = ;");

@@ -1,8 +1,8 @@
+import { dirname } from "node:path";
 import { exportBus } from "../../archive/export.ts";
 import { Spool } from "../../archive/spool.ts";
 import { BusError } from "../../platform/errors.ts";
 import { removeIfPresent, statIfPresent } from "../../platform/files.ts";
-import { dirname } from "../../platform/node_path.ts";
 import { onSignals, signalExitCode, STOP_SIGNALS } from "../../platform/signals.ts";
 import { counted, oneLine } from "../../platform/text.ts";
 import { stateDir } from "../../store/state_dir.ts";

@@ -1,4 +1,11 @@
 import type { Group } from "../definition.ts";
+// Agents run these all the time, so they are in the bundle's first file. Each makes every command start a little later.
+import claim from "./claim.ts";
+import event from "./event.ts";
+import log from "./log.ts";
+import post from "./post.ts";
+import release from "./release.ts";
+import status from "./status.ts";
 
 /** `muxbus thread …`: the record of what changed, and the leases. */
 export const THREAD_COMMANDS: Group = {
@@ -9,13 +16,13 @@ export const THREAD_COMMANDS: Group = {
     "muxbus thread with browser --ttl 10m -- ./signup.sh",
   ],
   routes: {
-    post: () => import("./post.ts"),
-    event: () => import("./event.ts"),
-    log: () => import("./log.ts"),
-    claim: () => import("./claim.ts"),
-    release: () => import("./release.ts"),
+    post: () => Promise.resolve({ default: post }),
+    event: () => Promise.resolve({ default: event }),
+    log: () => Promise.resolve({ default: log }),
+    claim: () => Promise.resolve({ default: claim }),
+    release: () => Promise.resolve({ default: release }),
     with: () => import("./with.ts"),
-    status: () => import("./status.ts"),
+    status: () => Promise.resolve({ default: status }),
     check: () => import("./check.ts"),
     break: () => import("./break.ts"),
     ask: () => import("./ask.ts"),

@@ -1,6 +1,6 @@
+import { dirname, resolve } from "node:path";
 import { BusError, describeError } from "../../platform/errors.ts";
 import { removeIfPresent, statIfPresent } from "../../platform/files.ts";
-import { dirname, resolve } from "../../platform/node_path.ts";
 
 /** One file's step from one text to another. Undefined stands for no file. */
 export interface Change {

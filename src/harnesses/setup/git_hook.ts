@@ -1,8 +1,8 @@
+import { join, resolve } from "node:path";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { hooksFolder } from "../../platform/git.ts";
-import { join, resolve } from "../../platform/node_path.ts";
 import { applyChanges, linkTarget, missingFolders, readExactly, removeEmptyFolders } from "./changes.ts";
 import type { Edit, Plan } from "./plan.ts";
 

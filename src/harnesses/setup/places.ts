@@ -1,7 +1,7 @@
+import { basename, join, resolve } from "node:path";
 import { type Env, firstSet } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { absolutePath } from "../../platform/files.ts";
-import { basename, join, resolve } from "../../platform/node_path.ts";
 import { selfCommand } from "../../platform/self.ts";
 import type { Harness } from "../harness.ts";
 

@@ -1,7 +1,7 @@
+import { join } from "node:path";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
-import { join } from "../../platform/node_path.ts";
 import { stateDir } from "../../store/state_dir.ts";
 import type { Harness } from "../harness.ts";
 import { allowParts } from "./allow_list.ts";

@@ -1,5 +1,5 @@
+import { join, relative, resolve } from "node:path";
 import * as v from "valibot";
-import { join, relative, resolve } from "../../platform/node_path.ts";
 import { type Change, readExactly } from "./changes.ts";
 
 /** What uninstalling cannot tell from the files themselves. */

@@ -1,0 +1,85 @@
+import { join, parse } from "node:path";
+import { type OutputChunk, type Plugin, rolldown } from "rolldown";
+import { parseAst } from "rolldown/parseAst";
+import { CONFIG } from "./project.ts";
+import { run } from "./run.ts";
+
+/** A program as plain JavaScript. */
+export interface Bundle {
+  /** The file that every run loads. */
+  readonly script: string;
+  /** A module that imports all the files that load on demand, for `deno compile --include`. */
+  readonly index: string;
+}
+
+const PACKAGE = "\0package:";
+
+/** Where the files of the bundle of `entry` lie in `directory`. */
+export function bundleIn(directory: string, entry: string): Bundle {
+  return { script: join(directory, `${parse(entry).name}.js`), index: join(directory, "index.mjs") };
+}
+
+/**
+ * Bundles `entry` into `directory`. The first file holds all that `entry` imports statically, and the rest loads on demand.
+ * `cached` says that the runtime keeps compiled code between runs. A binary does that for the first file alone.
+ */
+export async function makeBundle(entry: string, directory: string, { cached }: { cached: boolean }): Promise<Bundle> {
+  const bundle = bundleIn(directory, entry);
+  const chunks = await splitUp(entry);
+  const first = chunks.find(({ isEntry }) => isEntry)!;
+  if (first.imports.length > 0) {
+    throw new Error(`every command would load ${first.imports.join(" and ")}; import it only where it loads on demand`);
+  }
+  const rest = chunks.filter((chunk) => chunk !== first);
+  await Deno.mkdir(directory, { recursive: true });
+  await Deno.writeTextFile(bundle.script, hideImports(cached ? compileEagerly(first.code) : first.code));
+  for (const { fileName, code } of rest) await Deno.writeTextFile(join(directory, fileName), hideImports(code));
+  await Deno.writeTextFile(bundle.index, rest.map(({ fileName }) => `import "./${fileName}";\n`).join(""));
+  return bundle;
+}
+
+async function splitUp(entry: string): Promise<OutputChunk[]> {
+  await using build = await rolldown({
+    input: entry,
+    platform: "neutral",
+    preserveEntrySignatures: false,
+    external: [/^node:/],
+    treeshake: { moduleSideEffects: "no-external" },
+    plugins: [packagesFromDeno()],
+    logLevel: "silent",
+  });
+  const { output } = await build.generate({
+    // Deno 1.41 cannot parse some of what compressing makes.
+    minify: { compress: false, mangle: true },
+    comments: false,
+  });
+  return output.filter((file) => file.type === "chunk");
+}
+
+/** Leaves npm packages to Deno, which knows its cache and checks the lock file. */
+function packagesFromDeno(): Plugin {
+  const { imports }: { imports: Record<string, string> } = JSON.parse(Deno.readTextFileSync(CONFIG));
+  return {
+    name: "packages from Deno",
+    resolveId: (id) => Object.hasOwn(imports, id) ? PACKAGE + imports[id] : null,
+    load: (id) =>
+      id.startsWith(PACKAGE) ? run(Deno.execPath(), ["bundle", "--config", CONFIG, id.slice(PACKAGE.length)]) : null,
+  };
+}
+
+/** V8 compiles a function in parentheses at once, so it is in Deno's cache. Any other is compiled anew by each run. */
+function compileEagerly(code: string): string {
+  let [functions, others, end] = ["", "", 0];
+  for (const node of parseAst(code).body) {
+    if (node.type !== "FunctionDeclaration") continue;
+    functions += `var ${node.id!.name}=(${code.slice(node.start, node.end)});`;
+    others += `${code.slice(end, node.start)};`;
+    end = node.end;
+  }
+  return functions + others + code.slice(end);
+}
+
+/** At each start, `deno run` reads every file that an `import()` plainly names. */
+function hideImports(code: string): string {
+  return code.replace(/\bimport\((`\.\/[^`]+\.js`)\)/g, "import(String($1))");
+}

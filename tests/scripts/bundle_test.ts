@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { makeBundle } from "../../scripts/lib/bundle.ts";
+import { filesUnder, MAIN } from "../../scripts/lib/project.ts";
+import { run } from "../../scripts/lib/run.ts";
+import { withFiles } from "../support/files.ts";
+
+const APP = {
+  "entry.ts": `import { count, Fault } from "./shared.ts";
+    count();
+    import("./lazy.ts").then(({ fault }) => console.log(fault instanceof Fault, count(), early));
+    const early = hoisted();
+    function hoisted(): string { return "hoisted"; }`,
+  "shared.ts": `export class Fault {}
+    let calls = 0;
+    export function count(): number { return ++calls; }`,
+  "lazy.ts": `import { basename } from "node:path";
+    import { count, Fault } from "./shared.ts";
+    console.log(basename("/on/demand"), count());
+    export const fault = new Fault();`,
+};
+
+for (const cached of [true, false]) {
+  Deno.test(`a file that loads on demand shares the first file's modules (cached: ${cached})`, () =>
+    withFiles(APP, async (dir) => {
+      const { script } = await makeBundle(join(dir, "entry.ts"), join(dir, "out"), { cached });
+      assert.equal(await run(Deno.execPath(), ["run", "-A", "--no-config", script]), "demand 2\ntrue 3 hoisted\n");
+      const code = await Deno.readTextFile(script);
+      assert.doesNotMatch(code, /demand/);
+      assert.equal(/=\(function /.test(code), cached);
+    }));
+}
+
+Deno.test("a built-in module that every command would load is refused", () =>
+  withFiles({ "entry.ts": 'import { sep } from "node:path"; console.log(sep);' }, async (dir) => {
+    await assert.rejects(makeBundle(join(dir, "entry.ts"), join(dir, "out"), { cached: true }), /load node:path/);
+  }));
+
+Deno.test("muxbus's first file stays small, names no other plainly, and its index names them all", () =>
+  withFiles({}, async (dir) => {
+    const { script, index } = await makeBundle(MAIN, dir, { cached: true });
+    const code = await Deno.readTextFile(script);
+    assert.ok(code.length < 120_000, `${code.length} bytes: load more on demand`);
+    assert.doesNotMatch(code, /import\(["'`]\./);
+    const named = [...(await Deno.readTextFile(index)).matchAll(/"(.+)"/g)].map(([, name]) => join(dir, name!));
+    assert.deepEqual([...named, script, index].sort(), filesUnder(dir));
+  }));
