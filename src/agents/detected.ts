@@ -47,9 +47,11 @@ export async function refreshDetected(registry: Context): Promise<boolean> {
   }
 }
 
-/** One round of following the herdr servers that the store knows. One that stays silent for long is forgotten. */
-export async function followDetected(registry: Context): Promise<void> {
-  await Promise.all((await followedHere(registry)).map(({ server }) => mirror(registry, server, survey)));
+/** One round of following the herdr servers that the store knows, if any. One that stays silent for long is forgotten. */
+export async function followDetected(registry: Context): Promise<boolean> {
+  const followed = await followedHere(registry);
+  await Promise.all(followed.map(({ server }) => mirror(registry, server, survey)));
+  return followed.length > 0;
 }
 
 async function followedHere({ store, env }: Context): Promise<Followed[]> {

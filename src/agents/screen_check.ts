@@ -46,8 +46,11 @@ export class ScreenCheck {
     this.#registry = registry;
   }
 
-  /** Looks at the pane of each agent that has been silent in the middle of a turn; the longer, the more rarely. */
-  async round(): Promise<void> {
+  /**
+   * Looks at the pane of each agent that has been silent in the middle of a turn; the longer, the more rarely. Returns
+   * whether any agent is in the middle of one.
+   */
+  async round(): Promise<boolean> {
     const { store, env, policy } = this.#registry;
     await store.read(async (reader) => {
       if (journalEnd(reader) === this.#readAt) return;
@@ -66,6 +69,7 @@ export class ScreenCheck {
     }));
     const due = this.#running.filter(({ id }) => this.#watches.get(id)!.nextAt <= now);
     await Promise.all(due.map((agent) => this.#check(agent, this.#watches.get(agent.id)!, now)));
+    return this.#running.length > 0;
   }
 
   async #check(agent: Agent, watch: Watch, now: number): Promise<void> {

@@ -16,13 +16,17 @@ import { retireThreads } from "../threads/retire.ts";
 import { sweepTrash } from "../threads/trash.ts";
 import type { Log } from "./log.ts";
 import { Notifier } from "./notifier.ts";
+import type { Pulse } from "./pulse.ts";
 
 /** Work that needs a clock. */
 interface Chore {
   name: string;
   /** The pause between two runs; 0 for a chore that does its own waiting. */
   everyMs: number;
-  run(): Promise<unknown>;
+  /** While the store stays as it is, the pause may grow by up to this much. */
+  slackMs?: number;
+  /** Gives false if there is nothing to do until the store changes. */
+  run(): Promise<boolean | void>;
 }
 
 function chores(registry: Registry): Chore[] {
@@ -42,10 +46,11 @@ function chores(registry: Registry): Chore[] {
         await store.transact(sweepExchanges);
       },
     },
-    { name: "free removed threads", everyMs: MINUTE, run: () => sweepTrash(store, Infinity) },
+    { name: "free removed threads", everyMs: MINUTE, run: async () => void await sweepTrash(store, Infinity) },
     {
       name: "close the threads of vanished workspaces",
       everyMs: 3 * SECOND,
+      slackMs: 12 * SECOND,
       run: () => retireThreads(store, env, (reader) => readHolds(reader, env)),
     },
     { name: "find the herdr server", everyMs: Infinity, run: () => refreshDetected({ store, env, policy }) },
@@ -56,18 +61,22 @@ function chores(registry: Registry): Chore[] {
 }
 
 /** Does each chore now and then at its own pace, until `signal` aborts. Of a bus's daemons on a host, one does. */
-export async function doChores(registry: Registry, log: Log, signal: AbortSignal): Promise<void> {
+export async function doChores(registry: Registry, pulse: Pulse, log: Log, signal: AbortSignal): Promise<void> {
   const release = await new FileLock(`${busDir(registry.env)}/chores.lock`).acquire(Infinity);
-  await Promise.all(chores(registry).map((chore) => repeat(chore, log, signal)));
+  await Promise.all(chores(registry).map((chore) => repeat(chore, pulse, log, signal)));
   release?.();
 }
 
-async function repeat(chore: Chore, log: Log, signal: AbortSignal): Promise<void> {
+async function repeat(chore: Chore, pulse: Pulse, log: Log, signal: AbortSignal): Promise<void> {
   let lastFailure: string | undefined;
   while (!signal.aborted) {
-    const failure = await chore.run().then(() => undefined, describeError);
+    const { change } = pulse;
+    let failure: string | undefined;
+    const more = await chore.run().catch((error: unknown) => void (failure = describeError(error)));
     if (failure && failure !== lastFailure) log(`could not ${chore.name}: ${failure}`);
     lastFailure = failure;
     await sleep(failure ? Math.max(chore.everyMs, SECOND) : chore.everyMs, signal);
+    const rest = more === false ? Infinity : Math.min(chore.slackMs ?? 0, pulse.stillMs / 4);
+    if (rest > 0) await sleep(rest, change);
   }
 }

@@ -28,8 +28,8 @@ export class Notifier {
     this.#registry = registry;
   }
 
-  /** Looks for what needs a person. */
-  async round(): Promise<void> {
+  /** Looks for what needs a person. Returns whether an agent is blocked that it may yet tell of. */
+  async round(): Promise<boolean> {
     const { store, env, policy } = this.#registry;
     const [asks, agents, told] = await store.read((reader) =>
       Promise.all([openAsks(reader), listAgents(reader, policy), reader.list(TOLD, { prefix: [hostName(env)] })])
@@ -42,6 +42,7 @@ export class Notifier {
       ...asks.filter((ask) => !ask.notified.includes(hostName(env))).map((ask) => this.#tellOfAsk(ask)),
       ...blocked.map((agent) => this.#tellOfBlock(agent)),
     ]);
+    return [...this.#spells.values()].some(({ notified }) => !notified);
   }
 
   #spellOf(agent: Agent): Spell {

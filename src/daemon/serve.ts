@@ -8,6 +8,7 @@ import type { Store } from "../store/store.ts";
 import { doChores } from "./chores.ts";
 import { serveConnection } from "./connection.ts";
 import { type Log, openLog } from "./log.ts";
+import { Pulse } from "./pulse.ts";
 import { type Seat, takeSeat } from "./seat.ts";
 
 const SELF_CHECK_MS = 2000;
@@ -35,8 +36,10 @@ export async function serve(store: Store, { env, socket, signal, onListening }: 
     log(`muxbus ${VERSION} listens on ${socket}`);
     onListening();
     void accept(seat, registry, log, stopped.signal);
-    doChores(registry, log, stopped.signal).catch((error: unknown) => log(`no chores: ${describeError(error)}`));
-    log(`stopping: ${await reasonToStop(seat, store, signal)}`);
+    const pulse = new Pulse();
+    void pulse.run(store, stopped.signal);
+    doChores(registry, pulse, log, stopped.signal).catch((error: unknown) => log(`no chores: ${describeError(error)}`));
+    log(`stopping: ${await reasonToStop(seat, pulse, signal)}`);
   } finally {
     stopped.abort();
     seat.leave();
@@ -56,15 +59,11 @@ async function accept(seat: Seat, registry: Registry, log: Log, stopped: AbortSi
   }
 }
 
-async function reasonToStop(seat: Seat, store: Store, signal: AbortSignal): Promise<string> {
-  let fatal: string | undefined;
+async function reasonToStop(seat: Seat, pulse: Pulse, signal: AbortSignal): Promise<string> {
   while (true) {
     await sleep(SELF_CHECK_MS, signal);
     if (signal.aborted) return describeError(signal.reason);
-    if (fatal || !seat.isIntact()) return fatal ?? "its socket was removed";
-    // Not awaited, so that a stalled store keeps no signal waiting.
-    store.read(() => {}).catch((error: unknown) => {
-      if (hasCode(error, "store_removed", "store_newer")) fatal = error.message;
-    });
+    if (hasCode(pulse.failure, "store_removed", "store_newer")) return pulse.failure.message;
+    if (!seat.isIntact()) return "its socket was removed";
   }
 }

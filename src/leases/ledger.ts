@@ -33,10 +33,14 @@ async function storedHolds(reader: Reader, env: Env): Promise<{ hold: Hold; endi
   return await Promise.all(holds.map(async (hold) => ({ hold, ending: await endingOf(reader, hold, env) })));
 }
 
-/** Deletes the holds whose holders have died on this host, since no other host can tell. It wakes their waiters. */
-export async function sweepDeadHolds(store: Store, env: Env): Promise<void> {
+/**
+ * Deletes the holds whose holders have died on this host, since no other host can tell. It wakes their waiters. Returns
+ * whether there is a hold that a death would end.
+ */
+export async function sweepDeadHolds(store: Store, env: Env): Promise<boolean> {
   const stored = await store.read((reader) => storedHolds(reader, env));
   if (stored.some(({ ending }) => ending?.how === "died")) await store.transact((tx) => sweepLeases(tx, env));
+  return stored.some(({ hold, ending }) => !ending && (hold.run || hold.tie));
 }
 
 /** Like {@link readLeases}, and deletes what is no longer live. Every write does this, so reads stay short. */

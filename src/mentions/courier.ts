@@ -38,8 +38,11 @@ export class Courier {
     this.#env = env;
   }
 
-  /** Starts a delivery to each recipient that is worth a try, then waits for a reason to look again. */
-  async round(): Promise<void> {
+  /**
+   * Starts a delivery to each recipient that is worth a try, then waits for a reason to look again. Returns false, at
+   * once, if the outbox is empty.
+   */
+  async round(): Promise<boolean> {
     this.#posts ??= this.#store.listen("mentions");
     const mentions = await this.#store.read((reader) => listMentions(reader));
     const now = this.#store.now();
@@ -53,11 +56,13 @@ export class Courier {
     if (oldest.size === 0) {
       this.#reports?.close();
       this.#reports = undefined;
-      return await this.#posts.next();
+      if (mentions.length > 0) await this.#posts.next();
+      return mentions.length > 0;
     }
     this.#reports ??= this.#store.listen("agents");
     await sleep(BETWEEN_ROUNDS_MS);
     await this.#reports.next(SHORTEST_PAUSE);
+    return true;
   }
 
   async #consider(mention: Mention, now: number): Promise<void> {

@@ -3,22 +3,23 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 const SHORT_TIMER = 1000;
 const DEADLINE_STEP = 500;
 
+// On the current Deno, the first setTimeout loads Node's timers, which takes longer than a whole commit.
+let timersAreLoaded = Deno.version.deno.startsWith("1.");
+
 /** Calls `action` after `ms`, however long that is. The returned function cancels it. */
 export function after(ms: number, action: () => void): () => void {
-  if (ms <= SHORT_TIMER) return afterShort(ms, action);
+  if (ms <= SHORT_TIMER && !timersAreLoaded) return afterShort(ms, action);
+  timersAreLoaded = true;
   let timer: ReturnType<typeof setTimeout>;
   const arm = (left: number): void => {
     const step = Math.min(left, LONGEST_TIMER);
     timer = setTimeout(left > step ? () => arm(left - step) : action, step);
   };
-  arm(ms);
+  arm(Math.max(0, Math.ceil(ms)));
   return () => clearTimeout(timer);
 }
 
-/**
- * On the current Deno, the first setTimeout loads Node's timers, which takes longer than a whole commit. A signal's timer
- * loads nothing. It cannot be cleared, only ignored, so it is for short times.
- */
+/** A signal's timer loads nothing. It cannot be cleared, only ignored, so it is for short times. */
 function afterShort(ms: number, action: () => void): () => void {
   const signal = AbortSignal.timeout(Math.max(0, Math.ceil(ms)));
   const fire = (): void => action();

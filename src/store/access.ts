@@ -60,6 +60,10 @@ export class Access implements Transaction {
     return this.#counted || this.#writes.size > 0;
   }
 
+  get commits(): number {
+    return this.#head.commits ?? 0;
+  }
+
   counter(name: string): number {
     return this.#head.counters[name] ?? 0;
   }
@@ -74,7 +78,7 @@ export class Access implements Transaction {
     const id = JSON.stringify(full);
     const written = this.#writes.get(id);
     if (written) return written.value as V | undefined;
-    const recent = this.#context.recent.at(this.#head.commits ?? 0);
+    const recent = this.#context.recent.at(this.commits);
     if (recent?.has(id)) return recent.get(id) as V | undefined;
     this.#context.onRead(1);
     const entry = await explained(this.#context.database.get(full), this.#context.where);
@@ -110,7 +114,7 @@ export class Access implements Transaction {
   /** Commits the writes. Returns false, having changed nothing, if another transaction committed since `begin`. */
   async commit(wanted: () => boolean): Promise<boolean> {
     for (const topic of this.topics) (this.#head.rings ??= {})[topic] = (this.#head.rings?.[topic] ?? 0) + 1;
-    const commit = this.#head.commits = (this.#head.commits ?? 0) + 1;
+    const commit = this.#head.commits = this.commits + 1;
     const writes = [{ key: HEAD_KEY, value: this.#head }, ...this.#writes.values()]
       .map(({ key, value }) => ({ key, value: value === undefined ? undefined : encodeValue(value) }));
     const { database, where, recent } = this.#context;

@@ -39,6 +39,8 @@ export interface Range {
 export interface Reader {
   /** When this access began, in epoch milliseconds. */
   readonly now: number;
+  /** How many commits there had been by then. */
+  readonly commits: number;
   /** The last number that the counter gave out, or 0. */
   counter(name: string): number;
   /** One value. In a transaction this sees the transaction's own writes. */

@@ -7,12 +7,15 @@ import type { Reader } from "../store/table.ts";
 import { closeThread, type LeaseInThread } from "./lifecycle.ts";
 import { allLinks, dropLink, linkedThread } from "./workspace_links.ts";
 
-/** Closes the thread of each workspace that is proved gone. One in which a live lease was taken waits its turn. */
+/**
+ * Closes the thread of each workspace that is proved gone. One in which a live lease was taken waits its turn. Returns
+ * whether there was a workspace to ask about.
+ */
 export async function retireThreads(
   store: Store,
   env: Env,
   liveLeases: (reader: Reader) => Promise<LeaseInThread[]>,
-): Promise<void> {
+): Promise<boolean> {
   const links = await store.read(allLinks);
   const seen = await survey(links.map((link) => link.workspace), env);
   for (const link of links) {
@@ -27,4 +30,5 @@ export async function retireThreads(
       if (!hasCode(error, "thread_has_lease")) throw error;
     }
   }
+  return links.length > 0;
 }
