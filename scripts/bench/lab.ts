@@ -3,7 +3,7 @@ import { signalChild } from "../../src/platform/run_tool.ts";
 import { sleep } from "../../src/platform/timers.ts";
 import { connectSocket } from "../../src/platform/unix_socket.ts";
 import { build } from "../build.ts";
-import { RUNTIME_FLAGS } from "../lib/compile.ts";
+import { runtimeFlags } from "../lib/compile.ts";
 import { BINARY, ROOT } from "../lib/project.ts";
 
 /** A program to measure. */
@@ -102,7 +102,7 @@ export class Lab {
     const floorOf = (argv: string[]): Subject => ({ name: "floor", argv });
     this.variants.push({ name: `binary ${product.runtime}`, argv: [BINARY], floor: floorOf([floorBinary]), current });
     if (current) return;
-    const deno = [Deno.execPath(), "run", ...RUNTIME_FLAGS, "--no-config", "--no-lock"];
+    const deno = [Deno.execPath(), "run", ...runtimeFlags("current"), "--no-config", "--no-lock"];
     const name = `bundle ${Deno.version.deno}`;
     this.variants.push({
       name,

@@ -14,17 +14,35 @@ export const FALLBACK_VERSION: string = "1.41.0";
 // Ends a download that hangs; a refused one fails at once.
 const COMPILE_DEADLINE_MS = 90_000;
 
-/** The runtime's settings. With V8's usual first megabyte, a short command would stop to collect its garbage. */
-export const RUNTIME_FLAGS: readonly string[] = ["--allow-all", "--unstable-kv", "--v8-flags=--min-semi-space-size=4"];
+/** The runtime's settings on a route, for `deno compile` and `deno run` alike. */
+export function runtimeFlags(route: Route): string[] {
+  const v8 = [
+    // With V8's usual first megabyte, a short command would stop to collect its garbage.
+    "--min-semi-space-size=4",
+    // After 8 seconds, each waiter would spend 40 ms on shrinking a small heap. The old Deno heeds only the wider flag.
+    route === "current" ? "--no-memory-reducer-for-small-heaps" : "--no-memory-reducer",
+  ];
+  const unstable = route === "current" ? [] : ["--unstable-net", "--unstable-fs"];
+  return ["--allow-all", "--unstable-kv", ...unstable, `--v8-flags=${v8.join(",")}`];
+}
 
 // Without these, a configuration found at build time would be baked into the binary.
-const COMPILE = ["compile", "--no-config", "--no-lock", "--no-check", ...RUNTIME_FLAGS];
+const COMPILE = ["compile", "--no-config", "--no-lock", "--no-check"];
 const COMPILE_ENV = { DENO_NO_PACKAGE_JSON: "1" };
 
 /** Compiles a bundle with the current Deno, for `target` or this machine. False if it cannot download its runtime. */
 export async function compileCurrent({ script, index }: Bundle, output: string, target?: string): Promise<boolean> {
   const signal = AbortSignal.timeout(COMPILE_DEADLINE_MS);
-  const args = [...COMPILE, ...(target ? ["--target", target] : []), "--include", index, "--output", output, script];
+  const args = [
+    ...COMPILE,
+    ...runtimeFlags("current"),
+    ...(target ? ["--target", target] : []),
+    "--include",
+    index,
+    "--output",
+    output,
+    script,
+  ];
   try {
     await run(Deno.execPath(), args, { cwd: dirname(script), env: COMPILE_ENV, signal });
     return true;
@@ -40,7 +58,7 @@ export async function compileFallback({ script, index }: Bundle, output: string)
     `build: Deno ${Deno.version.deno} cannot download its runtime; falling back to Deno ${FALLBACK_VERSION}`,
   );
   const deno = await fallbackDeno();
-  await run(deno, [...COMPILE, "--unstable-net", "--unstable-fs", "--include", index, "--output", output, script], {
+  await run(deno, [...COMPILE, ...runtimeFlags("fallback"), "--include", index, "--output", output, script], {
     cwd: dirname(script),
     env: { ...COMPILE_ENV, DENORT_BIN: deno },
   });
