@@ -10,25 +10,28 @@ import { type Row, timing, versus } from "./report.ts";
 import { interleave, median, quantile } from "./stats.ts";
 
 const WAITERS = 100;
+// bermuda looks at a held lease this often.
+const POLL_MS = 250;
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** From the moment that `release` says it has released to the moment that the queued `claim` says it has claimed. */
 export async function handOver(lab: Lab, rounds: number): Promise<Row[]> {
   const measures = new Map<string, () => Promise<number>>();
   for (const subject of [...lab.variants, ...lab.bermuda ? [lab.bermuda] : []]) {
     const site = subject === lab.bermuda ? new Site(lab, subject) : await served(lab, subject);
-    let [holder, waiter] = ["ada", "bob"];
+    let [holder, waiter, turns] = ["ada", "bob", 0];
     await site.run(["thread", "claim", "browser", "--as", holder]);
     measures.set(subject.name, async () => {
       const waiting = site.spawn(["thread", "claim", "browser", "--as", waiter, "--wait", "1m"]);
-      // The spread keeps the release from falling in step with a peer that polls.
-      await sleep(300 + Math.random() * 250);
+      // The releases fall evenly over a peer's polling period. Random ones would leave its median to chance.
+      await sleep(300 + (turns++ * GOLDEN_RATIO % 1) * POLL_MS);
       const releasing = site.spawn(["thread", "release", "browser", "--as", holder]);
       const [released, claimed] = await Promise.all([firstWords(releasing), firstWords(waiting)]);
       [holder, waiter] = [waiter, holder];
       return Math.max(0, claimed - released);
     });
   }
-  const samples = await interleave(measures, Math.ceil(rounds / 2), 1);
+  const samples = await interleave(measures, rounds, 1);
   return lab.variants.map(({ name }) => ({
     work: "lease hand-over",
     subject: name,
