@@ -1,5 +1,5 @@
 import type { PaneRef } from "../panes/pane.ts";
-import { byteLength, MAX_BODY, tooLarge } from "../platform/limits.ts";
+import { MAX_BODY, withinLimit } from "../platform/limits.ts";
 import type { ProcessRef } from "../platform/processes.ts";
 import { collapse, firstChars } from "../platform/text.ts";
 import type { SessionMemory } from "./session_memory.ts";
@@ -98,8 +98,8 @@ export function mergeReport(old: Agent | undefined, report: Report, position: nu
   if (report.memory) [agent.memory, agent.hooked] = [report.memory, true];
   if (report.prompt !== undefined) agent.turn = { position, prompt: promptDigest(report.prompt) };
   else if (isRunning(state) && !isRunning(old?.state)) agent.turn = { position };
-  const size = byteLength([agent.id, state, ...TEXT_FIELDS.map((field) => agent[field])].join(""));
-  if (size > MAX_BODY) throw tooLarge(`the record of ${agent.id}`, MAX_BODY);
+  const texts = [agent.id, state, ...TEXT_FIELDS.map((field) => agent[field])];
+  withinLimit(`the record of ${agent.id}`, texts.join(""), MAX_BODY);
   return agent;
 }
 

@@ -1,10 +1,9 @@
-import { BusError } from "../platform/errors.ts";
 import { VERSION } from "../platform/version.ts";
 import type { Reader } from "../store/table.ts";
 import { type Agent, type AgentJson, agentJson, positionOf } from "./agent.ts";
 import { lookupParams, reportParams, waitParams } from "./params.ts";
 import type { Policy } from "./policy.ts";
-import { applyReport, findAgent, listAgents, removeAgent } from "./records.ts";
+import { applyReport, findAgent, listAgents, removeAgent, unknownAgent } from "./records.ts";
 import type { Registry } from "./registry.ts";
 import { waitForState } from "./wait.ts";
 
@@ -84,11 +83,6 @@ export function callMethod<M extends Method>(
   signal?: AbortSignal,
 ): Promise<Results[M]> {
   return METHODS[method](registry, params, signal);
-}
-
-/** The refusal of an id that has no record. */
-export function unknownAgent(id: string): BusError {
-  return new BusError("not_found", `unknown agent ${id}`, { hint: "`muxbus list` shows who is registered" });
 }
 
 async function requireAgent(reader: Reader, id: string, policy: Policy): Promise<Agent> {

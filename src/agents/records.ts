@@ -1,4 +1,5 @@
 import { paneIdKey, type PaneRef, samePane } from "../panes/pane.ts";
+import { BusError } from "../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
 import { type Agent, mergeReport, positionOf, type Report } from "./agent.ts";
@@ -29,11 +30,19 @@ export async function agentInPane(reader: Reader, pane: PaneRef, policy: Policy)
   return agent?.place && samePane(agent.place, pane) && agent.state !== "ended" ? agent : undefined;
 }
 
+/** The refusal of an id that has no record. */
+export function unknownAgent(id: string): BusError {
+  return new BusError("not_found", `unknown agent ${id}`, { hint: "`muxbus list` shows who is registered" });
+}
+
 /** Merges a report into its record and journals the change. A refused report writes nothing. */
 export async function applyReport(tx: Transaction, report: Report, policy: Policy): Promise<Agent> {
   withinLimit("the state", report.state ?? "", MAX_NAME);
   const old = await findAgent(tx, report.id, policy);
-  if (old && report.ifPosition !== undefined && report.ifPosition !== positionOf(old)) return old;
+  if (report.ifPosition !== undefined) {
+    if (!old) throw unknownAgent(report.id);
+    if (report.ifPosition !== positionOf(old)) return old;
+  }
   const position = journalEnd(tx) + 1;
   const agent = mergeReport(old, report, position, tx.now);
   if (old && old.pane !== agent.pane) await vacate(tx, old);

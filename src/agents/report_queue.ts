@@ -66,7 +66,7 @@ export class ReportQueue {
         size += Math.max(RECORD_OVERHEAD, JSON.stringify(agent).length);
         replies.push(() => resolve(agent));
       } catch (error) {
-        if (!hasCode(error, "too_large")) throw error;
+        if (!hasCode(error, "too_large", "not_found")) throw error;
         replies.push(() => reject(error));
       }
     }

@@ -4,8 +4,9 @@ import { typeText } from "../panes/typing.ts";
 import { BusError } from "../platform/errors.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { shellQuote } from "../platform/text.ts";
-import { type AgentDetail, unknownAgent } from "./methods.ts";
+import { type AgentDetail } from "./methods.ts";
 import { placeOf } from "./overview.ts";
+import { unknownAgent } from "./records.ts";
 import type { Roster } from "./roster.ts";
 import { requireTyped, typingTo } from "./send.ts";
 

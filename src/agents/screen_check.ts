@@ -78,7 +78,7 @@ export class ScreenCheck {
     const correction = sight && "reading" in sight ? correctionFor(agent, sight.reading) : undefined;
     if (correction && correction.state === watch.suspected) {
       await store.transact(async (tx) => {
-        // A report would make a record anew that was removed during the look.
+        // The record may have been removed during the look.
         if (!await findAgent(tx, agent.id, policy)) return;
         await applyReport(tx, { id: agent.id, ...correction, ifPosition: watch.position }, policy);
       });

@@ -1,8 +1,9 @@
 import { paneFromId, type PaneRef, samePane } from "../panes/pane.ts";
 import { BusError } from "../platform/errors.ts";
 import { hasExited } from "./liveness.ts";
-import { type AgentDetail, unknownAgent } from "./methods.ts";
+import { type AgentDetail } from "./methods.ts";
 import { placeOf } from "./overview.ts";
+import { unknownAgent } from "./records.ts";
 import { occupantsOf, type Roster } from "./roster.ts";
 
 /** The pane that a command is aimed at. */

@@ -49,3 +49,16 @@ registryTest("no report is acknowledged once the store has been removed", async 
   await Deno.remove(world.dir, { recursive: true });
   await Promise.all(["a", "b"].map((id) => assert.rejects(report(registry, id, "done"), { code: "store_removed" })));
 });
+
+registryTest(
+  "a conditional report applies only at its position, and brings no removed agent back",
+  async (registry) => {
+    await Promise.all([report(registry, "a", "blocked"), report(registry, "b", "blocked")]);
+    await callMethod(registry, "agent.remove", { id: "b" });
+    const replies = ([["a", 2], ["b", 2], ["a", 1]] as const).map(([id, if_position]) =>
+      report(registry, id, "working", { if_position }).then((agent) => agent.state, (error) => error.code)
+    );
+    assert.deepEqual(await Promise.all(replies), ["blocked", "not_found", "working"]);
+    assert.deepEqual((await callMethod(registry, "agent.list", {})).agents.map(({ id }) => id), ["a"]);
+  },
+);

@@ -1,5 +1,6 @@
 import { approve } from "../../agents/approve.ts";
-import { type AgentDetail, unknownAgent } from "../../agents/methods.ts";
+import { type AgentDetail } from "../../agents/methods.ts";
+import { unknownAgent } from "../../agents/records.ts";
 import { findTarget } from "../../agents/target.ts";
 import type { Bus } from "../../daemon/bus.ts";
 import { peek } from "../../panes/peek.ts";
