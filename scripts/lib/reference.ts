@@ -1,4 +1,4 @@
-import { ROOT } from "../../src/cli/commands.ts";
+import { ALL_COMMANDS } from "../../src/cli/commands.ts";
 import type { Command, Group } from "../../src/cli/definition.ts";
 import { flagRows } from "../../src/cli/help.ts";
 import { usage } from "../../src/cli/stricli.ts";
@@ -18,7 +18,7 @@ its value after a space or \`=\`, and any unique start of its name will do.`;
 
 /** The command reference as Markdown, not yet formatted. */
 export async function commandReference(): Promise<string> {
-  const entries = await entriesOf(ROOT, []);
+  const entries = await entriesOf(ALL_COMMANDS, []);
   const index = entries.map((
     { name, command },
   ) => [`[\`${name}\`](#${name.replaceAll(" ", "-")})`, prose(command.brief)]);

@@ -97,7 +97,7 @@ export function mergeReport(old: Agent | undefined, report: Report, position: nu
   if (inPane || report.process) agent.process = report.process;
   if (report.memory) [agent.memory, agent.hooked] = [report.memory, true];
   if (report.prompt !== undefined) agent.turn = { position, prompt: promptDigest(report.prompt) };
-  else if (isRunning(state) && !isRunning(old?.state)) agent.turn = { position };
+  else if (isInTurn(state) && !isInTurn(old?.state)) agent.turn = { position };
   const texts = [agent.id, state, ...TEXT_FIELDS.map((field) => agent[field])];
   withinLimit(`the record of ${agent.id}`, texts.join(""), MAX_BODY);
   return agent;
@@ -109,6 +109,6 @@ export function agentJson({ id, state, message, agent, pane, cwd, session, updat
 }
 
 /** Whether a state is that of a turn under way. */
-export function isRunning(state: string | undefined): boolean {
+export function isInTurn(state: string | undefined): boolean {
   return state === "working" || state === "blocked";
 }

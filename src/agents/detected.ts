@@ -5,8 +5,9 @@ import { MINUTE } from "../platform/duration.ts";
 import { hostName } from "../platform/host.ts";
 import { sleep } from "../platform/timers.ts";
 import { type Table, type Transaction, values } from "../store/table.ts";
-import { isRunning } from "./agent.ts";
-import { dropTraces, Mirror, type Trace, tracesOf } from "./detected_mirror.ts";
+import { isInTurn } from "./agent.ts";
+import { Mirror } from "./detected_mirror.ts";
+import { dropTraces, type Trace, tracesOf } from "./detected_traces.ts";
 import { journalEnd } from "./journal.ts";
 import { listAgents } from "./records.ts";
 import type { Registry } from "./registry.ts";
@@ -89,7 +90,7 @@ async function mirror({ store, env, policy }: Context, server: ServerRef, look: 
 }
 
 function endsTurn({ panes }: Snapshot, traces: Trace[]): boolean {
-  return traces.filter(({ status, author }) => isRunning(status) && author !== "agent").some(({ terminal }) =>
+  return traces.filter(({ status, author }) => isInTurn(status) && author !== "agent").some(({ terminal }) =>
     panes.some(({ ref, agent }) => ref.instance === terminal && (agent?.status === "idle" || agent?.status === "done"))
   );
 }

@@ -2,39 +2,16 @@ import { herdrName } from "../panes/herdr_text.ts";
 import type { DetectedAgent, PaneInfo, Snapshot } from "../panes/multiplexer.ts";
 import { type PaneRef, serverKey, type ServerRef } from "../panes/pane.ts";
 import { judgePane } from "../panes/survey.ts";
-import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
-import { type Agent, isRunning, positionOf, type Report } from "./agent.ts";
-import { isOutOfStep, type Progress, progressAfter, statesBetween } from "./detected_rules.ts";
+import type { Transaction } from "../store/table.ts";
+import { type Agent, isInTurn, positionOf, type Report } from "./agent.ts";
+import { isMirrored, isOutOfStep, progressAfter, statesBetween } from "./detected_rules.ts";
+import { dropTrace, saveTrace, type Trace, tracesOf } from "./detected_traces.ts";
 import { journalEnd } from "./journal.ts";
 import type { Policy } from "./policy.ts";
 import { applyReport, listAgents, removeAgent } from "./records.ts";
 
-/** What is remembered of the agent in one herdr terminal. */
-export interface Trace extends Progress {
-  terminal: string;
-  /** The id of its record. */
-  id: string;
-  /** Who made that record: the mirror, a command such as `spawn`, or an agent that reports for itself. */
-  author: "mirror" | "command" | "agent";
-  /** The last name that herdr had for it. */
-  name?: string;
-  /** The journal position of its last own report. */
-  reported?: number;
-}
-
-const TRACES: Table<[server: string, terminal: string], Trace> = { name: "detected" };
 // A commit holds 1,000 writes, and a change makes up to five. The rest waits for the next round.
 const MOST_CHANGES = 120;
-
-/** What is remembered of a server's agents. */
-export function tracesOf(reader: Reader, server: ServerRef): Promise<Trace[]> {
-  return values(reader, TRACES, { prefix: [serverKey(server)] });
-}
-
-/** Forgets a server's agents. Their records stay, since nothing is proved about them. */
-export async function dropTraces(tx: Transaction, server: ServerRef): Promise<void> {
-  for (const { terminal } of await tracesOf(tx, server)) tx.delete(TRACES, [serverKey(server), terminal]);
-}
 
 /** Brings the registry in line with one answer of one herdr server. It writes only what has changed. */
 export class Mirror {
@@ -53,7 +30,7 @@ export class Mirror {
 
   /** Makes the changes. */
   async apply(): Promise<void> {
-    const [tx, key] = [this.#tx, serverKey(this.#server)];
+    const tx = this.#tx;
     const full = journalEnd(tx) + MOST_CHANGES;
     this.#records = new Map((await listAgents(tx, this.#policy)).map((agent) => [agent.id, agent]));
     const traces = await tracesOf(tx, this.#server);
@@ -61,7 +38,7 @@ export class Mirror {
     for (const trace of traces.filter(({ terminal }) => !panes.some((pane) => pane.ref.instance === terminal))) {
       if (journalEnd(tx) >= full) return;
       await this.#vanish(trace);
-      tx.delete(TRACES, [key, trace.terminal]);
+      dropTrace(tx, this.#server, trace);
     }
     for (const pane of panes) {
       const before = traces.find(({ terminal }) => terminal === pane.ref.instance);
@@ -69,7 +46,7 @@ export class Mirror {
       // Another process has already written a later answer.
       if (before && before.changes > pane.agent!.changes) continue;
       const trace = await this.#follow(pane, pane.agent!, before);
-      if (JSON.stringify(trace) !== JSON.stringify(before)) tx.set(TRACES, [key, trace.terminal], trace);
+      if (JSON.stringify(trace) !== JSON.stringify(before)) saveTrace(tx, this.#server, trace);
     }
   }
 
@@ -102,7 +79,7 @@ export class Mirror {
 
     const states = before ? statesBetween(before, agent) : [];
     // Whoever waits for a turn knows the agent by the id that it had then, so a new name waits for the turn's end.
-    const isBusy = kept !== undefined && (states.length > 0 || isRunning(seen.status));
+    const isBusy = kept !== undefined && (states.length > 0 || isInTurn(seen.status));
     const id = await this.#idFor(pane, agent, kept, kept === mirrored && !isBusy && agent.name !== before?.name);
     const record = this.#records.get(id);
     if (kept && !record) states.push(kept.state);
@@ -148,11 +125,6 @@ export class Mirror {
     await removeAgent(this.#tx, record);
     this.#records.delete(record.id);
   }
-}
-
-/** Whether herdr's word is what keeps a record current. A report from inside a pane cannot name its terminal. */
-export function isMirrored({ place, hooked }: Pick<Agent, "place" | "hooked">): boolean {
-  return place?.mux === "herdr" && place.instance !== "" && !hooked;
 }
 
 function reportsForItself(record: Agent, { name }: DetectedAgent, before: Trace | undefined): boolean {

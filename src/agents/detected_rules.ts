@@ -1,6 +1,6 @@
 import type { DetectedAgent } from "../panes/multiplexer.ts";
 import { SECOND } from "../platform/duration.ts";
-import { type Agent, isRunning } from "./agent.ts";
+import { type Agent, isInTurn } from "./agent.ts";
 
 const STATUSES = ["idle", "working", "blocked", "done"];
 // `approve` marks an agent as working. herdr gets this long to agree.
@@ -21,7 +21,7 @@ export function statesBetween(before: Progress, now: Progress): string[] {
   // Two changes or more mean a status that nobody saw, and between two others that can only be work.
   const unseenWork = now.changes - before.changes >= 2 && before.status !== "working" && now.status !== "working";
   // herdr says `idle` for a turn that ends while a person is looking.
-  const state = now.status === "idle" && (unseenWork || isRunning(before.status)) ? "done" : now.status;
+  const state = now.status === "idle" && (unseenWork || isInTurn(before.status)) ? "done" : now.status;
   if (unseenWork) return ["working", state];
   return now.status === before.status ? [] : [state];
 }
@@ -31,4 +31,9 @@ export function isOutOfStep({ state, updated }: Agent, status: string, now: numb
   if (state === status) return false;
   if (state === "ended" || state === "unknown") return true;
   return state === "working" && status === "blocked" && now - updated > ANSWER_TAKES_MS;
+}
+
+/** Whether herdr's word is what keeps a record current. A report from inside a pane cannot name its terminal. */
+export function isMirrored({ place, hooked }: Pick<Agent, "place" | "hooked">): boolean {
+  return place?.mux === "herdr" && place.instance !== "" && !hooked;
 }

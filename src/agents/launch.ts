@@ -5,6 +5,7 @@ import { survey } from "../panes/survey.ts";
 import { type Env, firstSet } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { statIfPresent } from "../platform/files.ts";
+import { findProgram } from "../platform/programs.ts";
 import { stateDir } from "../store/state_dir.ts";
 import type { Agent } from "./agent.ts";
 import { deathOf } from "./liveness.ts";
@@ -41,15 +42,8 @@ export function paneEnvironment(env: Env): Record<string, string> {
 }
 
 /** Refuses a program that could not start, since its pane would close before anybody read why. */
-export function requireProgram(program: string, cwd: string, env: Env): void {
-  const places = program.includes("/")
-    ? [program]
-    : (env.PATH ?? "").split(":").map((dir) => `${dir || "."}/${program}`);
-  const runnable = (path: string): boolean => {
-    const info = statIfPresent(path.startsWith("/") ? path : `${cwd}/${path}`);
-    return Boolean(info?.isFile && (info.mode ?? 0o111) & 0o111);
-  };
-  if (places.some(runnable)) return;
+function requireProgram(program: string, cwd: string, env: Env): void {
+  if (findProgram(program, env, cwd)) return;
   throw new BusError("cannot_start", `cannot run ${program}: no such program`, {
     hint: "no shell is involved, so write a shell line as sh -c 'LINE'",
   });

@@ -4,7 +4,7 @@ import { isShell } from "../panes/shell.ts";
 import { glance, type PaneStatus } from "../panes/survey.ts";
 import { MINUTE, SECOND } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
-import { isRunning } from "./agent.ts";
+import { isInTurn } from "./agent.ts";
 import { hasExited } from "./liveness.ts";
 import type { AgentDetail } from "./methods.ts";
 
@@ -33,7 +33,7 @@ export function placeOf(agent: Pick<AgentDetail, "place" | "pane">, env: Env): P
 function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now: number, exited = false): string {
   if (pane?.status === "gone") return "gone";
   if (exited && agent.state !== "ended" && agent.state !== "done") return "stale";
-  if (pane?.status !== "present" || !isRunning(agent.state)) return agent.state;
+  if (pane?.status !== "present" || !isInTurn(agent.state)) return agent.state;
   const silent = now - agent.updated * SECOND > SILENT_MS;
   return pane.info.dead || (silent && !agent.process && isShell(pane.info.command)) ? "stale" : agent.state;
 }

@@ -1,10 +1,10 @@
 import { findHarness } from "../harnesses/harnesses.ts";
-import type { ScreenReading } from "../harnesses/screen_reader.ts";
-import { readScreen } from "../harnesses/screens.ts";
+import type { ScreenReading } from "../harnesses/screen.ts";
+import { readScreen } from "../harnesses/read_screen.ts";
 import { look } from "../panes/sight.ts";
 import { SECOND } from "../platform/duration.ts";
 import { hostName } from "../platform/host.ts";
-import { type Agent, isRunning, positionOf, type Report } from "./agent.ts";
+import { type Agent, isInTurn, positionOf, type Report } from "./agent.ts";
 import { journalEnd } from "./journal.ts";
 import { hasExited } from "./liveness.ts";
 import { applyReport, findAgent, listAgents } from "./records.ts";
@@ -32,7 +32,7 @@ export function correctionFor(agent: Agent, { menu, busy, draft }: ScreenReading
 
 /** Whether an agent is in a state that it can leave with no event. */
 function mayBeUntold({ state, hooked, agent }: Agent): boolean {
-  return state === "unknown" ? findHarness(agent ?? "")?.readyWhen === "drawn" : isRunning(state) && Boolean(hooked);
+  return state === "unknown" ? findHarness(agent ?? "")?.readyWhen === "drawn" : isInTurn(state) && Boolean(hooked);
 }
 
 /** Mends the states that no hook reports: after Esc, an answered or refused dialog, a failed request, or a silent start. */

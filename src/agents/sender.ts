@@ -1,4 +1,4 @@
-import { readScreen } from "../harnesses/screens.ts";
+import { readScreen } from "../harnesses/read_screen.ts";
 import type { SenderOptions } from "../panes/typing.ts";
 import type { Env } from "../platform/env.ts";
 import { probeProcess } from "../platform/processes.ts";

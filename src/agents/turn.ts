@@ -4,8 +4,8 @@ import { withPaneLock } from "../panes/pane_lock.ts";
 import { SECOND } from "../platform/duration.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
 import { stateDir } from "../store/state_dir.ts";
-import { isRunning, promptDigest } from "./agent.ts";
-import { isMirrored } from "./detected_mirror.ts";
+import { isInTurn, promptDigest } from "./agent.ts";
+import { isMirrored } from "./detected_rules.ts";
 import type { AgentDetail, Results } from "./methods.ts";
 import type { Roster } from "./roster.ts";
 import { timedOut } from "./wait.ts";
@@ -48,7 +48,7 @@ export async function waitForTurn(roster: Roster, before: AgentDetail, turn: Tur
   const { id, position: since = 0 } = before;
   const { states, timeoutMs } = turn;
   // A plain shell or script that rests has no earlier turn to end, and may never say that it works.
-  const rests = !isRunning(before.state) && !before.agent;
+  const rests = !isInTurn(before.state) && !before.agent;
   // One that has yet to report will say that it is idle before it reads the text.
   const starting = before.state === "unknown";
   const prompt = rests && !starting ? undefined : promptDigest(turn.prompt);

@@ -8,7 +8,7 @@ import { THREAD_COMMANDS } from "./thread/routes.ts";
 import { VIEW_COMMANDS } from "./view/routes.ts";
 
 /** Every command of muxbus. */
-export const ROOT: Group = {
+export const ALL_COMMANDS: Group = {
   brief: "Lets coding agents in tmux or herdr see each other, wait for each other and take turns",
   examples: [
     "muxbus list",

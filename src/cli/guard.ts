@@ -4,6 +4,7 @@ import { runsInside } from "../leases/lease.ts";
 import { BusError } from "../platform/errors.ts";
 import { absolutePath } from "../platform/files.ts";
 import { stagedFiles } from "../platform/git.ts";
+import { expandHome } from "../platform/home.ts";
 import { write } from "../platform/stdio.ts";
 import { defineCommand } from "./definition.ts";
 import { AS_FLAG, JSON_FLAG, switchFlag } from "./flags.ts";
@@ -20,7 +21,7 @@ export default defineCommand({
     if (words.includes("") || (words.length === 0 && !flags.staged)) {
       throw new BusError("usage", "guard needs the name of a file", { hint: "give one or more, or --staged" });
     }
-    const named = words.map((word) => word.startsWith("~/") ? word : absolutePath(word));
+    const named = words.map((word) => absolutePath(expandHome(word, env)));
     const paths = [...named, ...flags.staged ? await stagedFiles(env) : []];
     const holders = await ownHolders(store, env, flags.as);
     const editor = { holders, inside: runsInside(env) };

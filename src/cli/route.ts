@@ -1,6 +1,6 @@
 import { BusError } from "../platform/errors.ts";
 import type { Cli } from "./cli.ts";
-import { ROOT } from "./commands.ts";
+import { ALL_COMMANDS } from "./commands.ts";
 import type { Group, Loader } from "./definition.ts";
 
 /** How far a command line's first words lead. */
@@ -23,7 +23,11 @@ export function takeSocketFlag(cli: Cli, args: string[]): string[] {
 /** Follows `args` through the groups for as long as they name commands. */
 export function findRoute(program: string, args: string[]): Route {
   // `help thread post` is `thread post --help`.
-  const route: Route = { target: ROOT, path: [program], rest: args[0] === "help" ? [...args.slice(1), "-h"] : args };
+  const route: Route = {
+    target: ALL_COMMANDS,
+    path: [program],
+    rest: args[0] === "help" ? [...args.slice(1), "-h"] : args,
+  };
   while (typeof route.target !== "function") {
     const { routes, aliases = {} }: Group = route.target;
     const [typed = "", ...rest] = route.rest;

@@ -5,7 +5,7 @@ import { VERSION } from "../platform/version.ts";
 import { busDir, stateDir } from "../store/state_dir.ts";
 import { socketAddress } from "../daemon/address.ts";
 import type { Cli } from "./cli.ts";
-import { ROOT } from "./commands.ts";
+import { ALL_COMMANDS } from "./commands.ts";
 import type { Group } from "./definition.ts";
 import { asksForVersion } from "./route.ts";
 
@@ -18,12 +18,12 @@ const BERMUDA_ONLY =
 
 /** The commands that help lists under a program name. */
 export function commandsOf(program: string): Group {
-  if (program !== "bermuda") return ROOT;
+  if (program !== "bermuda") return ALL_COMMANDS;
   return {
-    ...ROOT,
+    ...ALL_COMMANDS,
     brief: "This is muxbus, which stands in for `bermuda thread` and for no other part of bermuda",
     examples: ["bermuda thread log", "bermuda thread --help"],
-    routes: { thread: ROOT.routes.thread! },
+    routes: { thread: ALL_COMMANDS.routes.thread! },
   };
 }
 

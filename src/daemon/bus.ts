@@ -1,5 +1,5 @@
 import { refreshDetected } from "../agents/detected.ts";
-import { isMirrored } from "../agents/detected_mirror.ts";
+import { isMirrored } from "../agents/detected_rules.ts";
 import { Feed } from "../agents/feed.ts";
 import { agentTopic, journalEnd } from "../agents/journal.ts";
 import { type AgentDetail, callMethod, type Method, type Results } from "../agents/methods.ts";

@@ -1,7 +1,7 @@
 import { BusError } from "../platform/errors.ts";
 import { withDeadline } from "../platform/timers.ts";
 import { closeQuietly, connectSocket, writeAll } from "../platform/unix_socket.ts";
-import { readLines } from "./lines.ts";
+import { receiveLines } from "./lines.ts";
 import type { WireError } from "./protocol.ts";
 
 const REPLY_MS = 15_000;
@@ -14,7 +14,7 @@ export class Client {
 
   private constructor(connection: Deno.Conn, path: string) {
     this.#connection = connection;
-    this.#lines = readLines(connection, Infinity);
+    this.#lines = receiveLines(connection, Infinity);
     this.#path = path;
   }
 

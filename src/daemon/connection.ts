@@ -3,9 +3,9 @@ import { callMethod, isMethod } from "../agents/methods.ts";
 import { subscribeParams } from "../agents/params.ts";
 import type { Registry } from "../agents/registry.ts";
 import { BusError } from "../platform/errors.ts";
+import { ifInTime } from "../platform/in_time.ts";
 import { MAX_LINE, tooLarge } from "../platform/limits.ts";
-import { withDeadline } from "../platform/timers.ts";
-import { readLines, TOO_LONG } from "./lines.ts";
+import { receiveLines, TOO_LONG } from "./lines.ts";
 import { MAX_BACKLOG, Outlet } from "./outlet.ts";
 import { parseRequest, type Request, wireError } from "./protocol.ts";
 
@@ -18,7 +18,7 @@ type Lines = AsyncIterator<string | typeof TOO_LONG>;
 /** Answers one client's requests in order, until it leaves. */
 export async function serveConnection(connection: Deno.Conn, registry: Registry): Promise<void> {
   const outlet = new Outlet(connection);
-  const lines: Lines = readLines(connection, MAX_LINE);
+  const lines: Lines = receiveLines(connection, MAX_LINE);
   try {
     for (let next = await lines.next(); !next.done; next = await lines.next()) {
       const request = next.value === TOO_LONG ? undefined : parseRequest(next.value);
@@ -30,7 +30,7 @@ export async function serveConnection(connection: Deno.Conn, registry: Registry)
       await outlet.flushed();
     }
   } finally {
-    await withDeadline(outlet.flushed(), FAREWELL_MS, () => new Error()).catch(() => {});
+    await ifInTime(outlet.flushed(), FAREWELL_MS);
     outlet.close();
   }
 }

@@ -1,5 +1,5 @@
 import { DIALOG_HINT } from "./screen_menus.ts";
-import { type Cell, filled, type Screen, textOf } from "./screen_reader.ts";
+import { type Cell, filled, type Screen, textOf } from "./screen.ts";
 
 /** An input box, and the rows that it spans. */
 export interface Box {

@@ -1,4 +1,4 @@
-import { type Cell, filled, type MenuOption, type Screen, textOf } from "./screen_reader.ts";
+import { type Cell, filled, type MenuOption, type Screen, textOf } from "./screen.ts";
 
 /** A menu, and the row of its last option. */
 export interface Menu {

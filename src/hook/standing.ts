@@ -1,4 +1,4 @@
-import { type Agent, isRunning } from "../agents/agent.ts";
+import { type Agent, isInTurn } from "../agents/agent.ts";
 import type { HookEvent } from "../harnesses/harness.ts";
 
 /** What an event's session is to the record that its environment points to. */
@@ -58,6 +58,6 @@ export function judgeStanding(
     if (evidence.incumbentAlive ? !couldBeOwn && agent.state !== "ended" : evidence.paneIsBare) return "stranger";
   }
   const crashed = agent.process !== undefined && !evidence.incumbentAlive;
-  const startedByTool = moment.type === "start" && moment.fresh && agent.memory?.inShell && isRunning(agent.state);
+  const startedByTool = moment.type === "start" && moment.fresh && agent.memory?.inShell && isInTurn(agent.state);
   return startedByTool && !crashed ? "guest" : "own";
 }

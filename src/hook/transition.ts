@@ -1,4 +1,4 @@
-import { type Agent, isRunning, promptDigest, type Report } from "../agents/agent.ts";
+import { type Agent, isInTurn, promptDigest, type Report } from "../agents/agent.ts";
 import type { SessionMemory } from "../agents/session_memory.ts";
 import type { Moment } from "../harnesses/harness.ts";
 import { PROVENANCE } from "./briefing.ts";
@@ -12,7 +12,7 @@ export function changeFor(moment: Moment, agent: Agent | undefined, memory: Sess
     case "start":
       return { state: "idle", message: "" };
     case "prompt":
-      if (isContinuation(moment.text, memory) && isRunning(agent?.state)) return { state: "working" };
+      if (isContinuation(moment.text, memory) && isInTurn(agent?.state)) return { state: "working" };
       return {
         state: "working",
         message: moment.typed ? promptDigest(moment.text) || null : null,
@@ -26,7 +26,7 @@ export function changeFor(moment: Moment, agent: Agent | undefined, memory: Sess
     case "blocked":
       return { state: "blocked", message: promptDigest(moment.message) };
     case "stop":
-      if (moment.echo && agent && !isRunning(agent.state)) return undefined;
+      if (moment.echo && agent && !isInTurn(agent.state)) return undefined;
       return { state: "done", message: promptDigest(moment.message) };
     case "interrupt":
       return { state: "idle", message: "interrupted" };

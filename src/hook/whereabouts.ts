@@ -5,8 +5,8 @@ import { currentPane, type PaneRef } from "../panes/pane.ts";
 import { survey } from "../panes/survey.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
+import { ifInTime } from "../platform/in_time.ts";
 import { probeProcess, type ProcessInfo, type ProcessRef, processRef, tryProcessInfo } from "../platform/processes.ts";
-import { withDeadline } from "../platform/timers.ts";
 import type { Evidence } from "./standing.ts";
 
 const SURVEY_MS = 1000;
@@ -31,7 +31,7 @@ export async function findWhereabouts(env: Env): Promise<Whereabouts> {
   const chain = ancestors();
   const inside = named && insidePane(chain, named);
   const program = (inside ?? chain).find(isProgram);
-  const seen = named && await withDeadline(survey([named], env), SURVEY_MS, () => new Error()).catch(() => undefined);
+  const seen = named && await ifInTime(survey([named], env), SURVEY_MS);
   const snapshot = seen?.server(named!);
   const panes = snapshot?.status === "answered" ? snapshot.panes : [];
   // A program with no terminal has detached itself from the pane that started it.

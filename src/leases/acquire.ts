@@ -9,7 +9,7 @@ import { type Claim, recordGrant } from "./grant.ts";
 import type { Hold, Place } from "./lease.ts";
 import { dropPlace, readLeases, savePlace, sweepLeases } from "./ledger.ts";
 import { decideClaim, type Refused } from "./rules.ts";
-import { refusalError } from "./wording.ts";
+import { claimError } from "./wording.ts";
 
 /** How long a place in the queue lasts unless its waiter renews it. */
 export const PLACE_TTL_MS: number = 15_000;
@@ -37,7 +37,7 @@ export async function acquire(store: Store, claim: Claim, options: AcquireOption
   withinLimit("--why", claim.why, MAX_BODY);
   const first = await attemptClaim(store, claim, { env: options.env, queue: options.waitMs > 0 });
   if (first.granted) return first.holds;
-  if (!first.place) throw refusalError(first, 0, store.now());
+  if (!first.place) throw claimError(first, 0, store.now());
   const listener = store.listen("leases");
   try {
     options.onQueued?.(first);
@@ -104,7 +104,7 @@ async function waitInQueue(
       if (!hasCode(error, "store_busy") || performance.now() >= deadline) throw error;
     }
     const left = deadline - performance.now();
-    if (left <= 0) throw refusalError(refused, waitMs, store.now());
+    if (left <= 0) throw claimError(refused, waitMs, store.now());
     const expiries = [...refused.holds, ...refused.ahead].map(({ expiresAt = Infinity }) => expiresAt - store.now());
     // A hold in overtime is past its expiry, and must not make this spin.
     await listener.next(

@@ -1,7 +1,7 @@
 import type { Identity } from "../agents/identity.ts";
 import { isSevered } from "../agents/tie.ts";
 import type { Env } from "../platform/env.ts";
-import { isRunning, probeEnvironments, probeProcess } from "../platform/processes.ts";
+import { isAwake, probeEnvironments, probeProcess } from "../platform/processes.ts";
 import type { Reader } from "../store/table.ts";
 import type { Hold, Place, Run } from "./lease.ts";
 
@@ -19,7 +19,7 @@ export async function endingOf(reader: Reader, hold: Hold, env: Env): Promise<En
   const { expiresAt = Infinity, run } = hold;
   if (expiresAt <= reader.now) {
     const renewalIsComing = reader.now < expiresAt + OVERTIME_MS && run?.renews && run.wrapper &&
-      isRunning(run.wrapper, env);
+      isAwake(run.wrapper, env);
     return renewalIsComing ? undefined : { how: "lapsed", at: expiresAt };
   }
   const dead = run ? runIsDead(run, env) : hold.tie && await isSevered(reader, hold.tie, env);

@@ -1,6 +1,7 @@
 import { formatIdentity, type Identity, sameHolder } from "../agents/identity.ts";
 import { formatDuration, MINUTE } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
+import { expandHome } from "../platform/home.ts";
 import { formatClockSeconds } from "../platform/local_time.ts";
 import { counted, firstChars, oneLine, printable, shellQuote } from "../platform/text.ts";
 import type { Reader } from "../store/table.ts";
@@ -87,7 +88,7 @@ function isOwn({ holders, inside }: Editor, hold: Hold): boolean {
 
 /** An edit of a link either writes to its target or replaces the link itself, so both count. */
 function pathsTouched(path: string, cwd: string, env: Env): Names[] {
-  const expanded = env.HOME && path.startsWith("~/") ? env.HOME + path.slice(1) : path;
+  const expanded = expandHome(path, env);
   const names = splitPath(expanded.startsWith("/") ? expanded : `${cwd}/${expanded}`);
   const [directory, last] = [realNames(names.slice(0, -1)), names.slice(-1)];
   const real = realNames(last, directory);

@@ -1,5 +1,6 @@
 import { BusError } from "../platform/errors.ts";
 import { absolutePath } from "../platform/files.ts";
+import { startsAtHome } from "../platform/home.ts";
 import { escapeName, expandBraces, unescapedChars, unescapeName } from "./glob.ts";
 import { entryAt, joinPath, type Names, realNames, splitPath } from "./path_disk.ts";
 
@@ -41,7 +42,7 @@ export function resourceOf(names: Names): string {
 /** The one name of a claim on `glob`. It does not tell a file from a directory, so it outlasts a change of either. */
 export function canonicalPathResource(glob: string, home: string | undefined): string {
   if (!glob) throw badGlob(glob, "names no file", "give a file, a directory or a glob, like 'path:src/**'");
-  const inHome = /^~(\/|$)/.test(glob);
+  const inHome = startsAtHome(glob);
   if (inHome && !home) throw badGlob(glob, "needs HOME, which is not set", "give an absolute path");
   const start = inHome ? home! : glob.startsWith("/") ? "/" : absolutePath(".");
   const { base, rest } = anchor(splitPath(inHome ? glob.slice(1) : glob), realNames(splitPath(start)));

@@ -1,5 +1,6 @@
 import { type Env, setting } from "../platform/env.ts";
 import { hasCode } from "../platform/errors.ts";
+import { ifInTime } from "../platform/in_time.ts";
 import { type ProcessRef, processRef } from "../platform/processes.ts";
 import { withDeadline } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
@@ -127,7 +128,7 @@ export class Tenure {
     const missing = before.filter((hold) => !now.some(({ id }) => id === hold.id));
     return Promise.all(missing.map(async ({ resource, slot, token, expiresAt = Infinity }) => {
       const recorded = this.#store.read((reader) => lastLoss(reader, resource, slot));
-      const loss = await withDeadline(recorded, READ_MS, () => new Error()).catch(() => undefined);
+      const loss = await ifInTime(recorded, READ_MS);
       // A lapse is recorded only by the next write.
       const ending: Ending = loss?.token === token
         ? loss

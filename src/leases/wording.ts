@@ -45,7 +45,7 @@ export function describeRefusal({ resource, holds, ahead }: Refused, now: number
 }
 
 /** A refusal as an error, for a claimant that has waited `waited` milliseconds. */
-export function refusalError(refused: Refused, waited: number, now: number): BusError {
+export function claimError(refused: Refused, waited: number, now: number): BusError {
   const [hold] = refused.holds;
   const left = hold?.expiresAt === undefined ? "10m" : formatDuration(Math.max(hold.expiresAt - now, MINUTE));
   return new BusError(waited > 0 ? "wait_expired" : "held", describeRefusal(refused, now), {

@@ -1,4 +1,4 @@
-import type { ScreenReading } from "../harnesses/screen_reader.ts";
+import type { ScreenReading } from "../harnesses/screen.ts";
 import { BusError } from "../platform/errors.ts";
 import type { Key } from "./multiplexer.ts";
 

@@ -1,6 +1,7 @@
-import type { ScreenReading } from "../harnesses/screen_reader.ts";
+import type { ScreenReading } from "../harnesses/screen.ts";
 import { BusError } from "../platform/errors.ts";
 import { firstChars, oneLine } from "../platform/text.ts";
+import { GONE_HINT } from "./gone.ts";
 import type { PaneInfo } from "./multiplexer.ts";
 
 /** Why nothing was typed. `busy` means that other senders kept the pane, `unreachable` that it could not be seen. */
@@ -41,7 +42,7 @@ const HINTS: Record<RefusalCode, string> = {
   menu: "look with `muxbus peek` and answer with `muxbus approve`",
   shell: "bring the agent back with `muxbus resume`",
   draft: "wait until it is sent or cleared",
-  gone: "see what is running with `muxbus list`",
+  gone: GONE_HINT,
   busy: "try again",
   unreachable: "check the pane and its multiplexer, then try again",
 };

@@ -3,6 +3,7 @@ import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { runTool } from "../platform/run_tool.ts";
 import { firstChars, oneLine } from "../platform/text.ts";
+import { gone } from "./gone.ts";
 import { isPaneId } from "./pane.ts";
 
 /** How long herdr gets to answer. Its own calls have no timeout. */
@@ -48,7 +49,7 @@ export function herdrFailure(output: string): BusError {
   const { code, message } = refusal.success ? refusal.output.error : { code: "", message: output };
   const text = `herdr: ${firstChars(oneLine(message || code), 300)}`;
   if (code === "pane_not_found" || code === "workspace_not_found") {
-    return new BusError("gone", text, { hint: "see what is running with `muxbus list`" });
+    return gone(text);
   }
   if (/^(invalid_)?agent_/.test(code)) return new BusError("herdr_refused", text);
   return new BusError("unreachable", text, { hint: "check the server with `herdr status server`" });

@@ -1,4 +1,4 @@
-import type { Cursor } from "../harnesses/screen_reader.ts";
+import type { Cursor } from "../harnesses/screen.ts";
 import type { PaneRef } from "./pane.ts";
 
 /** A coding agent that the multiplexer itself recognised in a pane. */

@@ -1,4 +1,4 @@
-import type { Cell, Screen } from "../harnesses/screen_reader.ts";
+import type { Cell, Screen } from "../harnesses/screen.ts";
 import type { Capture } from "./multiplexer.ts";
 
 interface Pen {

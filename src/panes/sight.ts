@@ -1,4 +1,4 @@
-import type { ScreenReader } from "../harnesses/screen_reader.ts";
+import type { ScreenReader } from "../harnesses/screen.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
 import { type Refusal, refuse, type Sight } from "./guards.ts";

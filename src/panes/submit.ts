@@ -1,5 +1,5 @@
 import { HARNESSES, showsAs } from "../harnesses/harnesses.ts";
-import type { ScreenReading } from "../harnesses/screen_reader.ts";
+import type { ScreenReading } from "../harnesses/screen.ts";
 import { sleep } from "../platform/timers.ts";
 import { guardEnter, type Permissions, type Sight } from "./guards.ts";
 import { multiplexerFor } from "./multiplexers.ts";

@@ -1,5 +1,6 @@
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
+import { gone } from "./gone.ts";
 import type { PaneInfo, SnapshotResult } from "./multiplexer.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import { isPaneId, type PaneRef, samePane, serverKey, type ServerRef } from "./pane.ts";
@@ -89,7 +90,7 @@ export async function requirePane(ref: PaneRef, env: Env): Promise<PaneInfo> {
   const found = (await survey([ref], env)).pane(ref);
   if (found.status === "present") return found.info;
   if (found.status === "gone") {
-    throw new BusError("gone", found.reason, { hint: "see what is running with `muxbus list`" });
+    throw gone(found.reason);
   }
   throw new BusError("unreachable", `cannot reach pane ${ref.id}: ${found.reason}`, {
     hint: `run this where its ${ref.mux} server can be reached`,

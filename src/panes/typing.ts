@@ -1,4 +1,4 @@
-import type { ScreenReading } from "../harnesses/screen_reader.ts";
+import type { ScreenReading } from "../harnesses/screen.ts";
 import { describeError, hasCode } from "../platform/errors.ts";
 import { MAX_LINE, withinLimit } from "../platform/limits.ts";
 import { sleep } from "../platform/timers.ts";

@@ -62,7 +62,7 @@ export function probeProcess(ref: ProcessRef, env: Env): Liveness {
 }
 
 /** Whether the process is proved to be alive and not suspended. */
-export function isRunning(ref: ProcessRef, env: Env): boolean {
+export function isAwake(ref: ProcessRef, env: Env): boolean {
   return probeProcess(ref, env) === "alive" && tryProcessInfo(ref.pid)?.stopped === false;
 }
 

@@ -25,7 +25,7 @@ export function damaged(where: string, cause: string): BusError {
 }
 
 /** The refusal of a commit that exceeds Deno KV's limits. */
-export function tooLarge(): BusError {
+export function commitTooLarge(): BusError {
   return new BusError("too_large", "this change is too large for one commit", { hint: "split it or shorten it" });
 }
 
@@ -40,7 +40,7 @@ export function unconfirmed(cause: string): BusError {
 export function explainFailure(error: unknown, where: string): unknown {
   if (error instanceof BusError || isContention(error)) return error;
   const cause = describeError(error).replace(/: (open|mkdir|stat|writefile) '.*/, "");
-  if (/too large|too many mutations/i.test(cause)) return tooLarge();
+  if (/too large|too many mutations/i.test(cause)) return commitTooLarge();
   if (/disk is full|no space left|quota/i.test(cause)) {
     return new BusError("store_full", `the disk that holds ${where} is full`, {
       hint: "free some space and try again",

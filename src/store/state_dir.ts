@@ -2,17 +2,18 @@ import { type Env, firstSet } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { absolutePath } from "../platform/files.ts";
 import { fingerprint } from "../platform/fingerprint.ts";
+import { expandHome, startsAtHome } from "../platform/home.ts";
 import { storeUrl } from "./store_url.ts";
 
 /** The absolute path of the bus's state directory. */
 export function stateDir(env: Env): string {
   const path = firstSet(env, "MUXBUS_HOME", "BERMUDA_STATE_DIR")?.value ?? "~/.muxbus";
-  // A quoted or cron-set "~/x" reaches us unexpanded. Taken literally, it would be another bus in every directory.
-  if (path !== "~" && !path.startsWith("~/")) return absolutePath(path).replace(/(?<=.)\/+$/, "");
+  // Taken literally, "~/x" would be another bus in every directory.
+  if (!startsAtHome(path)) return absolutePath(path).replace(/(?<=.)\/+$/, "");
   if (!env.HOME) {
     throw new BusError("no_home", "HOME is not set", { hint: "set it, or set MUXBUS_HOME to the state directory" });
   }
-  return env.HOME + path.slice(1);
+  return expandHome(path, env);
 }
 
 /** Where the bus's daemon keeps its socket, locks and log. Each server has its own, inside the state directory. */

@@ -1,6 +1,7 @@
 import { formatDuration } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
+import { ifInTime } from "../platform/in_time.ts";
 import { sleep, withDeadline } from "../platform/timers.ts";
 import { Access } from "./access.ts";
 import type { Backend } from "./backend.ts";
@@ -76,7 +77,7 @@ export class Store {
       } finally {
         const ended = endTurn();
         // A server that stalls now must not make a commit that it has confirmed look failed.
-        if (ended) await withDeadline(ended, END_TURN_MS, () => new Error()).catch(() => {});
+        if (ended) await ifInTime(ended, END_TURN_MS);
       }
       progress.hasLost = result === RETRY;
       if (result === RETRY) return RETRY;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { sortArguments } from "../../src/cli/arguments.ts";
-import { ROOT } from "../../src/cli/commands.ts";
+import { ALL_COMMANDS } from "../../src/cli/commands.ts";
 import type { Command, Group, Loader } from "../../src/cli/definition.ts";
 import { commandHelp, groupHelp } from "../../src/cli/help.ts";
 import { parseFlags } from "../../src/cli/flag_values.ts";
@@ -25,7 +25,7 @@ function callsIn(line: string): string[][] {
 /** The command that `args` call. Throws unless they are a valid command line. */
 async function parse(args: string[]): Promise<Command> {
   const rest = args.slice(args[0] === "--socket" ? 2 : 0);
-  let target: Group | Loader | undefined = ROOT;
+  let target: Group | Loader | undefined = ALL_COMMANDS;
   while (typeof target === "object") {
     const name = rest.shift() ?? "";
     target = target.routes[target.aliases?.[name] ?? name];
@@ -38,7 +38,7 @@ async function parse(args: string[]): Promise<Command> {
   return command;
 }
 
-for (const [target, path] of walk(ROOT, ["muxbus"])) {
+for (const [target, path] of walk(ALL_COMMANDS, ["muxbus"])) {
   Deno.test(`${path.join(" ")} has help whose examples are valid command lines`, async () => {
     const command = typeof target === "function" ? (await target()).default : undefined;
     const help = command ? commandHelp(command, path) : await groupHelp(target as Group, path);

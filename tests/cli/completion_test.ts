@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Cli } from "../../src/cli/cli.ts";
-import { ROOT } from "../../src/cli/commands.ts";
+import { ALL_COMMANDS } from "../../src/cli/commands.ts";
 import { BASH } from "../../src/cli/completion/bash.ts";
 import { splitLine } from "../../src/cli/completion/line.ts";
 import { propose } from "../../src/cli/completion/propose.ts";
@@ -34,7 +34,7 @@ Deno.test("every command and every flag is offered", async () => {
       }
     }
   };
-  await visit(ROOT, "");
+  await visit(ALL_COMMANDS, "");
 });
 
 Deno.test("what is offered depends on where the cursor is", async () => {

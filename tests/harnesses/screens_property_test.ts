@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { textOf } from "../../src/harnesses/screen_reader.ts";
-import { readScreen } from "../../src/harnesses/screens.ts";
+import { textOf } from "../../src/harnesses/screen.ts";
+import { readScreen } from "../../src/harnesses/read_screen.ts";
 import { parseScreen } from "../../src/panes/screen.ts";
 import { savedScreens } from "../fixtures/screens/store.ts";
 

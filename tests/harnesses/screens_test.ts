@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readScreen } from "../../src/harnesses/screens.ts";
+import { readScreen } from "../../src/harnesses/read_screen.ts";
 import { parseScreen } from "../../src/panes/screen.ts";
 import { assertReading, scenesOf } from "../fixtures/screens/expected.ts";
 import { savedScreens, SIZES } from "../fixtures/screens/store.ts";

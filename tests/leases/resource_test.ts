@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { overlaps, parseResource } from "../../src/leases/resource.ts";
 import { withFiles } from "../support/files.ts";
 
+const parse = (text: string) => parseResource(text, {});
+
 const FILES = {
   "src/auth/login.ts": "",
   "src/notes.md": "",
@@ -17,18 +19,18 @@ Deno.test("every spelling of a file has one name, whether or not the file exists
     Deno.symlinkSync("short/new.ts", `${dir}/dangling`);
     const spellings = ["src/auth/new.ts", "./src//auth/new.ts/", "short/new.ts", "short/../auth/new.ts", "dangling"];
     for (const _ of ["absent", "present"]) {
-      for (const path of spellings) assert.equal(parseResource(`path:${dir}/${path}`), `path:${dir}/src/auth/new.ts`);
+      for (const path of spellings) assert.equal(parse(`path:${dir}/${path}`), `path:${dir}/src/auth/new.ts`);
       Deno.writeTextFileSync(`${dir}/src/auth/new.ts`, "");
     }
-    assert.equal(parseResource(`path:${dir}/short/**/**//*.ts`), `path:${dir}/src/auth/**/*.ts`);
+    assert.equal(parse(`path:${dir}/short/**/**//*.ts`), `path:${dir}/src/auth/**/*.ts`);
   }));
 
 Deno.test("a name outlasts its directory, and reads back as itself", () =>
   withFiles(FILES, (dir) => {
     const names = () =>
-      ["app", "app/[id]/page.tsx", "app/(shop)/{a,b}", "app/a\\*b"].map((path) => parseResource(`path:${dir}/${path}`));
+      ["app", "app/[id]/page.tsx", "app/(shop)/{a,b}", "app/a\\*b"].map((path) => parse(`path:${dir}/${path}`));
     const before = names();
-    assert.deepEqual(before.map(parseResource), before);
+    assert.deepEqual(before.map(parse), before);
     Deno.removeSync(`${dir}/app`, { recursive: true });
     assert.deepEqual(names(), before);
   }));
@@ -36,12 +38,12 @@ Deno.test("a name outlasts its directory, and reads back as itself", () =>
 Deno.test("a loop of links is a name like any other", () =>
   withFiles({}, (dir) => {
     Deno.symlinkSync("loop", `${dir}/loop`);
-    assert.equal(parseResource(`path:${dir}/loop/a`), `path:${dir}/loop/a`);
+    assert.equal(parse(`path:${dir}/loop/a`), `path:${dir}/loop/a`);
   }));
 
 Deno.test("a pattern that would claim the wrong files is refused", () => {
   for (const glob of ["", "/x/*/../a", "/x/@(a|b).ts", "/x/{1..3}", "/x/[[:alpha:]]", `/x/${"{a,b}".repeat(40)}`]) {
-    assert.throws(() => parseResource(`path:${glob}`), { code: "bad_path" }, glob);
+    assert.throws(() => parse(`path:${glob}`), { code: "bad_path" }, glob);
   }
 });
 
@@ -75,13 +77,13 @@ Deno.test("file claims conflict when they can cover one file", () =>
       ["**", "vendor/a.ts", true],
     ];
     for (const [a, b, expected] of cases) {
-      const [x, y] = [parseResource(`path:${dir}/${a}`), parseResource(`path:${dir}/${b}`)];
+      const [x, y] = [parse(`path:${dir}/${a}`), parse(`path:${dir}/${b}`)];
       assert.deepEqual([overlaps(x, y), overlaps(y, x)], [expected, expected], `${a} against ${b}`);
     }
   }));
 
 Deno.test("other resources are plain names", () => {
-  assert.equal(parseResource(" src/** "), "src/**");
+  assert.equal(parse(" src/** "), "src/**");
   assert.equal(overlaps("src/**", "src/a"), false);
   assert.equal(overlaps("path:/**", "browser"), false);
 });

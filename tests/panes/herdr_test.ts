@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { readScreen } from "../../src/harnesses/screens.ts";
+import { readScreen } from "../../src/harnesses/read_screen.ts";
 import { argumentPieces, herdrName } from "../../src/panes/herdr_text.ts";
 import { multiplexerFor } from "../../src/panes/multiplexers.ts";
 import type { PaneRef } from "../../src/panes/pane.ts";

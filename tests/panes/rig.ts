@@ -1,4 +1,4 @@
-import { readScreen } from "../../src/harnesses/screens.ts";
+import { readScreen } from "../../src/harnesses/read_screen.ts";
 import type { Multiplexer } from "../../src/panes/multiplexer.ts";
 import { multiplexerFor } from "../../src/panes/multiplexers.ts";
 import { currentPane, type PaneRef } from "../../src/panes/pane.ts";

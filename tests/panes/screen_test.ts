@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { textOf } from "../../src/harnesses/screen_reader.ts";
+import { textOf } from "../../src/harnesses/screen.ts";
 import { parseScreen } from "../../src/panes/screen.ts";
 
 const dimText = (text: string) => textOf(parseScreen({ text }).lines.flat().filter((cell) => cell.dim));

@@ -1,21 +1,17 @@
-import { requireProgram } from "../../agents/launch.ts";
 import type { Harness } from "../../harnesses/harness.ts";
 import { wiringStatus } from "../../harnesses/setup/status.ts";
 import type { Env } from "../../platform/env.ts";
+import { findProgram } from "../../platform/programs.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
 
 /** Whether the hooks can find muxbus. They stay silent when they cannot. */
 export function checkPath(env: Env): Finding {
-  try {
-    requireProgram("muxbus", "/", env);
-    return ok("path", "muxbus is on PATH");
-  } catch {
-    return fail(
-      "path",
-      "muxbus is not on PATH, so no hook can run it",
-      "add its directory to PATH in your shell's profile",
-    );
-  }
+  if (findProgram("muxbus", env, "/")) return ok("path", "muxbus is on PATH");
+  return fail(
+    "path",
+    "muxbus is not on PATH, so no hook can run it",
+    "add its directory to PATH in your shell's profile",
+  );
 }
 
 /** Whether a coding agent is wired. */

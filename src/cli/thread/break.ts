@@ -27,7 +27,7 @@ export default defineCommand({
     const why = withinLimit("--why", flags.why.trim(), MAX_BODY);
     if (!why) throw new BusError("usage", "--why is empty", { hint: "the holder deserves a reason" });
     const by = (await requireCaller(store, env, flags.as)).identity;
-    const broken = await breakLease(store, { resource: parseResource(word), slot: flags.slot, by, why }, env);
+    const broken = await breakLease(store, { resource: parseResource(word, env), slot: flags.slot, by, why }, env);
     if (flags.json) cli.json(broken.map(({ hold }) => holdJson(hold)));
     for (const { hold, mentions } of broken) {
       if (!flags.json) cli.print(oneLine(`broke the lease of ${formatIdentity(hold.holder)} on ${hold.resource}`));

@@ -17,7 +17,7 @@ export default defineCommand({
   flags: { token: integerFlag("The hold with this token, as in $MUXBUS_LEASE_TOKEN", 0), as: AS_FLAG, json: JSON_FLAG },
   words: RESOURCE_WORD,
   async run(cli, { token, as, json }, [word = ""]): Promise<void> {
-    const resource = parseResource(word);
+    const resource = parseResource(word, cli.env);
     const holds = (await cli.store.read((reader) => readHolds(reader, cli.env))).filter((hold) =>
       hold.resource === resource
     );

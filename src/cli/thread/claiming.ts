@@ -60,7 +60,7 @@ export async function readClaim(
   const { env, store } = cli;
   const { ttl, wait = 0 } = flags;
   if (ttl !== undefined && ttl < 0) throw new BusError("bad_ttl", "--ttl is negative", { hint: "give one like 20m" });
-  const resources = parseResources(words);
+  const resources = parseResources(words, env);
   const holder = (await requireCaller(store, env, flags.as)).identity;
   const claim: Claim = {
     resources,

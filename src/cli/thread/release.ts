@@ -21,7 +21,7 @@ export default defineCommand({
     const holder = (await requireCaller(store, env, flags.as)).identity;
     const released = await release(
       store,
-      { holder, resources: parseResources(words), inside: runsInside(env) },
+      { holder, resources: parseResources(words, env), inside: runsInside(env) },
       env,
     );
     if (flags.json) cli.json(released.map(({ hold }) => holdJson(hold)));

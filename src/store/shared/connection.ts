@@ -2,7 +2,7 @@
 
 import { BusError } from "../../platform/errors.ts";
 import { after } from "../../platform/timers.ts";
-import { Outage, tooLarge } from "../failures.ts";
+import { commitTooLarge, Outage } from "../failures.ts";
 import { joinBytes, Message } from "./protobuf.ts";
 
 const REQUEST_MS = 4000;
@@ -75,7 +75,7 @@ export class Connection {
     const { endpoint, headers } = await this.#join();
     const refusal = await post(`${endpoint}/${method}`, { headers, body, silenceMs, onChunk, signal });
     if (!refusal) return;
-    if (refusal.status === 413 || /too large|too many|size limit/i.test(refusal.text)) throw tooLarge();
+    if (refusal.status === 413 || /too large|too many|size limit/i.test(refusal.text)) throw commitTooLarge();
     if (/read.only/i.test(refusal.text)) throw this.readOnly();
     if (!isDenial(refusal.status)) throw this.#foreign(`HTTP ${refusal.status}`);
     // The session's own token may have run out. If ours is no longer good, joining again says so.

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "../../../scripts/lib/project.ts";
-import type { ScreenReading } from "../../../src/harnesses/screen_reader.ts";
-import { readScreen } from "../../../src/harnesses/screens.ts";
+import type { ScreenReading } from "../../../src/harnesses/screen.ts";
+import { readScreen } from "../../../src/harnesses/read_screen.ts";
 import type { Capture } from "../../../src/panes/multiplexer.ts";
 import { currentPane } from "../../../src/panes/pane.ts";
 import { parseScreen } from "../../../src/panes/screen.ts";

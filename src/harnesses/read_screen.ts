@@ -1,6 +1,6 @@
 import { findBox, isBusy } from "./screen_boxes.ts";
 import { findMenu } from "./screen_menus.ts";
-import { type Screen, type ScreenReading, textOf } from "./screen_reader.ts";
+import { type Screen, type ScreenReading, textOf } from "./screen.ts";
 
 // The first line of an opencode dialog, which in a small pane hides the whole input box.
 const FLOATING_TITLE = /^\s{2,}\w.*\s{3}esc\s*$/;
