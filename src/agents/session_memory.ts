@@ -28,6 +28,8 @@ export interface SessionMemory {
   eventCount?: number;
   /** The ordinal of the last event that it was told of, by thread generation. */
   heard?: Record<string, number>;
+  /** The events before that one which it has yet to hear, because an import put later ones behind them. */
+  owed?: Record<string, [at: number, seq: number][]>;
 }
 
 // A subagent that is forgotten while it runs would pass for a new conversation.

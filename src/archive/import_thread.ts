@@ -4,6 +4,7 @@ import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
 import { findThread, replaceThread } from "../threads/catalog.ts";
 import { readCursor } from "../threads/cursors.ts";
+import { type Position, readMessages } from "../threads/messages.ts";
 import { GLOBAL, messageCount, type Thread } from "../threads/thread.ts";
 import { linkedThread, saveLink } from "../threads/workspace_links.ts";
 import type { Contents, Section } from "./contents.ts";
@@ -11,6 +12,9 @@ import type { ItemOf } from "./format.ts";
 import { history, threadChanged, untilUndisturbed } from "./history.ts";
 import { merge, type Step } from "./merge.ts";
 import { Rewrite } from "./rewrite.ts";
+
+// About as many as one call of a hook hands over.
+const MOST_OWED = 40;
 
 /** One import under way. */
 export interface Job {
@@ -90,7 +94,10 @@ async function hasNews(steps: AsyncIterable<Step>): Promise<boolean> {
   return false;
 }
 
-/** Hooks count events by ordinal. Each agent stays as far behind as it was, but never behind an imported event. */
+/**
+ * Hooks count events by ordinal. Each agent stays as far behind as it was, but never behind an imported event. It is
+ * owed the events that this takes it past.
+ */
 async function markHeard(tx: Transaction, policy: Policy, from: Thread, to: Thread, imported: number): Promise<void> {
   for (const agent of await listAgents(tx, policy)) {
     const { memory } = agent;
@@ -98,6 +105,17 @@ async function markHeard(tx: Transaction, policy: Policy, from: Thread, to: Thre
     const read = (await readCursor(tx, agent.id, from)).event?.ordinal ?? 0;
     const behind = (from.ordinals.event ?? 0) - Math.max(memory.heard[from.generation] ?? 0, read);
     const heard = Math.max((to.ordinals.event ?? 0) - behind, imported);
-    saveMemory(tx, agent, { ...memory, heard: { ...memory.heard, [to.generation]: heard } });
+    const unheard = await readMessages(tx, from, "event", {
+      from: [0, 0],
+      limit: Math.min(Math.max(behind, 0), MOST_OWED),
+      reverse: true,
+    });
+    const passed = unheard.slice((to.ordinals.event ?? 0) - heard).map(({ at, seq }): Position => [at, seq]);
+    const owed = [...passed, ...memory.owed?.[to.generation] ?? []].slice(0, MOST_OWED);
+    saveMemory(tx, agent, {
+      ...memory,
+      heard: { ...memory.heard, [to.generation]: heard },
+      ...(owed.length > 0 && { owed: { ...memory.owed, [to.generation]: owed } }),
+    });
   }
 }

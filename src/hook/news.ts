@@ -94,7 +94,7 @@ export function quoteEvents(
 /** The memory of an agent that has heard every event of its threads so far. */
 export function upToDate(reader: Reader, memory: SessionMemory, threads: Thread[]): SessionMemory {
   const heard = Object.fromEntries(threads.map((thread) => [thread.generation, thread.ordinals.event ?? 0]));
-  return { ...memory, heard, eventCount: eventCount(reader) };
+  return { ...memory, heard, owed: undefined, eventCount: eventCount(reader) };
 }
 
 async function freshEvents(reader: Reader, hearer: Hearer): Promise<FreshEvents> {
@@ -106,10 +106,13 @@ async function freshEvents(reader: Reader, hearer: Hearer): Promise<FreshEvents>
   for (const thread of memory.heard ? threads : []) {
     const read = (await readCursor(reader, id, thread)).event?.ordinal ?? 0;
     const count = (thread.ordinals.event ?? 0) - Math.max(memory.heard?.[thread.generation] ?? 0, read);
-    if (count <= 0) continue;
-    const limit = Math.min(count, MOST_EVENTS);
+    const limit = Math.min(Math.max(count, 0), MOST_EVENTS);
     const newest = await readMessages(reader, thread, "event", { from: [0, 0], limit, reverse: true });
-    fresh.unseen += count - limit;
+    for (const from of memory.owed?.[thread.generation] ?? []) {
+      const [message] = await readMessages(reader, thread, "event", { from, limit: 1 });
+      if (message?.seq === from[1] && message.ordinal > read) newest.push(message);
+    }
+    fresh.unseen += Math.max(count - limit, 0);
     fresh.messages.push(
       ...newest.filter(({ by, mentioned }) => by.name !== id && !mentioned?.some((to) => addresses.includes(to))),
     );

@@ -91,6 +91,21 @@ e2e("bermuda's history is no news, no mention and no lease, and real news still 
   assert.deepEqual(await bus.json(["thread", "status", "--json"]), []);
 });
 
+e2e("news that an import leaves behind later events still arrives, once", async (bus) => {
+  await thread(bus, "event", "--as", "bob", "heard already");
+  await hook(bus, "ada", "SessionStart");
+  await thread(bus, "event", "--as", "bob", "first news");
+  await imported(bus, bermudaLog([[1, Date.now() + 60_000, "later", { Kind: "event" }]]));
+  await thread(bus, "event", "--as", "bob", "second news");
+  await imported(bus, bermudaLog([[2, Date.now() + 120_000, "later still", { Kind: "event" }]]));
+  await thread(bus, "event", "--as", "bob", "third news");
+  const { additionalContext } = (await hook(bus, "ada", "UserPromptSubmit")).hookSpecificOutput;
+  assert.deepEqual(additionalContext.match(/(?<=: ").*(?=")/g), ["first news", "second news", "third news"]);
+  await thread(bus, "event", "--as", "bob", "fourth news");
+  const next = (await hook(bus, "ada", "PostToolUse")).hookSpecificOutput.additionalContext;
+  assert.deepEqual(next.match(/(?<=: ").*(?=")/g), ["fourth news"]);
+});
+
 e2e("herdlet's agents keep their times and replace nobody", async (bus) => {
   await bus.ok(["report", "--id", "here", "--state", "working"]);
   const record = { state: "blocked", message: "ok?", agent: "claude", pane: null, cwd: "/a", session: "s" };
