@@ -2,7 +2,7 @@ import { Client } from "../../src/daemon/client.ts";
 import { sleep } from "../../src/platform/timers.ts";
 import { tmuxPane } from "./fixtures.ts";
 import { served, withHerdlet } from "./hooks.ts";
-import { type Lab, Site } from "./lab.ts";
+import { type Lab, Site, type Variant } from "./lab.ts";
 import type { Row } from "./report.ts";
 import { interleave, median } from "./stats.ts";
 
@@ -21,7 +21,7 @@ export async function reportRate(lab: Lab, rounds: number): Promise<Row[]> {
       return count / (performance.now() - began) * 1000;
     });
   }
-  const samples = await interleave(measures, Math.ceil(rounds / 20), 1);
+  const samples = await interleave(measures, Math.ceil(rounds / 6), 1);
   const theirs = lab.herdlet && median(samples.get("herdlet")!);
   return lab.variants.map(({ name }) => {
     const ours = median(samples.get(name)!);
@@ -41,20 +41,23 @@ export async function idleDaemon(lab: Lab): Promise<Row[]> {
     return [{ work: "idle daemon", subject: "", result: "not run", against: [{ name: "/proc" }] }];
   }
   const pane = await tmuxPane(lab);
-  const daemons = await Promise.all(lab.variants.map(async (variant) => {
+  const start = async (variant: Variant, leased: boolean): Promise<{ site: Site; pid: number }> => {
     const site = new Site(lab, variant);
     const { pid } = await site.serve();
     await sendReports(site, (count) => count < AGENTS);
-    // A window's thread gives the daemon a tmux server to keep an eye on.
+    // A window's thread gives the daemon a tmux server to keep an eye on, and a running `with` a process.
     await site.run(["thread", "post", "--as", "ada", "hello"], { env: pane });
-    return { name: variant.name, site, pid };
-  }));
+    if (leased) site.spawn(["thread", "with", "browser", "--as", "ada", "--ttl", "1h", "--", "sleep", "45"]);
+    return { site, pid };
+  };
+  const daemons = await Promise.all(lab.variants.flatMap((variant) => [start(variant, false), start(variant, true)]));
   await sleep(10_000);
   const before = daemons.map(({ pid }) => cpuSeconds(pid));
   await sleep(IDLE_MS);
   const shares = daemons.map(({ pid }, index) => (cpuSeconds(pid) - before[index]!) / IDLE_MS * 1000 * 100);
   const rows: Row[] = [];
-  for (const [index, { name, site, pid }] of daemons.entries()) {
+  for (const [index, { name }] of lab.variants.entries()) {
+    const [{ site, pid }, share, leasedShare] = [daemons[2 * index]!, shares[2 * index]!, shares[2 * index + 1]!];
     const resident: number[] = [];
     for (let step = 0; step < 10; step++) {
       await sendReports(site, (count) => count < 10_000);
@@ -64,8 +67,13 @@ export async function idleDaemon(lab: Lab): Promise<Row[]> {
     rows.push({
       work: `idle daemon, ${AGENTS} agents`,
       subject: name,
-      result: `${shares[index]!.toFixed(2)}% of a core`,
-      against: [{ name: "0.5% of a core", ratio: shares[index]! / 0.5, atMost: 1 }],
+      result: `${share.toFixed(2)}% of a core`,
+      against: [{ name: "0.5% of a core", ratio: share / 0.5, atMost: 1 }],
+    }, {
+      work: "the same, while a `with` runs",
+      subject: name,
+      result: `${leasedShare.toFixed(2)}% of a core`,
+      against: [{ name: "0.5% of a core", ratio: leasedShare / 0.5 }],
     }, {
       work: "memory over 10^5 reports",
       subject: name,

@@ -42,12 +42,15 @@ export async function manyHooks(lab: Lab, rounds: number): Promise<Row[]> {
       return ms;
     });
   }
-  const samples = await interleave(measures, Math.ceil(rounds / 15), 1);
+  const samples = await interleave(measures, Math.ceil(rounds / 6), 1);
   return lab.variants.map(({ name, current }) => ({
     work: `${HERD} hooks at once`,
     subject: name,
-    result: `${timing(samples.get(name)!)}, ${lost.get(name)} lost`,
-    against: [versus("herdlet", samples.get(name)!, samples.get("herdlet"), current ? 0.5 : undefined)],
+    result: timing(samples.get(name)!),
+    against: [
+      versus("herdlet", samples.get(name)!, samples.get("herdlet"), current ? 0.5 : undefined),
+      { name: "reports lost", ratio: lost.get(name), atMost: 0 },
+    ],
   }));
 }
 

@@ -50,7 +50,7 @@ function cells({ name, figure, ratio, atMost, atLeast }: Comparison): string[] {
   const bound = atMost === undefined ? atLeast && `≥ ${atLeast}` : `≤ ${Number(atMost.toFixed(3))}`;
   return [
     `${name} ${figure ?? ""}`.trim(),
-    ratio.toFixed(ratio < 0.1 ? 3 : 2),
+    atMost === 0 ? String(ratio) : ratio.toFixed(ratio < 0.1 ? 3 : 2),
     bound ? `${bound}: ${met ? "met" : "**missed**"}` : "",
   ];
 }

@@ -1,5 +1,6 @@
 /** The value below which a share of the samples lies. */
 export function quantile(samples: number[], share: number): number {
+  if (samples.some(Number.isNaN)) throw new Error("a measured command failed");
   const sorted = samples.toSorted((a, b) => a - b);
   return sorted[Math.min(sorted.length - 1, Math.ceil(share * sorted.length) - 1)] ?? NaN;
 }
