@@ -10,7 +10,7 @@ import { until } from "../support/until.ts";
 /** Runs `body` beside a pulse. `looks` lets that many looks pass. */
 async function withPulse(
   store: Store,
-  body: (pulse: Pulse, looks: (count: number) => Promise<unknown>, signal: AbortSignal) => Promise<void>,
+  body: (pulse: Pulse, looks: (count: number) => Promise<unknown>, stop: AbortController) => Promise<void>,
 ) {
   const [pulse, stop] = [new Pulse(), new AbortController()];
   let looked = 0;
@@ -22,7 +22,7 @@ async function withPulse(
   const looks = (count: number, goal = looked + count) => until(() => looked >= goal, `${count} looks`);
   try {
     await looks(1);
-    await body(pulse, looks, stop.signal);
+    await body(pulse, looks, stop);
   } finally {
     stop.abort();
     await running;
@@ -50,8 +50,10 @@ Deno.test("the pulse keeps the failure of a store that was removed", () =>
 
 Deno.test("on a still bus the chores read nothing, and a commit sets them going again", () =>
   withStore((store, world) =>
-    withPulse(world.open(), async (pulse, looks, signal) => {
-      void doChores(openRegistry(store, { ...world.env, MUXBUS_NOTIFY: "true" }), pulse, assert.fail, signal);
+    withPulse(world.open(), async (pulse, looks, stop) => {
+      const logged: string[] = [];
+      const registry = openRegistry(store, { ...world.env, MUXBUS_NOTIFY: "true" });
+      const chores = doChores(registry, pulse, (line) => void logged.push(line), stop.signal);
       const resting = await until(
         async () => {
           const before = store.keysRead;
@@ -64,5 +66,8 @@ Deno.test("on a still bus the chores read nothing, and a commit sets them going 
       );
       await world.open().transact((tx) => tx.next("n"));
       await until(() => store.keysRead > resting, "a chore to run");
+      stop.abort();
+      await chores;
+      assert.deepEqual(logged, []);
     })
   ));
