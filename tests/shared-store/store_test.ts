@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { decodeValue } from "../../src/store/encoding.ts";
+import { Outage } from "../../src/store/failures.ts";
+import { waitInLine } from "../../src/store/shared/line.ts";
 import { SharedBackend } from "../../src/store/shared/shared_backend.ts";
 import { SharedDatabase } from "../../src/store/shared/shared_database.ts";
 import { type Key, type Range, type Table, type Transaction, values } from "../../src/store/table.ts";
@@ -74,12 +76,21 @@ shared("a distant host gets its commit in beside one that never pauses", async (
   assert.deepEqual(await near.read((reader) => values(reader, CELLS)), [count + 1]);
 });
 
-shared("a writer that died in the line holds nobody up for good", async (site) => {
+for (const dead of [1, 20]) {
+  shared(`writers that died in the line hold nobody up past a deadline (${dead})`, async (site) => {
+    const database = new SharedDatabase(site.url, TOKEN);
+    for (let n = 0; n < dead; n++) await database.put({ key: ["~line", `dead${n}`], value: new Uint8Array() });
+    await site.store(site.north).transact(increment);
+    assert.equal(decodeValue((await database.get(["cell", "n"]))?.value), 1);
+    await until(async () => (await database.list({ prefix: ["~line"] })).length === 0, "an empty line");
+  });
+}
+
+shared("a writer that meets an outage in the line leaves it", async (site) => {
   const database = new SharedDatabase(site.url, TOKEN);
-  await database.put({ key: ["~line", "dead"], value: new Uint8Array() });
-  await site.store(site.north).transact(increment);
-  assert.equal(decodeValue((await database.get(["cell", "n"]))?.value), 1);
-  await until(async () => (await database.list({ prefix: ["~line"] })).length === 0, "an empty line");
+  const failing = { put: database.put.bind(database), list: () => Promise.reject(new Outage("no answer")) };
+  await assert.rejects(waitInLine(failing as unknown as SharedDatabase, true, 1000), Outage);
+  assert.deepEqual(await database.list({ prefix: ["~line"] }), []);
 });
 
 shared("the server's watch rings the topics that changed, also after a restart", async (site) => {

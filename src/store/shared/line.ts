@@ -5,6 +5,8 @@ const LINE = "~line";
 const LOOK_EVERY_MS = 10;
 // Whoever stays first for this long has died or stalled. Passing it is safe: only the head's check decides a commit.
 const PATIENCE_MS = 2000;
+// If the second has not passed the first by then, it has died too. A hook gives up soon after, and leaves one more.
+const LONG_PATIENCE_MS = 2400;
 
 /**
  * Keeps a slow or distant host from losing every race for the head. A writer that has lost one stands in a line on the
@@ -19,16 +21,27 @@ export async function waitInLine(
   if (!hasLost && (await database.list({ prefix: [LINE], limit: 1 })).length === 0) return () => Promise.resolve();
   const id = crypto.randomUUID();
   const leave = (): Promise<void> => database.put({ key: [LINE, id] }).catch(() => {});
-  await database.put({ key: [LINE, id], value: new Uint8Array() });
-  let ahead: { versionstamp: string; since: number } | undefined;
+  let isFirst = false;
+  try {
+    await database.put({ key: [LINE, id], value: new Uint8Array() });
+    isFirst = await moveUp(database, id, deadline);
+    return isFirst ? leave : undefined;
+  } finally {
+    if (!isFirst) await leave();
+  }
+}
+
+/** Returns whether the place `id` has come first, or been passed over, before the deadline. */
+async function moveUp(database: SharedDatabase, id: string, deadline: number): Promise<boolean> {
+  let first: { versionstamp: string; since: number } | undefined;
   while (performance.now() < deadline) {
-    const line = await database.list({ prefix: [LINE] });
-    const first = line.sort((a, b) => a.versionstamp < b.versionstamp ? -1 : 1)[0];
-    if (!first || first.key[1] === id || !line.some(({ key }) => key[1] === id)) return leave;
-    if (ahead?.versionstamp !== first.versionstamp) ahead = { ...first, since: performance.now() };
-    if (performance.now() - ahead.since > PATIENCE_MS) await database.put({ key: first.key });
+    const line = (await database.list({ prefix: [LINE] })).sort((a, b) => a.versionstamp < b.versionstamp ? -1 : 1);
+    const ahead = line.slice(0, Math.max(0, line.findIndex(({ key }) => key[1] === id)));
+    if (!ahead[0]) return true;
+    if (first?.versionstamp !== ahead[0].versionstamp) first = { ...ahead[0], since: performance.now() };
+    const patience = ahead.length === 1 ? PATIENCE_MS : LONG_PATIENCE_MS;
+    if (performance.now() - first.since > patience) await Promise.all(ahead.map(({ key }) => database.put({ key })));
     else await sleep(LOOK_EVERY_MS);
   }
-  await leave();
-  return undefined;
+  return false;
 }
