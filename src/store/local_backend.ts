@@ -92,8 +92,9 @@ export class LocalBackend implements Backend {
   leave(): void {
     // SQLite empties its journal when its last user closes it. If all just exit, the journal grows for ever, and each
     // command reads the whole of it on opening. Closing costs disk syncs, so a short journal is left as it is.
+    // A process that has only read leaves it to the next that writes.
     try {
-      if (Deno.statSync(`${this.#path}-wal`).size > LONG_JOURNAL_BYTES) this.close();
+      if (this.#lock && Deno.statSync(`${this.#path}-wal`).size > LONG_JOURNAL_BYTES) this.close();
     } catch {
       // The next command tries again.
     }

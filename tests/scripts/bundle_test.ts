@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { makeBundle } from "../../scripts/lib/bundle.ts";
+import { runtimeFlags } from "../../scripts/lib/compile.ts";
 import { filesUnder, MAIN } from "../../scripts/lib/project.ts";
 import { run } from "../../scripts/lib/run.ts";
 import { withFiles } from "../support/files.ts";
@@ -24,7 +25,10 @@ for (const cached of [true, false]) {
   Deno.test(`a file that loads on demand shares the first file's modules (cached: ${cached})`, () =>
     withFiles(APP, async (dir) => {
       const { script } = await makeBundle(join(dir, "entry.ts"), join(dir, "out"), { cached });
-      assert.equal(await run(Deno.execPath(), ["run", "-A", "--no-config", script]), "demand 2\ntrue 3 hoisted\n");
+      assert.equal(
+        await run(Deno.execPath(), ["run", ...runtimeFlags("current"), "--no-config", script]),
+        "demand 2\ntrue 3 hoisted\n",
+      );
       const code = await Deno.readTextFile(script);
       assert.doesNotMatch(code, /demand/);
       assert.equal(/=\(function /.test(code), cached);
