@@ -46,12 +46,13 @@ async function splitUp(entry: string): Promise<OutputChunk[]> {
     external: [/^node:/],
     treeshake: { moduleSideEffects: "no-external" },
     plugins: [packagesFromDeno()],
-    logLevel: "silent",
+    // An import that cannot be found is only a warning to rolldown.
+    onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
   });
   const { output } = await build.generate({
     // Deno 1.41 cannot parse some of what compressing makes.
     minify: { compress: false, mangle: true },
-    comments: false,
+    comments: { legal: true, annotation: false, jsdoc: false },
   });
   return output.filter((file) => file.type === "chunk");
 }

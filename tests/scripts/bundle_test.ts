@@ -40,11 +40,12 @@ Deno.test("a built-in module that every command would load is refused", () =>
     await assert.rejects(makeBundle(join(dir, "entry.ts"), join(dir, "out"), { cached: true }), /load node:path/);
   }));
 
-Deno.test("muxbus's first file stays small, names no other plainly, and its index names them all", () =>
+Deno.test("muxbus's first file stays small, its index names the others, and licence notices stay", () =>
   withFiles({}, async (dir) => {
     const { script, index } = await makeBundle(MAIN, dir, { cached: true });
     const code = await Deno.readTextFile(script);
     assert.ok(code.length < 120_000, `${code.length} bytes: load more on demand`);
+    assert.ok(filesUnder(dir).some((file) => Deno.readTextFileSync(file).includes("SPDX-License-Identifier")));
     assert.doesNotMatch(code, /import\(["'`]\./);
     const named = [...(await Deno.readTextFile(index)).matchAll(/"(.+)"/g)].map(([, name]) => join(dir, name!));
     assert.deepEqual([...named, script, index].sort(), filesUnder(dir));
