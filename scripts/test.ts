@@ -24,7 +24,7 @@ function testFiles(paths: string[]): string[] {
   });
 }
 
-async function runTests(files: string[], flags: string[], target: "binary" | "source"): Promise<Tally> {
+async function runTests(files: string[], flags: string[], target: "binary" | "bundle"): Promise<Tally> {
   // Holds every sandbox. Removing it also ends a daemon that started after its test's teardown.
   const scratch = await Deno.makeTempDir({ dir: "/tmp", prefix: "mb" });
   const report = join(scratch, "report.xml");
@@ -52,8 +52,8 @@ async function main(args: string[]): Promise<number> {
 
   const e2e = files.filter((file) => file.startsWith("tests/e2e/"));
   if (route === "fallback" && e2e.length > 0) {
-    console.log(`Releases use Deno ${Deno.version.deno}, so the end-to-end tests now run on the source as well.`);
-    runs.push(await runTests(e2e, flags, "source"));
+    console.log(`Releases use Deno ${Deno.version.deno}, so the end-to-end tests now run on their bundle as well.`);
+    runs.push(await runTests(e2e, flags, "bundle"));
   }
   const { line, success } = verdict(runs);
   console.log(line);

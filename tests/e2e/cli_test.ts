@@ -9,7 +9,7 @@ e2e("the binary, copied alone, runs with no Deno on PATH", async (bus) => {
   const { code, stdout, stderr } = await bus.sh(script, { env: { BINARY } });
   assert.deepEqual([code, stderr], [0, ""]);
   assert.match(stdout, /^muxbus \d+\.\d+\.\d+ \(deno .*\n.*hello\n.*日本#\d+ +hello\nUSAGE/);
-}, { skip: TARGET === "source" && "it is about the binary" });
+}, { skip: TARGET !== "binary" && "it is about the binary" });
 
 e2e("help is there in each spelling, and touches no store", async (bus) => {
   const { stdout } = await bus.ok(["thread", "post", "--help"]);

@@ -32,4 +32,4 @@ e2e("the demo shows turns on a lease and a mention, and leaves nothing behind", 
   await until(() => !pids.some(isAlive), () => `the end of ${pids.filter(isAlive)}`);
   assert.match(root, /muxbus-demo-/);
   assert.equal(existsSync(root), false);
-}, { skip: TARGET === "source" && "the demo always runs the binary" });
+}, { skip: TARGET !== "binary" && "the demo always runs the binary" });

@@ -108,7 +108,7 @@ e2e("a read-only store or home gives silence", async (bus) => {
 }, { skip: !modesBind && "root cannot give up its right to write here" });
 
 // From source, each start takes so long that 50 on two cores would outlast the time that a hook allows itself.
-const CROWD = TARGET === "binary" ? 50 : 12;
+const CROWD = TARGET === "source" ? 12 : 50;
 
 e2e(`of ${CROWD} hooks at once, none is lost`, async (bus) => {
   const ids = Array.from({ length: CROWD }, (_, index) => `agent${index}`);

@@ -7,7 +7,7 @@ import { BINARY, filesUnder, ROOT } from "../../scripts/lib/project.ts";
 import { VERSION } from "../../src/platform/version.ts";
 import { e2e, type Sandbox, TARGET, until, writeExecutable } from "../support/e2e.ts";
 
-const once = { skip: TARGET === "source" && "it is about the binary's installation" };
+const once = { skip: TARGET !== "binary" && "it is about the binary's installation" };
 
 function install(bus: Sandbox, ...args: string[]) {
   return bus.start([join(ROOT, "scripts/install"), ...args]).closed;

@@ -33,9 +33,9 @@ async function startFlow(bus: Sandbox, env: Record<string, string> = {}) {
   return { thread, finish };
 }
 
-/** On the source, a pane runs muxbus through Deno itself, which the sandbox's empty home leaves without its packages. */
+/** With no binary, a pane runs muxbus through Deno itself, which the sandbox's empty home leaves without its packages. */
 async function sharePackages(tmux: Tmux) {
-  if (TARGET !== "source") return;
+  if (TARGET === "binary") return;
   const { denoDir } = JSON.parse(await run(Deno.execPath(), ["info", "--json"]));
   await tmux.run("set-environment", "-g", "DENO_DIR", denoDir);
 }

@@ -6,7 +6,7 @@ import { entriesOf, type Entry, readHistory } from "../../scripts/torture/checke
 import { judge } from "../../scripts/torture/checker/verdict.ts";
 import { e2e, type Process, type Sandbox, TARGET, until } from "../support/e2e.ts";
 
-const skip = TARGET === "source" && "the torture run is for the binary";
+const skip = TARGET !== "binary" && "the torture run is for the binary";
 
 /** Each changes a sound history as one fault in muxbus would. */
 const FAULTS: [kind: string, detail: RegExp, plant: (history: Entry[]) => void][] = [

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { runtimeFlags } from "../../scripts/lib/compile.ts";
 import { BINARY, CONFIG, MAIN } from "../../scripts/lib/project.ts";
 import { run } from "../../scripts/lib/run.ts";
 import { quote } from "./process.ts";
 
-/** What the end-to-end tests drive: the built binary, or with MUXBUS_TEST_TARGET=source, main.ts. */
-export const TARGET = Deno.env.get("MUXBUS_TEST_TARGET") === "source" ? "source" : "binary";
+/** What the end-to-end tests drive: the built binary, or as MUXBUS_TEST_TARGET says, its bundle or main.ts. */
+export const TARGET = (["bundle", "source"] as const).find((name) => name === Deno.env.get("MUXBUS_TEST_TARGET")) ??
+  "binary";
 
 let denoDir: Promise<string> | undefined;
 
@@ -19,7 +21,10 @@ export async function installPrograms(bin: string): Promise<void> {
 
   // The sandbox's HOME is empty, so Deno must be told where its packages are.
   denoDir ??= run(Deno.execPath(), ["info", "--json"]).then((info) => JSON.parse(info).denoDir);
-  const command = [Deno.execPath(), "run", "--quiet", "--allow-all", "--cached-only", "--config", CONFIG, MAIN];
+  const program = TARGET === "bundle"
+    ? [...runtimeFlags("current"), "--no-config", `${BINARY}.bundle/main.js`]
+    : ["--allow-all", "--config", CONFIG, MAIN];
+  const command = [Deno.execPath(), "run", "--quiet", "--cached-only", ...program];
   const script = `#!/usr/bin/env bash
 export DENO_DIR=${quote(await denoDir)} DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1
 exec -a "$0" ${command.map(quote).join(" ")} "$@"
