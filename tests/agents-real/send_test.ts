@@ -93,7 +93,7 @@ eachAgent("an option's keys choose it, wherever the pointer is", async (agent, b
   for (const [file, label] of [["refused.txt", /^(No|Reject)/], ["allowed.txt", /^(Yes|Allow once)/]] as const) {
     agent.model.script({ shell: `touch ${file}`, escalate: true });
     await agent.prompt(`make ${file}`);
-    await agent.menu();
+    await agent.settledMenu();
     await agent.press(agent.name === "opencode" ? "Right" : "Down");
     await agent.reads(({ menu }) => menu?.options[1]?.selected, "the pointer to move");
     await agent.choose(label);

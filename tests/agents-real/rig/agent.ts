@@ -179,12 +179,16 @@ export class Agent {
     return (await this.reads(({ menu }) => menu?.options.length, `a menu from ${this.name}`)).menu!;
   }
 
+  /** Waits for a menu that takes keys. Some programs drop them in its first moments, and no screen shows when those end. */
+  async settledMenu(): Promise<NonNullable<ScreenReading["menu"]>> {
+    await this.menu();
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    return await this.menu();
+  }
+
   /** Waits for a menu, and has muxbus press the keys of its first option that matches `label`. */
   async choose(label: RegExp): Promise<void> {
-    await this.menu();
-    // Claude Code drops keys in a menu's first moments, and its screen does not show when those are over.
-    await new Promise((resolve) => setTimeout(resolve, 500));
-    const { options } = await this.menu();
+    const { options } = await this.settledMenu();
     const option = options.find((each) => label.test(each.label));
     if (!option) throw new Error(`no option ${label} in ${JSON.stringify(options)}`);
     const pane = currentPane(await this.tmux.envOf(this.pane))!;
