@@ -1,4 +1,3 @@
-import { journalEnd } from "../agents/journal.ts";
 import { readPolicy } from "../agents/policy.ts";
 import { CLAUDE } from "../harnesses/claude.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
@@ -6,20 +5,19 @@ import { findHarness } from "../harnesses/harnesses.ts";
 import { type Env, setting } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
 import { isTerminal, readStdin, write } from "../platform/stdio.ts";
-import { after, withDeadline } from "../platform/timers.ts";
+import { withDeadline } from "../platform/timers.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { DaemonLink } from "./daemon_link.ts";
 import type { HookFlags } from "./flags.ts";
 import { type HarnessCall, recordEvent } from "./report.ts";
 import { findSpeaker, LOOK_CLOSER } from "./speaker.ts";
+import { unlessStalled } from "./stall.ts";
 import type { Whereabouts } from "./whereabouts.ts";
 
 /** The most bytes of input that a hook reads. */
 export const MAX_PAYLOAD: number = 64 * 1024 * 1024;
 
 const INPUT_MS = 4000;
-const STALLED_MS = 3000;
-const PULSE_MS = 500;
 // Less than the 10 seconds that setup asks the programs to allow.
 const WHOLE_CALL_MS = 8000;
 const LONGEST_SESSION = 200;
@@ -70,23 +68,6 @@ export async function report(store: Store, call: HarnessCall): Promise<Reply | u
   if (quick !== LOOK_CLOSER) return quick;
   const reply = await attempt(await (await import("./whereabouts.ts")).findWhereabouts(call.env));
   return reply === LOOK_CLOSER ? undefined : reply;
-}
-
-/** Waits for `work` while other agents' reports get through. A long queue is worth the wait, a stopped writer is not. */
-function unlessStalled<T>(store: Store, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    let [newest, still] = [-1, 0];
-    const pulse = (): void => {
-      if (++still * PULSE_MS >= STALLED_MS) return reject(new Error("the store is locked, and nobody gets through"));
-      cancel = after(PULSE_MS, pulse);
-      store.read(journalEnd).then((end) => {
-        if (newest >= 0 && end > newest) still = 0;
-        newest = Math.max(newest, end);
-      }, () => {});
-    };
-    let cancel = after(PULSE_MS, pulse);
-    work.then(resolve, reject).finally(() => cancel());
-  });
 }
 
 /** Input that is not a JSON object counts as an empty one, since `--event` may be all that is needed. */

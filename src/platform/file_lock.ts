@@ -32,6 +32,16 @@ export class FileLock {
     }
   }
 
+  /** Writes this process's id into the file, for {@link lastSigner}. Call it with the lock held. */
+  sign(): void {
+    try {
+      this.#file.seekSync(0, Deno.SeekMode.Start);
+      this.#file.writeSync(new TextEncoder().encode(String(Deno.pid).padEnd(10)));
+    } catch {
+      // A full disk. The lock holds all the same.
+    }
+  }
+
   /** Resolves once every request so far has had its turn, also those that were given up. */
   async settled(): Promise<void> {
     await this.#turn;
@@ -45,5 +55,14 @@ export class FileLock {
   /** Closes the file, which also releases the lock. */
   close(): void {
     this.#file.close();
+  }
+}
+
+/** The id of the process that last signed the lock at `path`, if any has. */
+export function lastSigner(path: string): number | undefined {
+  try {
+    return Number(Deno.readTextFileSync(path)) || undefined;
+  } catch {
+    return undefined;
   }
 }

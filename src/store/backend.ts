@@ -14,6 +14,8 @@ export interface Backend {
   open(): Promise<Database>;
   /** Waits for a writer's turn, or returns undefined after `ms`. `hasLost` says that its last attempt was overtaken. */
   takeTurn(ms: number, hasLost: boolean): Promise<EndTurn | undefined>;
+  /** The process whose turn it is, or last was, where that is known. */
+  lastWriter?(): number | undefined;
   /** Tells other processes of a commit. */
   ring(topic: Topic): void;
   /** Calls `onRing` after other processes' commits. Returns the function that stops, or undefined if it cannot listen. */

@@ -1,5 +1,5 @@
 import { BusError } from "../platform/errors.ts";
-import { FileLock } from "../platform/file_lock.ts";
+import { FileLock, lastSigner } from "../platform/file_lock.ts";
 import { statIfPresent } from "../platform/files.ts";
 import type { Backend } from "./backend.ts";
 import type { Database } from "./database.ts";
@@ -14,6 +14,7 @@ const LONG_JOURNAL_BYTES = 512 * 1024;
 export class LocalBackend implements Backend {
   readonly where: string;
   readonly #path: string;
+  readonly #lockPath: string;
   readonly #bells = new Map<Topic, Deno.FsFile>();
   #lock: FileLock | undefined;
   #opening: Promise<Database> | undefined;
@@ -23,6 +24,7 @@ export class LocalBackend implements Backend {
   constructor(directory: string) {
     this.where = directory;
     this.#path = `${directory}/store.db`;
+    this.#lockPath = `${directory}/store.lock`;
   }
 
   open(): Promise<Database> {
@@ -55,12 +57,18 @@ export class LocalBackend implements Backend {
     }
   }
 
-  takeTurn(ms: number): Promise<(() => void) | undefined> {
+  async takeTurn(ms: number): Promise<(() => void) | undefined> {
     if (!this.#lock) {
       Deno.mkdirSync(this.where, { recursive: true, mode: 0o700 });
-      this.#lock = new FileLock(`${this.where}/store.lock`);
+      this.#lock = new FileLock(this.#lockPath);
     }
-    return this.#lock.acquire(ms);
+    const endTurn = await this.#lock.acquire(ms);
+    if (endTurn) this.#lock?.sign();
+    return endTurn;
+  }
+
+  lastWriter(): number | undefined {
+    return lastSigner(this.#lockPath);
   }
 
   ring(topic: Topic): void {

@@ -86,6 +86,11 @@ export class Store {
     });
   }
 
+  /** The id of the process whose turn to write it is, or last was. It is only a hint: it may be another namespace's. */
+  lastWriter(): number | undefined {
+    return this.#backend.lastWriter?.();
+  }
+
   /** Starts to listen for commits on a topic. */
   listen(topic: Topic): Listener {
     return this.#doorbell(topic).listen();
