@@ -60,11 +60,14 @@ async function splitUp(entry: string): Promise<OutputChunk[]> {
 /** Leaves npm packages to Deno, which knows its cache and checks the lock file. */
 function packagesFromDeno(): Plugin {
   const { imports }: { imports: Record<string, string> } = JSON.parse(Deno.readTextFileSync(CONFIG));
+  // One at a time: a first `deno bundle` installs esbuild, and fails beside another that does the same.
+  let last = Promise.resolve("");
+  const flatten = (specifier: string): Promise<string> =>
+    last = last.then(() => run(Deno.execPath(), ["bundle", "--config", CONFIG, specifier]));
   return {
     name: "packages from Deno",
     resolveId: (id) => Object.hasOwn(imports, id) ? PACKAGE + imports[id] : null,
-    load: (id) =>
-      id.startsWith(PACKAGE) ? run(Deno.execPath(), ["bundle", "--config", CONFIG, id.slice(PACKAGE.length)]) : null,
+    load: (id) => id.startsWith(PACKAGE) ? flatten(id.slice(PACKAGE.length)) : null,
   };
 }
 
