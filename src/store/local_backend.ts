@@ -59,7 +59,7 @@ export class LocalBackend implements Backend {
 
   async takeTurn(ms: number): Promise<(() => void) | undefined> {
     if (!this.#lock) {
-      Deno.mkdirSync(this.where, { recursive: true, mode: 0o700 });
+      this.#makeDirectory();
       this.#lock = new FileLock(this.#lockPath);
     }
     const endTurn = await this.#lock.acquire(ms);
@@ -84,7 +84,7 @@ export class LocalBackend implements Backend {
 
   watch(topic: Topic, onRing: () => void): (() => void) | undefined {
     try {
-      if (!this.#kv) Deno.mkdirSync(this.where, { recursive: true, mode: 0o700 });
+      this.#makeDirectory();
       this.#bell(topic);
       const watcher = Deno.watchFs(this.#bellPath(topic));
       const relay = async (): Promise<void> => {
@@ -114,6 +114,11 @@ export class LocalBackend implements Backend {
     for (const bell of this.#bells.values()) bell.close();
     this.#bells.clear();
     this.#kv = this.#opening = this.#lock = undefined;
+  }
+
+  /** Once the store is open, a missing directory has been removed on purpose, and must stay so. */
+  #makeDirectory(): void {
+    if (!this.#kv) Deno.mkdirSync(this.where, { recursive: true, mode: 0o700 });
   }
 
   #bellPath(topic: Topic): string {
