@@ -1,6 +1,6 @@
 import { serverKey, type ServerRef } from "../panes/pane.ts";
 import { isShell, runsWrappedProgram } from "../panes/shell.ts";
-import type { PaneStatus, Survey } from "../panes/survey.ts";
+import { type PaneStatus, type Survey, survey } from "../panes/survey.ts";
 import type { Env } from "../platform/env.ts";
 import { probeProcess } from "../platform/processes.ts";
 import type { Agent } from "./agent.ts";
@@ -51,7 +51,7 @@ function recentSurvey(server: ServerRef, reportedAt: number, env: Env): Promise<
   for (const [key, { askedAt }] of surveys) if (Math.abs(now - askedAt) > FRESH_MS) surveys.delete(key);
   const recent = surveys.get(serverKey(server));
   if (recent && recent.askedAt > reportedAt) return recent.answer;
-  const answer = import("../panes/survey.ts").then(({ survey }) => survey([server], env));
+  const answer = survey([server], env);
   surveys.set(serverKey(server), { askedAt: now, answer });
   return answer;
 }

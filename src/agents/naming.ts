@@ -1,4 +1,5 @@
 import { currentPane, type PaneRef } from "../panes/pane.ts";
+import { survey } from "../panes/survey.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { withDeadline } from "../platform/timers.ts";
@@ -43,7 +44,6 @@ export async function register(store: Store, env: Env, identity: Identity): Prom
   const policy = readPolicy(env);
   await label(place, id, env);
   const earlier = (await store.read((reader) => findAgent(reader, id, policy)))?.place;
-  const { survey } = await import("../panes/survey.ts");
   const seen = await survey(earlier ? [earlier] : [], env);
   await store.transact(async (tx) => {
     const [alias, namesake] = [await findAlias(tx, place), await findAgent(tx, id, policy)];

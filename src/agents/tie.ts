@@ -1,4 +1,5 @@
 import { currentPane } from "../panes/pane.ts";
+import { survey } from "../panes/survey.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { probeProcess, type ProcessRef, processRef } from "../platform/processes.ts";
@@ -30,7 +31,7 @@ export async function tieToCaller(store: Store, env: Env, { name, pid }: Identit
   const elsewhere = pane && found?.pane && found.pane !== pane.id;
   const agent = found && found.state !== "ended" && !elsewhere && !hasExited(found, env) ? found : undefined;
   const place = pane ?? agent?.place;
-  const status = place && (await (await import("../panes/survey.ts")).survey([place], env)).pane(place);
+  const status = place && (await survey([place], env)).pane(place);
   const pids = [
     /^\d+$/.test(pid) ? Number(pid) : undefined,
     status?.status === "present" ? status.info.pid : undefined,

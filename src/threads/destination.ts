@@ -1,5 +1,5 @@
 import { currentPane, type PaneRef } from "../panes/pane.ts";
-import type { WorkspaceRef } from "../panes/workspace.ts";
+import { workspaceOf, type WorkspaceRef } from "../panes/workspace.ts";
 import { type Env, setting } from "../platform/env.ts";
 import { workingDirectory } from "../platform/files.ts";
 import { lastPathPart } from "../platform/text.ts";
@@ -35,7 +35,6 @@ export async function findDestination(env: Env, flag: string | undefined): Promi
 
 /** The thread of the workspace that holds a pane, or `global` if its multiplexer does not tell in time. */
 async function destinationOfPane(pane: PaneRef, env: Env): Promise<Destination> {
-  const { workspaceOf } = await import("../panes/workspace.ts");
   const found = await withDeadline(workspaceOf(pane, env), LOOKUP_MS, () => new Error(`${pane.mux} did not answer`))
     .catch((error: Error) => ({ reason: error.message }));
   if ("reason" in found) return { id: GLOBAL, fallback: found.reason };

@@ -1,3 +1,5 @@
+import { survey } from "../../panes/survey.ts";
+import { judgeWorkspace } from "../../panes/workspace.ts";
 import type { Env } from "../../platform/env.ts";
 import { formatDateTime } from "../../platform/local_time.ts";
 import { closedThreads, openThreads } from "../../threads/catalog.ts";
@@ -32,10 +34,6 @@ export default defineCommand({
 async function spacesOf(threads: Thread[], env: Env): Promise<string[]> {
   const workspaces = threads.flatMap((thread) => thread.workspace ?? []);
   if (workspaces.length === 0) return threads.map(() => "-");
-  const [{ survey }, { judgeWorkspace }] = await Promise.all([
-    import("../../panes/survey.ts"),
-    import("../../panes/workspace.ts"),
-  ]);
   const seen = await survey(workspaces, env);
   return threads.map(({ workspace, closedAt }) => {
     if (!workspace) return "-";
