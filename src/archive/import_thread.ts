@@ -1,5 +1,6 @@
 import type { Policy } from "../agents/policy.ts";
 import { listAgents, saveMemory } from "../agents/records.ts";
+import { MOST_EVENTS } from "../agents/session_memory.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
 import { findThread, replaceThread } from "../threads/catalog.ts";
@@ -12,9 +13,6 @@ import type { ItemOf } from "./format.ts";
 import { history, threadChanged, untilUndisturbed } from "./history.ts";
 import { merge, type Step } from "./merge.ts";
 import { Rewrite } from "./rewrite.ts";
-
-// About as many as one call of a hook hands over.
-const MOST_OWED = 40;
 
 /** One import under way. */
 export interface Job {
@@ -99,19 +97,16 @@ async function hasNews(steps: AsyncIterable<Step>): Promise<boolean> {
  * owed the events that this takes it past.
  */
 async function markHeard(tx: Transaction, policy: Policy, from: Thread, to: Thread, imported: number): Promise<void> {
+  const newest = await readMessages(tx, from, "event", { from: [0, 0], limit: MOST_EVENTS, reverse: true });
   for (const agent of await listAgents(tx, policy)) {
     const { memory } = agent;
     if (!memory?.heard) continue;
     const read = (await readCursor(tx, agent.id, from)).event?.ordinal ?? 0;
     const behind = (from.ordinals.event ?? 0) - Math.max(memory.heard[from.generation] ?? 0, read);
     const heard = Math.max((to.ordinals.event ?? 0) - behind, imported);
-    const unheard = await readMessages(tx, from, "event", {
-      from: [0, 0],
-      limit: Math.min(Math.max(behind, 0), MOST_OWED),
-      reverse: true,
-    });
+    const unheard = newest.slice(0, Math.max(behind, 0));
     const passed = unheard.slice((to.ordinals.event ?? 0) - heard).map(({ at, seq }): Position => [at, seq]);
-    const owed = [...passed, ...memory.owed?.[to.generation] ?? []].slice(0, MOST_OWED);
+    const owed = [...passed, ...memory.owed?.[to.generation] ?? []].slice(0, MOST_EVENTS);
     saveMemory(tx, agent, {
       ...memory,
       heard: { ...memory.heard, [to.generation]: heard },

@@ -1,4 +1,4 @@
-import type { SessionMemory } from "../agents/session_memory.ts";
+import { MOST_EVENTS, type SessionMemory } from "../agents/session_memory.ts";
 import { dropMention, isDue, listMentions, type Mention, readLetter } from "../mentions/outbox.ts";
 import { agentAddress, paneAddress } from "../mentions/recipient.ts";
 import type { PaneRef } from "../panes/pane.ts";
@@ -12,7 +12,6 @@ import type { Thread } from "../threads/thread.ts";
 import { Briefing, plainName, PROVENANCE } from "./briefing.ts";
 import { threadsOf } from "./threads.ts";
 
-const MOST_EVENTS = 40;
 const LONGEST_EVENT = 600;
 
 /** An agent that can be told something now. */
