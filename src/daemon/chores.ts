@@ -25,8 +25,13 @@ interface Chore {
   everyMs: number;
   /** While the store stays as it is, the pause may grow by up to this much. */
   slackMs?: number;
-  /** Gives false if there is nothing to do until the store changes. */
-  run(): Promise<boolean | void>;
+  /** Gives whether time alone can bring more to do. If not, the next run waits for the store to change. */
+  run(): Promise<boolean>;
+}
+
+/** A chore that runs at its pace whatever it finds. */
+function regular(name: string, everyMs: number, work: () => Promise<unknown>): Chore {
+  return { name, everyMs, run: () => work().then(() => true) };
 }
 
 function chores(registry: Registry): Chore[] {
@@ -37,16 +42,12 @@ function chores(registry: Registry): Chore[] {
   return [
     ...(notifier ? [{ name: "notify", everyMs: SECOND, run: () => notifier.round() }] : []),
     { name: "free the leases of dead holders", everyMs: SECOND, run: () => sweepDeadHolds(store, env) },
-    {
-      name: "free expired agents",
-      everyMs: policy.sweepEvery,
-      run: async (): Promise<void> => {
-        while (await store.transact((tx) => sweepAgents(tx, policy)));
-        await store.transact(sweepAliases);
-        await store.transact(sweepExchanges);
-      },
-    },
-    { name: "free removed threads", everyMs: MINUTE, run: async () => void await sweepTrash(store, Infinity) },
+    regular("free expired agents", policy.sweepEvery, async () => {
+      while (await store.transact((tx) => sweepAgents(tx, policy)));
+      await store.transact(sweepAliases);
+      await store.transact(sweepExchanges);
+    }),
+    regular("free removed threads", MINUTE, () => sweepTrash(store, Infinity)),
     {
       name: "close the threads of vanished workspaces",
       everyMs: 3 * SECOND,
@@ -72,11 +73,14 @@ async function repeat(chore: Chore, pulse: Pulse, log: Log, signal: AbortSignal)
   while (!signal.aborted) {
     const { change } = pulse;
     let failure: string | undefined;
-    const more = await chore.run().catch((error: unknown) => void (failure = describeError(error)));
+    const more = await chore.run().catch((error: unknown) => {
+      failure = describeError(error);
+      return true;
+    });
     if (failure && failure !== lastFailure) log(`could not ${chore.name}: ${failure}`);
     lastFailure = failure;
     await sleep(failure ? Math.max(chore.everyMs, SECOND) : chore.everyMs, signal);
-    const rest = more === false ? Infinity : Math.min(chore.slackMs ?? 0, pulse.stillMs / 4);
+    const rest = more ? Math.min(chore.slackMs ?? 0, pulse.stillMs / 4) : Infinity;
     if (rest > 0) await sleep(rest, change);
   }
 }
