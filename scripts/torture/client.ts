@@ -15,6 +15,7 @@ export class Client {
   readonly ended: Promise<{ code: number; end: number; killedAt?: number }>;
   readonly #child: Deno.ChildProcess;
   #open = true;
+  #groupStopped = false;
   #watchers: (() => void)[] = [];
 
   constructor(program: string, args: string[], options: { cwd: string; env: Record<string, string> }) {
@@ -23,6 +24,8 @@ export class Client {
     this.#child = new Deno.Command(program, { ...options, ...pipes, args, clearEnv: true, detached: true }).spawn();
     const status = this.#child.status.finally(() => this.running = false);
     this.ended = Promise.all([status, this.#collect("stdout"), this.#collect("stderr")]).then(([{ code, signal }]) => {
+      // Killed while its group was stopped, it can leave a child that nothing would resume.
+      if (this.#groupStopped) this.signal("SIGCONT", true);
       this.#open = false;
       void this.finishInput("");
       return { code, end: Date.now(), killedAt: signal === "SIGKILL" ? this.kill?.at : undefined };
@@ -46,6 +49,7 @@ export class Client {
   signal(signal: Deno.Signal, group: boolean): void {
     if (!(group ? this.#open : this.running)) return;
     if (signal === "SIGKILL") this.kill ??= { at: Date.now(), group };
+    if (group && signal !== "SIGKILL") this.#groupStopped = signal === "SIGSTOP";
     signalIfAlive(group ? -this.#child.pid : this.#child.pid, signal);
   }
 

@@ -3,6 +3,10 @@ import { join } from "node:path";
 import { filesUnder, ROOT } from "../../scripts/lib/project.ts";
 import type { Claim, Entry, Grant, Hook, Message, Wait } from "../../scripts/torture/checker/history.ts";
 import { judge } from "../../scripts/torture/checker/verdict.ts";
+import { Client } from "../../scripts/torture/client.ts";
+import { tryProcessInfo } from "../../src/platform/processes.ts";
+import { signalIfAlive } from "../support/process.ts";
+import { until } from "../support/until.ts";
 
 const kinds = (...history: Entry[]) => [...new Set(judge(history).violations.map(({ kind }) => kind))];
 
@@ -102,4 +106,22 @@ Deno.test("a failure that is no refusal is a violation", () => {
   const failed = { type: "command" as const, args: ["thread", "claim"], start: 0, end: 1, code: 1 };
   assert.deepEqual(kinds({ ...failed, stderr: "a is held by bob; use --wait 1m to queue" }), []);
   assert.deepEqual(kinds({ ...failed, stderr: "the store is damaged" }), ["unexpected error"]);
+});
+
+Deno.test("a client that is killed while its group is stopped leaves no stopped child", async () => {
+  const script = "sleep 60 >/dev/null 2>&1 & echo $!; wait";
+  const client = new Client("/bin/sh", ["-c", script], { cwd: "/", env: { PATH: "/usr/bin:/bin" } });
+  await client.prints("stdout", /\n/);
+  const child = Number(client.stdout);
+  try {
+    // Until then, the child may still hold the client's output.
+    await until(() => tryProcessInfo(child)?.command === "sleep", "the child to start");
+    client.signal("SIGSTOP", true);
+    await until(() => tryProcessInfo(child)?.stopped, "the child to stop");
+    client.signal("SIGKILL", false);
+    await client.ended;
+    await until(() => !tryProcessInfo(child)?.stopped, "the child to go on");
+  } finally {
+    signalIfAlive(child, "SIGKILL");
+  }
 });
