@@ -9,14 +9,23 @@ const BATCH = 900;
 /** The text of every message that the benchmark writes. */
 export const BODY: string = "the staging database was reset, so run the seed script before the tests";
 
+const SESSION = { session_id: "5c1d7e52-8f0a-4a6b-9d3e-2b7f6a1c0e94", cwd: "/" };
+
 /** A hook's input after a tool call. */
 export const TOOL_EVENT: string = JSON.stringify({
   hook_event_name: "PostToolUse",
-  session_id: "5c1d7e52-8f0a-4a6b-9d3e-2b7f6a1c0e94",
-  cwd: "/",
+  ...SESSION,
   tool_name: "Bash",
   tool_input: { command: "npm test" },
   tool_response: { stdout: "ok\n".repeat(300) },
+});
+
+/** A hook's input before an edit. */
+export const EDIT_EVENT: string = JSON.stringify({
+  hook_event_name: "PreToolUse",
+  ...SESSION,
+  tool_name: "Edit",
+  tool_input: { file_path: "/shop/src/cart.ts", old_string: "let total", new_string: "const total" },
 });
 
 /** A site's store, opened in this process. */

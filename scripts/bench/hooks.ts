@@ -1,27 +1,32 @@
-import { floorMeasure, TOOL_EVENT } from "./fixtures.ts";
+import { EDIT_EVENT, floorMeasure, TOOL_EVENT } from "./fixtures.ts";
 import { type Lab, Site, type Subject } from "./lab.ts";
 import { type Row, timing, versus } from "./report.ts";
 import { interleave } from "./stats.ts";
 
 const HERD = 50;
 
-/** One hook call with nothing to deliver. */
+/** One hook call with nothing to deliver, and one before an edit of a free file. Only the first has targets. */
 export async function singleHook(lab: Lab, rounds: number): Promise<Row[]> {
   const measures = new Map<string, () => Promise<number>>();
   for (const subject of withHerdlet(lab)) {
     const site = await served(lab, subject);
-    measures.set(subject.name, async () => (await hook(site, "ada")).ms);
+    measures.set(`tool ${subject.name}`, async () => (await hook(site, "ada")).ms);
+    measures.set(`edit ${subject.name}`, async () => (await hook(site, "ada", EDIT_EVENT)).ms);
   }
   for (const variant of lab.variants) measures.set(`floor ${variant.name}`, await floorMeasure(lab, variant));
   const samples = await interleave(measures, rounds);
-  return lab.variants.map(({ name, current }) => {
-    const ours = samples.get(name)!;
+  const row = (work: string, event: string, { name }: Subject, toFloor?: number, toHerdlet?: number): Row => {
+    const ours = samples.get(`${event} ${name}`)!;
     const against = [
-      versus("floor", ours, samples.get(`floor ${name}`), 1.4),
-      versus("herdlet", ours, samples.get("herdlet"), current ? 0.45 : undefined),
+      versus("floor", ours, samples.get(`floor ${name}`), toFloor),
+      versus("herdlet", ours, samples.get(`${event} herdlet`), toHerdlet),
     ];
-    return { work: "`hook`, nothing new", subject: name, result: timing(ours), against };
-  });
+    return { work, subject: name, result: timing(ours), against };
+  };
+  return [
+    ...lab.variants.map((each) => row("`hook`, nothing new", "tool", each, 1.4, each.current ? 0.45 : undefined)),
+    ...lab.variants.map((each) => row("`hook` before an edit", "edit", each)),
+  ];
 }
 
 /** Fifty agents' hooks at the same moment. */
@@ -66,6 +71,6 @@ export async function served(lab: Lab, subject: Subject): Promise<Site> {
   return site;
 }
 
-function hook(site: Site, id: string): ReturnType<Site["run"]> {
-  return site.run(["hook"], { input: TOOL_EVENT, env: { HERDLET_ID: id } });
+function hook(site: Site, id: string, input: string = TOOL_EVENT): ReturnType<Site["run"]> {
+  return site.run(["hook"], { input, env: { HERDLET_ID: id } });
 }
