@@ -19,7 +19,7 @@ const PARTS = new Map<string, (lab: Lab, rounds: number) => Promise<Row[]>>([
 ]);
 
 async function main(args: string[]): Promise<number> {
-  const rounds = Number(args.find((arg) => arg.startsWith("--rounds="))?.split("=")[1] ?? 30);
+  const rounds = Number(args.find((arg) => arg.startsWith("--rounds="))?.split("=")[1] ?? 100);
   const named = args.filter((arg) => !arg.startsWith("--rounds="));
   if (!(rounds >= 1) || named.some((name) => !PARTS.has(name))) {
     throw new Error(`usage: bench [--rounds=N] [${[...PARTS.keys()].join("|")}]...`);
