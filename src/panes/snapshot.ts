@@ -5,7 +5,7 @@ import type { ServerRef } from "./pane.ts";
 import { tmuxSnapshot } from "./tmux_snapshot.ts";
 
 /** Asks a server for all it holds. Each post, claim and log in a pane does so, and in tmux that loads no driver. */
-export async function takeSnapshot(
+export async function serverSnapshot(
   { host, mux, socket }: ServerRef,
   env: Env,
   { inherited, timeoutMs }: { inherited: string[]; timeoutMs?: number },

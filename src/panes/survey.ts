@@ -3,7 +3,7 @@ import { BusError } from "../platform/errors.ts";
 import { gone } from "./gone.ts";
 import type { PaneInfo, SnapshotResult } from "./multiplexer.ts";
 import { isPaneId, type PaneRef, samePane, serverKey, type ServerRef } from "./pane.ts";
-import { takeSnapshot } from "./snapshot.ts";
+import { serverSnapshot } from "./snapshot.ts";
 
 const GLANCE_MS = 2000;
 const hangs = new Map<string, { at: number; answer: SnapshotResult }>();
@@ -46,7 +46,7 @@ export function isReplaced(ref: PaneRef, snapshot: SnapshotResult): boolean {
 
 /** Asks each server that `refs` name, once and all at the same time. */
 export function survey(refs: Iterable<ServerRef>, env: Env): Promise<Survey> {
-  return askEach(refs, (server, inherited) => takeSnapshot(server, env, { inherited }));
+  return askEach(refs, (server, inherited) => serverSnapshot(server, env, { inherited }));
 }
 
 /** A survey for callers that can do without an answer: it gives up sooner, and skips a server that has just hung. */
@@ -55,7 +55,7 @@ export function glance(refs: Iterable<ServerRef>, env: Env): Promise<Survey> {
     const [key, began] = [serverKey(server), performance.now()];
     const hang = hangs.get(key);
     if (hang && began - hang.at < GLANCE_MS) return hang.answer;
-    const answer = await takeSnapshot(server, env, { inherited, timeoutMs: GLANCE_MS });
+    const answer = await serverSnapshot(server, env, { inherited, timeoutMs: GLANCE_MS });
     const at = performance.now();
     // Timers may fire a little early.
     if (answer.status === "unreachable" && at - began > GLANCE_MS * 0.9) hangs.set(key, { at, answer });
