@@ -14,8 +14,10 @@ const ORDERS = [
 
 async function killInOrder(bus: Sandbox, order: typeof ORDERS[number]) {
   const { wrapper, command } = await holding(bus);
-  // It may be granted before its turn to die, and its command then ends with it.
-  const waiter = bus.spawn(wrap("while kill -0 $PPID; do sleep 0.1; done", "--as bob --ttl 10m --wait 10m"));
+  // It may be granted before its turn to die, and its command then ends with it. $PPID would not do: a shell that
+  // starts after that death has init for its parent.
+  const args = wrap("while kill -0 $WAITER; do sleep 0.1; done", "--as bob --ttl 10m --wait 10m");
+  const waiter = bus.start(["sh", "-c", 'export WAITER=$$; exec "$@"', "sh", "muxbus", ...args]);
   await waiter.waitFor("waiting up to");
   const last = await successor(bus, command, "cy");
   const pids = { wrapper: wrapper.pid, command, waiter: waiter.pid };
