@@ -1,5 +1,6 @@
 import { join, relative, resolve } from "node:path";
 import { build } from "./build.ts";
+import { namedProgram } from "./lib/named_program.ts";
 import { filesUnder, ROOT } from "./lib/project.ts";
 import { runScript } from "./lib/run.ts";
 import { type Tally, tally, verdict } from "./lib/tally.ts";
@@ -47,6 +48,8 @@ async function runTests(files: string[], flags: string[], target: "binary" | "bu
 async function main(args: string[]): Promise<number> {
   const flags = args.filter((arg) => arg.startsWith("-"));
   const files = testFiles(args.filter((arg) => !arg.startsWith("-")));
+  // A wrong path fails here, once, and not in every test.
+  namedProgram("TMUX_BIN");
   const { route } = await build();
   const runs = [await runTests(files, flags, "binary")];
 

@@ -21,6 +21,7 @@ const MOST_HISTORY = 2 ** 31 - 1;
 export class Tmux implements Multiplexer {
   readonly #server: ServerRef;
   readonly #env: Env;
+  #pasteFlags: string | undefined;
 
   constructor(server: ServerRef, env: Env) {
     this.#server = server;
@@ -76,7 +77,7 @@ export class Tmux implements Multiplexer {
 
   async #write(pane: string, bytes: string, asPaste: boolean): Promise<void> {
     const buffer = `muxbus-${crypto.randomUUID()}`;
-    const write = `paste-buffer -d -r -b ${buffer} -t ${paneId(pane)}`;
+    const write = `paste-buffer -t ${paneId(pane)} -b ${buffer} ${this.#pasteFlags ??= await this.#askPasteFlags()}`;
     // In copy mode tmux leaves out the marks around a paste, and each line would be submitted by itself.
     const deliver = asPaste ? `copy-mode -q -t ${pane} ; ${write} -p` : write;
     try {
@@ -90,6 +91,12 @@ export class Tmux implements Multiplexer {
       await this.#run([["delete-buffer", "-b", buffer]]).catch(() => {});
       throw error;
     }
+  }
+
+  // From 3.7, tmux spells out control characters unless given -S, so an arrow key would arrive as "^[[B".
+  // Older servers refuse that flag.
+  async #askPasteFlags(): Promise<string> {
+    return /\[-[a-zA-Z]*S/.test(await this.#run([["list-commands", "paste-buffer"]])) ? "-drS" : "-dr";
   }
 
   async #run(commands: string[][], input?: string): Promise<string> {

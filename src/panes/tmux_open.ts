@@ -39,7 +39,8 @@ export async function openTmuxPane(server: ServerRef, env: Env, request: OpenReq
   const near = snapshot.panes.find((pane) => pane.ref.id === request.near);
   const beside = request.window === undefined ? near : paneInWindow(snapshot, request.window, near);
   if (beside) {
-    const result = await runTmux(server.socket, env, [["split-window", "-t", beside.ref.id, ...words]]);
+    // Without -Z, a person who has zoomed into a pane would be thrown out of it.
+    const result = await runTmux(server.socket, env, [["split-window", "-Z", "-t", beside.ref.id, ...words]]);
     if (!/no space/.test(result.stderr)) return created(outputOf(result));
   }
   const anchor = beside ?? near;

@@ -42,6 +42,27 @@ onTmux("a pane opens beside its caller, or in the named window, or where there i
   await assert.rejects(mux.open({ command: ["cat"], cwd: `${bus.cwd}/none`, env: {} }), /not a directory/);
 });
 
+onTmux("a new pane leaves a zoomed pane zoomed", async ({ bus, mux, tmux }) => {
+  const other = await tmux.newPane("cat");
+  await tmux.run("resize-pane", "-Z", "-t", tmux.pane);
+  for (const near of [tmux.pane, other]) {
+    await mux.open({ command: ["cat"], cwd: bus.cwd, env: {}, near });
+    assert.equal(await tmux.run("display-message", "-p", "-t", "@0", "#{window_zoomed_flag} #{pane_id}"), "1 %0");
+  }
+  assert.equal(await tmux.run("display-message", "-p", "-t", "@0", "#{window_panes}"), "4");
+});
+
+onTmux("keys and pastes reach the program byte for byte", async ({ bus, mux, tmux }) => {
+  const pane = await tmux.newWindow(String.raw`stty raw -echo; printf '\033[?2004hready'; exec cat > got`);
+  await tmux.waitFor(pane, "ready");
+  const text = "one\n\ttwo \\n \\033 ^[ \\\\\n\nnaïve 日本語 👩‍👩‍👧 \u00a0\u0378\u{10ffff};";
+  await mux.paste(pane, text);
+  await mux.press(pane, ["up", "down", "right", "left", "escape", "3", "enter"]);
+  const got = () => Deno.readTextFileSync(`${bus.cwd}/got`);
+  await until(() => got().endsWith("\r"), "the last key");
+  assert.equal(got(), `\x1b[200~${text}\x1b[201~\x1b[A\x1b[B\x1b[C\x1b[D\x1b3\r`);
+});
+
 onTmux("a server that is started for a pane keeps nobody's name", async ({ bus, ref, env, tmux }) => {
   await tmux.stop();
   const starter = { MUXBUS_ID: "starter", CLAUDE_PID: "7", CLAUDE_CODE_SESSION_ID: "s", CODEX_THREAD_ID: "t" };

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { runtimeFlags } from "../../scripts/lib/compile.ts";
 import { BINARY, CONFIG, MAIN } from "../../scripts/lib/project.ts";
+import { namedProgram } from "../../scripts/lib/named_program.ts";
 import { run } from "../../scripts/lib/run.ts";
 import { quote } from "./process.ts";
 
@@ -11,9 +12,10 @@ export const TARGET = (["bundle", "source"] as const).find((name) => name === De
 
 let denoDir: Promise<string> | undefined;
 
-/** Puts the target, named `muxbus`, and the caller's tmux into the directory `bin`. */
+/** Puts the target, named `muxbus`, and the tmux that TMUX_BIN or else PATH gives, into the directory `bin`. */
 export async function installPrograms(bin: string): Promise<void> {
-  const tmux = Deno.env.get("PATH")?.split(delimiter).map((dir) => join(dir, "tmux")).find(existsSync);
+  const tmux = namedProgram("TMUX_BIN") ??
+    Deno.env.get("PATH")?.split(delimiter).map((dir) => join(dir, "tmux")).find(existsSync);
   if (tmux) await Deno.symlink(await Deno.realPath(tmux), join(bin, "tmux"));
 
   const muxbus = join(bin, "muxbus");
