@@ -1,3 +1,4 @@
+import type { ScreenReader } from "./screen.ts";
 import type { Wiring } from "./setup/wiring.ts";
 
 /** A hook's input. Nothing in it has been checked. */
@@ -57,6 +58,8 @@ export interface Harness {
   launchers?: RegExp;
   /** It takes typing only once it has `reported`, or it reports nothing until a prompt, so only its box is `drawn`. */
   readyWhen?: "reported" | "drawn";
+  /** Makes sense of its screen. */
+  readScreen: ScreenReader;
   /** What a hook's input means, if anything. */
   parse(payload: Payload): HookEvent | undefined;
   /** The output that gives a reply to that input. */

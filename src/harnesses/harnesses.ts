@@ -1,9 +1,9 @@
 import { lastPathPart } from "../platform/text.ts";
-import { CLAUDE } from "./claude.ts";
-import { CODEX } from "./codex.ts";
-import { GEMINI } from "./gemini.ts";
+import { CLAUDE } from "./claude/claude.ts";
+import { CODEX } from "./codex/codex.ts";
+import { GEMINI } from "./gemini/gemini.ts";
 import type { Harness } from "./harness.ts";
-import { OPENCODE } from "./opencode.ts";
+import { OPENCODE } from "./opencode/opencode.ts";
 
 /** Every coding agent that muxbus knows. */
 export const HARNESSES: readonly Harness[] = [CLAUDE, CODEX, GEMINI, OPENCODE];

@@ -21,23 +21,42 @@ export interface Screen {
   cursor?: Cursor;
 }
 
+/**
+ * What choosing an option does to a request: `allow` grants it this once, `widen` also grants later ones (always, for
+ * the session, an automatic mode, a trusted folder), and `deny` turns it down.
+ */
+export type Effect = "allow" | "widen" | "deny";
+
 /** One choice of a menu. */
 export interface MenuOption {
-  /** Its number, or in a menu without numbers its place, counted from 1. */
+  /** Its number. Rows that show none get the numbers that follow. */
   key: string;
   label: string;
-  /** What to press for it, where that is not its number. */
+  /** The keys that move the pointer to it, then the key that chooses it. Absent if the pointer is not to be seen. */
   keys?: string[];
-  /** The pointer is on it, so Enter alone would choose it. */
+  /** The pointer is on it. */
   selected?: boolean;
+  /** In a list of several choices, whether it is ticked. The tick is no part of the label. */
+  checked?: boolean;
+  /** Absent unless the menu asks for permission and this answer is known. */
+  effect?: Effect;
 }
 
-/** What a coding agent's screen shows. */
+/** A dialog that would take typing as its answer. */
+export interface Menu {
+  /** What it asks, on one line. It tells one dialog from the next, so it must not change as the pointer moves. */
+  question?: string;
+  /** Empty if they could not be made out. */
+  options: MenuOption[];
+}
+
+/** What a coding agent's screen shows: at most one of `menu`, `draft` and `view`. With none, the screen is unknown. */
 export interface ScreenReading {
-  /** A dialog that would take typing as its answer. It has no options if they could not be made out. */
-  menu?: { options: MenuOption[] };
-  /** The text in the input box: "" if it is empty, absent if no input box is to be seen. */
+  menu?: Menu;
+  /** The text in the conversation's own input box, "" if it is empty. Absent unless that box has the keyboard. */
   draft?: string;
+  /** What has the keyboard in place of that box, and asks nothing of the person: "the transcript", "a search". */
+  view?: string;
   /** A turn is running. Only a screen with an input box tells. */
   busy?: boolean;
 }
@@ -53,4 +72,13 @@ export function textOf(cells: Cell[]): string {
 /** The rows that hold more than the sides of a frame. */
 export function filled(rows: string[]): string[] {
   return rows.filter((row) => /[^\s│┃]/.test(row));
+}
+
+/** What a person typed in a box: not a dim suggestion, nor a cursor that is drawn on a suggestion's first letter. */
+export function draftOf(lines: Cell[][]): string {
+  const isTyped = (cell: Cell, index: number, line: Cell[]): boolean =>
+    !cell.dim && !(cell.inverse && line[index + 1]?.dim);
+  const typed = lines.map((line) => textOf(line.filter(isTyped)).trim()).join("\n").trim();
+  // The note that stands for a long paste may be dim too, and is a draft all the same.
+  return typed || (/\[Pasted [^\]]*\]/i.exec(lines.map(textOf).join(""))?.[0] ?? "");
 }

@@ -1,5 +1,5 @@
 import { DIALOG_HINT } from "./screen_menus.ts";
-import { type Cell, filled, type Screen, textOf } from "./screen.ts";
+import { draftOf, filled, type Screen } from "./screen.ts";
 
 /** An input box, and the rows that it spans. */
 export interface Box {
@@ -38,15 +38,6 @@ export function isBusy({ top, bottom, greyed }: Box, rows: string[]): boolean {
   // Codex lists what is queued between its status line and the box.
   const status = above.findLast((row) => /^\S/.test(row) && !/^• (Messages to be|Queued follow-up)/.test(row));
   return STATUS_LINE.test(status ?? "") || above.slice(-6).some((row) => GEMINI_SPINNER.test(row));
-}
-
-// What a person typed: not the dim suggestion, nor the cursor that a program draws on a suggestion's first letter.
-function draftOf(lines: Cell[][]): string {
-  const isTyped = (cell: Cell, index: number, line: Cell[]): boolean =>
-    !cell.dim && !(cell.inverse && line[index + 1]?.dim);
-  const typed = lines.map((line) => textOf(line.filter(isTyped)).trim()).join("\n").trim();
-  // The note that stands for a long paste may be dim too, and is a draft all the same.
-  return typed || (/\[Pasted [^\]]*\]/i.exec(lines.map(textOf).join(""))?.[0] ?? "");
 }
 
 // Claude Code, Codex and Gemini CLI: a prompt sign between two rules, or in a frame.

@@ -1,5 +1,5 @@
 import { readPolicy } from "../agents/policy.ts";
-import { CLAUDE } from "../harnesses/claude.ts";
+import { CLAUDE } from "../harnesses/claude/claude.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
 import { findHarness } from "../harnesses/harnesses.ts";
 import { type Env, setting } from "../platform/env.ts";

@@ -1,18 +1,27 @@
 import assert from "node:assert/strict";
+import { HARNESSES } from "../../src/harnesses/harnesses.ts";
 import { readScreen } from "../../src/harnesses/read_screen.ts";
 import { parseScreen } from "../../src/panes/screen.ts";
+import { assertView, VIEWS } from "../agents-real/rig/view.ts";
 import { assertReading, scenesOf } from "../fixtures/screens/expected.ts";
 import { savedScreens, SIZES } from "../fixtures/screens/store.ts";
 
-for (const agent of ["claude", "codex", "gemini", "opencode"]) {
+for (const { kind: agent, readScreen } of HARNESSES) {
   for (const size of SIZES) {
     Deno.test(`${agent}: every screen captured at ${size} is read right`, () => {
       const screens = savedScreens().filter((saved) => saved.agent === agent && saved.size === size);
-      const scenes = scenesOf(agent).filter((scene) => scene !== "trust" || size === "80x24");
-      assert.deepEqual(screens.map(({ scene }) => scene).sort(), scenes.sort());
-      for (const { scene, capture } of screens) assertReading(agent, scene, readScreen(parseScreen(capture)));
+      const turns = screens.filter(({ scene }) => !scene.startsWith("view-"));
+      assert.deepEqual(turns.map(({ scene }) => scene).sort(), scenesOf(agent, size).sort());
+      for (const { scene, capture } of turns) assertReading(agent, scene, readScreen(parseScreen(capture)));
     });
   }
+
+  Deno.test(`${agent}: every view that covers the input box is recorded, and read as what it is`, () => {
+    const screens = savedScreens().filter((saved) => saved.agent === agent && saved.scene.startsWith("view-"));
+    const views = new Map(VIEWS[agent]!.map((view) => [`view-${view.name}`, view]));
+    assert.deepEqual([...new Set(screens.map(({ scene }) => scene))].sort(), [...views.keys()].sort());
+    for (const { scene, capture } of screens) assertView(views.get(scene)!, readScreen(parseScreen(capture)));
+  });
 }
 
 Deno.test("where a digit would not choose, the captured menus give arrows and Enter", () => {

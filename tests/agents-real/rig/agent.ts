@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "../../../scripts/lib/project.ts";
 import type { ScreenReading } from "../../../src/harnesses/screen.ts";
-import { readScreen } from "../../../src/harnesses/read_screen.ts";
+import { findHarness } from "../../../src/harnesses/harnesses.ts";
 import type { Capture } from "../../../src/panes/multiplexer.ts";
 import { currentPane } from "../../../src/panes/pane.ts";
 import { parseScreen } from "../../../src/panes/screen.ts";
@@ -150,7 +150,7 @@ export class Agent {
 
   /** What muxbus makes of the screen now. */
   async read(): Promise<ScreenReading> {
-    return readScreen(parseScreen(await this.capture()));
+    return findHarness(this.name)!.readScreen(parseScreen(await this.capture()));
   }
 
   /** Waits until the visible screen shows `pattern`. */
@@ -192,7 +192,11 @@ export class Agent {
     const option = options.find((each) => label.test(each.label));
     if (!option) throw new Error(`no option ${label} in ${JSON.stringify(options)}`);
     const pane = currentPane(await this.tmux.envOf(this.pane))!;
-    const sender = { env: this.#bus.env, reader: readScreen, lockDirectory: join(this.#bus.root, "locks") };
+    const sender = {
+      env: this.#bus.env,
+      reader: findHarness(this.name)!.readScreen,
+      lockDirectory: join(this.#bus.root, "locks"),
+    };
     const result = await pressKeys(pane, () => option.keys ?? [option.key], sender);
     if (result.outcome !== "pressed") throw new Error(`pressed nothing: ${JSON.stringify(result)}`);
   }

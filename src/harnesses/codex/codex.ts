@@ -1,4 +1,4 @@
-import type { Harness, Moment, Payload } from "./harness.ts";
+import type { Harness, Moment, Payload } from "../harness.ts";
 import {
   blockedMoment,
   commandHookEvent,
@@ -7,11 +7,13 @@ import {
   patchPaths,
   startMoment,
   textAt,
-} from "./payload.ts";
+} from "../payload.ts";
+import { readScreen } from "./screen.ts";
 
 /** Codex. */
 export const CODEX: Harness = {
   kind: "codex",
+  readScreen,
   // Its shared server would run the hooks and commands with the variables of whichever pane started it.
   resume: (session) => ["codex", "resume", "--no-daemon", session],
   launch: ([program = "", ...args]) =>

@@ -1,11 +1,13 @@
-import type { Harness, Moment, Payload } from "./harness.ts";
-import { blockedMoment, commandHookEvent, contextOutput, startMoment, textAt } from "./payload.ts";
+import type { Harness, Moment, Payload } from "../harness.ts";
+import { blockedMoment, commandHookEvent, contextOutput, startMoment, textAt } from "../payload.ts";
+import { readScreen } from "./screen.ts";
 
 const EDIT_TOOLS = ["write_file", "replace"];
 
 /** Gemini CLI. */
 export const GEMINI: Harness = {
   kind: "gemini",
+  readScreen,
   resume: (session) => ["gemini", "--resume", session],
   launchers: /^node$/,
   readyWhen: "reported",

@@ -1,6 +1,7 @@
-import { counted } from "../platform/text.ts";
-import type { Harness, Moment, Payload } from "./harness.ts";
-import { blockedMoment, commandHookEvent, contextOutput, denialOutput, startMoment, textAt } from "./payload.ts";
+import { counted } from "../../platform/text.ts";
+import type { Harness, Moment, Payload } from "../harness.ts";
+import { blockedMoment, commandHookEvent, contextOutput, denialOutput, startMoment, textAt } from "../payload.ts";
+import { readScreen } from "./screen.ts";
 
 const EDIT_TOOLS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 const DIALOGS = ["permission_prompt", "elicitation_dialog"];
@@ -8,6 +9,7 @@ const DIALOGS = ["permission_prompt", "elicitation_dialog"];
 /** Claude Code. */
 export const CLAUDE: Harness = {
   kind: "claude",
+  readScreen,
   resume: (session) => ["claude", "--resume", session],
   parse(payload): ReturnType<Harness["parse"]> {
     const event = commandHookEvent(payload, momentOf(payload));

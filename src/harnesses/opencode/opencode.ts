@@ -1,11 +1,13 @@
-import type { Harness, Moment, Payload } from "./harness.ts";
-import { patchPaths, textAt, valueAt } from "./payload.ts";
+import type { Harness, Moment, Payload } from "../harness.ts";
+import { patchPaths, textAt, valueAt } from "../payload.ts";
+import { readScreen } from "./screen.ts";
 
 const EDIT_TOOLS = ["edit", "write", "multiedit"];
 
 /** opencode 1.x. It has no command hooks, so our plugin passes on the arguments of its handlers. */
 export const OPENCODE: Harness = {
   kind: "opencode",
+  readScreen,
   resume: (session) => ["opencode", "--session", session],
   parse(payload): ReturnType<Harness["parse"]> {
     const moment = payload.hook === "event" ? busMoment(payload.event) : handlerMoment(payload);

@@ -1,0 +1,1 @@
+export { readScreen } from "../read_screen.ts";

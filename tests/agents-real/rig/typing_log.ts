@@ -1,0 +1,15 @@
+import { join } from "node:path";
+import { quote, type Sandbox, writeExecutable } from "../../support/e2e.ts";
+
+/** Counts muxbus's writes to panes, each of which loads a tmux buffer of its own. Returns the counter. */
+export async function countWrites(bus: Sandbox): Promise<() => number> {
+  const [link, log] = [join(bus.bin, "tmux"), join(bus.root, "writes")];
+  const real = await Deno.realPath(link);
+  await Deno.writeTextFile(log, "");
+  await writeExecutable(
+    `${link}.new`,
+    `#!/bin/sh\ncase "$*" in *"load-buffer -b muxbus-"*) echo >>${quote(log)} ;; esac\nexec ${quote(real)} "$@"\n`,
+  );
+  await Deno.rename(`${link}.new`, link);
+  return () => Deno.statSync(log).size;
+}
