@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { quote, type Sandbox, type Tmux, until } from "../support/e2e.ts";
+import { quote, type Sandbox, type Terminals, type Tmux, until } from "../support/e2e.ts";
 import type { Entry, Scene } from "./fake_agent.ts";
 
 const PROGRAM = fileURLToPath(new URL("./fake_agent.ts", import.meta.url));
@@ -11,12 +11,12 @@ export class FakeAgent {
   pane = "";
   /** The command that starts it, for a test that opens the pane itself and then calls `attach`. */
   readonly argv: string[];
-  #tmux: Tmux;
+  #tmux: Terminals;
   #directory: string;
   #scenes = 1;
   #fences = 0;
 
-  constructor(bus: Sandbox, tmux: Tmux, scene: Scene = {}) {
+  constructor(bus: Sandbox, tmux: Terminals, scene: Scene = {}) {
     this.#tmux = tmux;
     this.#directory = Deno.makeTempDirSync({ dir: bus.root, prefix: "agent" });
     this.argv = [
@@ -102,8 +102,7 @@ export class FakeAgent {
   /** All that was sent to its pane so far. A mark is sent after it and awaited, so "" proves that nothing was. */
   async received(): Promise<string> {
     const fences = ++this.#fences;
-    const buffer = `fence${this.pane}`;
-    await this.#tmux.run("set-buffer", "-b", buffer, FENCE, ";", "paste-buffer", "-d", "-b", buffer, "-t", this.pane);
+    await this.#tmux.write(this.pane, FENCE);
     const parts = () => this.#values("bytes").join("").split(FENCE);
     await until(() => parts().length > fences, "the fake agent to read its input");
     return parts().join("");

@@ -4,7 +4,7 @@ import { within } from "./until.ts";
 export { isAlive, Process, type ProcessOptions, quote, type Result } from "./process.ts";
 export { Sandbox } from "./sandbox.ts";
 export { TARGET, writeExecutable } from "./target.ts";
-export { Tmux } from "./tmux.ts";
+export { type Terminals, Tmux } from "./tmux.ts";
 export { until } from "./until.ts";
 
 /** Options of one end-to-end test. */

@@ -10,6 +10,9 @@ export interface PaneOptions {
   cwd?: string;
 }
 
+/** What a test needs of any multiplexer to drive a program in a pane. */
+export type Terminals = Pick<Tmux, "waitFor" | "write">;
+
 const SHELL = "bash --noprofile --norc";
 
 /** A private tmux server. It starts with one session, `main`, that holds one shell with the prompt `$ `. */
@@ -70,6 +73,15 @@ export class Tmux {
     // tmux takes a final semicolon for the end of a command.
     await this.run("send-keys", "-t", pane, "-l", "--", line.replace(/;$/, "\\;"));
     await this.run("send-keys", "-t", pane, "Enter");
+  }
+
+  /** Gives bytes to a pane's program as they are, even in copy mode. */
+  async write(pane: string, bytes: string): Promise<void> {
+    const name = crypto.randomUUID();
+    const file = `${this.#sandbox.root}/${name}`;
+    await Deno.writeTextFile(file, bytes);
+    const flags = /\[-\w*S/.test(await this.run("list-commands", "paste-buffer")) ? "-drS" : "-dr";
+    await this.run("load-buffer", "-b", name, file, ";", "paste-buffer", flags, "-b", name, "-t", pane);
   }
 
   /** A pane's text with its history, wrapped lines joined. */
