@@ -13,6 +13,10 @@ export interface Cell {
   inverse: boolean;
   /** Equal for cells of one background colour; "" for the terminal's own. */
   background: string;
+  /** Equal for cells of one text colour; "" for the terminal's own. */
+  foreground: string;
+  /** Its text and its background are both dark, as under the shade that a floating dialog casts. */
+  shaded: boolean;
 }
 
 /** A pane's visible screen, top line first. */

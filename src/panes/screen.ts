@@ -6,9 +6,20 @@ interface Pen {
   grey: boolean;
   inverse: boolean;
   background: string;
+  foreground: string;
+  darkText: boolean;
+  darkBackground: boolean;
 }
 
-const PLAIN: Pen = { faint: false, grey: false, inverse: false, background: "" };
+const PLAIN: Pen = {
+  faint: false,
+  grey: false,
+  inverse: false,
+  background: "",
+  foreground: "",
+  darkText: false,
+  darkBackground: false,
+};
 // A control sequence, a string such as a hyperlink, or any one character.
 // deno-lint-ignore no-control-regex
 const TOKEN = /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[^]/gu;
@@ -22,7 +33,9 @@ export function parseScreen({ text, cursor }: Capture): Screen {
     if (final === "m") pen = restyle(pen, parameters);
     else if (token === "\n") lines.push(line = []);
     else if (token >= " " || token === "\t") {
-      line.push({ char: token, dim: pen.faint || pen.grey, inverse: pen.inverse, background: pen.background });
+      const { inverse, background, foreground } = pen;
+      const shaded = pen.darkText && pen.darkBackground;
+      line.push({ char: token, dim: pen.faint || pen.grey, inverse, background, foreground, shaded });
     }
   }
   return { lines, cursor };
@@ -39,10 +52,14 @@ function restyle(before: Pen, parameters: string): Pen {
     if (code === 0) pen = { ...PLAIN };
     else if (code === 2 || code === 22) pen.faint = code === 2;
     else if (code === 7 || code === 27) pen.inverse = code === 7;
-    else if (code === 38) pen.grey = isGrey(colour);
-    else if (code === 49) pen.background = "";
-    else if ((code >= 30 && code <= 39) || (code >= 90 && code <= 97)) pen.grey = code === 90;
-    else if ((code >= 40 && code <= 48) || (code >= 100 && code <= 107)) pen.background = [code, ...colour].join(";");
+    else if ((code >= 30 && code <= 39) || (code >= 90 && code <= 97)) {
+      pen.foreground = code === 39 ? "" : [code, ...colour].join(";");
+      pen.grey = code === 90 || (code === 38 && isGrey(colour));
+      pen.darkText = code === 30 || (code === 38 && isDark(colour));
+    } else if ((code >= 40 && code <= 49) || (code >= 100 && code <= 107)) {
+      pen.background = code === 49 ? "" : [code, ...colour].join(";");
+      pen.darkBackground = code === 40 || (code === 48 && isDark(colour));
+    }
   }
   return pen;
 }
@@ -53,6 +70,13 @@ function isGrey([mode, ...values]: number[]): boolean {
   const channels = mode === 5 ? paletteColour(values[0] ?? 0) : values.slice(-3);
   const [low, high] = [Math.min(...channels), Math.max(...channels)];
   return high - low <= 32 && low >= 80 && high <= 180;
+}
+
+// Under opencode's shade, white itself comes out at 105, or 108 with 256 colours.
+function isDark([mode, ...values]: number[]): boolean {
+  const [index = 0] = values;
+  if (mode === 5 && index < 16) return index === 0;
+  return Math.max(...(mode === 5 ? paletteColour(index) : values.slice(-3))) <= 110;
 }
 
 function paletteColour(index: number): number[] {
