@@ -6,24 +6,39 @@ const STATUSES = ["idle", "working", "blocked", "done"];
 // `approve` marks an agent as working. herdr gets this long to agree.
 const ANSWER_TAKES_MS = 3 * SECOND;
 
-/** An agent's status in herdr, with herdr's count of its changes. */
-export type Progress = Pick<DetectedAgent, "status" | "changes">;
+/** An agent's status in herdr, with herdr's number for its last change. */
+export interface Progress extends Pick<DetectedAgent, "status" | "changes"> {
+  /** herdr could not tell at the last look, so `status` is from an earlier one. */
+  unclear?: boolean;
+}
 
 /** What to remember of `now`. A status that says nothing leaves the earlier one standing. */
 export function progressAfter(before: Progress | undefined, { status, changes }: Progress): Progress {
-  return { status: STATUSES.includes(status) ? status : before?.status ?? "unknown", changes };
+  if (STATUSES.includes(status)) return { status, changes };
+  return { status: before?.status ?? "unknown", changes, unclear: true };
 }
 
-/** The states that an agent has gone through between two looks at it, oldest first. */
+/**
+ * The states that an agent has gone through between two looks at it, oldest first. herdr numbers the changes of all its
+ * agents in one series, so a new number says that this agent changed, but not how often.
+ *
+ * | Before           | Now, with a new number | States           |
+ * | ---------------- | ---------------------- | ---------------- |
+ * | idle, done       | idle, done             | working, done    |
+ * | blocked          | blocked                | working, blocked |
+ * | working, blocked | idle, done             | done             |
+ * | any other        | the same               | none             |
+ * | any other        | another                | that one         |
+ */
 export function statesBetween(before: Progress, now: Progress): string[] {
   if (!STATUSES.includes(now.status)) return [];
   if (!STATUSES.includes(before.status)) return [now.status];
-  // Two changes or more mean a status that nobody saw, and between two others that can only be work.
-  const unseenWork = now.changes - before.changes >= 2 && before.status !== "working" && now.status !== "working";
-  // herdr says `idle` for a turn that ends while a person is looking.
-  const state = now.status === "idle" && (unseenWork || isInTurn(before.status)) ? "done" : now.status;
-  if (unseenWork) return ["working", state];
-  return now.status === before.status ? [] : [state];
+  // herdr says `idle` for a turn that ends while a person is looking, and `done` for one that ends unseen.
+  const [rested, rests] = [!isInTurn(before.status), !isInTurn(now.status)];
+  const cameBack = rested ? rests : before.status === "blocked" && now.status === "blocked";
+  if (cameBack && now.changes !== before.changes) return before.unclear ? [] : ["working", rests ? "done" : "blocked"];
+  if (now.status === before.status) return [];
+  return [rests && !rested ? "done" : now.status];
 }
 
 /** Whether a record says something that herdr's unchanged status has since proved wrong. */

@@ -44,13 +44,18 @@ export class Herdr implements Multiplexer {
     return { command: command || agent?.kind || "sh", pid };
   }
 
+  // The source `visible` follows a person's scrolling, and so can hide a draft or a menu. These all end at the live
+  // screen: `detection` is just that but has no styles, and `recent` is as many of the last rows as are asked for.
   async capture(pane: string, { history = 0, join, styles }: CaptureOptions = {}): Promise<Capture> {
-    const found = history > 0 || join ? await getPane(this.#herdr, pane) : undefined;
-    const rows = Math.min(history + (found?.scroll?.viewport_rows ?? USUAL_ROWS), MOST_ROWS);
-    // To read an agent's history, herdr would scroll the agent's own screen with mouse events.
-    const source = found && !found.agent ? [join ? "recent-unwrapped" : "recent", "--lines", `${rows}`] : ["visible"];
-    const flags = ["--source", ...source, "--format", styles ? "ansi" : "text"];
-    return { text: await this.#herdr.text("pane", "read", herdrPaneId(pane), ...flags) };
+    const read = async (...flags: string[]): Promise<Capture> => ({
+      text: await this.#herdr.text("pane", "read", herdrPaneId(pane), ...flags),
+    });
+    const found = history > 0 || join || styles ? await getPane(this.#herdr, pane) : undefined;
+    // For an agent's history as plain text, herdr would scroll the agent's own screen with mouse events.
+    if (!found || (found.agent && !styles)) return await read("--source", "detection");
+    const rows = Math.min(history + (found.scroll?.viewport_rows ?? USUAL_ROWS), MOST_ROWS);
+    const source = join ? "recent-unwrapped" : "recent";
+    return await read("--source", source, "--lines", `${rows}`, "--format", styles ? "ansi" : "text");
   }
 
   // `agent prompt` and `pane run` press Enter by themselves, with no look at the screen after the text.

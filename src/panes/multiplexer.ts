@@ -10,7 +10,7 @@ export interface DetectedAgent {
   status: string;
   /** Its native session id. */
   session?: string;
-  /** A count that rises with each change of its status. */
+  /** The number of its status's last change. All the server's agents share one count, so it tells only order. */
   changes: number;
 }
 
