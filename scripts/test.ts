@@ -49,7 +49,7 @@ async function main(args: string[]): Promise<number> {
   const flags = args.filter((arg) => arg.startsWith("-"));
   const files = testFiles(args.filter((arg) => !arg.startsWith("-")));
   // A wrong path fails here, once, and not in every test.
-  namedProgram("TMUX_BIN");
+  for (const variable of ["TMUX_BIN", "HERDR_BIN"]) namedProgram(variable);
   const { route } = await build();
   const runs = [await runTests(files, flags, "binary")];
 

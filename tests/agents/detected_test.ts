@@ -8,11 +8,10 @@ import { openRegistry } from "../../src/agents/registry.ts";
 import { survey } from "../../src/panes/survey.ts";
 import { MINUTE } from "../../src/platform/duration.ts";
 import type { Store } from "../../src/store/store.ts";
-import type { Pane } from "../herdr/model.ts";
-import { onHerdr, type StandIn } from "../herdr/stand_in.ts";
+import { type HerdrServer, onHerdr, type Pane } from "../herdr/rig.ts";
 import { withStore, type World } from "../support/store.ts";
 
-function rigOf(herdr: StandIn, store: Store, world: World) {
+function rigOf(herdr: HerdrServer, store: Store, world: World) {
   const outside = openRegistry(store, herdr.bus.env);
   const inside = openRegistry(store, { ...herdr.bus.env, HERDR_SOCKET_PATH: herdr.socket });
   const agents = () => store.read((reader) => listAgents(reader, outside.policy));
@@ -35,7 +34,7 @@ function rigOf(herdr: StandIn, store: Store, world: World) {
   };
 }
 
-function mirroring(name: string, body: (herdr: StandIn, rig: ReturnType<typeof rigOf>) => Promise<void>) {
+function mirroring(name: string, body: (herdr: HerdrServer, rig: ReturnType<typeof rigOf>) => Promise<void>) {
   onHerdr(name, (herdr) => withStore((store, world) => body(herdr, rigOf(herdr, store, world))));
 }
 
@@ -49,6 +48,11 @@ Deno.test("herdr's statuses become the states that waiters expect", () => {
     ["idle", 2, "idle", ["working", "done"]],
     ["done", 2, "done", ["working", "done"]],
     ["blocked", 2, "blocked", ["working", "blocked"]],
+    ["done", 2, "idle", ["working", "done"]],
+    ["idle", 7, "blocked", ["blocked"]],
+    ["done", 7, "blocked", ["blocked"]],
+    ["blocked", 7, "idle", ["done"]],
+    ["blocked", 7, "working", ["working"]],
     ["working", 2, "working", []],
     ["working", 1, "unknown", []],
     ["working", 1, "daydreaming", []],
@@ -84,21 +88,34 @@ mirroring("herdr is not run until a server is known, nor after it has long been 
 });
 
 mirroring("a detected agent is mirrored once, and ends with its session on record", async (herdr, rig) => {
-  const [named] = [herdr.bare({ name: "reviewer", session: "s1" }), herdr.bare({ status: "working" }), herdr.bare()];
+  const [named] = [herdr.bare({ name: "reviewer" }), herdr.bare({ status: "working" }), herdr.bare()];
   assert.deepEqual(await rig.look(), ["reviewer idle", "w1:p2 working"]);
   assert.deepEqual(await rig.look(), []);
   herdr.setStatus(named, "working", "idle");
   assert.deepEqual(await rig.look(), ["reviewer working", "reviewer done"]);
-  for (const status of ["unknown", "idle"]) {
+  for (const status of ["unknown", "idle"] as const) {
     herdr.setStatus(named, status);
     assert.deepEqual(await rig.look(), []);
   }
-  named.agent = undefined;
+  herdr.setSession(named, "s1");
+  assert.deepEqual(await rig.look(), ["reviewer done"]);
+  herdr.forget(named);
   assert.deepEqual(await rig.look(), ["reviewer ended"]);
   const [{ agent, session, cwd }] = await rig.agents();
   assert.deepEqual([agent, session, cwd], ["claude", "s1", named.cwd]);
-  herdr.detect(named, { session: "s1" });
+  herdr.bare({ session: "s1" });
   assert.deepEqual(await rig.look(), ["reviewer removed", "reviewer idle"]);
+});
+
+mirroring("another agent's changes give no turn to this one", async (herdr, rig) => {
+  const [other, own] = [herdr.bare({ name: "other" }), herdr.bare({ name: "own" })];
+  await rig.look();
+  const cases = [["blocked", ["own blocked"]], ["idle", ["own done"]], ["unknown", []], ["idle", []]] as const;
+  for (const [status, written] of cases) {
+    herdr.setStatus(other, "working", "idle");
+    herdr.setStatus(own, status);
+    assert.deepEqual(await rig.look(), ["other working", "other done", ...written], status);
+  }
 });
 
 mirroring("an agent that passes through idle on its way out has not finished a turn", async (herdr, rig) => {
@@ -106,7 +123,7 @@ mirroring("an agent that passes through idle on its way out has not finished a t
   await rig.look();
   herdr.setStatus(pane, "idle");
   let asked = 0;
-  herdr.fault = () => void (++asked === 2 && (pane.agent = undefined));
+  herdr.fault = () => void (++asked === 2 && (herdr.forget(pane)));
   assert.deepEqual(await rig.look(), ["w1:p1 ended"]);
 });
 
@@ -114,17 +131,17 @@ mirroring("an agent takes herdr's name if it is free, and keeps it when herdr dr
   await rig.report({ id: "taken", state: "working" });
   const pane = herdr.bare({ name: "taken" });
   assert.deepEqual(await rig.look(), ["w1:p1 idle"]);
-  pane.agent!.name = "builder";
+  herdr.rename(pane, "builder");
   assert.deepEqual(await rig.look(), ["w1:p1 removed", "builder idle"]);
-  pane.agent!.name = undefined;
-  herdr.move(pane, herdr.addWorkspace("other").id);
+  herdr.rename(pane, undefined);
+  herdr.move(pane, "other");
   assert.deepEqual(await rig.look(), []);
 });
 
 mirroring("a name given during a turn takes effect after the turn's waiters have woken", async (herdr, rig) => {
   const pane = herdr.bare({ status: "working" });
   await rig.look();
-  pane.agent!.name = "builder";
+  herdr.rename(pane, "builder");
   assert.deepEqual(await rig.look(), []);
   herdr.setStatus(pane, "idle");
   assert.deepEqual(await rig.look(), ["w1:p1 done"]);
@@ -137,8 +154,8 @@ mirroring("an agent that reports for itself is neither overridden nor doubled", 
   await rig.reportFrom(pane, { id: "ada", state: "blocked" });
   assert.deepEqual(await rig.look(), ["w1:p1 removed"]);
   herdr.setStatus(pane, "working");
-  pane.agent!.name = "ada";
-  herdr.move(pane, herdr.addWorkspace("other").id);
+  herdr.rename(pane, "ada");
+  herdr.move(pane, "other");
   assert.deepEqual(await rig.look(), []);
   await rig.report({ id: "ada", state: "ended" });
   assert.deepEqual(await rig.look(), []);
@@ -148,7 +165,7 @@ mirroring("an agent that reports for itself is neither overridden nor doubled", 
 mirroring("an answer that did not ask where a pane went does not prove it gone", async (herdr, rig) => {
   const pane = herdr.bare({});
   const inherited = { ...herdr.ref(pane), instance: "" };
-  herdr.move(pane, herdr.addWorkspace("other").id);
+  herdr.move(pane, "other");
   assert.equal((await survey([herdr.ref(pane)], rig.outside.env)).pane(inherited).status, "unknown");
 });
 
@@ -157,7 +174,7 @@ mirroring("a record that a command made gets its state from herdr, under its own
   await rig.report({ id: "Shop/API", state: "unknown", place: herdr.ref(spawned) });
   await rig.reportFrom(registered, { id: "Shop/QA", state: "idle" });
   assert.deepEqual(await rig.look(), ["Shop/API idle", "Shop/QA working"]);
-  herdr.setStatus(registered, "done");
+  herdr.setStatus(registered, "idle");
   assert.deepEqual(await rig.look(), ["Shop/QA done"]);
 });
 
@@ -172,13 +189,12 @@ mirroring("a dialog that outlasts its answer shows as blocked again", async (her
 
 mirroring("after a restart a session keeps its name, and a reused pane id inherits nothing", async (herdr, rig) => {
   const survivor = herdr.bare({ name: "kept", session: "s1" });
-  const workspace = herdr.addWorkspace("other").id;
+  const workspace = "other";
   herdr.bare({ name: "lost" }, { workspace });
   await rig.reportFrom(herdr.bare({}, { workspace }), { id: "ada", state: "idle" });
   await rig.look();
-  herdr.closeWorkspace(workspace);
-  herdr.restart();
-  herdr.addWorkspace("new");
+  herdr.closeWorkspace("w2");
+  await herdr.restart();
   for (const _ of [1, 2]) herdr.bare({}, { workspace });
   assert.deepEqual(await rig.look(), ["kept idle", "lost ended", "ada ended", "w2:p1 idle", "w2:p2 idle"]);
   const places = (await rig.agents()).slice(0, 3).map(({ place }) => place!);

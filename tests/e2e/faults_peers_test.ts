@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { tryProcessInfo } from "../../src/platform/processes.ts";
 import { assertRefused } from "../cli/refusal.ts";
-import { onHerdr } from "../herdr/stand_in.ts";
+import { onHerdr } from "../herdr/rig.ts";
 import { e2e, until } from "../support/e2e.ts";
 import { serve, withPeers } from "../support/socket.ts";
 

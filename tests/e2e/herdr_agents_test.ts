@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { onHerdr } from "../herdr/stand_in.ts";
+import { onHerdr } from "../herdr/rig.ts";
+import { installIdleProgram } from "../herdr/server.ts";
 import { FakeAgent } from "../panes/fake_agent_driver.ts";
-import { type Sandbox, until, writeExecutable } from "../support/e2e.ts";
+import { type Sandbox, until } from "../support/e2e.ts";
 
 async function states(bus: Sandbox, env?: Record<string, string>) {
   const agents = await bus.json(["list", "--json"], { env });
@@ -16,7 +17,7 @@ onHerdr("herdr's agents are listed, and waited for from outside herdr too", asyn
   assert.deepEqual(await states(bus, herdr.envOf(herdr.bare())), { builder: "working", "w1:p2": "blocked" });
 
   const waits = ["done", "idle"].map((state) => bus.spawn(["wait", "--id", "builder", "--state", state]));
-  herdr.move(pane, herdr.addWorkspace("other").id);
+  herdr.move(pane, "other");
   const calls = herdr.calls.length;
   await until(() => herdr.calls.length >= calls + 4, "herdr to be asked again");
   assert.ok(waits.every((wait) => wait.running));
@@ -30,20 +31,23 @@ onHerdr("a wait for a herdr agent ends when it exits, and resume brings it back"
   herdr.detect(pane, { name: "builder", status: "working", session: "s-1" });
   await states(bus, herdr.envOf(pane));
   const wait = bus.spawn(["wait", "--id", "builder", "--state", "done"]);
-  pane.agent = undefined;
+  herdr.forget(pane);
   const { code, stdout } = await wait.closed;
   assert.deepEqual([code, JSON.parse(stdout).error.code], [1, "gone"]);
 
-  await writeExecutable(`${bus.bin}/claude`, '#!/bin/sh\necho "$MUXBUS_ID got $*"\n');
+  await installIdleProgram(bus, "claude");
   await bus.ok(["resume", "--id", "builder"]);
-  await herdr.tmux.waitFor(pane.screen, "builder got --resume s-1");
+  await herdr.terminals.waitFor(pane.screen, "builder got --resume s-1");
   herdr.detect(pane);
+  await bus.ok(["wait", "--id", "builder", "--state", "idle"]);
   assert.deepEqual(await states(bus), { builder: "idle" });
 });
 
 onHerdr("send --wait sees a turn too brief to be polled, and peek shows the screen", async (herdr, bus) => {
-  const agent = await herdr.start({ name: "builder", status: "done" });
   const env = herdr.envOf(herdr.bare());
+  const agent = await herdr.start({ name: "builder", status: "working" });
+  herdr.setStatus(agent, "idle");
+  assert.equal(herdr.agentIn(agent)!.agent_status, "done");
   const send = bus.spawn(["send", "--id", "builder", "--wait", "--", "--session"], { env });
   assert.deepEqual(await agent.fake.waitForPrompts(1), ["--session"]);
   assert.match((await bus.ok(["peek", "--id", "builder"])).stdout, /last prompt: --session/);
@@ -54,6 +58,22 @@ onHerdr("send --wait sees a turn too brief to be polled, and peek shows the scre
   assert.equal(JSON.parse((await send.closed).stdout).result.state, "done");
 });
 
+onHerdr("send --wait returns when herdr misses the turn, but not while the screen shows work", async (herdr, bus) => {
+  const env = herdr.envOf(herdr.bare());
+  const [slow, quick] = [await herdr.start({ name: "slow" }), await herdr.start({ name: "quick" })];
+  const first = bus.spawn(["send", "--id", "slow", "--wait", "--state", "done", "think"], { env });
+  await slow.fake.waitForPrompts(1);
+  await slow.fake.show({ busy: true });
+  for (const prompt of ["one", "two"]) {
+    assert.equal((await bus.json(["send", "--id", "quick", "--wait", prompt], { env })).result.state, "done");
+  }
+  assert.deepEqual(quick.fake.prompts, ["one", "two"]);
+  assert.ok(first.running);
+  await slow.fake.show({});
+  assert.equal(JSON.parse((await first.closed).stdout).result.state, "done");
+  assert.deepEqual(await states(bus), { slow: "done", quick: "done" });
+});
+
 onHerdr("a blocked herdr agent takes no text, and approve answers it", async (herdr, bus) => {
   const agent = await herdr.start({ name: "builder", status: "blocked", scene: { menu: ["Yes", "No"] } });
   const refused = await bus.run(["send", "--id", "builder", "hello"], { env: herdr.envOf(herdr.bare()) });
@@ -62,17 +82,17 @@ onHerdr("a blocked herdr agent takes no text, and approve answers it", async (he
 
   const approve = bus.spawn(["approve", "--id", "builder", "--wait"]);
   await until(() => agent.fake.answers.length > 0, "the answer");
-  herdr.setStatus(agent, "working", "done");
+  herdr.setStatus(agent, "working", "idle");
   assert.match((await approve.closed).stdout, /^state: done\n/);
   assert.deepEqual(agent.fake.answers, ["1"]);
 });
 
 onHerdr("spawn starts an agent in a herdr tab, and herdr's word keeps its record current", async (herdr, bus) => {
-  const fake = new FakeAgent(bus, herdr.tmux);
+  const fake = new FakeAgent(bus, herdr.terminals);
   const args = ["spawn", "--id", "Shop/QA", "--window", "tests", "--", ...fake.argv];
   const pane = herdr.pane((await bus.ok(args, { env: herdr.envOf(herdr.bare()) })).stdout.trim());
   await fake.attach(pane.screen);
-  assert.equal(herdr.tabs.find(({ id }) => id === pane.tab)!.label, "tests");
+  assert.equal(herdr.state().tabs.find(({ tab_id }) => tab_id === pane.tab)!.label, "tests");
   herdr.detect(pane);
   await bus.ok(["wait", "--id", "Shop/QA", "--state", "idle"]);
   await bus.ok(["send", "--id", "Shop/QA", "begin"]);

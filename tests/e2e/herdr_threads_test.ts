@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { onHerdr } from "../herdr/stand_in.ts";
+import { onHerdr } from "../herdr/rig.ts";
 import { type Sandbox, until } from "../support/e2e.ts";
 
 type Env = Record<string, string>;
@@ -14,11 +14,10 @@ async function threads(bus: Sandbox, ...flags: string[]): Promise<string[]> {
 
 onHerdr("mentions reach herdr agents by name, label and directory, and @all stays at home", async (herdr, bus) => {
   Deno.mkdirSync(`${bus.home}/dotfiles`);
-  const workspace = herdr.addWorkspace("other").id;
   const agents = await Promise.all([
     herdr.start({ name: "reviewer" }),
     herdr.start({ label: "Docs" }),
-    herdr.start({ cwd: `${bus.home}/dotfiles`, workspace }),
+    herdr.start({ cwd: `${bus.home}/dotfiles`, workspace: "other" }),
   ]);
   const env = herdr.envOf(herdr.bare({}));
   const { stderr } = await post(bus, env, "@Reviewer @docs @dotfiles look");
@@ -44,27 +43,28 @@ onHerdr("a mention of a working herdr agent is typed once, when herdr says that 
 onHerdr("a write gives herdr the writer's name, and is posted even if herdr refuses it", async (herdr, bus) => {
   const [first, second] = [herdr.bare({}), herdr.bare({})];
   const env = herdr.envOf(first);
-  herdr.move(first, herdr.addWorkspace("other").id);
+  herdr.move(first, "other");
   assert.match((await post(bus, env, "one", "Shop/API")).stdout, /\(other\): one/);
   assert.match((await post(bus, herdr.envOf(second), "two", "shop-api")).stdout, /\(shop\): two/);
-  assert.deepEqual([first.agent!.name, second.agent!.name], ["shop-api", undefined]);
+  assert.deepEqual([herdr.agentIn(first)!.name, herdr.agentIn(second)!.name], ["shop-api", undefined]);
   await bus.ok(["thread", "register", "--clear"], { env });
-  assert.equal(first.agent!.name, undefined);
+  assert.equal(herdr.agentIn(first)!.name, undefined);
 });
 
 onHerdr("a workspace's thread outlives a rename, closes with it, and stays closed", async (herdr, bus) => {
   const env = herdr.envOf(herdr.bare());
   assert.deepEqual(await threads(bus), ["global"]);
   await post(bus, env, "one");
-  herdr.workspace("w1").label = "store";
+  herdr.renameWorkspace("w1", "store");
   assert.match((await post(bus, env, "two")).stdout, /\(shop\): two/);
   assert.match((await bus.ok(["thread", "list"])).stdout, /^shop +store +2 /m);
 
   herdr.closeWorkspace("w1");
   await until(async () => (await threads(bus, "--closed")).includes("shop"), "the thread to close");
-  herdr.restart();
-  assert.equal(herdr.addWorkspace("shop").id, "w1");
-  assert.match((await post(bus, herdr.envOf(herdr.bare()), "three")).stdout, /\(shop-\w+\): three/);
+  await herdr.restart();
+  const successor = herdr.bare();
+  assert.equal(successor.workspace, "w1");
+  assert.match((await post(bus, herdr.envOf(successor), "three")).stdout, /\(shop-\w+\): three/);
   assert.deepEqual(await threads(bus, "--closed"), ["shop"]);
   assert.match((await bus.ok(["thread", "log", "--thread", "shop"])).stdout, /one[^]*two\n$/);
 });

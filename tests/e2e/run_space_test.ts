@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { run } from "../../scripts/lib/run.ts";
-import { onHerdr } from "../herdr/stand_in.ts";
+import { onHerdr } from "../herdr/rig.ts";
 import { e2e, isAlive, type Sandbox, TARGET, type Tmux, until } from "../support/e2e.ts";
 
 const FLOW = `set -e
@@ -91,12 +91,12 @@ e2e("a command that cannot start leaves no window behind", async (bus) => {
 onHerdr("a run's herdr workspace holds what it spawns, takes no mention, and closes", async (herdr, bus) => {
   await sharePackages(herdr.tmux);
   const { thread, finish } = await startFlow(bus, herdr.envOf(herdr.bare()));
-  assert.deepEqual(herdr.workspaces.map(({ label }) => label), ["shop", thread]);
-  assert.deepEqual(herdr.panes.map(({ id }) => id), ["w1:p1", "w2:p1", "w2:p2"]);
-  await herdr.tmux.waitFor(herdr.pane("w2:p1").screen, "from the worker");
+  assert.deepEqual(herdr.state().workspaces.map(({ label }) => label), ["shop", thread]);
+  assert.deepEqual(herdr.state().panes.map(({ pane_id }) => pane_id), ["w1:p1", "w2:p1", "w2:p2"]);
+  await herdr.terminals.waitFor(herdr.pane("w2:p1").screen, "from the worker");
   const writes = herdr.writes.length;
   assert.match(await mention(bus), /queued for flow/);
   await finish();
   assert.equal(herdr.writes.length, writes);
-  assert.deepEqual(herdr.workspaces.map(({ label }) => label), ["shop"]);
+  assert.deepEqual(herdr.state().workspaces.map(({ label }) => label), ["shop"]);
 });

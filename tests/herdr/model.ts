@@ -1,3 +1,5 @@
+import type { Pane, Status } from "./server.ts";
+
 /** An agent that herdr has detected. */
 export interface Detected {
   kind: string;
@@ -7,29 +9,28 @@ export interface Detected {
   session?: string;
 }
 
-/** A workspace. `panes` counts the pane ids that it has given out. */
+/** A workspace. `panes` and `tabs` count the ids that it has given out. */
 export interface Workspace {
   id: string;
   label: string;
   panes: number;
+  tabs: number;
 }
 
 /** A pane, whose terminal is the tmux pane `screen`. */
-export interface Pane {
-  id: string;
+export interface ModelPane extends Pane {
   /** The ids that it had before it moved. */
   former: string[];
-  terminal: string;
-  workspace: string;
-  tab: string;
-  screen: string;
-  cwd: string;
   label?: string;
   agent?: Detected;
+  scrolledBack?: boolean;
 }
 
 /** A refusal, by herdr's code for it. */
 export class Refused extends Error {}
+
+/** The height of every pane. */
+export const ROWS = 50;
 
 const DIGITS = "123456789ABCDEFGHJKMNPQRSTVWXYZ0";
 
@@ -38,32 +39,33 @@ export class Model {
   version = "0.8.2";
   workspaces: Workspace[] = [];
   tabs: { id: string; workspace: string; label: string }[] = [];
-  panes: Pane[] = [];
-  focused: Pane | undefined;
+  panes: ModelPane[] = [];
+  focused: ModelPane | undefined;
   #workspaces = 0;
-  #serial = 0;
+  #terminals = 0;
+  #changes = 0;
 
   addWorkspace(label: string): Workspace {
-    const workspace = { id: `w${DIGITS[this.#workspaces++]}`, label, panes: 0 };
-    this.workspaces.push(workspace);
-    this.addTab(workspace.id);
-    return workspace;
+    this.workspaces.push({ id: `w${DIGITS[this.#workspaces++]}`, label, panes: 0, tabs: 0 });
+    return this.workspaces.at(-1)!;
   }
 
   addTab(workspace: string, label?: string): string {
-    const number = this.tabs.filter((tab) => tab.workspace === workspace).length + 1;
+    const number = ++this.workspace(workspace).tabs;
     this.tabs.push({ id: `${workspace}:t${number}`, workspace, label: label ?? String(number) });
     return this.tabs.at(-1)!.id;
   }
 
-  /** The ids for a new pane in a tab. */
-  place(tab: string): Pick<Pane, "id" | "workspace" | "tab"> {
-    const workspace = this.workspace(tab.split(":")[0]!);
-    return { id: `${workspace.id}:p${DIGITS[workspace.panes++]}`, workspace: workspace.id, tab };
+  addPane(tab: string, cwd: string): ModelPane {
+    const pane = { ...this.#place(tab), former: [], terminal: this.#newTerminal(), screen: "", cwd };
+    this.panes.push(pane);
+    this.focused ??= pane;
+    return pane;
   }
 
-  newTerminal(): string {
-    return `term_${(0xa000 + this.#serial++).toString(16)}`;
+  /** The number of a change of status. All agents share one series. */
+  nextChange(): number {
+    return ++this.#changes;
   }
 
   workspace(id: string): Workspace {
@@ -71,51 +73,52 @@ export class Model {
   }
 
   /** As the `pane` commands look one up. */
-  pane(id: string): Pane {
+  pane(id: string): ModelPane {
     return this.panes.find((pane) => pane.id === id || pane.former.includes(id)) ?? refuse("pane_not_found");
   }
 
   /** As the `agent` commands look one up. */
-  agent(target: string): Pane {
+  agent(target: string): ModelPane {
     return this.panes.find((pane) => pane.agent && [pane.id, pane.agent.name].includes(target)) ??
       refuse("agent_not_found");
   }
 
-  /** Takes an agent through each status in turn. */
-  setStatus(pane: Pane, ...statuses: string[]): void {
+  setStatus(pane: ModelPane, status: Status): void {
     const agent = pane.agent!;
-    for (const status of statuses) {
-      if (status !== agent.status && !(agent.status === "done" && status === "idle")) agent.seq++;
-      agent.status = status;
-    }
+    if (status === agent.status || (agent.status === "done" && status === "idle")) return;
+    agent.status = status === "idle" && pane.tab !== this.focused?.tab ? "done" : status;
+    agent.seq = this.nextChange();
   }
 
-  move(pane: Pane, workspace: string): void {
+  move(pane: ModelPane, tab: string): void {
     pane.former.push(pane.id);
-    Object.assign(pane, this.place(`${workspace}:t1`));
+    Object.assign(pane, this.#place(tab));
+    this.#dropEmpty();
   }
 
-  closeWorkspace(id: string): void {
-    this.workspaces.splice(this.workspaces.indexOf(this.workspace(id)), 1);
-    this.tabs = this.tabs.filter((tab) => tab.workspace !== id);
-    this.panes = this.panes.filter((pane) => pane.workspace !== id);
+  closePanes(chosen: (pane: ModelPane) => boolean): void {
+    this.panes = this.panes.filter((pane) => !chosen(pane));
+    this.#dropEmpty();
   }
 
-  /** Survivors keep their ids and get new terminals. Names are dropped, and the ids of closed workspaces come back. */
-  restart(): void {
+  /** Panes keep their ids and get new terminals, and the ids of closed workspaces come back. */
+  replaceServer({ keepsPrograms }: { keepsPrograms: boolean }): void {
     this.#workspaces = Math.max(0, ...this.workspaces.map(({ id }) => DIGITS.indexOf(id[1]!) + 1));
+    this.#changes = 0;
     for (const pane of this.panes) {
-      Object.assign(pane, { terminal: this.newTerminal(), former: [] });
-      if (pane.agent) Object.assign(pane.agent, { name: undefined, seq: 0 });
+      Object.assign(pane, { terminal: this.#newTerminal(), former: [] });
+      if (keepsPrograms && pane.agent) pane.agent.seq = 0;
+      // herdr reopens the agents whose sessions it knows.
+      else pane.agent = pane.agent?.session ? { ...pane.agent, name: undefined, seq: 0 } : undefined;
     }
   }
 
-  paneJson(pane: Pane) {
-    const scroll = { offset_from_bottom: 0, max_offset_from_bottom: 0, viewport_rows: 50 };
+  paneJson(pane: ModelPane) {
+    const scroll = { offset_from_bottom: pane.scrolledBack ? 1 : 0, viewport_rows: ROWS };
     return { ...this.#common(pane), label: pane.label, scroll };
   }
 
-  agentJson(pane: Pane) {
+  agentJson(pane: ModelPane) {
     return { ...this.#common(pane), name: pane.agent!.name, state_change_seq: pane.agent!.seq };
   }
 
@@ -132,7 +135,23 @@ export class Model {
     };
   }
 
-  #common(pane: Pane) {
+  #place(tab: string): Pick<Pane, "id" | "workspace" | "tab"> {
+    const workspace = this.workspace(tab.split(":")[0]!);
+    return { id: `${workspace.id}:p${DIGITS[workspace.panes++]}`, workspace: workspace.id, tab };
+  }
+
+  #newTerminal(): string {
+    return `term_${(0xa000 + this.#terminals++).toString(16)}`;
+  }
+
+  // A tab and a workspace go with their last pane.
+  #dropEmpty(): void {
+    this.tabs = this.tabs.filter(({ id }) => this.panes.some(({ tab }) => tab === id));
+    this.workspaces = this.workspaces.filter(({ id }) => this.panes.some(({ workspace }) => workspace === id));
+    if (!this.panes.includes(this.focused!)) this.focused = this.panes[0];
+  }
+
+  #common(pane: ModelPane) {
     const { kind, status = "unknown", session } = pane.agent ?? {};
     return {
       pane_id: pane.id,

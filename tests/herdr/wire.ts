@@ -4,20 +4,16 @@ import { type Sandbox, writeExecutable } from "../support/e2e.ts";
 /** What a call of the `herdr` program ends with: stdout if the status is 0, else stderr. */
 export type Exit = [status: number, output: string];
 
-/** Takes the calls that reach the stand-in. */
-export interface Answerer {
-  command(socket: string, args: string[]): Promise<Exit>;
-  request(line: string): Promise<string>;
-}
-
 /** Installs a `herdr` that hands its words to this process, which is quicker than starting a runtime for each call. */
-export async function openWire(bus: Sandbox, socket: string, answerer: Answerer): Promise<() => Promise<void>> {
-  const commands = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  const requests = Deno.listen({ transport: "unix", path: socket });
+export async function installProgram(
+  bus: Sandbox,
+  command: (socket: string, args: string[]) => Promise<Exit>,
+): Promise<() => Promise<void>> {
+  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   await writeExecutable(
     join(bus.bin, "herdr"),
     `#!/bin/bash
-exec 3<>/dev/tcp/127.0.0.1/${commands.addr.port} || exit 1
+exec 3<>/dev/tcp/127.0.0.1/${listener.addr.port} || exit 1
 printf '%s\\0' "$#" "$HERDR_SOCKET_PATH" "$@" >&3
 read -r status <&3 || exit 1
 [ "$status" = 0 ] && exec cat <&3
@@ -25,17 +21,23 @@ cat <&3 >&2
 exit "$status"
 `,
   );
-  const serving = [
-    serve(commands, async (text) => {
-      const [count, path, ...args] = text.split("\0").slice(0, -1);
-      return path !== undefined && args.length === Number(count) && (await answerer.command(path, args)).join("\n");
-    }),
-    serve(requests, async (text) => text.endsWith("\n") && `${await answerer.request(text)}\n`),
-  ];
-  return async () => {
-    commands.close();
-    requests.close();
-    await Promise.all(serving);
+  return serveUntilClosed(listener, async (text) => {
+    const [count, path, ...args] = text.split("\0").slice(0, -1);
+    return path !== undefined && args.length === Number(count) && (await command(path, args)).join("\n");
+  });
+}
+
+/** Answers one line on each connection to a Unix socket. Returns what closes it. */
+export function serveSocket(path: string, request: (line: string) => Promise<string>): () => Promise<void> {
+  const listener = Deno.listen({ transport: "unix", path });
+  return serveUntilClosed(listener, async (text) => text.endsWith("\n") && `${await request(text)}\n`);
+}
+
+function serveUntilClosed(listener: Deno.Listener, answer: Parameters<typeof serve>[1]): () => Promise<void> {
+  const serving = serve(listener, answer);
+  return () => {
+    listener.close();
+    return serving;
   };
 }
 

@@ -8,16 +8,17 @@ import { peek } from "../../src/panes/peek.ts";
 import { requirePane, survey } from "../../src/panes/survey.ts";
 import { type TypeOptions, typeText } from "../../src/panes/typing.ts";
 import { waitForOutput } from "../../src/panes/wait_for_output.ts";
-import { onHerdr, type StandIn } from "../herdr/stand_in.ts";
-import { until } from "../support/e2e.ts";
+import { type HerdrServer, onHerdr, onStandIn } from "../herdr/rig.ts";
+import { FakeAgent } from "./fake_agent_driver.ts";
+import { quote, until } from "../support/e2e.ts";
 
-async function send({ bus }: StandIn, pane: PaneRef, text: string, options: Partial<TypeOptions> = {}) {
+async function send({ bus }: HerdrServer, pane: PaneRef, text: string, options: Partial<TypeOptions> = {}) {
   const sender = { env: bus.env, reader: readScreen, lockDirectory: `${bus.state}/panes` };
   const result = await typeText(pane, text, { ...sender, ...options });
   return result.outcome === "refused" ? result.code : result.outcome;
 }
 
-async function statusOf({ bus }: StandIn, pane: PaneRef) {
+async function statusOf({ bus }: HerdrServer, pane: PaneRef) {
   return (await survey([pane], bus.env)).pane(pane).status;
 }
 
@@ -39,7 +40,7 @@ Deno.test("text is cut into whole characters that fit an argument and look like 
   }
 });
 
-onHerdr("the stand-in records a call that herdr does not allow", async (herdr, bus) => {
+onStandIn("the stand-in records a call that herdr does not allow", "it tests the stand-in", async (herdr, bus) => {
   const env = herdr.envOf(herdr.bare({}));
   const calls = ["api snapshot --json", "agent send w1:p1 hi", "pane read w1:p1", "pane send-text w1:p1 --handoff"];
   for (const call of calls) assert.equal((await bus.sh(`herdr ${call}`, { env })).code, 2);
@@ -47,8 +48,9 @@ onHerdr("the stand-in records a call that herdr does not allow", async (herdr, b
 });
 
 onHerdr("only a good answer from herdr proves a pane gone", async (herdr) => {
-  const closed = herdr.ref(herdr.bare());
-  herdr.panes = [];
+  const pane = herdr.bare();
+  const closed = herdr.ref(pane);
+  herdr.closePane(pane);
   assert.equal(await statusOf(herdr, closed), "gone");
   for (const fault of ["server_not_running", "server_unavailable", "protocol_mismatch", "novel", "lost", "garbled"]) {
     herdr.fault = fault;
@@ -60,12 +62,12 @@ onHerdr("only a good answer from herdr proves a pane gone", async (herdr) => {
   assert.equal(await statusOf(herdr, { ...closed, instance: "" }), "gone");
 });
 
-onHerdr("a herdr server older than 0.8.2 is not used", async (herdr, { env }) => {
+onStandIn("a herdr server older than 0.8.2 is not used", "a real herdr has one version", async (herdr, { env }) => {
   const pane = herdr.ref(herdr.bare());
-  herdr.version = "0.8.1";
+  herdr.model.version = "0.8.1";
   await assert.rejects(requirePane(pane, env), /is 0\.8\.1, and muxbus needs 0\.8\.2/);
   assert.equal(await send(herdr, pane, "hi", { force: true }), "unreachable");
-  herdr.version = "0.10.0";
+  herdr.model.version = "0.10.0";
   assert.equal(await statusOf(herdr, pane), "present");
 });
 
@@ -97,7 +99,7 @@ onHerdr("nothing is typed into a herdr agent that is blocked, has a draft or is 
     herdr.start({ scene: { draft: "half a thought" } }),
     herdr.shell(),
   ]);
-  await herdr.tmux.waitFor(shell.screen, "$");
+  await herdr.terminals.waitFor(shell.screen, "$");
   // herdr may still list an agent that has just exited.
   herdr.detect(shell);
   const outcomes = await Promise.all([blocked, drafting, shell].map((pane) => send(herdr, herdr.ref(pane), "hi")));
@@ -105,10 +107,33 @@ onHerdr("nothing is typed into a herdr agent that is blocked, has a draft or is 
   assert.deepEqual(herdr.writes, []);
 });
 
+onHerdr("the guards read the live screen of a pane that a person has scrolled back", async (herdr, bus) => {
+  // An empty input box lies at the start of the history, as in a transcript of an earlier session.
+  const rule = "─".repeat(40);
+  const script = `printf '%s\\n' ${rule} '❯ ' ${rule} '  ? for shortcuts'; yes '' | head -n 150; exec "$@"`;
+  const fake = new FakeAgent(bus, herdr.terminals, { draft: "half a thought" });
+  const pane = await herdr.shell({}, `sh -c ${quote(script)} sh ${fake.line}`);
+  await fake.attach(pane.screen);
+  herdr.detect(pane);
+  await herdr.scrollBack(pane);
+  const visible = await bus.sh(`herdr pane read ${pane.id} --source visible`, { env: herdr.envOf(pane) });
+  assert.match(visible.stdout, /^─+\n❯\n/);
+
+  assert.equal(await send(herdr, herdr.ref(pane), "hi"), "draft");
+  assert.match(await peek(herdr.ref(pane), { env: bus.env, lines: 0 }), /half a thought/);
+  await fake.show({ menu: ["Yes", "No"] });
+  assert.equal(await send(herdr, herdr.ref(pane), "hi"), "menu");
+  assert.deepEqual(herdr.writes, []);
+  await fake.show({ suggestion: "a dim suggestion" });
+  assert.ok(herdr.state().panes[0]!.scroll.offset_from_bottom > 0);
+  assert.equal(await send(herdr, herdr.ref(pane), "hi"), "submitted");
+  assert.deepEqual(fake.prompts, ["hi"]);
+});
+
 onHerdr("a moved pane is reached by its old ids too, by one sender at a time", async (herdr, { env }) => {
   const agent = await herdr.start();
   const before = herdr.ref(agent);
-  herdr.move(agent, herdr.addWorkspace("other").id);
+  herdr.move(agent, "other");
   const refs = [before, { ...before, instance: "" }, { ...herdr.ref(agent), instance: "" }];
   for (const ref of refs) assert.equal((await requirePane(ref, env)).workspace, "w2");
   await Promise.all(refs.map((ref, index) => send(herdr, ref, `text ${index}`)));
@@ -116,14 +141,13 @@ onHerdr("a moved pane is reached by its old ids too, by one sender at a time", a
   // A lower bound, which no load can break.
   for (const next of [2, 4]) assert.ok(herdr.writes[next]!.at - herdr.writes[next - 1]!.at >= 500);
   await multiplexerFor(before, env).setLabel(before.id, "Shop/API");
-  assert.equal(agent.agent!.name, "shop-api");
+  assert.equal(herdr.agentIn(agent)!.name, "shop-api");
 });
 
 onHerdr("an id that herdr gives out again after a restart is another pane", async (herdr) => {
   const old = herdr.ref(herdr.bare({}));
   herdr.closeWorkspace("w1");
-  herdr.restart();
-  herdr.addWorkspace("new");
+  await herdr.restart();
   assert.equal(herdr.bare({}).id, old.id);
   assert.equal(await send(herdr, old, "hi", { force: true }), "gone");
   assert.deepEqual(herdr.writes, []);
@@ -131,7 +155,7 @@ onHerdr("an id that herdr gives out again after a restart is another pane", asyn
 
 onHerdr("a shell's history is read, and only the visible screen of an agent", async (herdr, { env }) => {
   const [shell, agent] = await Promise.all([herdr.shell(), herdr.start()]);
-  await herdr.tmux.type(shell.screen, "seq 1 120");
+  await herdr.terminals.write(shell.screen, "seq 1 120\r");
   assert.equal(await waitForOutput(herdr.ref(shell), /^120$/, { env }), "120");
   assert.match(await peek(herdr.ref(shell), { env, lines: 5000 }), /^1$/m);
   assert.doesNotMatch(await peek(herdr.ref(shell), { env, lines: 0 }), /^1$/m);
@@ -156,7 +180,7 @@ onHerdr("a command opens beside the caller or in a named tab, with its words int
   await assert.rejects(mux.open({ ...request, window: "--session=x" }), { code: "usage" });
   herdr.fault = ([, verb]) => verb === "run" ? "pane_send_failed" : undefined;
   await assert.rejects(mux.open(request), /pane send failed/);
-  assert.equal(herdr.panes.length, 4);
+  assert.equal(herdr.state().panes.length, 4);
 });
 
 onHerdr("any herdr pane can be focused, and a workspace closed by its id alone", async (herdr, { env }) => {
@@ -164,9 +188,9 @@ onHerdr("any herdr pane can be focused, and a workspace closed by its id alone",
   const mux = multiplexerFor(herdr.ref(panes[0]!), env);
   for (const pane of panes) {
     await mux.focus(pane.id);
-    assert.equal(herdr.focused, pane);
+    assert.equal(herdr.state().panes.find(({ focused }) => focused)!.pane_id, pane.id);
   }
   for (const id of ["1", "w7"]) await assert.rejects(mux.closeWorkspace(id), { code: "gone" });
   await mux.closeWorkspace("w1");
-  assert.deepEqual(herdr.workspaces, []);
+  assert.deepEqual(herdr.state().workspaces, []);
 });

@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { namedProgram } from "../../scripts/lib/named_program.ts";
+import { e2e, type Sandbox, type Tmux } from "../support/e2e.ts";
+import { RealHerdr } from "./real.ts";
+import type { HerdrServer } from "./server.ts";
+import { StandIn } from "./stand_in.ts";
+import { installProgram } from "./wire.ts";
+
+export type { HerdrServer, Pane } from "./server.ts";
+
+/** The real herdr that the tests run on, in place of the stand-in. */
+export const HERDR_BIN = namedProgram("HERDR_BIN");
+
+type Body<T> = (herdr: T, bus: Sandbox) => Promise<void>;
+
+/** Registers a test that has a herdr of its own: the one that HERDR_BIN names, else the stand-in. */
+export function onHerdr(name: string, body: Body<HerdrServer>): void {
+  const create = (bus: Sandbox, tmux: Tmux) => HERDR_BIN ? new RealHerdr(bus, tmux, HERDR_BIN) : new StandIn(bus, tmux);
+  e2e(name, async (bus) => await withHerdr(create(bus, await bus.tmux()), body));
+}
+
+/** Registers a test that a real herdr cannot run, for the reason given. */
+export function onStandIn(name: string, why: string, body: Body<StandIn>): void {
+  e2e(name, async (bus) => await withHerdr(new StandIn(bus, await bus.tmux()), body), { skip: HERDR_BIN && why });
+}
+
+/** Registers a test that the stand-in cannot run, for the reason given. */
+export function onRealHerdr(name: string, why: string, body: Body<RealHerdr>): void {
+  e2e(name, async (bus) => await withHerdr(new RealHerdr(bus, await bus.tmux(), HERDR_BIN!), body), {
+    skip: !HERDR_BIN && `${why}; set HERDR_BIN`,
+  });
+}
+
+/** Runs a server for as long as `body` does, and fails if any call broke herdr's rules. */
+export async function withHerdr<T extends HerdrServer>(herdr: T, body: Body<T>): Promise<void> {
+  await herdr.open();
+  const uninstall = await installProgram(herdr.bus, (socket, args) => herdr.command(socket, args));
+  try {
+    await body(herdr, herdr.bus);
+  } finally {
+    herdr.fault = "lost";
+    herdr.release();
+    await uninstall();
+    await herdr.stop();
+    assert.deepEqual(herdr.violations, []);
+  }
+}
