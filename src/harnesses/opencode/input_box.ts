@@ -1,0 +1,61 @@
+// The full-screen input box, and the signs that it lacks the keyboard though it is still drawn:
+//
+//   ┃
+//   ┃  the draft
+//   ┃
+//   ┃  Build · Model Provider      shaded under a floating dialog; "Model" is muted while a leader key is pending
+//   ╹▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀     blank in a transparent theme
+//    the footer                    never at the left edge, where a shell or the debug console would write
+import { type Cell, type Cursor, filled, type Screen, type ScreenReading, textOf } from "../screen.ts";
+import { besideBar, isInk, sameInk, sidebarColumn } from "./panel.ts";
+
+/** The hint in an empty box. */
+export const PLACEHOLDER: RegExp = /^(Ask anything|Run a command)(…|\.\.\.)/;
+
+/** The signs of a running turn, under the box. */
+export const BUSY: RegExp = /\besc (again )?(to )?interrupt\b|(^|\s)([■⬝]{8}|\[⋯\])/;
+
+// Older releases have a second space in place of the dot.
+const AGENT_AND_MODEL = /^ {2}\S+(?: \S+)*?(?: · | {2})(?=\S)/;
+const SHELL_MODE = /^ {2}Shell(\s{2}|\s*$)/;
+
+/** Reads the full-screen input box. Gives nothing unless it is whole, and the lowest thing on the screen. */
+export function readInputBox({ lines, cursor }: Screen): ScreenReading | undefined {
+  const rows = lines.map(textOf);
+  const last = rows.findLastIndex((row) => /^ +┃/.test(row));
+  const bar = rows[last]?.indexOf("┃") ?? -1;
+  const [edge = "", ...footer] = rows.slice(last + 1);
+  if (last < 0 || filled(footer).length === 0 || footer.some((row) => /^\S/.test(row))) return undefined;
+  const right = new RegExp(`^ {${bar}}╹▀+`).exec(edge)?.[0].length ?? sidebarColumn(lines);
+  if (!/^( *╹▀+)?\s*$/.test(edge.slice(0, right))) return undefined;
+
+  // A completion list stands on the box, with the same bar but a narrower margin.
+  const top = rows.findLastIndex((row, index) => index < last && !/^ *┃( {2}|\s*$)/.test(row.slice(0, right))) + 1;
+  const [above, ...text] = lines.slice(top, last + 1).map((line) => besideBar(line, bar, right));
+  const [below, label] = text.splice(-2);
+  if (!above || !below || !label || text.length === 0 || [...above, ...below].some(isInk)) return undefined;
+
+  const shell = SHELL_MODE.test(textOf(label));
+  const start = shell ? 2 : AGENT_AND_MODEL.exec(textOf(label))?.[0].length ?? -1;
+  const model = label[start];
+  // A floating dialog shades the label, or else lies over it in a colour of its own.
+  if (!model || model.shaded || model.background !== label[0]?.background) return undefined;
+  if (cursor && (cursor.row <= top || cursor.row > top + text.length)) return undefined;
+  // It would swallow Enter.
+  if (label[start - 2]?.char === "·" && sameInk(label[start - 2], model)) return { view: "a pending leader key" };
+
+  const within = cursor && { row: cursor.row - top - 1, column: cursor.column - bar - 3 };
+  const draft = (shell ? "!" : "") + typedIn(text.map((line) => line.slice(2)), model, within);
+  return footer.some((row) => BUSY.test(row)) ? { draft, busy: true } : { draft };
+}
+
+// Typed text has the colour of the model's name, as even its blanks do. The placeholder is muted.
+function typedIn(lines: Cell[][], model: Cell, cursor?: Cursor): string {
+  const text = lines.map((line) => textOf(line).trim()).join("\n").trim();
+  const first = lines[0]?.[0];
+  if (PLACEHOLDER.test(text) && !sameInk(first, model)) return "";
+  if (text) return text;
+  if (lines.length > 1) return "\n";
+  const hasBlank = sameInk(first, model) && !sameInk(lines[0]?.at(-1), model);
+  return hasBlank || (cursor && cursor.column > 0) ? " " : "";
+}

@@ -1,0 +1,30 @@
+// The input box of `opencode --mini` has no frame. It is known by what follows it: a blank line, and then either the
+// status line or a completion list.
+import { type Screen, type ScreenReading, textOf } from "../screen.ts";
+import { BUSY, PLACEHOLDER } from "./input_box.ts";
+import { isInk } from "./panel.ts";
+
+const STATUS = /^ ([A-Z][A-Z\d_-]*)( |$)/;
+const COMPLETION = /^([/@]|No matching items)/;
+const COMPLETED = /^\/\S*$|(^|\s)@\S*$/;
+
+/** Reads the input box of `opencode --mini`. Gives nothing unless it is the lowest thing on the screen. */
+export function readMiniBox({ lines, cursor }: Screen): ScreenReading | undefined {
+  const rows = lines.map((line) => textOf(line).trimEnd());
+  const last = rows.findLastIndex(Boolean);
+  const gap = rows.lastIndexOf("", last);
+  if (gap < 2 || (cursor && cursor.row >= gap)) return undefined;
+  const top = rows.lastIndexOf("", gap - 2) + 1;
+  const text = rows.slice(top, gap).join("\n");
+  const under = rows.slice(gap + 1, last + 1);
+  if (COMPLETED.test(text) && under.every((row) => COMPLETION.test(row))) return { draft: text };
+
+  const [, mode] = STATUS.exec(rows[last] ?? "") ?? [];
+  const [badge, beside] = [lines[last]?.[0], lines[last]?.findLast(isInk)];
+  if (!mode || under.length > 1 || !badge?.background || !beside?.background) return undefined;
+  if (!/ (cmd|normal)$/.test(rows[last]!) && !BUSY.test(rows[last]!)) return undefined;
+  const hinted = PLACEHOLDER.test(text) && lines[top]?.[0]?.foreground === beside.foreground;
+  const blanks = cursor && (cursor.column > 0 || cursor.row < gap - 1) ? " " : "";
+  const draft = (mode === "SHELL" ? "!" : "") + (hinted ? "" : text || blanks);
+  return BUSY.test(rows[last]!) ? { draft, busy: true } : { draft };
+}

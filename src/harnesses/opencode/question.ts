@@ -1,0 +1,68 @@
+import { menuOptions } from "../menu.ts";
+import { type Cell, type Menu, type MenuOption, textOf } from "../screen.ts";
+import { isInk, sameInk, singledOut, wordsOf } from "./panel.ts";
+
+const HELP = /^(⇆ tab )?(↑↓ select )?enter (submit|toggle|confirm|save)( esc\b.*)?$/;
+const ROW = /^ {2}(\d{1,2})\. (?:\[(.)\] )?(?=\S)/;
+const OWN_ANSWER = "Type your own answer";
+
+/** Reads a question of the model's, or the review of the answers. `hasCursor` tells that a text field is open. */
+export function readQuestion(panel: Cell[][], hasCursor: boolean): Menu | undefined {
+  const helpTop = paragraphTop(panel, panel.length - 1);
+  const [help, tabs, list] = HELP.exec(wordsOf(panel.slice(helpTop))) ?? [];
+  if (!help) return undefined;
+  const body = panel.slice(0, helpTop);
+  const muted = panel.at(-1)!.findLast(isInk);
+  const menu = list ? readList(body, muted, hasCursor) : readReview(body);
+  if (!menu?.options.length) return menu ?? { options: [] };
+
+  const byKey: Omit<MenuOption, "key">[] = [
+    // Enter only ticks a row of a multi-select question.
+    ...(tabs && list ? [{ label: "Next (Tab)", keys: ["tab"] }] : []),
+    { label: "Dismiss (Esc)", keys: ["escape"], effect: "deny" },
+  ];
+  const added = byKey.map((option, index) => ({ key: String(menu.options.length + index + 1), ...option }));
+  return { ...menu, options: [...menu.options, ...added] };
+}
+
+function readReview(body: Cell[][]): Menu | undefined {
+  const title = body.findLastIndex((line) => textOf(line).trim() === "Review");
+  if (title < 0) return undefined;
+  return { question: `Review: ${wordsOf(body.slice(title + 1))}`, options: menuOptions([{ label: "Submit" }], 0) };
+}
+
+function readList(body: Cell[][], muted: Cell | undefined, hasCursor: boolean): Menu | undefined {
+  const first = body.findLastIndex((line) => ROW.exec(textOf(line))?.[1] === "1");
+  if (first < 0) return undefined;
+  const asked = body.findLastIndex((line, index) => index < first && line.some(isInk));
+  const question = wordsOf(body.slice(paragraphTop(body, asked), first));
+  const rows = body.flatMap((line, index) => {
+    const [start, key = "", tick] = ROW.exec(textOf(line)) ?? [];
+    if (index < first || !start) return [];
+    const label = labelOf(body.slice(index), start.length);
+    return [{ index, line, key, label, checked: tick === undefined ? undefined : tick !== " " }];
+  });
+  const selected = singledOut(
+    rows,
+    ({ line }) => line[2]!.background !== line[1]!.background,
+    // A transparent theme shows it by the number's colour alone.
+    ({ line }) => !sameInk(line[2], muted),
+  );
+  // Under the last row is an earlier answer, which is muted, or the open field, which would take the keys.
+  const field = body.slice(rows.at(-1)!.index + 1);
+  const isTyping = rows[selected]?.label === OWN_ANSWER &&
+    (wordsOf(field) === OWN_ANSWER || field.flat().some((cell) => isInk(cell) && !sameInk(cell, muted)));
+  return { question, options: hasCursor || isTyping ? [] : menuOptions(rows, selected) };
+}
+
+// A long label goes on in its own colour. The description under it is muted.
+function labelOf([line = [], ...rest]: Cell[][], column: number): string {
+  const label = wordsOf([line.slice(column)]);
+  if (label.startsWith(OWN_ANSWER)) return OWN_ANSWER;
+  const end = rest.findIndex((next) => next.findIndex(isInk) < 5 || !sameInk(next.find(isInk), line[column]));
+  return wordsOf([line.slice(column), ...rest.slice(0, end < 0 ? undefined : end)]).replace(/ ✓$/, "");
+}
+
+function paragraphTop(lines: Cell[][], last: number): number {
+  return lines.findLastIndex((line, index) => index < last && !line.some(isInk)) + 1;
+}
