@@ -1,7 +1,7 @@
-import { approvalKeys } from "../panes/approval.ts";
+import { answerMenu } from "../panes/answer_menu.ts";
+import type { Answer } from "../panes/approval.ts";
 import { refusalError } from "../panes/guards.ts";
 import { look } from "../panes/sight.ts";
-import { pressKeys } from "../panes/typing.ts";
 import { SECOND } from "../platform/duration.ts";
 import { sleep } from "../platform/timers.ts";
 import type { AgentDetail } from "./methods.ts";
@@ -14,35 +14,41 @@ const LOOK_EVERY_MS = 100;
 
 /** How to answer a menu. */
 export interface Approving {
-  /** Absent, the first option, provided that it is an approval. */
-  option: string | undefined;
+  answer: Answer;
   /** Press the key even where no menu is to be seen. */
   force: boolean;
   /** A wait for the next state follows, so the agent counts as answered even if its menu could not be read. */
   wait: boolean;
 }
 
-/** Answers the menu in a target's pane. Returns the agent's record from just before the keys. */
-export async function approve(
-  roster: Roster,
-  target: Target,
-  { option, force, wait }: Approving,
-): Promise<AgentDetail | undefined> {
+/** What an answer left behind. */
+export interface Approved {
+  /** The agent's record from just before the keys. */
+  before: AgentDetail | undefined;
+  /** The dialog goes on with another question. */
+  asksAgain: boolean;
+}
+
+/** Answers the menu in a target's pane. */
+export async function approve(roster: Roster, target: Target, { answer, force, wait }: Approving): Promise<Approved> {
   if (target.agent?.state === "blocked") await untilDrawn(roster, target, target.agent);
   let before = target.agent;
-  let sawMenu = false;
-  const result = await pressKeys(target.pane, async (reading) => {
-    before = before && (await roster.find(before.id) ?? before);
-    sawMenu = reading.menu !== undefined;
-    return approvalKeys(reading, option, force);
-  }, typingTo(roster, target, force));
+  const result = await answerMenu(target.pane, answer, {
+    ...typingTo(roster, target, force),
+    beforeKeys: async () => void (before = before && (await roster.find(before.id) ?? before)),
+    wentOn: async () => {
+      const now = before?.state === "blocked" ? await roster.find(before.id) : undefined;
+      // Hooks and herdr may announce one dialog twice.
+      return now !== undefined && now.position !== before?.position && (now.state !== "blocked" || !now.agent);
+    },
+  });
   if (result.outcome === "refused") throw refusalError(result, target.id);
   // No agent reports an answered dialog. Its own next report may already be in, and must not be overwritten.
-  if (before?.state === "blocked" && (wait || sawMenu)) {
+  if (before?.state === "blocked" && !result.asksAgain && (wait || result.outcome === "answered")) {
     const report = { id: before.id, state: "working", message: "", if_position: before.position };
     await roster.call("agent.report", report).catch(() => {});
   }
-  return before;
+  return { before, asksAgain: result.asksAgain };
 }
 
 /** Codex reports a dialog before it draws it, and shows its input box until then. */

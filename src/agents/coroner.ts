@@ -29,11 +29,11 @@ export class Coroner {
     const known = deathOf(agent, undefined, this.#env);
     if (known || !place || (process && probeProcess(process, this.#env) === "alive")) return known;
     const pane = (await recentSurvey(place, agent.updated, this.#env)).pane(place);
-    return deathOf(agent, pane, this.#env) ?? await this.#fellToShell(agent, pane);
+    return deathOf(agent, pane, this.#env) ?? this.#fellToShell(agent, pane);
   }
 
   /** With no process on record, a coding agent has died when its pane is seen to go from a program to a prompt. */
-  async #fellToShell({ id, registered, agent: kind }: Agent, pane: PaneStatus): Promise<string | undefined> {
+  #fellToShell({ id, registered, agent: kind }: Agent, pane: PaneStatus): string | undefined {
     if (!kind || pane.status !== "present") return undefined;
     const { command, pid, ref } = pane.info;
     const [key, now] = [`${registered} ${ref.id} ${id}`, performance.now()];
@@ -41,7 +41,7 @@ export class Coroner {
     if (!isShell(command)) lastSeenRunning.set(key, now);
     if (lastSeenRunning.has(key)) this.#seenRunning.add(key);
     if (!isShell(command) || !this.#seenRunning.has(key)) return undefined;
-    return pid !== undefined && await runsWrappedProgram(pid, this.#env) ? undefined : "it has exited to a shell";
+    return pid !== undefined && runsWrappedProgram(pid) ? undefined : "it has exited to a shell";
   }
 }
 

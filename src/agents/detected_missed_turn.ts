@@ -1,8 +1,5 @@
-import { readScreen } from "../harnesses/read_screen.ts";
-import { readPane } from "../panes/sight.ts";
-import { requirePane } from "../panes/survey.ts";
+import { look } from "../panes/sight.ts";
 import { SECOND } from "../platform/duration.ts";
-import { BusError } from "../platform/errors.ts";
 import { isInTurn } from "./agent.ts";
 import type { AgentDetail } from "./methods.ts";
 import type { Roster } from "./roster.ts";
@@ -34,17 +31,11 @@ export class MissedTurn {
   /** What must stay the same while the agent rests. Undefined unless it is seen to rest. */
   async #restingView({ state, place }: AgentDetail): Promise<string | undefined> {
     if (!place || isInTurn(state) || state === "ended") return undefined;
-    const { env } = this.#roster.registry;
-    try {
-      const { ref, agent } = await requirePane(place, env);
-      if (agent?.status !== "idle" && agent?.status !== "done") return undefined;
-      const { reading, text } = await readPane(ref, { env, reader: readScreen });
-      if (reading.busy || reading.menu) return undefined;
-      // herdr also says `idle` for a screen that it does not know, so with no input box in sight all must stand still.
-      return `${agent.changes} ${reading.draft === undefined ? text : ""}`;
-    } catch (error) {
-      if (error instanceof BusError) return undefined;
-      throw error;
-    }
+    const sight = await look(place, { env: this.#roster.registry.env });
+    if ("outcome" in sight) return undefined;
+    const { info: { agent }, reading, text } = sight;
+    if ((agent?.status !== "idle" && agent?.status !== "done") || reading.busy || reading.menu) return undefined;
+    // herdr also says `idle` for a screen that it does not know, so with no input box in sight all must stand still.
+    return `${agent.changes} ${reading.draft === undefined ? text : ""}`;
   }
 }

@@ -1,6 +1,5 @@
 import { findHarness } from "../harnesses/harnesses.ts";
 import type { ScreenReading } from "../harnesses/screen.ts";
-import { readScreen } from "../harnesses/read_screen.ts";
 import { look } from "../panes/sight.ts";
 import { SECOND } from "../platform/duration.ts";
 import { hostName } from "../platform/host.ts";
@@ -74,7 +73,7 @@ export class ScreenCheck {
 
   async #check(agent: Agent, watch: Watch, now: number): Promise<void> {
     const { store, env, policy } = this.#registry;
-    const sight = hasExited(agent, env) ? undefined : await look(agent.place!, { env, reader: readScreen });
+    const sight = hasExited(agent, env) ? undefined : await look(agent.place!, { env, addressee: () => agent });
     const correction = sight && "reading" in sight ? correctionFor(agent, sight.reading) : undefined;
     if (correction && correction.state === watch.suspected) {
       await store.transact(async (tx) => {

@@ -1,8 +1,10 @@
 import { refusalError } from "../panes/guards.ts";
-import { type SenderOptions, typeable, type TypeResult, typeText } from "../panes/typing.ts";
+import type { SenderOptions } from "../panes/only_sender.ts";
+import { typeable, type TypeResult, typeText } from "../panes/typing.ts";
 import { SECOND } from "../platform/duration.ts";
-import { BusError } from "../platform/errors.ts";
-import { type Results } from "./methods.ts";
+import { BusError, hasCode } from "../platform/errors.ts";
+import type { AgentDetail, Results } from "./methods.ts";
+import { leaveLastTurn } from "./new_turn.ts";
 import { unknownAgent } from "./records.ts";
 import type { Roster } from "./roster.ts";
 import { senderOptions } from "./sender.ts";
@@ -24,8 +26,16 @@ export async function send(
   { text, force, noEnter }: Sending & { noEnter: boolean },
 ): Promise<TypeResult> {
   if (!force) await untilStarted(roster, target);
-  const result = await typeText(target.pane, text, { ...typingTo(roster, target, force), noEnter });
-  requireTyped(result, target.id);
+  const { result, before } = await type(roster, target, text, { force, noEnter });
+  if (before && !noEnter && text.trim()) {
+    const { id, position } = before;
+    await leaveLastTurn(before, text, {
+      position: async () => (await roster.find(id))?.position,
+      markIdle: () => roster.call("agent.report", { id, state: "idle", if_position: position }),
+    }).catch((error: unknown) => {
+      if (!hasCode(error, "not_found")) throw error;
+    });
+  }
   return result;
 }
 
@@ -39,21 +49,34 @@ export async function sendAndWait(
   if (!agent) throw unknownAgent(id);
   if (!force) await untilStarted(roster, target);
   return await inTurn(roster, { agent, pane, timeoutMs }, async (left) => {
-    let before = agent;
-    // Read under the pane's lock, so that an earlier sender's turn is not taken for ours.
-    const beforeTyping = async (): Promise<boolean> => {
-      before = await roster.find(agent.id) ?? agent;
-      return true;
-    };
-    requireTyped(await typeText(pane, text, { ...typingTo(roster, target, force), beforeTyping }), id);
+    const { before = agent } = await type(roster, target, text, { force });
     return await waitForTurn(roster, before, { prompt: typeable(text), states, timeoutMs: left });
   });
 }
 
-/** The options for typing to a target. */
+/** The options for typing to a target. A record that was never known to be a program's is a shell's. */
 export function typingTo(roster: Roster, { agent, raw }: Target, force: boolean): SenderOptions {
-  const current = (): ReturnType<Roster["find"]> => agent ? roster.find(agent.id) : Promise.resolve(undefined);
-  return { ...senderOptions(roster.registry.env, raw ? undefined : agent, current, { plainShell: true }), force };
+  const current = async (): ReturnType<Roster["find"]> => agent && (await roster.find(agent.id) ?? agent);
+  const anyProgram = raw || (!agent?.agent && !agent?.process && agent?.state !== "ended");
+  return { ...senderOptions(roster.registry.env, current), anyProgram, force };
+}
+
+/** Types a text, and returns the agent's record from just before it. Throws unless it went in. */
+async function type(
+  roster: Roster,
+  target: Target,
+  text: string,
+  { force, noEnter }: { force: boolean; noEnter?: boolean },
+): Promise<{ result: TypeResult; before: AgentDetail | undefined }> {
+  let before = target.agent;
+  // Read under the pane's lock, so that an earlier sender's turn is not taken for ours.
+  const beforeTyping = before && (async (): Promise<boolean> => {
+    before = await roster.find(before!.id) ?? before;
+    return true;
+  });
+  const result = await typeText(target.pane, text, { ...typingTo(roster, target, force), noEnter, beforeTyping });
+  requireTyped(result, target.id);
+  return { result, before };
 }
 
 /** Throws unless the text was typed and, as far as can be seen, submitted. */

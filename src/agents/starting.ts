@@ -16,9 +16,10 @@ export interface Newcomer {
 }
 
 /** Whether a known coding agent has only just been started, and would throw away what is typed. */
-export function isStarting({ agent, silentMs }: Newcomer, { info, reading, state, atShell }: Sight): boolean {
+export function isStarting({ agent, silentMs }: Newcomer, { info, reading, state, atShell, keyboard }: Sight): boolean {
   const harness = findHarness(agent ?? "");
-  if (!harness || atShell || reading.menu || silentMs > START_TAKES_MS) return false;
+  if (!harness || atShell || reading.menu || reading.view || silentMs > START_TAKES_MS) return false;
+  if (keyboard.found && keyboard.obstacle) return false;
   // A script that only calls itself by that kind will never draw the input box.
   if (!showsAs(harness, info.command)) return false;
   if (state === "unknown") return reading.draft === undefined || harness.readyWhen === "reported";

@@ -35,7 +35,7 @@ export async function findWhereabouts(env: Env): Promise<Whereabouts> {
   const snapshot = seen?.server(named!);
   const panes = snapshot?.status === "answered" ? snapshot.panes : [];
   // A program with no terminal has detached itself from the pane that started it.
-  const attached = inside !== undefined && (program?.hasTerminal ?? true);
+  const attached = inside !== undefined && (!program || program.terminal !== undefined);
   const actual = attached ? panes.find(({ pid }) => pid === inside.at(-1)?.pid) : undefined;
   const status = seen?.pane(named!);
   const info = actual ?? (status?.status === "present" ? status.info : undefined);
@@ -48,7 +48,7 @@ export async function findWhereabouts(env: Env): Promise<Whereabouts> {
     workspace: info &&
       { host: info.ref.host, mux: info.ref.mux, socket: info.ref.socket, instance, id: info.workspace },
     misled,
-    process: resident && (named || resident.hasTerminal) ? processRef(resident.pid, env) : undefined,
+    process: resident && (named || resident.terminal) ? processRef(resident.pid, env) : undefined,
     host: named && !attached ? program?.pid ?? 0 : undefined,
     evidence: (incumbent) => {
       const incumbentAlive = incumbent?.process !== undefined && probeProcess(incumbent.process, env) === "alive";

@@ -1,13 +1,16 @@
-import type { Agent } from "../agents/agent.ts";
+import { type Agent, positionOf } from "../agents/agent.ts";
 import { findAlias } from "../agents/aliases.ts";
 import { deathOf, hasExited } from "../agents/liveness.ts";
+import { leaveLastTurn } from "../agents/new_turn.ts";
 import { placeOf } from "../agents/overview.ts";
 import { readPolicy } from "../agents/policy.ts";
-import { agentInPane, findAgent } from "../agents/records.ts";
+import { agentInPane, applyReport, findAgent } from "../agents/records.ts";
 import { senderOptions } from "../agents/sender.ts";
 import { isStarting } from "../agents/starting.ts";
 import type { Sight } from "../panes/guards.ts";
+import { takesCommands } from "../panes/keyboard.ts";
 import type { PaneRef } from "../panes/pane.ts";
+import type { Addressee } from "../panes/sight.ts";
 import { typeText } from "../panes/typing.ts";
 import type { Env } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
@@ -26,10 +29,6 @@ import {
 import { isProgramRecord, type Recipient } from "./recipient.ts";
 
 const LOCK_WAIT_MS = 5000;
-
-// They pass what is typed to a shell somewhere else, or take letters for commands.
-const NOT_AN_AGENT =
-  /^(ssh|mosh(-client)?|su|sudo|doas|docker|podman|kubectl|tmux|screen|n?vim?|nano|emacs|less|more|man|psql|mysql|sqlite3)$/;
 
 /** Why a mention waits when another sender has taken it. */
 export const BEING_TYPED: string = "it is being typed now";
@@ -64,20 +63,39 @@ async function attempt(store: Store, env: Env, mention: Mention, onTaken: () => 
   if (!stored || !letter || stored.takenAt !== undefined) return { outcome: "queued", reason: BEING_TYPED };
   let reason = waitingReason(agent?.state, agent) ?? occupied;
   if (reason || !place) return { outcome: "queued", reason: reason ?? "it has no pane to type into" };
-  const result = await typeText(place, letterText(letter), {
-    ...senderOptions(env, agent, current, { plainShell: false }),
+  // A pane that has only told its name is known by the program that told it.
+  const alias = await store.read((reader) => findAlias(reader, place));
+  let before = agent;
+  const addressee = async (): Promise<Addressee> => {
+    const now = await current() ?? agent;
+    return { state: "unknown", ...now, process: now?.process ?? (now?.agent ? undefined : alias?.process) };
+  };
+  const text = letterText(letter);
+  const result = await typeText(place, text, {
+    ...senderOptions(env, addressee),
     lockWaitMs: LOCK_WAIT_MS,
     beforeTyping: async (sight) => {
       // The pane may have changed hands during the wait for its lock.
       reason = unfitReason(sight, agent, recipient, store.now()) ??
         await store.read((reader) => occupantReason(reader, env, place, agent)) ?? await take(store, mention);
       if (!reason) onTaken();
+      before = await current();
       return !reason;
     },
   });
   if (result.outcome === "cancelled") return { outcome: "queued", reason: reason ?? BEING_TYPED };
   if (result.outcome === "refused") return { outcome: "queued", reason: result.reason };
-  return "reason" in result ? { outcome: "unconfirmed", reason: result.reason } : { outcome: "told" };
+  if ("reason" in result) return { outcome: "unconfirmed", reason: result.reason };
+  if (before) await startTurn(store, env, before, text).catch(() => {});
+  return { outcome: "told" };
+}
+
+function startTurn(store: Store, env: Env, before: Agent, text: string): Promise<void> {
+  const [{ id }, position, policy] = [before, positionOf(before), readPolicy(env)];
+  return leaveLastTurn({ ...before, position }, text, {
+    position: () => store.read((reader) => findAgent(reader, id, policy)).then((now) => now && positionOf(now)),
+    markIdle: () => store.transact((tx) => applyReport(tx, { id, state: "idle", ifPosition: position }, policy)),
+  });
 }
 
 async function currentAgent(reader: Reader, env: Env, { agent, place }: Recipient): Promise<Agent | undefined> {
@@ -122,7 +140,7 @@ function unfitReason(
   const busy = reading.busy || info.agent?.status === "working";
   const reason = waitingReason(busy ? "working" : sight.state, agent);
   if (reason || reading.draft !== undefined || info.agent) return reason;
-  const doubtful = NOT_AN_AGENT.test(info.command) || (fromShell && !isProgramRecord(agent));
+  const doubtful = takesCommands(info.command) || (fromShell && !isProgramRecord(agent));
   return doubtful ? `its pane runs ${info.command}, which is not known to be an agent` : undefined;
 }
 

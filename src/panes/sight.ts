@@ -1,42 +1,89 @@
-import type { ScreenReader } from "../harnesses/screen.ts";
+import { readAnyScreen } from "../harnesses/any_screen.ts";
+import type { ScreenReader, ScreenReading } from "../harnesses/screen.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
+import { allProcesses, argumentsOf, probeProcess, type ProcessRef, readsTerminal } from "../platform/processes.ts";
+import { sleep } from "../platform/timers.ts";
 import { type Refusal, refuse, type Sight } from "./guards.ts";
+import { judgeKeyboard, type Keyboard } from "./keyboard.ts";
+import type { PaneInfo } from "./multiplexer.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
 import { parseScreen } from "./screen.ts";
 import { isShell, runsWrappedProgram } from "./shell.ts";
 import { requirePane } from "./survey.ts";
 
+const POLL_MS = 40;
+
+/** What a pane's agent has on record. */
+export interface Addressee {
+  state: string;
+  /** The kind of program. */
+  agent?: string | null;
+  process?: ProcessRef;
+}
+
 /** What it takes to look at a pane and its agent. */
 export interface SightOptions {
   env: Env;
-  reader: ScreenReader;
-  /** The agent's state. It is asked afresh under the pane's lock and before each Enter, so read it from the store. */
-  agentState?: () => string | undefined | Promise<string | undefined>;
-  /** Whether the agent's own program is proved to run, though the pane may show the shell of its wrapper. */
-  agentRuns?: () => boolean;
+  /** The agent's record. It is asked afresh under the pane's lock and before each Enter, so read it from the store. */
+  addressee?: () => Addressee | undefined | Promise<Addressee | undefined>;
+  /** Whatever runs in the pane is meant, be it a shell: true for a raw pane id or a shell that reported itself. */
+  anyProgram?: boolean;
 }
 
-/** Reads a pane's screen alone, which takes one call. */
-export async function readPane(pane: PaneRef, options: SightOptions): Promise<Pick<Sight, "reading" | "text">> {
-  const capture = await multiplexerFor(pane, options.env).capture(pane.id, { styles: true });
-  return { reading: options.reader(parseScreen(capture)), text: capture.text };
+async function readPane(
+  pane: PaneRef,
+  env: Env,
+  reader: ScreenReader,
+): Promise<Pick<Sight, "reading" | "text">> {
+  const capture = await multiplexerFor(pane, env).capture(pane.id, { styles: true });
+  return { reading: reader(parseScreen(capture)), text: capture.text };
+}
+
+/** Reads the pane of `sight` until `enough` says so or `ms` have passed, and returns the last reading. */
+export async function watchPane(
+  { info, reader }: Sight,
+  { env, ms }: { env: Env; ms: number },
+  enough: (reading: ScreenReading, text: string) => boolean | Promise<boolean>,
+): Promise<Pick<Sight, "reading" | "text">> {
+  const deadline = performance.now() + ms;
+  while (true) {
+    const late = performance.now() >= deadline;
+    const seen = await readPane(info.ref, env, reader);
+    if (await enough(seen.reading, seen.text) || late) return seen;
+    await sleep(POLL_MS);
+  }
 }
 
 /** Gathers all that the guards judge, or the refusal for a pane that is gone or cannot be seen. */
-export async function look(pane: PaneRef, options: SightOptions): Promise<Sight | Refusal> {
-  const state = await options.agentState?.();
+export async function look(pane: PaneRef, { env, addressee, anyProgram }: SightOptions): Promise<Sight | Refusal> {
+  const agent = await addressee?.();
   try {
-    const found = await requirePane(pane, options.env);
-    const info = { ...found, ...await multiplexerFor(pane, options.env).foreground?.(found) };
-    const { reading, text } = await readPane(info.ref, options);
-    const showsAgent = reading.draft !== undefined || reading.menu !== undefined || options.agentRuns?.();
+    const mux = multiplexerFor(pane, env);
+    const found = await requirePane(pane, env);
+    const info = { ...found, ...await mux.foreground?.(found) };
+    const capture = await mux.capture(info.ref.id, { styles: true });
+    const liveness = agent?.process && probeProcess(agent.process, env);
+    const keyboard = keyboardOf(info, anyProgram ? undefined : agent, liveness);
+    const own = keyboard.harness?.readScreen;
+    const reader: ScreenReader = own && !anyProgram ? own : (screen) => readAnyScreen(screen, own);
+    const reading = reader(parseScreen(capture));
+    const showsAgent = reading.draft !== undefined || reading.menu !== undefined || liveness === "alive";
     const atShell = isShell(info.command) &&
-      !(showsAgent && info.pid !== undefined && await runsWrappedProgram(info.pid, options.env));
-    return { info, atShell, reading: atShell ? {} : reading, text, state };
+      !((showsAgent || keyboard.found) && info.pid !== undefined && runsWrappedProgram(info.pid));
+    const state = liveness === "dead" ? "ended" : agent?.state;
+    return { info, atShell, keyboard, reader, reading: atShell ? {} : reading, text: capture.text, state };
   } catch (error) {
     if (!(error instanceof BusError)) throw error;
     return refuse(hasCode(error, "gone") ? "gone" : "unreachable", error.message);
   }
+}
+
+function keyboardOf(info: PaneInfo, agent: Addressee | undefined, liveness: string | undefined): Keyboard {
+  return judgeKeyboard({ processes: allProcesses(), argumentsOf, readsTerminal }, info.pid, {
+    kind: (agent?.agent || info.agent?.kind || undefined)?.toLowerCase(),
+    pid: liveness === "alive" ? agent?.process?.pid : undefined,
+    exited: liveness === "dead",
+  });
 }

@@ -1,5 +1,12 @@
 import type { Env } from "./env.ts";
-import { environmentHas, probeProcess, type ProcessRef, processRef, tryProcessInfo } from "./processes.ts";
+import {
+  allProcesses,
+  environmentHas,
+  probeProcess,
+  type ProcessRef,
+  processRef,
+  tryProcessInfo,
+} from "./processes.ts";
 import { sleep } from "./timers.ts";
 
 const LOOK_EVERY_MS = 25;
@@ -33,13 +40,13 @@ export async function stopProcesses(roots: ProcessRef[], { graceMs, env, mark }:
 /** Processes with their descendants. Parents come first, so that a script is stopped before its next line. */
 export function treeOf(roots: number[], env: Env, mark?: string): ProcessRef[] {
   // Where not even this process can be identified, there may be no list to read.
-  const parents = (roots.length > 0 || mark) && processRef(Deno.pid, env) ? parentsByPid() : [];
+  const all = (roots.length > 0 || mark) && processRef(Deno.pid, env) ? allProcesses() : [];
   const session = tryProcessInfo(Deno.pid)?.session;
   // An orphan in a session of its own, such as a tmux server, may serve others by now.
-  const marked = parents.map(([pid]) => pid)
-    .filter((pid) => mark && environmentHas(pid, mark) && tryProcessInfo(pid)?.session === session);
+  const marked = all.filter((each) => mark && each.session === session && environmentHas(each.pid, mark))
+    .map(({ pid }) => pid);
   const tree = new Set([...roots, ...marked]);
-  for (const member of tree) for (const [pid, parent] of parents) if (parent === member) tree.add(pid);
+  for (const member of tree) for (const { pid, parent } of all) if (parent === member) tree.add(pid);
   return [...tree].flatMap((pid) => processRef(pid, env) ?? []);
 }
 
@@ -52,15 +59,4 @@ export function signalAll(processes: ProcessRef[], signal: Deno.Signal): void {
       // It has ended meanwhile, or belongs to another user.
     }
   }
-}
-
-function parentsByPid(): [pid: number, parent: number][] {
-  if (Deno.build.os === "linux") {
-    const pids = [...Deno.readDirSync("/proc")].map(({ name }) => Number(name)).filter((pid) => pid > 0);
-    return pids.map((pid) => [pid, tryProcessInfo(pid)?.parent ?? 0]);
-  }
-  const { stdout } = new Deno.Command("/bin/ps", { args: ["-A", "-o", "pid=,ppid="] }).outputSync();
-  return [...new TextDecoder().decode(stdout).matchAll(/(\d+) +(\d+)/g)].map((
-    [, pid, parent],
-  ) => [Number(pid), Number(parent)]);
 }

@@ -18,7 +18,8 @@ export interface ProcessInfo {
   group: number;
   /** The pid of its session's leader, where the system tells. */
   session: number | undefined;
-  hasTerminal: boolean;
+  /** What tells its controlling terminal from any other, if it has one. */
+  terminal: string | undefined;
   /** The process group in the foreground of its terminal. */
   foreground: number | undefined;
   /** A signal or a debugger has suspended it. */
@@ -41,6 +42,35 @@ export function tryProcessInfo(pid: number): ProcessInfo | undefined {
     return processInfo(pid);
   } catch {
     return undefined;
+  }
+}
+
+/** Every process that can be seen; none if the system cannot be asked. */
+export function allProcesses(): ProcessInfo[] {
+  try {
+    if (Deno.build.os !== "linux") return listFromPs("-A");
+    return [...Deno.readDirSync("/proc")].flatMap(({ name }) => /^\d+$/.test(name) && tryProcessInfo(+name) || []);
+  } catch {
+    return [];
+  }
+}
+
+/** A process's program and arguments; none if it has ended or cannot be asked. */
+export function argumentsOf(pid: number): string[] {
+  try {
+    if (Deno.build.os !== "linux") return ps("args=", ["-p", String(pid)]).trim().split(" ");
+    return Deno.readTextFileSync(`/proc/${pid}/cmdline`).split("\0").filter(Boolean);
+  } catch {
+    return [];
+  }
+}
+
+/** Whether a process is seen to have a terminal as its standard input. Only Linux can tell. */
+export function readsTerminal(pid: number): boolean {
+  try {
+    return /^\/dev\/(pts\/|tty)/.test(Deno.readLinkSync(`/proc/${pid}/fd/0`));
+  } catch {
+    return false;
   }
 }
 
@@ -118,7 +148,7 @@ function infoFromProc(pid: number): ProcessInfo | undefined {
     parent: Number(parent),
     group: Number(group),
     session: Number(session) || undefined,
-    hasTerminal: terminal !== "0",
+    terminal: terminal === "0" ? undefined : terminal,
     foreground: Number(foreground) > 0 ? Number(foreground) : undefined,
     stopped: state === "T" || state === "t",
     command: stat.slice(stat.indexOf("(") + 1, close),
@@ -127,24 +157,30 @@ function infoFromProc(pid: number): ProcessInfo | undefined {
 }
 
 function infoFromPs(pid: number): ProcessInfo | undefined {
-  const output = new Deno.Command("/bin/ps", {
-    args: ["-o", "stat=,ppid=,pgid=,tpgid=,tty=,lstart=,comm=", "-p", String(pid)],
-    env: { LC_ALL: "C", TZ: "UTC" },
-  }).outputSync();
-  if (output.stderr.length > 0) throw new Error(new TextDecoder().decode(output.stderr));
-  const [state, parent, group, foreground, terminal, ...rest] = new TextDecoder().decode(output.stdout).trim().split(
-    /\s+/,
-  );
-  if (!state || state.startsWith("Z")) return undefined;
-  return {
-    pid,
-    parent: Number(parent),
-    group: Number(group),
-    session: undefined,
-    hasTerminal: !terminal?.startsWith("?"),
-    foreground: Number(foreground) > 0 ? Number(foreground) : undefined,
-    stopped: state.startsWith("T"),
-    command: rest.slice(5).join(" "),
-    started: rest.slice(0, 5).join(" "),
-  };
+  return listFromPs("-p", String(pid))[0];
+}
+
+function listFromPs(...selection: string[]): ProcessInfo[] {
+  return ps("pid=,stat=,ppid=,pgid=,tpgid=,tty=,lstart=,comm=", selection).split("\n").flatMap((line) => {
+    const [pid, state, parent, group, foreground, terminal, ...rest] = line.trim().split(/\s+/);
+    if (!state || state.startsWith("Z")) return [];
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      session: undefined,
+      terminal: terminal?.startsWith("?") ? undefined : terminal,
+      foreground: Number(foreground) > 0 ? Number(foreground) : undefined,
+      stopped: state.startsWith("T"),
+      command: rest.slice(5).join(" "),
+      started: rest.slice(0, 5).join(" "),
+    };
+  });
+}
+
+function ps(columns: string, selection: string[]): string {
+  const env = { LC_ALL: "C", TZ: "UTC" };
+  const { stdout, stderr } = new Deno.Command("/bin/ps", { args: ["-o", columns, ...selection], env }).outputSync();
+  if (stderr.length > 0) throw new Error(new TextDecoder().decode(stderr));
+  return new TextDecoder().decode(stdout);
 }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { saveScreen } from "../fixtures/screens/store.ts";
 import { type Agent, eachAgent } from "./rig.ts";
 import { Member } from "./rig/member.ts";
-import { countWrites } from "./rig/typing_log.ts";
+import { countWrites } from "../support/typing_log.ts";
 import { assertView, type View, VIEWS } from "./rig/view.ts";
 
 const RECORD = Deno.env.get("RECORD_SCREENS") === "1";

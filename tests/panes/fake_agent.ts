@@ -9,6 +9,14 @@ export interface Scene {
   suggestion?: string;
   /** The labels of a permission menu, shown in place of the input box. A digit or Enter answers it. */
   menu?: string[];
+  /** The keys that its menu takes no notice of. */
+  ignoredKeys?: string[];
+  /** A menu that takes this one's place when its pointer is moved. */
+  menuOnMove?: string[];
+  /** What a person types just before each paste. */
+  typedOnPaste?: string;
+  /** It throws pastes away. */
+  dropPastes?: boolean;
   /** A menu that opens when a paste arrives. */
   menuOnPaste?: string[];
   /** A menu that opens when a prompt is submitted. */
@@ -36,6 +44,7 @@ export interface Entry {
 
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";
+const MOVES: Record<string, number> = { "\x1b[A": -1, "\x1b[B": 1 };
 
 class Agent {
   #directory: string;
@@ -44,6 +53,7 @@ class Agent {
   #input = "";
   #pending = "";
   #drops = 0;
+  #pointer = 0;
   #lastPrompt = "";
 
   constructor(directory: string) {
@@ -53,6 +63,7 @@ class Agent {
   load(): void {
     this.#scene = JSON.parse(Deno.readTextFileSync(`${this.#directory}/scene.json`));
     this.#input = this.#scene.draft ?? "";
+    this.#pointer = 0;
     this.#shown++;
     this.#draw();
     if (this.#scene.report) report(this.#scene.report);
@@ -69,8 +80,9 @@ class Agent {
         this.#paste(this.#pending.slice(PASTE_START.length, end));
         this.#pending = this.#pending.slice(end + PASTE_END.length);
       } else {
-        this.#key(this.#pending[0]!);
-        this.#pending = this.#pending.slice(1);
+        const key = this.#pending.slice(0, this.#pending.slice(0, 3) in MOVES ? 3 : 1);
+        this.#key(key);
+        this.#pending = this.#pending.slice(key.length);
       }
     }
     this.#draw();
@@ -78,21 +90,28 @@ class Agent {
 
   #paste(text: string): void {
     if (this.#scene.exitOnPaste) Deno.exit(1);
-    this.#input += text;
+    if (!this.#scene.dropPastes) this.#input += (this.#scene.typedOnPaste ?? "") + text;
     this.#drops = this.#scene.dropEnters ?? 0;
     this.#scene.menu ??= this.#scene.menuOnPaste;
   }
 
   #key(key: string): void {
     const isEnter = key === "\r" || key === "\n";
+    if (this.#scene.ignoredKeys?.includes(key)) return;
+    if (this.#scene.menu && key in MOVES) {
+      this.#pointer += MOVES[key]!;
+      this.#scene.menu = this.#scene.menuOnMove ?? this.#scene.menu;
+    }
     if (key < " " && !isEnter) return;
     if (this.#scene.menu) {
       if (!isEnter && !/\d/.test(key)) return;
-      this.#log({ answer: isEnter ? "1" : key });
+      this.#log({ answer: isEnter ? String(this.#pointer + 1) : key });
+      this.#pointer = 0;
       this.#scene.menu = undefined;
     } else if (!isEnter) this.#input += key;
     else if (this.#drops-- <= 0) {
       this.#log({ prompt: this.#input });
+      if (this.#input === "/exit") Deno.exit(0);
       this.#lastPrompt = this.#input.slice(0, 40).split("\n")[0]!;
       this.#input = "";
       this.#scene.menu = this.#scene.menuOnSubmit;
@@ -107,7 +126,11 @@ class Agent {
     const lines = [`fake agent, scene ${this.#shown}.`, `last prompt: ${this.#lastPrompt}`];
     if (busy) lines.push("✻ Working… (esc to interrupt)");
     if (menu) {
-      lines.push(rule, " Do you want to proceed?", ...menu.map((label, i) => ` ${i ? " " : "❯"} ${i + 1}. ${label}`));
+      lines.push(
+        rule,
+        " Do you want to proceed?",
+        ...menu.map((label, i) => ` ${i === this.#pointer ? "❯" : " "} ${i + 1}. ${label}`),
+      );
     } else if (!plain) lines.push(rule, `❯ ${input || `\x1b[2m${suggestion}\x1b[22m`}`, rule, "  ? for shortcuts");
     print(`\x1b[H${lines.join("\r\n").replaceAll("\r", "\x1b[K\r")}\x1b[J\r\n`);
   }
@@ -127,11 +150,20 @@ function print(text: string): void {
   for (let written = 0; written < bytes.length;) written += Deno.stdout.writeSync(bytes.subarray(written));
 }
 
-if (import.meta.main) {
-  const agent = new Agent(Deno.args[0]!);
+function takeTerminal(): void {
   Deno.stdin.setRaw(true);
   print("\x1b[?2004h\x1b[?25l");
+}
+
+if (import.meta.main) {
+  const agent = new Agent(Deno.args[0]!);
+  takeTerminal();
   Deno.addSignalListener("SIGUSR2", () => agent.load());
+  // A shell takes the terminal back while a job is suspended.
+  Deno.addSignalListener("SIGCONT", () => {
+    takeTerminal();
+    agent.receive("");
+  });
   agent.load();
   for await (const bytes of Deno.stdin.readable.pipeThrough(new TextDecoderStream())) agent.receive(bytes);
   Deno.exit(0);

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
+import { type Answered, answerMenu } from "../../src/panes/answer_menu.ts";
 import { refusalError, refuse } from "../../src/panes/guards.ts";
-import { pressKeys, type PressResult, type TypeResult, typeText } from "../../src/panes/typing.ts";
+import { type TypeResult, typeText } from "../../src/panes/typing.ts";
 import { describeError } from "../../src/platform/errors.ts";
 import { until } from "../support/e2e.ts";
 import { FakeAgent } from "./fake_agent_driver.ts";
 import { onTmux } from "./rig.ts";
 
-const codeOf = (result: TypeResult | PressResult) => result.outcome === "refused" ? result.code : result.outcome;
+const codeOf = (result: TypeResult | Answered) => result.outcome === "refused" ? result.code : result.outcome;
 
 Deno.test("a refusal offers --force only where that helps", () => {
   assert.match(describeError(refusalError(refuse("menu", "why"), "ada")), /^typed nothing to ada: why; .*--force$/);
@@ -16,17 +17,26 @@ Deno.test("a refusal offers --force only where that helps", () => {
 onTmux("no byte reaches a blocked agent, a menu or a draft, unless forced", async ({ agent, send }) => {
   const target = await agent();
   const beforeTyping = () => assert.fail("the callback ran before a refusal");
-  assert.equal(codeOf(await send(target.pane, "1", { agentState: () => "blocked", beforeTyping })), "blocked");
+  assert.equal(
+    codeOf(await send(target.pane, "1", { addressee: () => ({ state: "blocked" }), beforeTyping })),
+    "blocked",
+  );
   await target.show({ draft: "half a thou" });
   assert.equal(codeOf(await send(target.pane, "1", { beforeTyping })), "draft");
   await target.show({ menu: ["Yes", "No"] });
-  assert.equal(codeOf(await send(target.pane, "1", { agentState: () => "idle", allowShell: true })), "menu");
+  assert.equal(
+    codeOf(await send(target.pane, "1", { addressee: () => ({ state: "idle" }), anyProgram: true })),
+    "menu",
+  );
   await target.show({ plain: true });
-  assert.equal(codeOf(await send(target.pane, "1", { agentState: () => "ended" })), "shell");
+  assert.equal(codeOf(await send(target.pane, "1", { addressee: () => ({ state: "ended" }) })), "shell");
   assert.equal(await target.received(), "");
 
   await target.show({});
-  assert.equal(codeOf(await send(target.pane, "go", { agentState: () => "blocked", force: true })), "submitted");
+  assert.equal(
+    codeOf(await send(target.pane, "go", { addressee: () => ({ state: "blocked" }), force: true })),
+    "submitted",
+  );
   await target.show({ menu: ["Yes", "No"] });
   assert.equal(codeOf(await send(target.pane, "go", { force: true })), "entered");
 });
@@ -37,10 +47,10 @@ onTmux("no byte reaches the shell that an agent has exited to", async ({ bus, tm
   await target.attach(tmux.pane);
   Deno.kill(target.pid, "SIGKILL");
   await tmux.waitFor(tmux.pane, /Killed[^]*\$$/);
-  assert.equal(codeOf(await send(tmux.pane, "leaked", { agentState: () => "idle" })), "shell");
-  assert.equal(codeOf(await pressKeys(ref(tmux.pane), () => ["7"], sender)), "shell");
+  assert.equal(codeOf(await send(tmux.pane, "leaked", { addressee: () => ({ state: "idle" }) })), "shell");
+  assert.equal(codeOf(await answerMenu(ref(tmux.pane), { option: "7" }, sender)), "shell");
 
-  assert.equal(codeOf(await send(tmux.pane, "echo raw$((1+1))", { allowShell: true })), "entered");
+  assert.equal(codeOf(await send(tmux.pane, "echo raw$((1+1))", { anyProgram: true })), "entered");
   assert.match(await tmux.waitFor(tmux.pane, "raw2"), /\$ echo raw/);
   assert.equal(codeOf(await send(tmux.pane, "echo forced$((1+1))", { force: true })), "entered");
   assert.doesNotMatch(await tmux.waitFor(tmux.pane, "forced2"), /leaked/);
@@ -52,7 +62,7 @@ onTmux("no byte reaches a pane that took over the id, even with force", async ({
   const second = await agent();
   assert.equal(second.pane, first.pane);
   assert.equal(codeOf(await send(first.pane, "hello", { force: true })), "gone");
-  assert.equal(codeOf(await pressKeys(ref(first.pane), () => ["1"], { ...sender, force: true })), "gone");
+  assert.equal(codeOf(await answerMenu(ref(first.pane), { option: "1" }, { ...sender, force: true })), "gone");
   assert.equal(await second.received(), "");
 });
 

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { readScreen } from "../../src/harnesses/read_screen.ts";
 import { argumentPieces, herdrName } from "../../src/panes/herdr_text.ts";
 import { multiplexerFor } from "../../src/panes/multiplexers.ts";
 import type { PaneRef } from "../../src/panes/pane.ts";
@@ -13,7 +12,7 @@ import { FakeAgent } from "./fake_agent_driver.ts";
 import { quote, until } from "../support/e2e.ts";
 
 async function send({ bus }: HerdrServer, pane: PaneRef, text: string, options: Partial<TypeOptions> = {}) {
-  const sender = { env: bus.env, reader: readScreen, lockDirectory: `${bus.state}/panes` };
+  const sender = { env: bus.env, lockDirectory: `${bus.state}/panes` };
   const result = await typeText(pane, text, { ...sender, ...options });
   return result.outcome === "refused" ? result.code : result.outcome;
 }

@@ -1,8 +1,8 @@
-import { readScreen } from "../../src/harnesses/read_screen.ts";
 import type { Multiplexer } from "../../src/panes/multiplexer.ts";
 import { multiplexerFor } from "../../src/panes/multiplexers.ts";
 import { currentPane, type PaneRef } from "../../src/panes/pane.ts";
-import { type SenderOptions, type TypeOptions, type TypeResult, typeText } from "../../src/panes/typing.ts";
+import type { SenderOptions } from "../../src/panes/only_sender.ts";
+import { type TypeOptions, type TypeResult, typeText } from "../../src/panes/typing.ts";
 import { e2e, type Sandbox, type Tmux } from "../support/e2e.ts";
 import type { Scene } from "./fake_agent.ts";
 import { FakeAgent } from "./fake_agent_driver.ts";
@@ -28,7 +28,7 @@ export function onTmux(name: string, body: (rig: Rig) => Promise<void>): void {
     const { LANG: _, ...env } = bus.env;
     const first = currentPane(await tmux.envOf(tmux.pane))!;
     const ref = (id: string) => ({ ...first, id });
-    const sender = { env, reader: readScreen, lockDirectory: `${bus.state}/panes` };
+    const sender = { env, lockDirectory: `${bus.state}/panes` };
     await body({
       bus,
       tmux,

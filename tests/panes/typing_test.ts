@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
-import { pressKeys, typeable, typeText } from "../../src/panes/typing.ts";
+import { answerMenu } from "../../src/panes/answer_menu.ts";
+import { typeable, typeText } from "../../src/panes/typing.ts";
 import { MAX_LINE } from "../../src/platform/limits.ts";
+import { processRef } from "../../src/platform/processes.ts";
 import { FakeAgent } from "./fake_agent_driver.ts";
 import { onTmux } from "./rig.ts";
 
@@ -89,9 +91,11 @@ onTmux("without Enter the text stays in the box, where it is a draft", async ({ 
   assert.deepEqual(target.prompts, ["half done"]);
 });
 
-onTmux("a program with no known input box gets one Enter, and no claim of submission", async ({ agent, send }) => {
+onTmux("a program with no known input box gets one Enter, and no claim of submission", async ({ agent, send, env }) => {
   const target = await agent({ plain: true });
-  assert.deepEqual(await send(target.pane, "hello"), { outcome: "entered" });
+  assert.match(JSON.stringify(await send(target.pane, "hello")), /"not_foreground".*not known to be an agent/);
+  const addressee = () => ({ state: "idle", process: processRef(target.pid, env) });
+  assert.deepEqual(await send(target.pane, "hello", { addressee }), { outcome: "entered" });
   assert.equal(await target.received(), `${pasted("hello")}\r`);
 });
 
@@ -126,9 +130,21 @@ onTmux("a sender waits for the pane, also under a ref with no instance", async (
 onTmux("two approvals at once answer a menu once, also in copy mode", async ({ agent, ref, sender, tmux }) => {
   const target = await agent({ menu: ["Yes", "No"] });
   await tmux.run("copy-mode", "-t", target.pane);
-  const options = { ...sender, agentState: () => "blocked" };
-  const approve = () => pressKeys(ref(target.pane), ({ menu }) => menu ? [menu.options[1]!.key] : [], options);
+  const options = { ...sender, addressee: () => ({ state: "blocked" }) };
+  const approve = () => answerMenu(ref(target.pane), { option: "2" }, options).catch(({ code }) => code);
   const results = await Promise.all([approve(), approve()]);
-  assert.deepEqual(results, [{ outcome: "pressed", keys: ["2"] }, { outcome: "cancelled" }]);
+  assert.deepEqual(results, [{ outcome: "answered", asksAgain: false }, "no_menu"]);
   assert.equal(await target.received(), "2");
+});
+
+onTmux("a person's keys beside the pasted text hold Enter back", async ({ agent, send }) => {
+  const target = await agent({ typedOnPaste: "rm " });
+  assert.match(JSON.stringify(await send(target.pane, "the build")), /"unsubmitted".*somebody else/);
+  assert.deepEqual(target.prompts, []);
+});
+
+onTmux("text that an input box does not show gets no Enter", async ({ agent, send }) => {
+  const target = await agent({ dropPastes: true });
+  assert.equal((await send(target.pane, "hello")).outcome, "unconfirmed");
+  assert.equal(await target.received(), pasted("hello"));
 });

@@ -1,5 +1,4 @@
-import { approve } from "../../agents/approve.ts";
-import { type AgentDetail } from "../../agents/methods.ts";
+import { approve, type Approved } from "../../agents/approve.ts";
 import { unknownAgent } from "../../agents/records.ts";
 import { findTarget } from "../../agents/target.ts";
 import type { Bus } from "../../daemon/bus.ts";
@@ -18,11 +17,17 @@ const SETTLE_AFTER_WAIT_MS = 300;
 
 export default defineCommand({
   brief: "Answer an agent's permission menu, and print its pane",
-  details: "Without --option it chooses the first option, unless it can see that this is no approval.",
-  examples: ["muxbus approve --id builder", "muxbus approve --id builder --option 2 --wait"],
+  details: "Without --option it chooses the narrowest yes, and never one that widens the agent's\n" +
+    "standing permissions. It succeeds once it has seen the dialog take the answer.",
+  examples: [
+    "muxbus approve --id builder",
+    "muxbus approve --id builder --deny",
+    "muxbus approve --id builder --option 2 --wait",
+  ],
   flags: {
     id: TARGET_FLAG,
     option: textFlag("DIGIT", "The option to choose, whatever it says"),
+    deny: switchFlag("Turn the request down"),
     lines: withDefault(integerFlag("Lines of history to print before the screen", 0), "20"),
     settle: withDefault(secondsFlag("How long to let the pane redraw before printing it"), "1"),
     wait: switchFlag("Then wait for the agent's next state, and print that first"),
@@ -34,11 +39,15 @@ export default defineCommand({
     if (flags.option !== undefined && !/^\d$/.test(flags.option)) {
       throw new BusError("no_option", `--option must be a single digit, not "${flags.option}"`);
     }
+    if (flags.deny && flags.option !== undefined) {
+      throw new BusError("usage", "--deny and --option are mutually exclusive");
+    }
+    const answer = flags.deny ? "deny" : flags.option === undefined ? "allow" : { option: flags.option };
     const bus = await openBus(cli);
     const target = await findTarget(bus, flags.id);
     if (flags.wait && !target.agent) throw unknownAgent(flags.id);
-    const before = await approve(bus, target, flags);
-    const code = flags.wait ? await printNextState(cli, bus, before!, flags) : 0;
+    const approved = await approve(bus, target, { ...flags, answer });
+    const code = flags.wait ? await printNextState(cli, bus, approved, flags) : 0;
     await sleep(flags.wait ? Math.min(flags.settle, SETTLE_AFTER_WAIT_MS) : flags.settle);
     // The answer stands even if it has ended the pane.
     const screen = await peek(target.pane, { env: cli.env, lines: flags.lines }).catch((error: unknown) => {
@@ -52,11 +61,13 @@ export default defineCommand({
 async function printNextState(
   cli: Cli,
   bus: Bus,
-  { id, state, position }: AgentDetail,
+  { before, asksAgain }: Approved,
   flags: { state: string[]; timeout: number },
 ): Promise<number> {
+  const { id, state, position } = before!;
   try {
-    const params = { id, states: flags.state, edge: state === "blocked", since: position, timeout_ms: flags.timeout };
+    const edge = state === "blocked" && !asksAgain;
+    const params = { id, states: flags.state, edge, since: position, timeout_ms: flags.timeout };
     cli.print(`state: ${printable((await bus.wait(params)).state)}`);
     return 0;
   } catch (error) {

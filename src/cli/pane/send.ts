@@ -11,8 +11,8 @@ import { TARGET_FLAG } from "./target_flag.ts";
 
 export default defineCommand({
   brief: "Type a prompt into an agent's pane and submit it",
-  details: "Nothing is typed if the agent is blocked, shows a menu or has exited, or if somebody's\n" +
-    "draft is in its input box. The text is never typed twice.",
+  details: "A coding agent is typed into only while it has the foreground of its pane and shows its\n" +
+    "empty input box. The text is never typed twice.",
   examples: [
     "muxbus send --id builder 'run the tests again'",
     "muxbus send --id builder --wait --timeout 600 < task.md",

@@ -3,10 +3,10 @@ import { dirname, join } from "node:path";
 import { ROOT } from "../../../scripts/lib/project.ts";
 import type { ScreenReading } from "../../../src/harnesses/screen.ts";
 import { findHarness } from "../../../src/harnesses/harnesses.ts";
+import { answerMenu } from "../../../src/panes/answer_menu.ts";
 import type { Capture } from "../../../src/panes/multiplexer.ts";
 import { currentPane } from "../../../src/panes/pane.ts";
 import { parseScreen } from "../../../src/panes/screen.ts";
-import { pressKeys } from "../../../src/panes/typing.ts";
 import { tryProcessInfo } from "../../../src/platform/processes.ts";
 import { quote, type Sandbox, type Tmux, until } from "../../support/e2e.ts";
 import { shows, signalIfAlive } from "../../support/process.ts";
@@ -186,19 +186,15 @@ export class Agent {
     return await this.menu();
   }
 
-  /** Waits for a menu, and has muxbus press the keys of its first option that matches `label`. */
+  /** Waits for a menu, and has muxbus choose its first option that matches `label`. */
   async choose(label: RegExp): Promise<void> {
     const { options } = await this.settledMenu();
     const option = options.find((each) => label.test(each.label));
     if (!option) throw new Error(`no option ${label} in ${JSON.stringify(options)}`);
     const pane = currentPane(await this.tmux.envOf(this.pane))!;
-    const sender = {
-      env: this.#bus.env,
-      reader: findHarness(this.name)!.readScreen,
-      lockDirectory: join(this.#bus.root, "locks"),
-    };
-    const result = await pressKeys(pane, () => option.keys ?? [option.key], sender);
-    if (result.outcome !== "pressed") throw new Error(`pressed nothing: ${JSON.stringify(result)}`);
+    const sender = { env: this.#bus.env, lockDirectory: join(this.#bus.root, "locks") };
+    const result = await answerMenu(pane, { option: option.key }, sender);
+    if (result.outcome !== "answered") throw new Error(`pressed nothing: ${JSON.stringify(result)}`);
   }
 
   /** Kills the programs in its panes, and stops its model. */

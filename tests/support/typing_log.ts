@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { quote, type Sandbox, writeExecutable } from "../../support/e2e.ts";
+import { quote, type Sandbox, writeExecutable } from "./e2e.ts";
 
 /** Counts muxbus's writes to panes, each of which loads a tmux buffer of its own. Returns the counter. */
 export async function countWrites(bus: Sandbox): Promise<() => number> {
