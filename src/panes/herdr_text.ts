@@ -22,7 +22,7 @@ export function argumentPieces(text: string): string[] {
 /** A key by herdr's name for it. */
 export function herdrKey(key: Key): string {
   if (key === "escape") return "esc";
-  if (/^([a-zA-Z0-9]|enter|up|down|left|right)$/.test(key)) return key;
+  if (/^([a-zA-Z0-9]|enter|up|down|left|right|ctrl\+o)$/.test(key)) return key;
   throw new BusError("usage", `"${key}" is not a key`, { hint: "name one letter or digit" });
 }
 

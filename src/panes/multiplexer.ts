@@ -87,7 +87,7 @@ export interface PasteOptions {
 }
 
 /** A key that every multiplexer can press: one of these names, or a single letter or digit. */
-export type Key = "enter" | "escape" | "up" | "down" | "left" | "right" | (string & Record<never, never>);
+export type Key = "enter" | "escape" | "up" | "down" | "left" | "right" | "ctrl+o" | (string & Record<never, never>);
 
 /** A pane to open. It does not take the focus. */
 export interface OpenRequest {

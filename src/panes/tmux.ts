@@ -13,6 +13,7 @@ const KEY_BYTES: ReadonlyMap<string, string> = new Map([
   ["down", "\x1b[B"],
   ["right", "\x1b[C"],
   ["left", "\x1b[D"],
+  ["ctrl+o", "\x0f"],
 ]);
 // tmux reads the number of history lines as a C int, and takes a larger one for 0.
 const MOST_HISTORY = 2 ** 31 - 1;
