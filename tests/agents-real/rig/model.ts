@@ -17,6 +17,8 @@ export interface Step {
   call?: ToolCall;
   /** An API error with this message, in place of a reply. It repeats until there is a new prompt. */
   fail?: string;
+  /** The step is for the subagent that was given this task, whose requests then use up no other step. */
+  task?: string;
 }
 
 /** A step whose reply is held back. */
@@ -66,6 +68,7 @@ export class MockModel {
   readonly asides: ModelRequest[] = [];
   #script: Cue[] = [];
   #holds: Hold[] = [];
+  #tasks = new Set<string>();
   #last: Cue | undefined;
   #replies = 0;
   #server: Deno.HttpServer<Deno.NetAddr>;
@@ -125,7 +128,7 @@ export class MockModel {
       return wire.reply({ id, text: "run the tests" }, body, path);
     }
     this.requests.push(request);
-    const cue = this.#retried(request) ?? this.#script.shift() ?? { step: { say: LAST_WORD } };
+    const cue = this.#retried(request) ?? this.#next(request) ?? { step: { say: LAST_WORD } };
     const { step, released, midway } = cue;
     cue.request = request;
     this.#last = cue;
@@ -133,6 +136,14 @@ export class MockModel {
     if (step.fail) return wire.failure(step.fail);
     const response = wire.reply({ id, text: step.say, call: this.#callOf(step) }, body, path);
     return midway ? await pausedAfter(response, step.say ?? "", released) : response;
+  }
+
+  #next({ messages }: ModelRequest): Cue | undefined {
+    for (const { step } of this.#script) if (step.task) this.#tasks.add(step.task);
+    const given = messages.filter(({ role }) => role === "user").map(({ text }) => text).join("\n");
+    const task = [...this.#tasks].findLast((each) => given.includes(each));
+    const index = this.#script.findIndex(({ step }) => step.task === task);
+    return index < 0 ? undefined : this.#script.splice(index, 1)[0];
   }
 
   // Claude Code tries again after an error, each time with fewer features but no new prompt.

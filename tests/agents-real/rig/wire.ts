@@ -1,6 +1,8 @@
 /** A call of one of the agent's own tools. A string is the input of a free-form tool. */
 export interface ToolCall {
   name: string;
+  /** The group that the tool is offered in, if that is not the usual one. */
+  namespace?: string;
   input: Record<string, unknown> | string;
 }
 

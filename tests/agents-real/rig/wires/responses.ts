@@ -1,14 +1,16 @@
 import { type Body, eventStream, type Message, textsOf, type ToolCall, type Wire } from "../wire.ts";
 
-function messagesOf({ role, content, output }: Body): Message[] {
+function messagesOf({ type, role, content, output }: Body): Message[] {
+  // One agent's words to another, such as a subagent's task.
+  if (type === "agent_message") return [{ role: "user", text: JSON.stringify(content) }];
   if (output !== undefined) return [{ role: "tool", text: textsOf(output).join("\n") }];
   return role ? textsOf(content).map((text) => ({ role: role === "developer" ? "system" : role, text })) : [];
 }
 
-function callItem({ name, input }: ToolCall, id: string): Body {
+function callItem({ name, namespace, input }: ToolCall, id: string): Body {
   return typeof input === "string"
     ? { type: "custom_tool_call", call_id: `call_${id}`, name, input }
-    : { type: "function_call", call_id: `call_${id}`, name, arguments: JSON.stringify(input) };
+    : { type: "function_call", call_id: `call_${id}`, name, namespace, arguments: JSON.stringify(input) };
 }
 
 /** OpenAI's Responses API. */
