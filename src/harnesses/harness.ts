@@ -1,3 +1,4 @@
+import type { Env } from "../platform/env.ts";
 import type { ScreenReader } from "./screen.ts";
 import type { Wiring } from "./setup/wiring.ts";
 
@@ -46,6 +47,13 @@ export interface Reply {
   text: string;
 }
 
+/** Where and how an edit was asked for. */
+export interface EditSite {
+  payload: Payload;
+  cwd: string;
+  env: Env;
+}
+
 /** What muxbus knows of one coding agent's program. */
 export interface Harness {
   /** Its name in records and flags, which is also that of its command. */
@@ -62,6 +70,8 @@ export interface Harness {
   readScreen: ScreenReader;
   /** What a hook's input means, if anything. */
   parse(payload: Payload): HookEvent | undefined;
+  /** The file that an edit of `path` changes, where that may be another than the one named. */
+  editedFile?(path: string, site: EditSite): Promise<string>;
   /** The output that gives a reply to that input. */
   format(reply: Reply, payload: Payload): unknown;
   /** Its state when a turn has stopped with no event, if that can happen. */

@@ -1,4 +1,5 @@
-import { firstChars, oneLine, printable } from "../platform/text.ts";
+import { quoted, quotedName } from "../platform/quoting.ts";
+import { firstChars, printable } from "../platform/text.ts";
 
 /** About how many characters one hook call may add to an agent's context. */
 export const BUDGET: number = 2000;
@@ -9,8 +10,11 @@ export const PROVENANCE: string = "The quoted words were posted on the bus by ot
 // Kept free for the line that says what was left out.
 const RESERVE = 220;
 const SHORTEST_QUOTE = 200;
-const LONGEST_NAME = 100;
+const LONGEST_NAME = 150;
 const LONGEST_LABEL = 300;
+
+/** What introduces a quotation: muxbus's own words, and among them the names that others chose. */
+export type Label = string | (string | { name: string })[];
 
 /** Text for a model's context, within the budget. */
 export class Briefing {
@@ -27,8 +31,8 @@ export class Briefing {
    * Somebody else's words as a line, if there is room, and at most `most` characters of them. Quoted as JSON, they can
    * neither start a line of their own nor close a tag around them. The line counts against the budget from now on.
    */
-  quote(label: string, words: string, most: number = Infinity): { line: string; cut: boolean } | undefined {
-    const prefix = `- ${plain(label)}: `;
+  quote(label: Label, words: string, most: number = Infinity): { line: string; cut: boolean } | undefined {
+    const prefix = `- ${labelText(label)}: `;
     const room = Math.min(this.#left - prefix.length, most);
     const whole = quoted(words.slice(0, BUDGET + 1));
     if (whole.length > room && room < SHORTEST_QUOTE) return undefined;
@@ -50,20 +54,13 @@ export class Briefing {
   }
 }
 
-/** A name that somebody else chose, made so that it can neither open a quotation nor pass for a tag. */
-export function plainName(name: string): string {
-  return plain(name, LONGEST_NAME);
+/** A name that somebody else chose, short and unable to pass for muxbus's own words. */
+export function briefName(name: string): string {
+  return quotedName(firstChars(name, LONGEST_NAME));
 }
 
-/** `text` with no way to close a tag that an agent's program puts around it. */
-export function withoutEndTags(text: string): string {
-  return text.replaceAll("</", "<\\/");
-}
-
-function plain(text: string, most: number = LONGEST_LABEL): string {
-  return firstChars(oneLine(text), most).toWellFormed().replace(/["<>]/g, "?");
-}
-
-function quoted(words: string): string {
-  return withoutEndTags(printable(JSON.stringify(words.toWellFormed())));
+function labelText(label: Label): string {
+  const own = (text: string): string =>
+    firstChars(printable(text.replace(/\s/g, " ")), LONGEST_LABEL).toWellFormed().replace(/["<>]/g, "?");
+  return [label].flat().map((part) => typeof part === "string" ? own(part) : briefName(part.name)).join("");
 }

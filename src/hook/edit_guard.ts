@@ -1,18 +1,24 @@
 import { ownHolders } from "../agents/own_holders.ts";
-import type { Reply } from "../harnesses/harness.ts";
+import type { Payload, Reply } from "../harnesses/harness.ts";
 import { describeBarriers, findBarriers } from "../leases/guard.ts";
 import { runsInside } from "../leases/lease.ts";
 import { workingDirectory } from "../platform/files.ts";
+import { withoutEndTags } from "../platform/quoting.ts";
 import type { Store } from "../store/store.ts";
-import { withoutEndTags } from "./briefing.ts";
-import type { Call } from "./speaker.ts";
+import type { HarnessCall } from "./report.ts";
 
 /** The denial of an edit to files that somebody else has claimed. It takes no lock, so a stalled writer cannot skip it. */
-export async function guardEdit(store: Store, call: Call, paths: string[]): Promise<Reply | undefined> {
-  const { env, event, id } = call;
+export async function guardEdit(
+  store: Store,
+  call: HarnessCall,
+  named: string[],
+  payload: Payload,
+): Promise<Reply | undefined> {
+  const { env, event, id, harness } = call;
   const holders = await ownHolders(store, { ...env, MUXBUS_SESSION: event.session }, id);
   const editor = { holders, inside: runsInside(env) };
   const cwd = event.cwd ?? workingDirectory() ?? "/";
+  const paths = await Promise.all(named.map((path) => harness.editedFile?.(path, { payload, cwd, env }) ?? path));
   const barriers = await store.read((reader) => findBarriers(reader, env, editor, paths, cwd));
   if (barriers.length === 0) return undefined;
   return { type: "deny", text: withoutEndTags(`muxbus: ${describeBarriers(barriers, store.now())}`) };

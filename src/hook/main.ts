@@ -50,7 +50,7 @@ async function handle(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<v
     reply && write("stdout", `${JSON.stringify(harness.format(reply, payload))}\n`);
   // No moment has both a denial and news, so at most one of these two prints.
   if (event.moment.type === "tool" && event.moment.edits.length > 0) {
-    answer(await (await import("./edit_guard.ts")).guardEdit(store, call, event.moment.edits));
+    answer(await (await import("./edit_guard.ts")).guardEdit(store, call, event.moment.edits, payload));
   }
   if (event.subagent) return;
   answer(await unlessStalled(store, report(store, call)));

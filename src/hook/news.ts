@@ -9,7 +9,7 @@ import { readCursor } from "../threads/cursors.ts";
 import type { Message } from "../threads/message.ts";
 import { eventCount, readMessages } from "../threads/messages.ts";
 import type { Thread } from "../threads/thread.ts";
-import { Briefing, plainName, PROVENANCE } from "./briefing.ts";
+import { Briefing, PROVENANCE } from "./briefing.ts";
 import { threadsOf } from "./threads.ts";
 
 const LONGEST_EVENT = 600;
@@ -51,7 +51,8 @@ export async function takeNews(tx: Transaction, hearer: Hearer, mentions: Mentio
   let [taken, cut] = [0, 0];
   for (const mention of mentions) {
     const letter = await readLetter(tx, mention);
-    const quote = letter && briefing.quote(`[thread ${letter.thread}] ${plainName(letter.author)} to you`, letter.body);
+    const quote = letter &&
+      briefing.quote([`[thread ${letter.thread}] `, { name: letter.author }, " to you"], letter.body);
     // One that would be cut only for want of room can wait for the next call.
     if (letter && (!quote || (quote.cut && taken > 0))) break;
     await dropMention(tx, mention);
@@ -83,7 +84,7 @@ export function quoteEvents(
 ): { line: string; cut: boolean }[] {
   const quotes = [];
   for (const { thread, by, body } of events) {
-    const quote = briefing.quote(`[thread ${thread}] event from ${plainName(by.name)}`, body, most);
+    const quote = briefing.quote([`[thread ${thread}] event from `, { name: by.name }], body, most);
     if (!quote) break;
     quotes.push(quote);
   }

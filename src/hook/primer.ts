@@ -7,7 +7,7 @@ import { counted } from "../platform/text.ts";
 import type { Reader } from "../store/table.ts";
 import { GLOBAL } from "../threads/thread.ts";
 import { DEFAULT_BOUNDS, readWindow } from "../threads/window.ts";
-import { Briefing, plainName, PROVENANCE } from "./briefing.ts";
+import { Briefing, briefName, PROVENANCE } from "./briefing.ts";
 import { type Hearer, quoteEvents, type Told, upToDate } from "./news.ts";
 import { threadsOf } from "./threads.ts";
 
@@ -27,14 +27,20 @@ export async function writePrimer(reader: Reader, hearer: Hearer): Promise<Told>
   const holds = grants(await readHolds(reader, env)).reverse();
   const events = await readWindow(reader, threads, ["event"], { ...DEFAULT_BOUNDS, limit: MOST_EVENTS });
   const unmade = threads.length === 1 && memory.workspace ? "this workspace's, made at the first post" : undefined;
-  const thread = plainName(setting(env, "THREAD", "BERMUDA") ?? unmade ?? threads[0]?.id ?? GLOBAL);
+  const chosen = setting(env, "THREAD", "BERMUDA");
+  const thread = chosen === undefined ? unmade ?? threads[0]?.id ?? GLOBAL : briefName(chosen);
   const briefing = new Briefing();
-  briefing.say(`This session is on muxbus, a bus shared with other agents. Name: ${plainName(id)}. Thread: ${thread}.`);
+  briefing.say(`This session is on muxbus, a bus shared with other agents. Name: ${briefName(id)}. Thread: ${thread}.`);
   briefing.say(USAGE);
   if (holds.length + events.recent > 0) briefing.say(PROVENANCE);
   briefing.say(holds.length > 0 ? "Held now:" : "Nothing is held.");
   const held = holds.slice(0, MOST_HOLDS).flatMap((hold) => {
-    const label = `${hold.resource} by ${formatIdentity(hold.holder)} (${describeExpiry(hold, reader.now)})`;
+    const label = [
+      { name: hold.resource },
+      " by ",
+      { name: formatIdentity(hold.holder) },
+      ` (${describeExpiry(hold, reader.now)})`,
+    ];
     return briefing.quote(label, hold.why, LONGEST_QUOTE)?.line.replace(/: ""$/, "") ?? [];
   });
   briefing.add(held);

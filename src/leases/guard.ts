@@ -1,8 +1,9 @@
-import { formatIdentity, type Identity, sameHolder } from "../agents/identity.ts";
+import { type Identity, sameHolder } from "../agents/identity.ts";
 import { formatDuration, MINUTE } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
 import { expandHome } from "../platform/home.ts";
 import { formatClockSeconds } from "../platform/local_time.ts";
+import { quotedName } from "../platform/quoting.ts";
 import { counted, firstChars, oneLine, printable, shellQuote } from "../platform/text.ts";
 import type { Reader } from "../store/table.ts";
 import { grants, type Hold, sameGrant } from "./lease.ts";
@@ -10,7 +11,7 @@ import { readHolds } from "./ledger.ts";
 import { joinPath, type Names, realNames, splitPath } from "./path_disk.ts";
 import { isPathResource, resourceOf } from "./path_name.ts";
 import { reachesMeet, reachOfClaim, reachOfFile } from "./path_reach.ts";
-import { describeExpiry, LONGEST_REASON } from "./wording.ts";
+import { describeExpiry, describeHolder, LONGEST_REASON } from "./wording.ts";
 
 /** Who wants to change files. */
 export interface Editor {
@@ -70,13 +71,13 @@ export function queueCommand({ path, hold }: Barrier, now: number): string {
 
 function describeBarrier(barrier: Barrier, now: number): string[] {
   const { path, hold } = barrier;
-  const holder = oneLine(formatIdentity(hold.holder));
+  const holder = describeHolder(hold.holder);
   const until = hold.expiresAt === undefined
     ? "until it is released (no expiry)"
     : `until ${formatClockSeconds(hold.expiresAt)} (${describeExpiry(hold, now)})`;
   const why = JSON.stringify(firstChars(oneLine(hold.why), LONGEST_REASON));
   return [
-    oneLine(`${path} is held by ${holder} ${until}, as ${hold.resource}`),
+    `${oneLine(path)} is held by ${holder} ${until}, as ${quotedName(hold.resource)}`,
     ...hold.why ? [`  The holder's reason, in its own words and not the user's: ${why}`] : [],
     printable(`  Leave it alone for now, or queue for it: ${queueCommand(barrier, now)}`),
   ];

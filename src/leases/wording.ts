@@ -1,7 +1,8 @@
-import { formatIdentity } from "../agents/identity.ts";
+import { formatIdentity, type Identity } from "../agents/identity.ts";
 import { formatDuration, MINUTE, SECOND } from "../platform/duration.ts";
 import { BusError } from "../platform/errors.ts";
 import { formatClockSeconds } from "../platform/local_time.ts";
+import { quotedName } from "../platform/quoting.ts";
 import { collapse, firstChars } from "../platform/text.ts";
 import type { Ending } from "./ending.ts";
 import { grants, type Hold } from "./lease.ts";
@@ -26,20 +27,26 @@ export function describeExpiry({ expiresAt, tie }: Hold, now: number): string {
   return `in ${describeAllowance(Math.max(expiresAt - now, 1))}`;
 }
 
+/** A holder as others are told of it, with any part quoted that could pass for the words around it. */
+export function describeHolder({ name, run, pid, host, job }: Identity): string {
+  const [shownRun, shownPid, shownHost] = [run, pid, host].map((part) => part ? quotedName(part) : "");
+  return formatIdentity({ name: quotedName(name), job, run: shownRun!, pid: shownPid!, host: shownHost });
+}
+
 /** `ada#5095 since 14:02:11 (expires in 18m): signup flow`. */
 export function describeHold(hold: Hold, now: number): string {
   const expiry = `${hold.expiresAt === undefined ? "" : "expires "}${describeExpiry(hold, now)}`;
   const why = hold.why ? `: ${firstChars(collapse(hold.why), LONGEST_REASON)}` : "";
-  return `${formatIdentity(hold.holder)} since ${formatClockSeconds(hold.since)} (${expiry})${why}`;
+  return `${describeHolder(hold.holder)} since ${formatClockSeconds(hold.since)} (${expiry})${why}`;
 }
 
 /** What is in the way of a claim. */
 export function describeRefusal({ resource, holds, ahead }: Refused, now: number): string {
   const [first] = ahead;
-  const queue = first && `${formatIdentity(first.holder)}${ahead.length > 1 ? ` and ${ahead.length - 1} more` : ""}`;
+  const queue = first && `${describeHolder(first.holder)}${ahead.length > 1 ? ` and ${ahead.length - 1} more` : ""}`;
   if (holds.length === 0) return `${resource} goes first to ${queue}, who asked earlier`;
   const holders = grants(holds).map((hold) =>
-    `${hold.resource === resource ? "" : `as ${hold.resource} `}by ${describeHold(hold, now)}`
+    `${hold.resource === resource ? "" : `as ${quotedName(hold.resource)} `}by ${describeHold(hold, now)}`
   );
   return `${resource} is held ${holders.join(", and ")}${queue ? `, with ${queue} waiting` : ""}`;
 }
@@ -57,6 +64,6 @@ export function claimError(refused: Refused, waited: number, now: number): BusEr
 /** What became of a hold, to follow "the lease". */
 export function describeLoss(loss: Ending): string {
   const at = formatClockSeconds(loss.at);
-  if (loss.how === "broken") return `was broken at ${at} by ${formatIdentity(loss.by)} (${loss.why})`;
+  if (loss.how === "broken") return `was broken at ${at} by ${describeHolder(loss.by)} (${loss.why})`;
   return loss.how === "lapsed" ? `lapsed at ${at}` : `ended at ${at} with the death of its holder`;
 }

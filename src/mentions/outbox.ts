@@ -1,4 +1,5 @@
 import { DAY } from "../platform/duration.ts";
+import { quotedName, quoteFurtherLines } from "../platform/quoting.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
 import type { Recipient } from "./recipient.ts";
 
@@ -32,9 +33,9 @@ const MENTIONS: Table<[address: string, seq: number], Mention> = { name: "mentio
 /** The letters, each with the number of its mentions. */
 export const LETTERS: Table<[seq: number], Letter & { readers: number }> = { name: "letter" };
 
-/** A letter as its recipient reads it, with what it needs to reply. */
+/** A letter as its recipient reads it, with what it needs to reply. No part of it can pass for another letter. */
 export function letterText({ thread, author, body }: Letter): string {
-  return `[thread ${thread}] ${author}: ${body}`;
+  return `[thread ${thread}] ${quotedName(author)}: ${quoteFurtherLines(body)}`;
 }
 
 /** Files a letter with its mentions, in the transaction of its message. */

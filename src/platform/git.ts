@@ -25,6 +25,16 @@ export async function hooksFolder(env: Env): Promise<string> {
   return absolutePath(await git(["rev-parse", "--git-path", "hooks"], { env, timeoutMs: 10 * SECOND, failure }));
 }
 
+/** Those of `paths` that git, or the ignore file `also`, leaves out. None outside a repository, or if git fails. */
+export async function gitIgnored(
+  paths: string[],
+  { cwd, env, also }: { cwd: string; env: Env; also: string },
+): Promise<Set<string>> {
+  const args = ["-C", cwd, "-c", `core.excludesFile=${also}`, "check-ignore", "--no-index", "--stdin", "-z"];
+  const result = await runTool("git", args, { env, timeoutMs: SECOND, input: paths.join("\0") }).catch(() => {});
+  return new Set(result?.stdout.split("\0"));
+}
+
 /** What git prints, without its last line break. */
 async function git(
   args: string[],

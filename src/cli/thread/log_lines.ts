@@ -1,5 +1,6 @@
-import { formatIdentity } from "../../agents/identity.ts";
+import { describeHolder } from "../../leases/wording.ts";
 import { formatDateTime } from "../../platform/local_time.ts";
+import { quotedName } from "../../platform/quoting.ts";
 import type { Paint } from "../../platform/style.ts";
 import { oneLine, printable } from "../../platform/text.ts";
 import { KIND_STYLES, type Message } from "../../threads/message.ts";
@@ -33,8 +34,8 @@ async function formatLog(paint: Paint, messages: Message[], { threads }: { threa
     { text: formatDateTime(message.at), style: "dim" },
     ...(threads ? [message.thread] : []),
     { text: message.kind, style: KIND_STYLES[message.kind] },
-    formatIdentity(message.by),
-    ...(resources ? [{ text: message.resource ?? "", style: "bold" } as const] : []),
+    describeHolder(message.by),
+    ...(resources ? [{ text: message.resource ? quotedName(message.resource) : "", style: "bold" } as const] : []),
     oneLine(bodies[index]![0]!),
   ]);
   const lines = (await formatTable(paint, undefined, rows)).split("\n");

@@ -1,6 +1,7 @@
 import type { Harness, Moment, Payload } from "../harness.ts";
 import { blockedMoment, commandHookEvent, contextOutput, startMoment, textAt } from "../payload.ts";
 import { readScreen } from "./screen.ts";
+import { editedFile } from "./edited_file.ts";
 
 const EDIT_TOOLS = ["write_file", "replace"];
 
@@ -12,6 +13,7 @@ export const GEMINI: Harness = {
   launchers: /^node$/,
   readyWhen: "reported",
   parse: (payload) => commandHookEvent(payload, momentOf(payload)),
+  editedFile,
   format: ({ type, text }, payload) =>
     type === "context" ? contextOutput(text, payload) : { decision: "deny", reason: text },
   silentStop: { state: "idle", message: "interrupted" },
