@@ -1,1 +1,33 @@
-export { readScreen } from "../read_screen.ts";
+import { type Cell, filled, type Screen, type ScreenReading, textOf } from "../screen.ts";
+import { readDialog, readFloatingDialog } from "./dialog.ts";
+import { findInputBox, isBusy } from "./input_box.ts";
+
+// What the last rows of a screen say where something else has the keyboard. These only name a refusal.
+const VIEWS: [RegExp, string][] = [
+  [/^ *(reverse-i-search|Find):/m, "a search"],
+  [/^ *Browsing\b/m, "the choice of a prompt to rewind to"],
+  [/› Ask a follow-up|\bSide\b.* from main/, "a side conversation"],
+  [/› Viewing sub-agent|`\/root\//, "a subagent's thread"],
+  [/\benter open · n new\b/, "the command centre"],
+  [/\bq close\b|\bmark text\b|\benter (expand|copy)\b/, "the transcript"],
+  [/\besc (· )?(back|cancel|clear|close|dismiss|exit)\b/i, "a panel"],
+];
+
+/** Reads a screen of Codex. */
+export function readScreen({ lines: whole, cursor }: Screen): ScreenReading {
+  const lines = withoutSidebar(whole);
+  const rows = lines.map((line) => textOf(line).trimEnd());
+  const box = findInputBox({ lines, cursor }, rows);
+  const menu = readDialog(lines) ?? (box?.draft === "" ? undefined : readFloatingDialog(lines));
+  if (menu) return { menu };
+  if (box) return isBusy(box, lines) ? { draft: box.draft, busy: true } : { draft: box.draft };
+  const end = filled(whole.map(textOf)).slice(-6).join("\n");
+  const view = VIEWS.find(([pattern]) => pattern.test(end))?.[1];
+  return view ? { view } : {};
+}
+
+// In a wide pane, a side conversation or a diff stands to the right of a line that runs down the whole screen.
+function withoutSidebar(lines: Cell[][]): Cell[][] {
+  const edges = lines.map((line) => line.findIndex(({ char, dim }) => char === "│" && dim));
+  return edges.includes(-1) ? lines : lines.map((line, row) => line.slice(0, edges[row]));
+}
