@@ -7,16 +7,16 @@
 //   ╹▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀     blank in a transparent theme
 //    the footer                    never at the left edge, where a shell or the debug console would write
 import { type Cell, type Cursor, filled, type Screen, type ScreenReading, textOf } from "../screen.ts";
-import { besideBar, isInk, sameInk, sidebarColumn } from "./panel.ts";
+import { besideBar, isInk, paragraphTop, sameInk, sidebarColumn } from "./panel.ts";
 
 /** The hint in an empty box. */
-export const PLACEHOLDER: RegExp = /^(Ask anything|Run a command)(…|\.\.\.)/;
+export const PLACEHOLDER: RegExp = /^(Ask anything|Run a command)(…|\.\.\.)\s"[^"]*"?$/;
 
 /** The signs of a running turn, under the box. */
 export const BUSY: RegExp = /\besc (again )?(to )?interrupt\b|(^|\s)([■⬝]{8}|\[⋯\])/;
 
 // Older releases have a second space in place of the dot.
-const AGENT_AND_MODEL = /^ {2}\S+(?: \S+)*?(?: · | {2})(?=\S)/;
+const BEFORE_MODEL = /^ {2}(\S[^·]*· *|\S+ {2})(?=\S)/;
 const SHELL_MODE = /^ {2}Shell(\s{2}|\s*$)/;
 
 /** Reads the full-screen input box. Gives nothing unless it is whole, and the lowest thing on the screen. */
@@ -31,18 +31,19 @@ export function readInputBox({ lines, cursor }: Screen): ScreenReading | undefin
 
   // A completion list stands on the box, with the same bar but a narrower margin.
   const top = rows.findLastIndex((row, index) => index < last && !/^ *┃( {2}|\s*$)/.test(row.slice(0, right))) + 1;
-  const [above, ...text] = lines.slice(top, last + 1).map((line) => besideBar(line, bar, right));
-  const [below, label] = text.splice(-2);
-  if (!above || !below || !label || text.length === 0 || [...above, ...below].some(isInk)) return undefined;
+  const [above = [], ...inside] = lines.slice(top, last + 1).map((line) => besideBar(line, bar, right));
+  // In a narrow pane each word of the label wraps by itself.
+  const labelTop = paragraphTop(inside, inside.findLastIndex((line) => line.some(isInk)));
+  if (labelTop < 2 || above.some(isInk)) return undefined;
+  const [text, label] = [inside.slice(0, labelTop - 1), inside[labelTop]!];
 
   const shell = SHELL_MODE.test(textOf(label));
-  const start = shell ? 2 : AGENT_AND_MODEL.exec(textOf(label))?.[0].length ?? -1;
-  const model = label[start];
+  const model = label[shell ? 2 : BEFORE_MODEL.exec(textOf(label))?.[0].length ?? -1];
   // A floating dialog shades the label, or else lies over it in a colour of its own.
   if (!model || model.shaded || model.background !== label[0]?.background) return undefined;
   if (cursor && (cursor.row <= top || cursor.row > top + text.length)) return undefined;
   // It would swallow Enter.
-  if (label[start - 2]?.char === "·" && sameInk(label[start - 2], model)) return { view: "a pending leader key" };
+  if (sameInk(label.find(({ char }) => char === "·"), model)) return { view: "a pending leader key" };
 
   const within = cursor && { row: cursor.row - top - 1, column: cursor.column - bar - 3 };
   const draft = (shell ? "!" : "") + typedIn(text.map((line) => line.slice(2)), model, within);

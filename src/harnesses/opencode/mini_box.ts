@@ -2,9 +2,9 @@
 // status line or a completion list.
 import { type Screen, type ScreenReading, textOf } from "../screen.ts";
 import { BUSY, PLACEHOLDER } from "./input_box.ts";
-import { isInk } from "./panel.ts";
 
-const STATUS = /^ ([A-Z][A-Z\d_-]*)( |$)/;
+// A narrow pane has the badge alone. An editor's status line has a badge too, but ends otherwise.
+const STATUS = /^ ([A-Z][A-Z\d_-]*)($|\s.* (cmd|normal)$|\s.*\binterrupt\b|\s+[■⬝]{8}|\s+Shell mode$)/;
 const COMPLETION = /^([/@]|No matching items)/;
 const COMPLETED = /^\/\S*$|(^|\s)@\S*$/;
 
@@ -20,10 +20,8 @@ export function readMiniBox({ lines, cursor }: Screen): ScreenReading | undefine
   if (COMPLETED.test(text) && under.every((row) => COMPLETION.test(row))) return { draft: text };
 
   const [, mode] = STATUS.exec(rows[last] ?? "") ?? [];
-  const [badge, beside] = [lines[last]?.[0], lines[last]?.findLast(isInk)];
-  if (!mode || under.length > 1 || !badge?.background || !beside?.background) return undefined;
-  if (!/ (cmd|normal)$/.test(rows[last]!) && !BUSY.test(rows[last]!)) return undefined;
-  const hinted = PLACEHOLDER.test(text) && lines[top]?.[0]?.foreground === beside.foreground;
+  if (!mode || under.length > 1 || !lines[last]?.[0]?.background) return undefined;
+  const hinted = PLACEHOLDER.test(text) && !cursor?.column;
   const blanks = cursor && (cursor.column > 0 || cursor.row < gap - 1) ? " " : "";
   const draft = (mode === "SHELL" ? "!" : "") + (hinted ? "" : text || blanks);
   return BUSY.test(rows[last]!) ? { draft, busy: true } : { draft };

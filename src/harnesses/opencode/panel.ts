@@ -36,3 +36,8 @@ export function singledOut<T>(items: T[], ...tests: ((item: T) => boolean)[]): n
   const test = tests.find((each) => items.filter(each).length === 1);
   return test ? items.findIndex(test) : -1;
 }
+
+/** The first line of the paragraph that ends at line `last`. */
+export function paragraphTop(lines: Cell[][], last: number): number {
+  return lines.findLastIndex((line, index) => index < last && !line.some(isInk)) + 1;
+}

@@ -1,19 +1,21 @@
 import { menuOptions } from "../menu.ts";
 import { type Cell, type Menu, type MenuOption, textOf } from "../screen.ts";
-import { isInk, sameInk, singledOut, wordsOf } from "./panel.ts";
+import { isInk, paragraphTop, sameInk, singledOut, wordsOf } from "./panel.ts";
 
-const HELP = /^(⇆ tab )?(↑↓ select )?enter (submit|toggle|confirm|save)( esc\b.*)?$/;
+// A narrow pane wraps the help line column by column, which shuffles its words.
+const HELP_WORD = /^(⇆|tab|↑↓|select|enter|submit|toggle|confirm|save|esc|dismiss|cancel)$/;
 const ROW = /^ {2}(\d{1,2})\. (?:\[(.)\] )?(?=\S)/;
 const OWN_ANSWER = "Type your own answer";
 
 /** Reads a question of the model's, or the review of the answers. `hasCursor` tells that a text field is open. */
 export function readQuestion(panel: Cell[][], hasCursor: boolean): Menu | undefined {
   const helpTop = paragraphTop(panel, panel.length - 1);
-  const [help, tabs, list] = HELP.exec(wordsOf(panel.slice(helpTop))) ?? [];
-  if (!help) return undefined;
+  const help = wordsOf(panel.slice(helpTop)).split(" ");
+  if (!help.includes("enter") || !help.includes("esc") || !help.every((word) => HELP_WORD.test(word))) return undefined;
+  const [tabs, list] = [help.includes("tab"), help.includes("↑↓")];
   const body = panel.slice(0, helpTop);
   const muted = panel.at(-1)!.findLast(isInk);
-  const menu = list ? readList(body, muted, hasCursor) : readReview(body);
+  const menu = tabs && !list ? readReview(body) : readList(body, muted, hasCursor || !list);
   if (!menu?.options.length) return menu ?? { options: [] };
 
   const byKey: Omit<MenuOption, "key">[] = [
@@ -31,7 +33,7 @@ function readReview(body: Cell[][]): Menu | undefined {
   return { question: `Review: ${wordsOf(body.slice(title + 1))}`, options: menuOptions([{ label: "Submit" }], 0) };
 }
 
-function readList(body: Cell[][], muted: Cell | undefined, hasCursor: boolean): Menu | undefined {
+function readList(body: Cell[][], muted: Cell | undefined, fieldIsOpen: boolean): Menu | undefined {
   const first = body.findLastIndex((line) => ROW.exec(textOf(line))?.[1] === "1");
   if (first < 0) return undefined;
   const asked = body.findLastIndex((line, index) => index < first && line.some(isInk));
@@ -52,7 +54,7 @@ function readList(body: Cell[][], muted: Cell | undefined, hasCursor: boolean): 
   const field = body.slice(rows.at(-1)!.index + 1);
   const isTyping = rows[selected]?.label === OWN_ANSWER &&
     (wordsOf(field) === OWN_ANSWER || field.flat().some((cell) => isInk(cell) && !sameInk(cell, muted)));
-  return { question, options: hasCursor || isTyping ? [] : menuOptions(rows, selected) };
+  return { question, options: fieldIsOpen || isTyping ? [] : menuOptions(rows, selected) };
 }
 
 // A long label goes on in its own colour. The description under it is muted.
@@ -61,8 +63,4 @@ function labelOf([line = [], ...rest]: Cell[][], column: number): string {
   if (label.startsWith(OWN_ANSWER)) return OWN_ANSWER;
   const end = rest.findIndex((next) => next.findIndex(isInk) < 5 || !sameInk(next.find(isInk), line[column]));
   return wordsOf([line.slice(column), ...rest.slice(0, end < 0 ? undefined : end)]).replace(/ ✓$/, "");
-}
-
-function paragraphTop(lines: Cell[][], last: number): number {
-  return lines.findLastIndex((line, index) => index < last && !line.some(isInk)) + 1;
 }

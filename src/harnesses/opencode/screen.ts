@@ -9,6 +9,7 @@ const FILTER = /\s{2}Search\b/;
 
 const VIEWS: [name: string, pattern: RegExp][] = [
   ["a subagent's session", /^\s*┃.*\sParent\s.*\sPrev\s/m],
+  ["a subagent's session", /^┃ \S /m],
   ["the diff viewer", /^ Diff .* files?\s*$/m],
   ["the debug console", /\sConsole( \(Focused\))?\s+\[Copy/],
 ];
