@@ -52,6 +52,8 @@ export interface Menu {
   question?: string;
   /** Empty if they could not be made out. */
   options: MenuOption[];
+  /** It asks nothing new: its `deny` completes the denial that opened it. */
+  confirmsDenial?: boolean;
 }
 
 /** What a coding agent's screen shows: at most one of `menu`, `draft` and `view`. With none, the screen is unknown. */

@@ -54,8 +54,19 @@ export function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions
     const byDigit = showsNumber(sight, choice) && (!harness || (!choice.keys && options.force));
     const [ready, key] = byDigit ? [sight, choice.key] : await pointAt(sight, choice, options);
     await press(ready, key, options);
-    return await awaitAnswer(ready, choice, options);
+    const answered = await awaitAnswer(ready, choice, options);
+    return choice.effect === "deny" && answered.asksAgain && await confirmDenial(pane, options) || answered;
   });
+}
+
+/** opencode asks for a reason before it turns some requests down, and stays blocked until it has one or none. */
+async function confirmDenial(pane: PaneRef, options: AnswerOptions): Promise<Answered | undefined> {
+  const sight = await look(pane, options);
+  if ("outcome" in sight || !sight.reading.menu?.confirmsDenial) return undefined;
+  const denial = sight.reading.menu.options.find(({ effect }) => effect === "deny");
+  if (!denial) return undefined;
+  await press(...await pointAt(sight, denial, options), options);
+  return await awaitAnswer(sight, denial, options);
 }
 
 /** Moves the pointer one row at a time. Returns the sight that shows it on the option, and the key that chooses it. */

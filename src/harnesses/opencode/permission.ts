@@ -50,6 +50,7 @@ export function readRejection(panel: Cell[][]): Menu | undefined {
   const isEmpty = field.replaceAll(REASON, "").trim() === "";
   return {
     question: "Reject permission",
+    confirmsDenial: true,
     options: isEmpty ? menuOptions([{ label: "Reject with no reason", effect: "deny" }], 0) : [],
   };
 }
