@@ -25,16 +25,17 @@ export function readInputBox({ lines, cursor }: Screen): ScreenReading | undefin
   const last = rows.findLastIndex((row) => /^ +┃/.test(row));
   const bar = rows[last]?.indexOf("┃") ?? -1;
   const [edge = "", ...footer] = rows.slice(last + 1);
-  if (last < 0 || filled(footer).length === 0 || footer.some((row) => /^\S/.test(row))) return undefined;
+  if (last < 0 || footer.some((row) => /^\S/.test(row))) return undefined;
   const right = new RegExp(`^ {${bar}}╹▀+`).exec(edge)?.[0].length ?? sidebarColumn(lines);
   if (!/^( *╹▀+)?\s*$/.test(edge.slice(0, right))) return undefined;
+  if (filled(footer.map((row) => row.slice(0, right))).length === 0) return undefined;
 
   // A completion list stands on the box, with the same bar but a narrower margin.
   const top = rows.findLastIndex((row, index) => index < last && !/^ *┃( {2}|\s*$)/.test(row.slice(0, right))) + 1;
   const [above = [], ...inside] = lines.slice(top, last + 1).map((line) => besideBar(line, bar, right));
   // In a narrow pane each word of the label wraps by itself.
-  const labelTop = paragraphTop(inside, inside.findLastIndex((line) => line.some(isInk)));
-  if (labelTop < 2 || above.some(isInk)) return undefined;
+  const labelTop = paragraphTop(inside, inside.length - 1);
+  if (labelTop < 2 || above.some(isInk) || !inside.at(-1)?.some(isInk)) return undefined;
   const [text, label] = [inside.slice(0, labelTop - 1), inside[labelTop]!];
 
   const shell = SHELL_MODE.test(textOf(label));

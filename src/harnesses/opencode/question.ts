@@ -3,15 +3,15 @@ import { type Cell, type Menu, type MenuOption, textOf } from "../screen.ts";
 import { isInk, paragraphTop, sameInk, singledOut, wordsOf } from "./panel.ts";
 
 // A narrow pane wraps the help line column by column, which shuffles its words.
-const HELP_WORD = /^(⇆|tab|↑↓|select|enter|submit|toggle|confirm|save|esc|dismiss|cancel)$/;
+const HELP = /^( +((⇆|tab|↑↓|select|enter|submit|toggle|confirm|save|esc|dismiss|cancel)( +|$))+| *)$/;
 const ROW = /^ {2}(\d{1,2})\. (?:\[(.)\] )?(?=\S)/;
 const OWN_ANSWER = "Type your own answer";
 
 /** Reads a question of the model's, or the review of the answers. `hasCursor` tells that a text field is open. */
 export function readQuestion(panel: Cell[][], hasCursor: boolean): Menu | undefined {
-  const helpTop = paragraphTop(panel, panel.length - 1);
+  const helpTop = panel.findLastIndex((line) => !HELP.test(textOf(line))) + 1;
   const help = wordsOf(panel.slice(helpTop)).split(" ");
-  if (!help.includes("enter") || !help.includes("esc") || !help.every((word) => HELP_WORD.test(word))) return undefined;
+  if (!help.includes("enter") || !help.includes("esc")) return undefined;
   const [tabs, list] = [help.includes("tab"), help.includes("↑↓")];
   const body = panel.slice(0, helpTop);
   const muted = panel.at(-1)!.findLast(isInk);
@@ -20,7 +20,7 @@ export function readQuestion(panel: Cell[][], hasCursor: boolean): Menu | undefi
 
   const byKey: Omit<MenuOption, "key">[] = [
     // Enter only ticks a row of a multi-select question.
-    ...(tabs && list ? [{ label: "Next (Tab)", keys: ["tab"] }] : []),
+    ...(tabs && list ? [{ label: "Next (Right)", keys: ["right"] }] : []),
     { label: "Dismiss (Esc)", keys: ["escape"], effect: "deny" },
   ];
   const added = byKey.map((option, index) => ({ key: String(menu.options.length + index + 1), ...option }));

@@ -15,10 +15,14 @@ export const opencode: Driver = {
       provider: {
         anthropic: { options: { baseURL: `${url}/v1`, apiKey: DUMMY_KEY }, models: { mock: { name: "Mock" } } },
       },
-      permission: { bash: { "*": "ask" }, edit: "ask" },
+      permission: { bash: { "*": "ask" }, edit: "ask", webfetch: "ask" },
     },
+    // A pending leader key would lapse in two seconds.
+    ".config/opencode/tui.json": { leader_timeout: 600_000 },
   }),
-  env: () => ({
+  env: ({ home }) => ({
+    // A view that opens an editor writes this script first.
+    EDITOR: `sh ${home}/.config/opencode/editor.sh`,
     OPENCODE_DISABLE_MODELS_FETCH: "1",
     OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
     OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
