@@ -4,6 +4,7 @@ import { refusalError } from "../panes/guards.ts";
 import { look } from "../panes/sight.ts";
 import { SECOND } from "../platform/duration.ts";
 import { sleep } from "../platform/timers.ts";
+import { stateAfterAnswer } from "./corrections.ts";
 import type { AgentDetail } from "./methods.ts";
 import type { Roster } from "./roster.ts";
 import { typingTo } from "./send.ts";
@@ -45,7 +46,7 @@ export async function approve(roster: Roster, target: Target, { answer, force, w
   if (result.outcome === "refused") throw refusalError(result, target.id);
   // No agent reports an answered dialog. Its own next report may already be in, and must not be overwritten.
   if (before?.state === "blocked" && !result.asksAgain && (wait || result.outcome === "answered")) {
-    const report = { id: before.id, state: "working", message: "", if_position: before.position };
+    const report = { id: before.id, state: stateAfterAnswer(before), message: "", if_position: before.position };
     await roster.call("agent.report", report).catch(() => {});
   }
   return { before, asksAgain: result.asksAgain };

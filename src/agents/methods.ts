@@ -5,12 +5,14 @@ import { lookupParams, reportParams, waitParams } from "./params.ts";
 import type { Policy } from "./policy.ts";
 import { applyReport, findAgent, listAgents, removeAgent, unknownAgent } from "./records.ts";
 import type { Registry } from "./registry.ts";
+import type { SessionMemory } from "./session_memory.ts";
 import { waitForState } from "./wait.ts";
 
 /** An agent as a caller that asked for `detail` gets it. */
 export interface AgentDetail extends AgentJson, Pick<Agent, "place" | "process" | "hooked"> {
   /** The journal position of its last report. */
   position?: number;
+  memory?: Pick<SessionMemory, "hosting">;
 }
 
 /** The result of each method. */
@@ -93,5 +95,8 @@ async function requireAgent(reader: Reader, id: string, policy: Policy): Promise
 
 function shown(agent: Agent, detail: boolean): AgentDetail {
   const { place, process, hooked } = agent;
-  return detail ? { ...agentJson(agent), place, process, hooked, position: positionOf(agent) } : agentJson(agent);
+  const memory = agent.memory?.hosting && { hosting: agent.memory.hosting };
+  return detail
+    ? { ...agentJson(agent), place, process, hooked, memory, position: positionOf(agent) }
+    : agentJson(agent);
 }

@@ -1,18 +1,18 @@
-import { findHarness } from "../harnesses/harnesses.ts";
 import type { ScreenReading } from "../harnesses/screen.ts";
 import { look } from "../panes/sight.ts";
 import { SECOND } from "../platform/duration.ts";
 import { hostName } from "../platform/host.ts";
-import { type Agent, isInTurn, positionOf, type Report } from "./agent.ts";
+import { type Agent, positionOf } from "./agent.ts";
+import { correctionFor, mayBeUntold } from "./corrections.ts";
 import { journalEnd } from "./journal.ts";
 import { hasExited } from "./liveness.ts";
 import { applyReport, findAgent, listAgents } from "./records.ts";
 import type { Registry } from "./registry.ts";
 
+export { correctionFor };
+
 const QUIET_MS = 1500;
 const LONGEST_PAUSE_MS = 8 * SECOND;
-
-type Correction = Pick<Report, "state" | "message">;
 
 interface Watch {
   position: number;
@@ -21,20 +21,7 @@ interface Watch {
   suspected?: string | null;
 }
 
-/** The state that a screen shows, if the agent's record says otherwise. */
-export function correctionFor(agent: Agent, { menu, busy, draft }: ScreenReading): Correction | undefined {
-  if (agent.state === "unknown") return draft === undefined || menu || busy ? undefined : { state: "idle" };
-  if (menu) return agent.state === "blocked" ? undefined : { state: "blocked", message: "awaiting an answer" };
-  if (busy) return agent.state === "working" ? undefined : { state: "working", message: agent.memory?.task ?? "" };
-  return draft === undefined ? undefined : findHarness(agent.agent ?? "")?.silentStop;
-}
-
-/** Whether an agent is in a state that it can leave with no event. */
-function mayBeUntold({ state, hooked, agent }: Agent): boolean {
-  return state === "unknown" ? findHarness(agent ?? "")?.readyWhen === "drawn" : isInTurn(state) && Boolean(hooked);
-}
-
-/** Mends the states that no hook reports: after Esc, an answered or refused dialog, a failed request, or a silent start. */
+/** Mends the states that no hook reports, by looks at the screens of silent agents. */
 export class ScreenCheck {
   readonly #registry: Registry;
   #watches = new Map<string, Watch>();
@@ -46,18 +33,19 @@ export class ScreenCheck {
   }
 
   /**
-   * Looks at the pane of each agent that has been silent in the middle of a turn; the longer, the more rarely. Returns
-   * whether any agent is in the middle of one.
+   * Looks at the pane of each agent whose state may be wrong and that has been silent; the longer, the more rarely. Returns
+   * whether there is any such agent.
    */
   async round(): Promise<boolean> {
     const { store, env, policy } = this.#registry;
     await store.read(async (reader) => {
       if (journalEnd(reader) === this.#readAt) return;
       const agents = await listAgents(reader, policy);
-      this.#running = agents.filter((agent) => mayBeUntold(agent) && agent.place?.host === hostName(env));
+      this.#running = agents.filter((agent) => agent.place ? agent.place.host === hostName(env) : agent.memory?.ending);
       this.#readAt = journalEnd(reader);
     });
     const now = store.now();
+    this.#running = this.#running.filter((agent) => mayBeUntold(agent, now));
     this.#watches = new Map(this.#running.map((agent) => {
       const watch = this.#watches.get(agent.id);
       const position = positionOf(agent);
@@ -71,18 +59,32 @@ export class ScreenCheck {
     return this.#running.length > 0;
   }
 
-  async #check(agent: Agent, watch: Watch, now: number): Promise<void> {
-    const { store, env, policy } = this.#registry;
-    const sight = hasExited(agent, env) ? undefined : await look(agent.place!, { env, addressee: () => agent });
-    const correction = sight && "reading" in sight ? correctionFor(agent, sight.reading) : undefined;
+  async #check({ id }: Agent, watch: Watch, now: number): Promise<void> {
+    const { store, policy } = this.#registry;
+    // What its hooks remember changes with no report.
+    const agent = await store.read((reader) => findAgent(reader, id, policy));
+    if (!agent) return;
+    const reading = await this.#read(agent);
+    const correction = reading && correctionFor(agent, reading, now);
     if (correction && correction.state === watch.suspected) {
+      const { remember, ...change } = correction;
       await store.transact(async (tx) => {
-        // The record may have been removed during the look.
-        if (!await findAgent(tx, agent.id, policy)) return;
-        await applyReport(tx, { id: agent.id, ...correction, ifPosition: watch.position }, policy);
+        // The record may have been removed during the look, or have learnt of a subagent.
+        const fresh = await findAgent(tx, id, policy);
+        if (!fresh || JSON.stringify(fresh.memory) !== JSON.stringify(agent.memory)) return;
+        const memory = fresh.memory && { ...fresh.memory, ...remember };
+        await applyReport(tx, { id, ...change, memory, ifPosition: watch.position }, policy);
       });
     }
     watch.suspected = correction?.state;
     watch.nextAt = correction ? now : now + Math.min((now - agent.updated) / 10, LONGEST_PAUSE_MS);
+  }
+
+  async #read(agent: Agent): Promise<ScreenReading | undefined> {
+    const { env } = this.#registry;
+    if (hasExited(agent, env)) return undefined;
+    if (!agent.place) return {};
+    const sight = await look(agent.place, { env, addressee: () => agent });
+    return "reading" in sight ? sight.reading : undefined;
   }
 }

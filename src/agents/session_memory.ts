@@ -1,4 +1,20 @@
 import type { WorkspaceRef } from "../panes/workspace.ts";
+import type { ProcessRef } from "../platform/processes.ts";
+import type { Ending, Subagent } from "./subagents.ts";
+
+/** Where an agent's session runs once it is in its program's background host. */
+export interface Hosting {
+  /** The host's id for it. */
+  job: string;
+  /** The process that runs it. The record's own is the one that shows it in its pane, for as long as that runs. */
+  process?: ProcessRef;
+  /** The file that tells whether a terminal shows it. */
+  status: string;
+  /** Its session before the move, which ends when the program in its pane does. */
+  from?: string;
+  /** The pid by which it held leases before the move, and still does. */
+  holderPid?: string;
+}
 
 /** What an agent's hooks must remember from one call to the next. It is kept in the agent's record. */
 export interface SessionMemory {
@@ -16,6 +32,13 @@ export interface SessionMemory {
   inShell?: boolean;
   /** How many subagents run whose events look like its own. */
   delegations?: number;
+  /** Its subagents that can be told apart. */
+  subagents?: Subagent[];
+  /** Whose dialogs are open, while it is `blocked`: the ids of subagents, and "" for its own. */
+  askers?: string[];
+  /** Its own turn has ended like this, though its work has not. */
+  ending?: Ending;
+  hosting?: Hosting;
   /** Its turn was made to go on, so a prompt that follows is not a new turn. */
   continued?: boolean;
   /** The turn that runs, which has no id until its first event, and whether a prompt waits behind it. */

@@ -9,6 +9,8 @@ export type Payload = Record<string, unknown>;
 export type Moment =
   /** A session began: in a new process, or in place of the one before as after `/clear`. */
   | { type: "start"; fresh: boolean }
+  /** Its conversation goes on as it was, in a background host and under a new session id. */
+  | { type: "moved" }
   /** Its context was compacted. */
   | { type: "compacted" }
   /** A turn began. A prompt that the program made itself is not `typed`. */
@@ -19,15 +21,67 @@ export type Moment =
   | { type: "toolDone"; delegates?: boolean }
   /** It works, and there is no more to say. */
   | { type: "busy" }
-  | { type: "blocked"; message: string }
+  /** A dialog opened. A `reminder` is of one that is open, and does not say whose. */
+  | { type: "blocked"; message: string; reminder?: boolean }
   /** A turn ended. If it `canContinue`, a reply can make it go on. An `echo` repeats an end that may be known. */
   | { type: "stop"; message: string; canContinue: boolean; echo?: boolean }
   /** A person cut the turn short. */
   | { type: "interrupt" }
   /** A session ended. With `exit`, its program did too. */
   | { type: "end"; exit?: boolean }
-  /** A subagent's session began, whose later events are told apart only by its id. */
-  | { type: "child" };
+  /** A subagent began. With a `parent`, it is a session of its own, whose later events are told apart only by its id. */
+  | { type: "child"; parent?: string };
+
+/** What an agent's own event tells of its subagents, by their ids. */
+export interface SubagentNews {
+  /** This one was started, and the agent goes on without it. */
+  started?: string;
+  /** One is about to be started or `resumed`, and only its own events will tell which. */
+  expected?: "new" | "resumed";
+  /** The agent is being given the results of these. */
+  read?: string[];
+  /** All that are at work now. */
+  running?: string[];
+}
+
+/** How a subagent's work ended, by its log. */
+export interface LoggedEnd {
+  /** Epoch milliseconds. */
+  at: number;
+  outcome: "finished" | "failed" | "interrupted";
+}
+
+/** How to follow subagents whose own events tell when they begin and end. */
+export interface SubagentWays {
+  /** A result starts a turn of the agent, if it has none running. */
+  wakeAgent?: boolean;
+  /** Reads an end that has no event. Undefined while the subagent works. */
+  endInLog?(log: string): LoggedEnd | undefined;
+}
+
+/** A session in a program's background host, which has no pane, and the variables of whoever started the host. */
+export interface HostedSession {
+  /** The host's id for it, which outlasts a change of session. */
+  job: string;
+  /** The session that it continues, for a while after the move. */
+  movedFrom?: string;
+  /** It was started ahead of need, and is nobody's until its first prompt. */
+  spare: boolean;
+  /** The process that runs it. */
+  pid: number;
+  /** The file in which the program says whether a terminal shows it. */
+  status: string;
+}
+
+/** How to follow sessions into a program's background host. */
+export interface HostWays {
+  /** The hosted session that a hook runs for, if it does. */
+  sessionOf(env: Env, session: string | undefined): HostedSession | undefined;
+  /** Sets variables for the session's shell commands. It works only as the session starts. */
+  exportVariables(env: Env, variables: Record<string, string>): void;
+  /** Whether the session is on show in some terminal, by its `status` file. */
+  isOnShow(status: string): boolean;
+}
 
 /** One call of a hook. */
 export interface HookEvent {
@@ -36,8 +90,9 @@ export interface HookEvent {
   cwd?: string;
   /** The id of the turn that runs, from a program that announces a prompt as it is queued and not as it is read. */
   turn?: string;
-  /** It comes from a subagent, so it says nothing of the agent's own state. */
-  subagent: boolean;
+  /** The subagent that it comes from, and the file where that logs its work. */
+  subagent?: { id: string; log?: string };
+  subagents?: SubagentNews;
 }
 
 /** What a hook can answer. */
@@ -78,6 +133,10 @@ export interface Harness {
   silentStop?: { state: "idle" | "done"; message: string };
   /** Its session starts before it has a prompt, and cannot be given context then. */
   deafAtStart?: boolean;
+  /** Absent if only the agent's own events tell of its subagents. */
+  subagents?: SubagentWays;
+  /** Absent if it has no background host. */
+  host?: HostWays;
   /** How `muxbus setup` wires it. */
   wiring: Wiring;
 }

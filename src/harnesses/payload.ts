@@ -21,7 +21,8 @@ export function patchPaths(patch: string | undefined): string[] {
 /** An event in the layout that Claude Code, Codex and Gemini CLI share. */
 export function commandHookEvent(payload: Payload, moment: Moment | undefined): HookEvent | undefined {
   const cwd = textAt(payload, "workspace_cwd") ?? textAt(payload, "cwd");
-  return moment && { moment, session: textAt(payload, "session_id"), cwd, subagent: !!textAt(payload, "agent_id") };
+  const id = textAt(payload, "agent_id");
+  return moment && { moment, session: textAt(payload, "session_id"), cwd, subagent: id ? { id } : undefined };
 }
 
 /** What `SessionStart` means in that layout. */
@@ -31,8 +32,8 @@ export function startMoment(payload: Payload): Moment {
 }
 
 /** What a request for permission means in that layout. */
-export function blockedMoment(payload: Payload): Moment {
-  return { type: "blocked", message: textAt(payload, "message") ?? "awaiting approval" };
+export function blockedMoment(payload: Payload, reminder?: boolean): Moment {
+  return { type: "blocked", message: textAt(payload, "message") ?? "awaiting approval", reminder };
 }
 
 /** The output that adds context in that layout. */

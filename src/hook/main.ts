@@ -41,20 +41,28 @@ async function handle(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<v
   const parsed = harness.parse(payload);
   if (!parsed) return;
   const event = { ...parsed, session: parsed.session?.slice(0, LONGEST_SESSION) };
-  const call: HarnessCall = { env, policy: readPolicy(env), event, id: flags.id || undefined, harness, kind };
+  const given: HarnessCall = { env, policy: readPolicy(env), event, id: flags.id || undefined, harness, kind };
   const send = await daemon.elsewhere();
-  if (send) return await (await import("./forward.ts")).forwardEvent(send, call);
+  if (send) return await (await import("./forward.ts")).forwardEvent(send, given);
 
   const store = openStore(env, { deadlineMs: WHOLE_CALL_MS });
+  const call = await restated(store, given);
+  if (!call) return;
   const answer = (reply: Reply | undefined): unknown =>
     reply && write("stdout", `${JSON.stringify(harness.format(reply, payload))}\n`);
   // No moment has both a denial and news, so at most one of these two prints.
   if (event.moment.type === "tool" && event.moment.edits.length > 0) {
     answer(await (await import("./edit_guard.ts")).guardEdit(store, call, event.moment.edits, payload));
   }
-  if (event.subagent) return;
   answer(await unlessStalled(store, report(store, call)));
   await daemon.ensure();
+}
+
+async function restated(store: Store, call: HarnessCall): Promise<HarnessCall | undefined> {
+  const hosted = call.harness.host?.sessionOf(call.env, call.event.session);
+  if (!hosted) return call;
+  const { adoptHosted } = await import("./hosted.ts");
+  return await store.read((reader) => adoptHosted(reader, call, hosted));
 }
 
 /** Finds whom a call speaks for and records its event. Returns what that agent should hear. */
@@ -64,7 +72,7 @@ export async function report(store: Store, call: HarnessCall): Promise<Reply | u
       const speaker = await findSpeaker(tx, call, whereabouts);
       return typeof speaker === "object" ? await recordEvent(tx, call, speaker) : speaker;
     });
-  const quick = call.event.moment.type === "start" ? LOOK_CLOSER : await attempt();
+  const quick = call.event.moment.type === "start" && !call.hosting ? LOOK_CLOSER : await attempt();
   if (quick !== LOOK_CLOSER) return quick;
   const reply = await attempt(await (await import("./whereabouts.ts")).findWhereabouts(call.env));
   return reply === LOOK_CLOSER ? undefined : reply;

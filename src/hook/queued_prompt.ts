@@ -14,7 +14,8 @@ export function followQueue(
   const queued = sameTurn && running.queued;
   switch (moment.type) {
     case "prompt":
-      return { moment, running: { turn, queued: sameTurn } };
+      // A prompt that the program makes itself is announced as it is read.
+      return { moment, running: { turn, queued: moment.typed ? sameTurn : queued } };
     case "toolDone":
       return { moment, running: { turn, queued: false } };
     case "tool":

@@ -1,12 +1,14 @@
 import type { Report } from "../agents/agent.ts";
+import { hasExited } from "../agents/liveness.ts";
 import { applyReport, saveMemory } from "../agents/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/session_memory.ts";
-import type { Harness, Moment, Reply } from "../harnesses/harness.ts";
+import type { Harness, HookEvent, Moment, Reply } from "../harnesses/harness.ts";
 import { workingDirectory } from "../platform/files.ts";
 import type { Transaction } from "../store/table.ts";
 import { dueMentions, type Hearer, takeNews, type Told } from "./news.ts";
 import { followQueue } from "./queued_prompt.ts";
 import type { Call, Speaker } from "./speaker.ts";
+import { afterSubagentEvent, withSubagents } from "./subagents.ts";
 import { changeFor, memoryAfter } from "./transition.ts";
 
 /** A hook call with the program that made it. */
@@ -25,18 +27,35 @@ export async function recordEvent(tx: Transaction, call: HarnessCall, speaker: S
     const memory = mistakenFor.memory ?? blankMemory();
     saveMemory(tx, mistakenFor, { ...memory, strangers: remember(memory.strangers, session) });
   }
+  const subagent = subagentOf(call.event, speaker);
+  if (subagent) {
+    const event = { moment: call.event.moment, subagent };
+    const outcome = afterSubagentEvent(event, call.harness.subagents, { agent, now: tx.now });
+    if (outcome?.change) await applyReport(tx, { id, ...outcome.change, memory: outcome.memory }, policy);
+    else if (outcome) saveMemory(tx, agent!, outcome.memory);
+    return undefined;
+  }
   if (standing === "guest" && agent && session && session !== agent.session && !before.guests.includes(session)) {
     saveMemory(tx, agent, { ...before, guests: remember(before.guests, session) });
+  }
+  if (standing === "late" && call.event.moment.type === "end" && agent?.place && session === before.hosting?.from) {
+    // The program in the pane has exited, and the session runs on in its host.
+    if (session) await applyReport(tx, { id, pane: "", process: before.hosting?.process }, policy);
   }
   if (standing !== "own") return undefined;
 
   const { moment, running } = followQueue(call.event, before.running);
-  const change = changeFor(moment, agent, before);
   const memory = memoryAfter(moment, {
     ...inSession(before, agent?.session, session),
     running,
     ...(whereabouts && { workspace: whereabouts.workspace, host: whereabouts.host }),
+    ...((whereabouts || call.hosting) && { hosting: call.hosting }),
   });
+  if (agent && moment.type === "moved") {
+    // No report, so that nobody takes a move for the end of another turn.
+    saveMemory(tx, { ...agent, session: session ?? agent.session }, { ...memory, primed: before.primed });
+    return undefined;
+  }
   const told = await tell(tx, moment, call.harness, {
     id,
     place: whereabouts ? whereabouts.place : agent?.place,
@@ -44,16 +63,33 @@ export async function recordEvent(tx: Transaction, call: HarnessCall, speaker: S
     env,
   });
   const continues = moment.type === "stop" && told.text !== undefined;
-  if (change) {
-    const where: Partial<Report> = moment.type === "end" ? {} : { cwd: cwd ?? workingDirectory(), ...placed(speaker) };
-    const outcome = continues ? { state: "working" } : change;
-    const kept = { ...told.memory, continued: continues };
-    await applyReport(tx, { id, agent: call.kind, session, ...where, ...outcome, memory: kept }, policy);
-  } else if (agent && moment.type === "compacted") saveMemory(tx, agent, told.memory);
+  const own = {
+    change: continues ? { state: "working" } : changeFor(moment, agent, before),
+    memory: moment.type === "compacted" ? told.memory : { ...told.memory, continued: continues },
+  };
+  const outcome = withSubagents({ moment, subagents: call.event.subagents }, own, { agent, now: tx.now });
+  if (outcome.change) {
+    const where = moment.type === "end" ? {} : { cwd: cwd ?? workingDirectory(), ...placed(call, speaker) };
+    await applyReport(
+      tx,
+      { id, agent: call.kind, session, ...where, ...outcome.change, memory: outcome.memory },
+      policy,
+    );
+  } else if (agent && (own.change || moment.type === "compacted")) saveMemory(tx, agent, outcome.memory);
   return told.text === undefined ? undefined : { type: continues ? "continue" : "context", text: told.text };
 }
 
-function placed({ whereabouts }: Speaker): Partial<Report> {
+/** The agent's subagent that an event comes from: one that the event names, or a session that is known as one. */
+function subagentOf({ subagent, moment, session }: HookEvent, { agent, standing }: Speaker): HookEvent["subagent"] {
+  if (standing === "own") return subagent;
+  const isKnown = (id: string | undefined): boolean =>
+    agent?.memory?.subagents?.some((each) => each.id === id) ?? false;
+  const isChild = moment.type === "child" && (moment.parent === agent?.session || isKnown(moment.parent));
+  return session && !subagent && agent?.memory && (isChild || isKnown(session)) ? { id: session } : undefined;
+}
+
+function placed({ hosting, env }: Call, { agent, whereabouts }: Speaker): Partial<Report> {
+  if (hosting) return agent?.place && !hasExited(agent, env) ? {} : { pane: "", process: hosting.process };
   return whereabouts ? { place: whereabouts.place, process: whereabouts.process } : {};
 }
 
@@ -79,5 +115,7 @@ async function tell(tx: Transaction, moment: Moment, harness: Harness, hearer: H
 }
 
 function wantsPrimer({ type }: Moment, harness: Harness, memory: SessionMemory): boolean {
-  return harness.deafAtStart ? type === "prompt" && !memory.primed : type === "start" || type === "compacted";
+  // A hosted session may have been a spare at its start.
+  if (type === "prompt") return !memory.primed && Boolean(harness.deafAtStart || memory.hosting);
+  return !harness.deafAtStart && (type === "start" || type === "compacted");
 }

@@ -3,6 +3,7 @@ import { namedCaller, nameOfPane } from "../agents/identity.ts";
 import { hasExited } from "../agents/liveness.ts";
 import type { Policy } from "../agents/policy.ts";
 import { agentInPane, findAgent, listAgents } from "../agents/records.ts";
+import type { Hosting } from "../agents/session_memory.ts";
 import type { HookEvent } from "../harnesses/harness.ts";
 import { currentPane, samePane } from "../panes/pane.ts";
 import type { Env } from "../platform/env.ts";
@@ -19,6 +20,8 @@ export interface Call {
   event: HookEvent;
   /** The value of `--id`. */
   id: string | undefined;
+  /** It comes from a background host, and `id` is the agent whose session that runs. */
+  hosting?: Hosting;
 }
 
 /** Whom a hook call speaks for. */
@@ -46,10 +49,13 @@ export async function findSpeaker(
   if (!claimed) return undefined;
   const { id, agent } = claimed;
   const known = knownStanding(event, agent);
+  // No other program can pass for a hosted session, so only a replaced session is not the agent's own.
+  if (call.hosting) return { id, agent, standing: known === "late" ? "late" : "own" };
   if (known === "stranger") return await bySession(reader, call);
   // A prompt is the moment to notice that the agent was started again, or elsewhere.
   const unsettled = event.moment.type === "prompt" && agent && (hasExited(agent, env) || !isWhereItSays(agent, env));
   if (known && !unsettled) return { id, agent, standing: known };
+  if (event.subagent) return undefined;
   if (!whereabouts) return LOOK_CLOSER;
   const standing = judgeStanding(event, agent, whereabouts.evidence(agent));
   if (standing === "stranger") {
@@ -108,7 +114,7 @@ async function paneless(
 async function bySession(reader: Reader, { event, policy }: Call): Promise<Speaker | undefined> {
   const { session } = event;
   if (!session) return undefined;
-  const standing = event.moment.type === "child" ? "guest" : "own";
+  const standing = event.moment.type === "child" && event.moment.parent ? "guest" : "own";
   const short = await findAgent(reader, session.slice(0, SHORT_ID), policy);
   if (!short?.session || short.session === session) return { id: session.slice(0, SHORT_ID), agent: short, standing };
   return { id: session, agent: await findAgent(reader, session, policy), standing };

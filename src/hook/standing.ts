@@ -27,14 +27,14 @@ export interface Evidence {
 /** The standing of an event's session if the record alone settles it, as it does for nearly every call. */
 export function knownStanding({ moment, session }: HookEvent, agent: Agent | undefined): Standing | undefined {
   if (!agent?.memory || moment.type === "start") return undefined;
-  if (moment.type === "child") return "guest";
+  if (moment.type === "child" && moment.parent) return "guest";
   // opencode names no session as it exits, and it may be one that the agent started.
   if (moment.type === "end" && session === undefined) return undefined;
   if (session === undefined || session === agent.session) {
     return agent.state === "ended" && moment.type !== "prompt" ? "late" : "own";
   }
   if (agent.memory.strangers.includes(session)) return "stranger";
-  if (agent.memory.guests.includes(session)) return "guest";
+  if (agent.memory.guests.includes(session) || agent.memory.subagents?.some(({ id }) => id === session)) return "guest";
   // A person can go back to an earlier conversation, and a prompt is the first sign of that.
   return agent.memory.retired.includes(session) && moment.type !== "prompt" ? "late" : undefined;
 }

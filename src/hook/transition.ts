@@ -12,7 +12,8 @@ export function changeFor(moment: Moment, agent: Agent | undefined, memory: Sess
     case "start":
       return { state: "idle", message: "" };
     case "prompt":
-      if (isContinuation(moment.text, memory) && isInTurn(agent?.state)) return { state: "working" };
+      // A subagent's result belongs to the turn that waits for it.
+      if ((!moment.typed || isContinuation(moment.text, memory)) && isInTurn(agent?.state)) return { state: "working" };
       return {
         state: "working",
         message: moment.typed ? promptDigest(moment.text) || null : null,
@@ -53,6 +54,7 @@ export function memoryAfter(moment: Moment, memory: SessionMemory): SessionMemor
     case "blocked":
     case "busy":
     case "child":
+    case "moved":
       return memory;
     case "compacted":
       return { ...memory, primed: false };

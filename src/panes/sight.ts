@@ -1,4 +1,5 @@
 import { readAnyScreen } from "../harnesses/any_screen.ts";
+import type { Harness } from "../harnesses/harness.ts";
 import type { ScreenReader, ScreenReading } from "../harnesses/screen.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
@@ -21,6 +22,8 @@ export interface Addressee {
   /** The kind of program. */
   agent?: string | null;
   process?: ProcessRef;
+  /** Has `hosting` if its session runs in a background host, and its pane can be turned to another session. */
+  memory?: { hosting?: { status: string } };
 }
 
 /** What it takes to look at a pane and its agent. */
@@ -66,7 +69,7 @@ export async function look(pane: PaneRef, { env, addressee, anyProgram }: SightO
     const capture = await mux.capture(info.ref.id, { styles: true });
     const liveness = agent?.process && probeProcess(agent.process, env);
     const keyboard = keyboardOf(info, anyProgram ? undefined : agent, liveness);
-    const own = keyboard.harness?.readScreen;
+    const own = keyboard.harness && readerOf(keyboard.harness, agent);
     const reader: ScreenReader = own && !anyProgram ? own : (screen) => readAnyScreen(screen, own);
     const reading = reader(parseScreen(capture));
     const showsAgent = reading.draft !== undefined || reading.menu !== undefined || liveness === "alive";
@@ -78,6 +81,14 @@ export async function look(pane: PaneRef, { env, addressee, anyProgram }: SightO
     if (!(error instanceof BusError)) throw error;
     return refuse(hasCode(error, "gone") ? "gone" : "unreachable", error.message);
   }
+}
+
+function readerOf({ readScreen, host }: Harness, agent: Addressee | undefined): ScreenReader {
+  const status = agent?.memory?.hosting?.status;
+  return (screen) => {
+    const reading = readScreen(screen);
+    return !status || reading.view || host?.isOnShow(status) ? reading : { view: "another session" };
+  };
 }
 
 function keyboardOf(info: PaneInfo, agent: Addressee | undefined, liveness: string | undefined): Keyboard {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { applyReport, listAgents, removeAgent } from "../../src/agents/records.ts";
 import { openRegistry } from "../../src/agents/registry.ts";
 import { ScreenCheck } from "../../src/agents/screen_check.ts";
+import { blankMemory } from "../../src/agents/session_memory.ts";
 import { onTmux } from "../panes/rig.ts";
 import { until } from "../support/e2e.ts";
 import { withStore } from "../support/store.ts";
@@ -14,7 +15,8 @@ onTmux(
       const { policy } = registry;
       const place = rig.ref((await rig.agent()).pane);
       const transact = store.transact.bind(store);
-      const agent = await transact((tx) => applyReport(tx, { id: "ada", agent: "codex", place }, policy));
+      const report = { id: "ada", agent: "claude", state: "working", memory: blankMemory(), place };
+      const agent = await transact((tx) => applyReport(tx, report, policy));
       const now = store.now() + 60_000;
       let corrected = false;
       Object.assign(store, {

@@ -19,7 +19,7 @@ export function inProcess(store: Store, world: World, kind = "claude") {
   const [harness, policy] = [findHarness(kind)!, readPolicy(env)];
   const feed = async (payload: Record<string, unknown>) => {
     const event = harness.parse(payload);
-    if (!event || event.subagent) return undefined;
+    if (!event) return undefined;
     return await report(store, { env, policy, event, id: undefined, harness, kind });
   };
   return {

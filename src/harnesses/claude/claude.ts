@@ -1,7 +1,9 @@
 import { counted } from "../../platform/text.ts";
 import type { Harness, Moment, Payload } from "../harness.ts";
 import { blockedMoment, commandHookEvent, contextOutput, denialOutput, startMoment, textAt } from "../payload.ts";
+import { HOST } from "./host.ts";
 import { readScreen } from "./screen.ts";
+import { isTaskNotification, subagentNews } from "./subagents.ts";
 
 const EDIT_TOOLS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 const DIALOGS = ["permission_prompt", "elicitation_dialog"];
@@ -13,13 +15,14 @@ export const CLAUDE: Harness = {
   resume: (session) => ["claude", "--resume", session],
   parse(payload): ReturnType<Harness["parse"]> {
     const event = commandHookEvent(payload, momentOf(payload));
-    return event && { ...event, turn: textAt(payload, "prompt_id") };
+    return event && { ...event, turn: textAt(payload, "prompt_id"), subagents: subagentNews(payload) };
   },
   // Context on Stop continues the turn. So does a block, but that shows as a failure and reaches the model twice.
   format: ({ type, text }, payload) => type === "deny" ? denialOutput(text) : contextOutput(text, payload),
   // Its own installer names the program after its version.
   launchers: /^\d+\.\d+\.\d+$/,
   silentStop: { state: "idle", message: "interrupted" },
+  host: HOST,
   wiring: {
     directory: { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" },
     hooks: {
@@ -51,7 +54,7 @@ function momentOf(payload: Payload): Moment | undefined {
       return startMoment(payload);
     case "UserPromptSubmit": {
       const text = textAt(payload, "prompt") ?? "";
-      return { type: "prompt", text, typed: !text.startsWith("<task-notification>") };
+      return { type: "prompt", text, typed: !isTaskNotification(text) };
     }
     case "PreToolUse": {
       const tool = textAt(payload, "tool_name") ?? "";
@@ -67,7 +70,9 @@ function momentOf(payload: Payload): Moment | undefined {
     case "Notification": {
       // Older releases name no type, and leave the choice to the hook's matcher.
       const type = textAt(payload, "notification_type");
-      return type === undefined || DIALOGS.includes(type) ? blockedMoment(payload) : undefined;
+      return type === undefined || DIALOGS.includes(type)
+        ? blockedMoment(payload, type === "permission_prompt")
+        : undefined;
     }
     case "Stop": {
       const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks.length : 0;

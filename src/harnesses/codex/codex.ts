@@ -9,6 +9,7 @@ import {
   textAt,
 } from "../payload.ts";
 import { readScreen } from "./screen.ts";
+import { endInLog, subagentNews } from "./subagents.ts";
 
 /** Codex. */
 export const CODEX: Harness = {
@@ -22,13 +23,19 @@ export const CODEX: Harness = {
       : [program, "--no-daemon", ...args],
   launchers: /^node$/,
   readyWhen: "drawn",
-  parse: (payload) => commandHookEvent(payload, momentOf(payload)),
+  parse(payload): ReturnType<Harness["parse"]> {
+    const event = commandHookEvent(payload, momentOf(payload));
+    const log = textAt(payload, "agent_transcript_path") ?? textAt(payload, "transcript_path");
+    return event &&
+      { ...event, subagent: event.subagent && { ...event.subagent, log }, subagents: subagentNews(payload) };
+  },
   format({ type, text }, payload): unknown {
     if (type === "continue") return { decision: "block", reason: text };
     return type === "deny" ? denialOutput(text) : contextOutput(text, payload);
   },
   // Esc has an event of its own here, so only a failed request ends a turn in silence.
   silentStop: { state: "done", message: "error: the turn stopped with no reply" },
+  subagents: { endInLog },
   wiring: {
     directory: { variable: "CODEX_HOME", usual: ".codex" },
     hooks: {
@@ -41,6 +48,8 @@ export const CODEX: Harness = {
         PostToolUse: {},
         PermissionRequest: {},
         Stop: {},
+        SubagentStart: {},
+        SubagentStop: {},
         Interrupt: { timeout: 3 },
         SessionEnd: { timeout: 3 },
       },
@@ -72,6 +81,10 @@ function momentOf(payload: Payload): Moment | undefined {
       return blockedMoment(payload);
     case "Stop":
       return { type: "stop", message: "", canContinue: payload.stop_hook_active !== true };
+    case "SubagentStart":
+      return payload.agent_id ? { type: "child" } : undefined;
+    case "SubagentStop":
+      return payload.agent_id ? { type: "stop", message: "", canContinue: false } : undefined;
     case "Interrupt":
       return { type: "interrupt" };
     case "SessionEnd":

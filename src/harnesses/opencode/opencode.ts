@@ -1,4 +1,4 @@
-import type { Harness, Moment, Payload } from "../harness.ts";
+import type { Harness, Moment, Payload, SubagentNews } from "../harness.ts";
 import { patchPaths, textAt, valueAt } from "../payload.ts";
 import { readScreen } from "./screen.ts";
 
@@ -14,12 +14,13 @@ export const OPENCODE: Harness = {
     const properties = valueAt(payload, "event", "properties");
     const session = textAt(payload, "input", "sessionID") ?? textAt(properties, "sessionID") ??
       textAt(properties, "info", "id");
-    return moment && { moment, session, cwd: textAt(payload, "cwd"), subagent: false };
+    return moment && { moment, session, cwd: textAt(payload, "cwd"), subagents: subagentNews(payload) };
   },
   format: ({ type, text }) => ({ [type]: text }),
   // Every end of a turn is an event here, and the screen looks idle while a slow turn begins.
   silentStop: undefined,
   deafAtStart: true,
+  subagents: { wakeAgent: true },
   wiring: {
     directory: { variable: "XDG_CONFIG_HOME", below: "opencode", usual: ".config/opencode" },
     plugin: "plugins/muxbus.js",
@@ -29,15 +30,23 @@ export const OPENCODE: Harness = {
   },
 };
 
+function promptOf(payload: Payload): string {
+  const parts = valueAt(payload, "output", "parts");
+  return (Array.isArray(parts) ? parts.flatMap((part) => textAt(part, "text") ?? [])[0] : undefined) ?? "";
+}
+
+/** opencode hands over a background subagent's result as a prompt. */
+function subagentNews(payload: Payload): SubagentNews | undefined {
+  const id = /^<task id="([\w-]+)" state=/.exec(promptOf(payload))?.[1];
+  return id ? { read: [id] } : undefined;
+}
+
 function handlerMoment(payload: Payload): Moment | undefined {
   switch (payload.hook) {
     case "init":
       return { type: "start", fresh: true };
-    case "chat.message": {
-      const parts = valueAt(payload, "output", "parts");
-      const texts = Array.isArray(parts) ? parts.flatMap((part) => textAt(part, "text") ?? []) : [];
-      return { type: "prompt", text: texts[0] ?? "", typed: true };
-    }
+    case "chat.message":
+      return { type: "prompt", text: promptOf(payload), typed: !subagentNews(payload) };
     case "tool.execute.before": {
       const tool = textAt(payload, "input", "tool") ?? "";
       const path = EDIT_TOOLS.includes(tool) ? textAt(payload, "output", "args", "filePath") : undefined;
@@ -54,8 +63,10 @@ function handlerMoment(payload: Payload): Moment | undefined {
 function busMoment(event: unknown): Moment | undefined {
   const properties = valueAt(event, "properties");
   switch (textAt(event, "type")) {
-    case "session.created":
-      return textAt(properties, "info", "parentID") ? { type: "child" } : { type: "start", fresh: false };
+    case "session.created": {
+      const parent = textAt(properties, "info", "parentID");
+      return parent ? { type: "child", parent } : { type: "start", fresh: false };
+    }
     case "session.status":
       return textAt(properties, "status", "type") === "busy" ? { type: "busy" } : undefined;
     case "permission.asked":

@@ -17,7 +17,7 @@ export interface Step {
   call?: ToolCall;
   /** An API error with this message, in place of a reply. It repeats until there is a new prompt. */
   fail?: string;
-  /** The step is for the subagent that was given this task, whose requests then use up no other step. */
+  /** The step is for the subagent that was told `do TASK`, whose requests then use up no other step. */
   task?: string;
 }
 
@@ -141,7 +141,7 @@ export class MockModel {
   #next({ messages }: ModelRequest): Cue | undefined {
     for (const { step } of this.#script) if (step.task) this.#tasks.add(step.task);
     const given = messages.filter(({ role }) => role === "user").map(({ text }) => text).join("\n");
-    const task = [...this.#tasks].findLast((each) => given.includes(each));
+    const task = [...this.#tasks].findLast((each) => given.includes(`do ${each}`));
     const index = this.#script.findIndex(({ step }) => step.task === task);
     return index < 0 ? undefined : this.#script.splice(index, 1)[0];
   }

@@ -25,6 +25,7 @@ export const opencode: Driver = {
     EDITOR: `sh ${home}/.config/opencode/editor.sh`,
     OPENCODE_DISABLE_MODELS_FETCH: "1",
     OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+    OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: "true",
     OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
     // It installs its plugin types at start, and without this retries for minutes.
     npm_config_offline: "true",

@@ -1,0 +1,43 @@
+import type { Agent } from "../agents/agent.ts";
+import { namedCaller } from "../agents/identity.ts";
+import { hasExited } from "../agents/liveness.ts";
+import { findAgent, listAgents } from "../agents/records.ts";
+import type { Hosting } from "../agents/session_memory.ts";
+import type { HostedSession } from "../harnesses/harness.ts";
+import { processRef } from "../platform/processes.ts";
+import type { Reader } from "../store/table.ts";
+import type { HarnessCall } from "./report.ts";
+
+/**
+ * A call from a background host, restated as the agent's whose session it runs. The host's variables are those of
+ * whichever agent started it, so the session's shell commands are given the right name too. Undefined for a spare.
+ */
+export async function adoptHosted(
+  reader: Reader,
+  call: HarnessCall,
+  { job, movedFrom, spare, pid, status }: HostedSession,
+): Promise<HarnessCall | undefined> {
+  const { env, event, harness } = call;
+  const agents = await listAgents(reader, call.policy);
+  const known = agents.find(({ memory }) => memory?.hosting?.job === job);
+  const moved = known ? undefined : agents.find(({ session }) => session === movedFrom);
+  const starts = event.moment.type === "start";
+  const id = call.id ?? (known ?? moved)?.id ?? (starts && !spare ? await freeName(reader, call) : undefined) ?? job;
+  const origin = known?.memory?.hosting ?? { from: movedFrom, holderPid: holderPidOf(moved) };
+  const hosting: Hosting = { ...origin, job, status, process: processRef(pid, env) };
+  const variables = { MUXBUS_ID: id, ...hosting.holderPid && { MUXBUS_PID: hosting.holderPid } };
+  if (starts) harness.host?.exportVariables(env, variables);
+  if (spare && !known && (starts || event.moment.type === "end")) return undefined;
+  const moment = starts && moved ? { type: "moved" } as const : event.moment;
+  return { ...call, id, hosting, env: { ...env, ...variables }, event: { ...event, moment } };
+}
+
+async function freeName(reader: Reader, { env, policy }: HarnessCall): Promise<string | undefined> {
+  const name = namedCaller(env)?.identity.name;
+  const owner = name === undefined ? undefined : await findAgent(reader, name, policy);
+  return !owner || owner.state === "ended" || hasExited(owner, env) ? name : undefined;
+}
+
+function holderPidOf(agent: Agent | undefined): string | undefined {
+  return agent?.process && String(agent.process.pid);
+}

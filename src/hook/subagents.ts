@@ -1,0 +1,119 @@
+// An agent's state is that of all its work, its subagents' included.
+//
+// | Its own turn | Its subagents                          | State                  |
+// | ------------ | -------------------------------------- | ---------------------- |
+// | any          | one has a dialog open                  | blocked                |
+// | runs         | any                                    | as its own events say  |
+// | has ended    | one works, or its result is yet unread | working                |
+// | has ended    | none is left                           | as its own turn ended  |
+import { type Agent, isInTurn, promptDigest } from "../agents/agent.ts";
+import type { SessionMemory } from "../agents/session_memory.ts";
+import { outstanding, type Subagent, waitingFor } from "../agents/subagents.ts";
+import type { HookEvent, Moment, SubagentNews, SubagentWays } from "../harnesses/harness.ts";
+import type { Transition } from "./transition.ts";
+
+const ITSELF = "";
+const UNNAMED = "?";
+const MOST_ENDED = 24;
+
+/** What an event does to a record. With no `change`, only the memory is new. */
+export interface Outcome {
+  change?: Transition;
+  memory: SessionMemory;
+}
+
+/** The agent's record before an event, and the time. */
+export interface Before {
+  agent: Agent | undefined;
+  now: number;
+}
+
+/** Amends the outcome of the agent's own event by what its subagents do. */
+export function withSubagents(
+  { moment, subagents: news }: Pick<HookEvent, "moment" | "subagents">,
+  { change, memory }: Outcome,
+  { agent, now }: Before,
+): Outcome {
+  if (moment.type === "start" || moment.type === "end") {
+    return { change, memory: { ...memory, subagents: undefined, askers: undefined, ending: undefined } };
+  }
+  const hadEnded = isInTurn(agent?.state) && memory.ending !== undefined;
+  if (!change || (moment.type === "stop" && moment.echo && hadEnded)) return { memory };
+  // A reminder must not make a subagent's dialog pass for the agent's own.
+  if (moment.type === "blocked" && moment.reminder && askersOf(agent).length > 0) return { change, memory };
+
+  const subagents = afterNews(memory.subagents ?? [], news ?? {});
+  const open = outstanding(subagents);
+  // Nobody can type a prompt while a dialog is open.
+  const others = moment.type === "prompt" && moment.typed
+    ? []
+    : askersOf(agent).filter((id) => id !== ITSELF && !news?.read?.includes(id));
+  const waits = !isInTurn(change.state ?? undefined) && open.length + others.length > 0;
+  const ending = waits ? { state: change.state!, message: change.message ?? "", at: now } : undefined;
+  const askers = moment.type === "blocked" ? [...others, ITSELF] : others;
+  const next = { ...memory, subagents, askers, ending: moment.type === "blocked" && hadEnded ? memory.ending : ending };
+  if (others.length > 0 && moment.type !== "blocked") return { memory: next };
+  if (waits) return { change: waitingFor(open), memory: next };
+  return { change: hadEnded ? { ...change, message: change.message ?? memory.task ?? "" } : change, memory: next };
+}
+
+/** The outcome of a subagent's event. Undefined if it changes nothing, as with most tool calls. */
+export function afterSubagentEvent(
+  { moment, subagent: { id, log } }: { moment: Moment; subagent: NonNullable<HookEvent["subagent"]> },
+  ways: SubagentWays | undefined,
+  { agent, now }: Before,
+): Outcome | undefined {
+  if (!agent?.memory || agent.state === "ended") return undefined;
+  const { memory } = agent;
+  const ending = isInTurn(agent.state) ? memory.ending : { state: agent.state, message: agent.message ?? "", at: now };
+  const known = memory.subagents?.find((each) => each.id === id)?.status;
+  const status = ways ? statusAfter(moment, known, Boolean(ways.wakeAgent && ending)) : known;
+  const asked = askersOf(agent).includes(id);
+  const asks = moment.type === "blocked";
+  if (status === known && !asks && !memory.askers?.includes(id)) return undefined;
+
+  const rest = (memory.subagents ?? []).filter((each) => each.id !== id && each.id !== UNNAMED);
+  const subagents = ways && status ? trimmed([...rest, { id, status, log }]) : memory.subagents;
+  const askers = [...askersOf(agent).filter((each) => each !== id), ...asks ? [id] : []];
+  const next = { ...memory, subagents, askers, ending };
+  if (asks) return { change: { state: "blocked", message: promptDigest(moment.message) }, memory: next };
+  if (agent.state === "blocked" && (askers.length > 0 || !asked)) return { memory: next };
+  if (!ending) return { change: asked ? { state: "working", message: memory.task ?? "" } : undefined, memory: next };
+  const open = outstanding(subagents);
+  if (open.length > 0) return { change: waitingFor(open), memory: next };
+  const { state, message } = moment.type === "interrupt" ? { state: "idle", message: "interrupted" } : ending;
+  return { change: isInTurn(agent.state) ? { state, message } : undefined, memory: { ...next, ending: undefined } };
+}
+
+/** Whatever ended `blocked` without a hook, such as `approve` or a look at the screen, closed the dialogs too. */
+function askersOf(agent: Agent | undefined): string[] {
+  return agent?.state === "blocked" ? agent.memory?.askers ?? [] : [];
+}
+
+function statusAfter(
+  { type }: Moment,
+  known: Subagent["status"] | undefined,
+  wakesAgent: boolean,
+): Subagent["status"] | undefined {
+  if (type === "child" || type === "prompt" || type === "tool") return "running";
+  if (type === "stop") return wakesAgent && known && known !== "ended" ? "due" : "ended";
+  return type === "interrupt" ? "ended" : known;
+}
+
+function afterNews(known: Subagent[], { started, expected, read = [], running }: SubagentNews): Subagent[] {
+  const begun = [...running ?? [], ...started ? [started] : []];
+  const kept = known.filter(({ id }) => !read.includes(id) && !begun.includes(id)).map((each): Subagent => {
+    if (expected === "resumed" && each.log) return { ...each, status: "running" };
+    // One that ends during the agent's last reply is off the list, and its result follows the stop.
+    return running && each.status === "running" ? { ...each, status: "due" } : each;
+  });
+  const unnamed: Subagent[] = expected && !kept.some(({ id }) => id === UNNAMED)
+    ? [{ id: UNNAMED, status: "due" }]
+    : [];
+  return [...kept, ...begun.map((id): Subagent => ({ id, status: "running" })), ...unnamed];
+}
+
+/** Ended ones are kept for a while, since the agent can give them more to do. */
+function trimmed(subagents: Subagent[]): Subagent[] {
+  return [...subagents.filter(({ status }) => status === "ended").slice(-MOST_ENDED), ...outstanding(subagents)];
+}

@@ -1,0 +1,38 @@
+import { until } from "../../support/e2e.ts";
+import type { Agent } from "./agent.ts";
+import type { Member } from "./member.ts";
+import type { Step } from "./model.ts";
+
+/** The step that hands `task` to a subagent. Codex's always runs in the background, and Gemini CLI's never. */
+export function delegate({ name }: Agent, task: string, { background = true } = {}): Step {
+  const common = { description: "Help out", prompt: `do ${task}` };
+  const calls = {
+    claude: { name: "Agent", input: { ...common, subagent_type: "general-purpose", run_in_background: background } },
+    codex: {
+      name: "spawn_agent",
+      namespace: "collaboration",
+      input: { message: `do ${task}`, task_name: task, fork_turns: "none" },
+    },
+    gemini: { name: "invoke_agent", input: { agent_name: "generalist", prompt: common.prompt } },
+    opencode: { name: "task", input: { ...common, subagent_type: "general", background } },
+  };
+  return { call: calls[name] };
+}
+
+/** The states that an agent goes through during `work`, however briefly, each run of one state counted once. */
+export async function statesDuring({ bus, id }: Member, work: () => Promise<void>): Promise<string[]> {
+  const watcher = bus.spawn(["watch"]);
+  const mark = async (state: string) => {
+    await until(async () => {
+      await bus.ok(["report", "--id", "marker", "--state", state]);
+      return watcher.stdout.includes(state);
+    }, "the watcher to catch up");
+  };
+  await mark("watch-begins");
+  await work();
+  await mark("watch-ends");
+  watcher.kill();
+  const events = watcher.stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const states = events.filter((event) => event.id === id).map((event) => event.state);
+  return states.filter((state, index) => state !== states[index - 1]);
+}

@@ -1,0 +1,24 @@
+import assert from "node:assert/strict";
+import { eachAgent } from "./rig.ts";
+import { Member } from "./rig/member.ts";
+
+for (const answerer of ["a person", "approve"]) {
+  eachAgent(`spawned, it is blocked at each dialog until ${answerer} answers, and then idle`, async (agent, bus) => {
+    const member = new Member("ada", agent, bus);
+    await agent.seed({ trusted: false });
+    await member.muxbus("setup");
+    for (const pair of Object.entries(agent.variables())) await agent.tmux.run("set-environment", "-g", ...pair);
+    const env = await agent.tmux.envOf(agent.tmux.pane);
+    agent.pane = (await bus.ok(["spawn", "--id", "ada", "--window", "ada", "--", agent.name], { env })).stdout.trim();
+
+    for (const dialog of agent.name === "codex" ? [/trust/i, /Hooks need review/] : [/trust/i]) {
+      await agent.shows(dialog, 90_000);
+      await member.reaches("blocked");
+      const { key, label } = (await agent.menu()).options.find(({ label }) => /^(Yes|Trust)/.test(label))!;
+      if (answerer === "approve") await member.muxbus("approve", "--id", "ada", "--option", key);
+      else await agent.choose(new RegExp(`^${label.slice(0, 9)}`));
+    }
+    assert.equal((await member.reaches("idle")).message, null);
+    await member.turn("say hello");
+  }, { skip: { opencode: "it has no dialog at start" } });
+}
