@@ -7,6 +7,9 @@ import { sleep } from "../platform/timers.ts";
 import { type Table, type Transaction, values } from "../store/table.ts";
 import { isInTurn } from "./agent.ts";
 import { Mirror } from "./detected_mirror.ts";
+import { findMissedTurns } from "./detected_missed_turn.ts";
+import { findPrograms } from "./detected_programs.ts";
+import { isAtRest } from "./detected_rules.ts";
 import { dropTraces, type Trace, tracesOf } from "./detected_traces.ts";
 import { journalEnd } from "./journal.ts";
 import { listAgents } from "./records.ts";
@@ -76,13 +79,18 @@ async function mirror({ store, env, policy }: Context, server: ServerRef, look: 
     await sleep(CONFIRM_MS);
     [askedAt, answer] = await ask();
   }
+  const evidence = answer.status !== "answered" ? undefined : {
+    ...answer,
+    programs: await findPrograms(answer, traces, env),
+    missedTurns: await findMissedTurns(answer, agents, { env, now: askedAt }),
+  };
   await store.transact(async (tx) => {
     const followed = await tx.get(SERVERS, [serverKey(server)]);
-    if (answer.status !== "answered") return followed && await noteSilence(tx, followed);
+    if (!evidence) return followed && await noteSilence(tx, followed);
     // A later answer is in already, unless the clock has been set back.
     if (followed && askedAt < followed.askedAt && followed.askedAt <= tx.now) return;
     const end = journalEnd(tx);
-    await new Mirror(tx, policy, server, answer).apply();
+    await new Mirror(tx, policy, server, evidence).apply();
     if (followed && followed.silentSince === undefined && journalEnd(tx) === end) return;
     tx.set(SERVERS, [serverKey(server)], { server, askedAt });
   });
@@ -91,7 +99,7 @@ async function mirror({ store, env, policy }: Context, server: ServerRef, look: 
 
 function endsTurn({ panes }: Snapshot, traces: Trace[]): boolean {
   return traces.filter(({ status, author }) => isInTurn(status) && author !== "agent").some(({ terminal }) =>
-    panes.some(({ ref, agent }) => ref.instance === terminal && (agent?.status === "idle" || agent?.status === "done"))
+    panes.some(({ ref, agent }) => ref.instance === terminal && isAtRest(agent?.status))
   );
 }
 

@@ -2,8 +2,10 @@ import { herdrName } from "../panes/herdr_text.ts";
 import type { DetectedAgent, PaneInfo, Snapshot } from "../panes/multiplexer.ts";
 import { type PaneRef, serverKey, type ServerRef } from "../panes/pane.ts";
 import { judgePane } from "../panes/survey.ts";
+import type { ProcessRef } from "../platform/processes.ts";
 import type { Transaction } from "../store/table.ts";
 import { type Agent, isInTurn, positionOf, type Report } from "./agent.ts";
+import type { Programs } from "./detected_programs.ts";
 import { isMirrored, isOutOfStep, progressAfter, statesBetween } from "./detected_rules.ts";
 import { dropTrace, saveTrace, type Trace, tracesOf } from "./detected_traces.ts";
 import { journalEnd } from "./journal.ts";
@@ -13,15 +15,22 @@ import { applyReport, listAgents, removeAgent } from "./records.ts";
 // A commit holds 1,000 writes, and a change makes up to five. The rest waits for the next round.
 const MOST_CHANGES = 120;
 
+/** A server's answer, with what was found out about it before the transaction. */
+export interface Evidence extends Snapshot {
+  programs: Programs;
+  /** The journal positions of the `working` reports whose turns herdr has missed. */
+  missedTurns: ReadonlySet<number>;
+}
+
 /** Brings the registry in line with one answer of one herdr server. It writes only what has changed. */
 export class Mirror {
   readonly #tx: Transaction;
   readonly #policy: Policy;
   readonly #server: ServerRef;
-  readonly #snapshot: Snapshot;
+  readonly #snapshot: Evidence;
   #records = new Map<string, Agent>();
 
-  constructor(tx: Transaction, policy: Policy, server: ServerRef, snapshot: Snapshot) {
+  constructor(tx: Transaction, policy: Policy, server: ServerRef, snapshot: Evidence) {
     this.#tx = tx;
     this.#policy = policy;
     this.#server = server;
@@ -37,17 +46,37 @@ export class Mirror {
     const panes = this.#snapshot.panes.filter((pane) => pane.agent);
     for (const trace of traces.filter(({ terminal }) => !panes.some((pane) => pane.ref.instance === terminal))) {
       if (journalEnd(tx) >= full) return;
-      await this.#vanish(trace);
-      dropTrace(tx, this.#server, trace);
+      const process = this.#snapshot.programs.get(trace.terminal);
+      if (process) traces.push(await this.#outlive(trace, process));
+      else {
+        await this.#vanish(trace);
+        dropTrace(tx, this.#server, trace);
+      }
     }
     for (const pane of panes) {
-      const before = traces.find(({ terminal }) => terminal === pane.ref.instance);
+      const before = traces.findLast(({ terminal }) => terminal === pane.ref.instance);
       if (journalEnd(tx) >= full) return;
       // Another process has already written a later answer.
       if (before && before.changes > pane.agent!.changes) continue;
       const trace = await this.#follow(pane, pane.agent!, before);
       if (JSON.stringify(trace) !== JSON.stringify(before)) saveTrace(tx, this.#server, trace);
     }
+  }
+
+  /** Keeps an agent whose program runs though herdr does not list it, and follows it to its terminal after a handoff. */
+  async #outlive(trace: Trace, process: ProcessRef): Promise<Trace> {
+    const { panes, programs } = this.#snapshot;
+    const heir = panes.find(({ ref, agent }) => agent && isSameProcess(programs.get(ref.instance), process));
+    const kept = { ...trace, unclear: true, ...(heir && { terminal: heir.ref.instance, changes: 0 }) };
+    if (heir) dropTrace(this.#tx, this.#server, trace);
+    if (heir || !trace.unclear) saveTrace(this.#tx, this.#server, kept);
+    const record = this.#records.get(trace.id);
+    if (heir && record?.place && record.state !== "ended" && !this.#isIn(record.place, heir)) {
+      // A handoff also forgets the id that a pane had before it moved. An agent's own reports name no terminal.
+      const place = { ...heir.ref, instance: record.place.instance && heir.ref.instance };
+      await this.#report({ id: record.id, place, process: record.process });
+    }
+    return kept;
   }
 
   async #vanish({ id, terminal, reported }: Trace): Promise<void> {
@@ -67,7 +96,9 @@ export class Mirror {
   }
 
   async #follow(pane: PaneInfo, agent: DetectedAgent, before: Trace | undefined): Promise<Trace> {
-    const seen = { terminal: pane.ref.instance, ...progressAfter(before, agent), name: agent.name ?? before?.name };
+    const terminal = pane.ref.instance;
+    const process = this.#snapshot.programs.get(terminal);
+    const seen = { terminal, process, ...progressAfter(before, agent), name: agent.name ?? before?.name };
     const here = [...this.#records.values()]
       .filter((record) => this.#isIn(record.place, pane) && (record.state !== "ended" || record.id === before?.id))
       .sort((a, b) => positionOf(b) - positionOf(a));
@@ -77,7 +108,10 @@ export class Mirror {
     if (mirrored && mirrored !== kept) await this.#remove(mirrored);
     if (speaker) return { ...seen, id: speaker.id, author: "agent", reported: positionOf(speaker) };
 
-    const states = before ? statesBetween(before, agent) : [];
+    // A person's look turns herdr's `done` into `idle`, which says nothing of a turn that herdr has yet to notice.
+    const states = (before ? statesBetween(before, agent) : [])
+      .filter((state) => state !== "idle" || kept?.state !== "working");
+    if (states.length === 0 && kept && this.#snapshot.missedTurns.has(positionOf(kept))) states.push("done");
     // Whoever waits for a turn knows the agent by the id that it had then, so a new name waits for the turn's end.
     const isBusy = kept !== undefined && (states.length > 0 || isInTurn(seen.status));
     const id = await this.#idFor(pane, agent, kept, kept === mirrored && !isBusy && agent.name !== before?.name);
@@ -89,10 +123,10 @@ export class Mirror {
     // The id from before a move is kept, since it is the one in the agent's environment.
     const place = { ...pane.ref, id: kept?.place?.id ?? pane.ref.id };
     const facts = { agent: agent.kind || undefined, cwd: pane.cwd || undefined, session: agent.session };
-    const differs = record?.place?.instance !== place.instance ||
+    const differs = record?.place?.instance !== place.instance || !isSameProcess(record.process, process) ||
       (["agent", "cwd", "session"] as const).some((field) => facts[field] && facts[field] !== record[field]);
     for (const state of states.length === 0 && differs ? [undefined] : states) {
-      await this.#report({ id, state, place, ...facts, session: agent.session ?? kept?.session });
+      await this.#report({ id, state, place, process, ...facts, session: agent.session ?? kept?.session });
     }
     const isOwn = !kept || kept === mirrored || id === pane.ref.id || (!before && id === agent.name);
     return { ...seen, name: isBusy ? before?.name : seen.name, id, author: isOwn ? "mirror" : "command" };
@@ -132,6 +166,10 @@ function reportsForItself(record: Agent, { name }: DetectedAgent, before: Trace 
   const onlyRegistered = !record.hooked && before?.author !== "agent" && record.registered === positionOf(record) &&
     name === herdrName(record.id);
   return !isMirrored(record) && !onlyRegistered;
+}
+
+function isSameProcess(a: ProcessRef | undefined, b: ProcessRef | undefined): boolean {
+  return a?.pid === b?.pid && a?.started === b?.started && a?.space === b?.space;
 }
 
 function isKnownToDiffer(state: string, status: string): boolean {

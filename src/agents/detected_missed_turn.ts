@@ -1,41 +1,44 @@
+// herdr looks at a screen a few times a second, and a turn can begin and end between two looks. So a sender records the
+// start of a turn itself, and the mirror ends one that herdr never saw.
+import type { Snapshot } from "../panes/multiplexer.ts";
 import { look } from "../panes/sight.ts";
 import { SECOND } from "../platform/duration.ts";
-import { isInTurn } from "./agent.ts";
+import type { Env } from "../platform/env.ts";
+import { hasCode } from "../platform/errors.ts";
+import { type Agent, positionOf } from "./agent.ts";
+import { isAtRest, isMirrored } from "./detected_rules.ts";
 import type { AgentDetail } from "./methods.ts";
 import type { Roster } from "./roster.ts";
 
-const AT_REST_MS = 5 * SECOND;
+// herdr gets this long to notice a turn.
+const NOTICE_MS = 5 * SECOND;
 
-/**
- * Watches an agent that has taken a prompt, for a turn that herdr never saw. herdr looks at a screen a few times a
- * second, and a turn can begin and end between two looks.
- */
-export class MissedTurn {
-  readonly #roster: Roster;
-  #rest: { view: string; since: number } | undefined;
+/** Marks a resting agent that herdr reports for as working, once it has taken a text. `before` is from before the text. */
+export async function markTurnStart(roster: Roster, before: AgentDetail): Promise<void> {
+  if (!isMirrored(before) || !isAtRest(before.state)) return;
+  await roster.call("agent.report", { id: before.id, state: "working", if_position: before.position }).catch(
+    (error) => {
+      if (!hasCode(error, "not_found")) throw error;
+    },
+  );
+}
 
-  constructor(roster: Roster) {
-    this.#roster = roster;
-  }
-
-  /** Looks once. When herdr and the screen have both long shown the agent at rest, records the turn's end and says so. */
-  async record(agent: AgentDetail): Promise<boolean> {
-    const view = await this.#restingView(agent);
-    if (view !== this.#rest?.view) this.#rest = view === undefined ? undefined : { view, since: performance.now() };
-    if (!this.#rest || performance.now() - this.#rest.since < AT_REST_MS) return false;
-    this.#rest = undefined;
-    const report = { id: agent.id, state: "done", if_position: agent.position };
-    return (await this.#roster.call("agent.report", report)).state === "done";
-  }
-
-  /** What must stay the same while the agent rests. Undefined unless it is seen to rest. */
-  async #restingView({ state, place }: AgentDetail): Promise<string | undefined> {
-    if (!place || isInTurn(state) || state === "ended") return undefined;
-    const sight = await look(place, { env: this.#roster.registry.env });
-    if ("outcome" in sight) return undefined;
-    const { info: { agent }, reading, text } = sight;
-    if ((agent?.status !== "idle" && agent?.status !== "done") || reading.busy || reading.menu) return undefined;
-    // herdr also says `idle` for a screen that it does not know, so with no input box in sight all must stand still.
-    return `${agent.changes} ${reading.draft === undefined ? text : ""}`;
-  }
+/** The journal positions of those `working` reports that both herdr and the screen show to be over. */
+export async function findMissedTurns(
+  { panes }: Snapshot,
+  agents: Agent[],
+  { env, now }: { env: Env; now: number },
+): Promise<Set<number>> {
+  const resting = new Set(panes.filter(({ agent }) => isAtRest(agent?.status)).map(({ ref }) => ref.instance));
+  const suspects = agents.filter((agent) =>
+    isMirrored(agent) && agent.state === "working" && now - agent.updated >= NOTICE_MS &&
+    resting.has(agent.place!.instance)
+  );
+  const over = await Promise.all(suspects.map(async (agent) => {
+    // herdr also says `idle` for a busy screen that it does not know.
+    const sight = await look(agent.place!, { env, addressee: () => agent });
+    const isOver = "reading" in sight && !sight.keyboard.obstacle && !sight.reading.busy && !sight.reading.menu;
+    return isOver ? [positionOf(agent)] : [];
+  }));
+  return new Set(over.flat());
 }

@@ -1,6 +1,6 @@
 import type { DetectedAgent } from "../panes/multiplexer.ts";
 import { SECOND } from "../platform/duration.ts";
-import { type Agent, isInTurn } from "./agent.ts";
+import type { Agent } from "./agent.ts";
 
 const STATUSES = ["idle", "working", "blocked", "done"];
 // `approve` marks an agent as working. herdr gets this long to agree.
@@ -10,6 +10,11 @@ const ANSWER_TAKES_MS = 3 * SECOND;
 export interface Progress extends Pick<DetectedAgent, "status" | "changes"> {
   /** herdr could not tell at the last look, so `status` is from an earlier one. */
   unclear?: boolean;
+}
+
+/** Whether a status or a state is that of an agent which waits for a prompt. */
+export function isAtRest(status: string | undefined): boolean {
+  return status === "idle" || status === "done";
 }
 
 /** What to remember of `now`. A status that says nothing leaves the earlier one standing. */
@@ -34,7 +39,7 @@ export function statesBetween(before: Progress, now: Progress): string[] {
   if (!STATUSES.includes(now.status)) return [];
   if (!STATUSES.includes(before.status)) return [now.status];
   // herdr says `idle` for a turn that ends while a person is looking, and `done` for one that ends unseen.
-  const [rested, rests] = [!isInTurn(before.status), !isInTurn(now.status)];
+  const [rested, rests] = [isAtRest(before.status), isAtRest(now.status)];
   const cameBack = rested ? rests : before.status === "blocked" && now.status === "blocked";
   if (cameBack && now.changes !== before.changes) return before.unclear ? [] : ["working", rests ? "done" : "blocked"];
   if (now.status === before.status) return [];

@@ -1,4 +1,5 @@
 import { serverKey, type ServerRef } from "../panes/pane.ts";
+import type { ProcessRef } from "../platform/processes.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
 import type { Progress } from "./detected_rules.ts";
 
@@ -11,6 +12,8 @@ export interface Trace extends Progress {
   author: "mirror" | "command" | "agent";
   /** The last name that herdr had for it. */
   name?: string;
+  /** Its program, where that could be told. */
+  process?: ProcessRef;
   /** The journal position of its last own report. */
   reported?: number;
 }

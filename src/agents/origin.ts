@@ -29,10 +29,18 @@ export function ancestors(): ProcessInfo[] {
 
 /** Those of `chain` that run inside `pane`'s server, nearest first. Undefined if the chain does not lead there. */
 export function insidePane(chain: ProcessInfo[], pane: PaneRef): ProcessInfo[] | undefined {
-  const server = chain.findIndex(({ pid, command }) =>
-    pane.mux === "tmux" ? String(pid) === pane.instance : command === pane.mux
+  const server = chain.findIndex((info, index) =>
+    pane.mux === "tmux"
+      ? String(info.pid) === pane.instance
+      : info.command === pane.mux || adopted(info, chain[index - 1])
   );
   return server < 0 ? undefined : chain.slice(0, server);
+}
+
+// herdr's live handoff ends the server that started a pane, whose first process then passes to the system's init.
+function adopted(parent: ProcessInfo, child: ProcessInfo | undefined): boolean {
+  const isInit = parent.pid === 1 || parent.command === "systemd";
+  return isInit && child?.terminal !== undefined && (child.session ?? child.group) === child.pid;
 }
 
 /** Whether a process is a program in its own right, and not a shell or a wrapper. */

@@ -1,8 +1,10 @@
 import { refusalError } from "../panes/guards.ts";
 import type { SenderOptions } from "../panes/only_sender.ts";
+import { isCommand } from "../panes/submit.ts";
 import { typeable, type TypeResult, typeText } from "../panes/typing.ts";
 import { SECOND } from "../platform/duration.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
+import { markTurnStart } from "./detected_missed_turn.ts";
 import type { AgentDetail, Results } from "./methods.ts";
 import { leaveLastTurn } from "./new_turn.ts";
 import { unknownAgent } from "./records.ts";
@@ -29,6 +31,7 @@ export async function send(
   const { result, before } = await type(roster, target, text, { force, noEnter });
   if (before && !noEnter && text.trim()) {
     const { id, position } = before;
+    if (!isCommand(text)) await markTurnStart(roster, before);
     await leaveLastTurn(before, text, {
       position: async () => (await roster.find(id))?.position,
       markIdle: () => roster.call("agent.report", { id, state: "idle", if_position: position }),
@@ -50,6 +53,7 @@ export async function sendAndWait(
   if (!force) await untilStarted(roster, target);
   return await inTurn(roster, { agent, pane, timeoutMs }, async (left) => {
     const { before = agent } = await type(roster, target, text, { force });
+    await markTurnStart(roster, before);
     return await waitForTurn(roster, before, { prompt: typeable(text), states, timeoutMs: left });
   });
 }

@@ -5,7 +5,6 @@ import { SECOND } from "../platform/duration.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
 import { stateDir } from "../store/state_dir.ts";
 import { isInTurn, promptDigest } from "./agent.ts";
-import { MissedTurn } from "./detected_missed_turn.ts";
 import { isMirrored } from "./detected_rules.ts";
 import type { AgentDetail, Results } from "./methods.ts";
 import type { Roster } from "./roster.ts";
@@ -60,9 +59,6 @@ export async function waitForTurn(roster: Roster, before: AgentDetail, turn: Tur
       throw hasCode(error, "timeout") ? turnTimedOut(id, states) : error;
     });
   }
-  const missed = isMirrored(before) && states.some((state) => state === "done" || state === "idle")
-    ? new MissedTurn(roster)
-    : undefined;
   const deadline = performance.now() + (timeoutMs || Infinity);
   for (let left; (left = deadline - performance.now()) > 0;) {
     try {
@@ -71,7 +67,6 @@ export async function waitForTurn(roster: Roster, before: AgentDetail, turn: Tur
       if (!hasCode(error, "timeout")) throw error;
     }
     const agent = await roster.find(id);
-    if (agent && await missed?.record(agent)) return await roster.wait({ id, states: ["done"], edge: true, since });
     if (!agent || !states.includes(agent.state) || agent.position === since) continue;
     // A dialog holds up the text too, whichever turn it belongs to.
     const rested = roster.registry.store.now() - agent.updated * SECOND >= ABSORBED_MS;

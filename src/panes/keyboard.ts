@@ -74,6 +74,13 @@ export function judgeKeyboard(table: ProcessTable, panePid: number | undefined, 
   return { harness, found: true, obstacle: child && `it has handed its terminal to ${nameOf(child)}` };
 }
 
+/** The process of a coding agent of some kind that has the foreground of the pane whose first process is `panePid`. */
+export function agentInFront(table: ProcessTable, panePid: number | undefined, kind: string): ProcessInfo | undefined {
+  const pane = table.processes.find(({ pid }) => pid === panePid);
+  return pane && [pane, ...descendants(table, pane)]
+    .find((each) => !obstacleBetween(table, each, pane) && runsAs(table, each, kind));
+}
+
 /** Whether a program passes what is typed to a shell elsewhere, or takes letters for commands. */
 export function takesCommands(command: string): boolean {
   return TAKES_COMMANDS.test(command);

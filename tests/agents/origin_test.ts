@@ -12,6 +12,18 @@ Deno.test("only what runs under the pane's own server is inside it", () => {
   assert.equal(insidePane(CHAIN, { ...PANE, instance: "99" }), undefined);
 });
 
+Deno.test("a herdr pane whose server was handed off begins at the shell that init adopted", () => {
+  const pane: PaneRef = { ...PANE, mux: "herdr", instance: "", id: "w1:p1" };
+  const inside = [
+    { pid: 11, command: "claude", session: 10, terminal: "7" },
+    { pid: 10, command: "bash", session: 10, terminal: "7" },
+  ] as ProcessInfo[];
+  const [editor, init] = [{ pid: 9, command: "code", session: 9 }, { pid: 1, command: "init" }] as ProcessInfo[];
+  assert.deepEqual(insidePane([...inside, init!], pane), inside);
+  // An editor's own terminal has only inherited the pane's variables.
+  assert.equal(insidePane([...inside, editor!, init!], pane), undefined);
+});
+
 Deno.test("shells and wrappers are not an agent's program", () => {
   assert.deepEqual(CHAIN.slice(0, 4).filter(isProgram), [CHAIN[2]]);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { tryProcessInfo } from "../../src/platform/processes.ts";
 import { onHerdr } from "../herdr/rig.ts";
 import { installIdleProgram } from "../herdr/server.ts";
-import { FakeAgent } from "../panes/fake_agent_driver.ts";
 import { type Sandbox, until } from "../support/e2e.ts";
 
 async function states(bus: Sandbox, env?: Record<string, string>) {
@@ -45,8 +45,8 @@ onHerdr("a wait for a herdr agent ends when it exits, and resume brings it back"
 
 onHerdr("send --wait sees a turn too brief to be polled, and peek shows the screen", async (herdr, bus) => {
   const env = herdr.envOf(herdr.bare());
-  const agent = await herdr.start({ name: "builder", status: "working" });
-  herdr.setStatus(agent, "idle");
+  const agent = await herdr.start({ name: "builder" });
+  herdr.setStatus(agent, "working", "idle");
   assert.equal(herdr.agentIn(agent)!.agent_status, "done");
   const send = bus.spawn(["send", "--id", "builder", "--wait", "--", "--session"], { env });
   assert.deepEqual(await agent.fake.waitForPrompts(1), ["--session"]);
@@ -58,20 +58,61 @@ onHerdr("send --wait sees a turn too brief to be polled, and peek shows the scre
   assert.equal(JSON.parse((await send.closed).stdout).result.state, "done");
 });
 
-onHerdr("send --wait returns when herdr misses the turn, but not while the screen shows work", async (herdr, bus) => {
+onHerdr("a turn that herdr misses ends, but not while the screen shows work", async (herdr, bus) => {
   const env = herdr.envOf(herdr.bare());
   const [slow, quick] = [await herdr.start({ name: "slow" }), await herdr.start({ name: "quick" })];
-  const first = bus.spawn(["send", "--id", "slow", "--wait", "--state", "done", "think"], { env });
-  await slow.fake.waitForPrompts(1);
   await slow.fake.show({ busy: true });
-  for (const prompt of ["one", "two"]) {
-    assert.equal((await bus.json(["send", "--id", "quick", "--wait", prompt], { env })).result.state, "done");
-  }
-  assert.deepEqual(quick.fake.prompts, ["one", "two"]);
+  const first = bus.spawn(["send", "--id", "slow", "--wait", "think"], { env });
+  await slow.fake.waitForPrompts(1);
+  assert.equal((await bus.json(["send", "--id", "quick", "--wait", "one"], { env })).result.state, "done");
+  await bus.ok(["send", "--id", "quick", "two"]);
+  const { result } = await bus.json(["wait", "--id", "quick", "--state", "done"]);
+  assert.deepEqual([result.state, result.already, quick.fake.prompts], ["done", false, ["one", "two"]]);
+
   assert.ok(first.running);
   await slow.fake.show({});
   assert.equal(JSON.parse((await first.closed).stdout).result.state, "done");
   assert.deepEqual(await states(bus), { slow: "done", quick: "done" });
+});
+
+onHerdr("an agent keeps its record and its waiters through a move and a live handoff", async (herdr, bus) => {
+  const env = herdr.envOf(herdr.bare());
+  const agent = await herdr.start({ status: "working" });
+  assert.deepEqual(await states(bus, env), { "w1:p2": "working" });
+  const wait = bus.spawn(["wait", "--id", "w1:p2", "--state", "done"]);
+  herdr.move(agent, "other");
+  await herdr.handOff();
+  await herdr.recognise(agent);
+  assert.equal(JSON.parse((await wait.closed).stdout).result.state, "done");
+  assert.deepEqual(await states(bus), { "w1:p2": "done" });
+  await bus.ok(["send", "--id", "w1:p2", "go on"]);
+  assert.deepEqual(agent.fake.prompts, ["go on"]);
+});
+
+onHerdr("an agent that herdr drops while it is suspended has not ended, and hears afterwards", async (herdr, bus) => {
+  const env = herdr.envOf(herdr.bare());
+  const [pane, fake] = [await herdr.shell(), herdr.fakeAgent()];
+  await herdr.terminals.write(pane.screen, `${fake.line}\r`);
+  await fake.attach(pane.screen);
+  await herdr.recognise(pane, { name: "ada" });
+  assert.deepEqual(await states(bus, env), { ada: "idle" });
+
+  Deno.kill(fake.pid, "SIGSTOP");
+  await herdr.terminals.waitFor(pane.screen, "Stopped");
+  herdr.forget(pane);
+  await until(() => !herdr.agentIn(pane), () => `herdr to drop ${JSON.stringify(herdr.agentIn(pane))}`);
+  assert.match((await bus.ok(["thread", "post", "--as", "pat", "@ada go on"], { env })).stderr, /queued for ada/);
+  assert.deepEqual([await states(bus), herdr.writes], [{ ada: "idle" }, []]);
+
+  await herdr.terminals.write(pane.screen, "fg\r");
+  await until(() => tryProcessInfo(fake.pid)?.stopped === false, "the agent to go on");
+  await fake.show({});
+  await herdr.recognise(pane);
+  assert.match((await fake.waitForPrompts(1))[0]!, /@ada go on/);
+
+  Deno.kill(fake.pid, "SIGKILL");
+  herdr.forget(pane);
+  await until(async () => (await states(bus)).ada === "ended", "the agent to end");
 });
 
 onHerdr("a blocked herdr agent takes no text, and approve answers it", async (herdr, bus) => {
@@ -81,21 +122,22 @@ onHerdr("a blocked herdr agent takes no text, and approve answers it", async (he
   assert.equal(await agent.fake.received(), "");
 
   const approve = bus.spawn(["approve", "--id", "builder", "--wait"]);
-  await until(() => agent.fake.answers.length > 0, "the answer");
+  await until(() => agent.fake.answers.length > 0, () => `an answer from ${approve}`);
   herdr.setStatus(agent, "working", "idle");
   assert.match((await approve.closed).stdout, /^state: done\n/);
   assert.deepEqual(agent.fake.answers, ["1"]);
 });
 
 onHerdr("spawn starts an agent in a herdr tab, and herdr's word keeps its record current", async (herdr, bus) => {
-  const fake = new FakeAgent(bus, herdr.terminals);
+  const fake = herdr.fakeAgent();
   const args = ["spawn", "--id", "Shop/QA", "--window", "tests", "--", ...fake.argv];
   const pane = herdr.pane((await bus.ok(args, { env: herdr.envOf(herdr.bare()) })).stdout.trim());
   await fake.attach(pane.screen);
   assert.equal(herdr.state().tabs.find(({ tab_id }) => tab_id === pane.tab)!.label, "tests");
-  herdr.detect(pane);
+  await herdr.recognise(pane);
   await bus.ok(["wait", "--id", "Shop/QA", "--state", "idle"]);
   await bus.ok(["send", "--id", "Shop/QA", "begin"]);
   assert.deepEqual(fake.prompts, ["begin"]);
-  assert.deepEqual(await states(bus), { "Shop/QA": "idle" });
+  herdr.setStatus(pane, "blocked");
+  assert.deepEqual(await states(bus), { "Shop/QA": "blocked" });
 });

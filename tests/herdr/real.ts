@@ -28,6 +28,7 @@ export class RealHerdr extends HerdrServer {
   readonly #program: string;
   readonly #panes = new Map<string, Pane>();
   readonly #kinds = new Map<Pane, string>();
+  readonly #reported = new Set<Pane>();
   #server: Process | undefined;
 
   override readonly terminals: Terminals = {
@@ -120,12 +121,23 @@ server = { headless_cols = 200, headless_rows = 50 }
     if (name) this.rename(pane, name);
   }
 
+  // herdr finds such a process by itself, and reads its status from the screen unless one is given.
+  override async recognise(pane: Pane, { status, name }: AgentSpec = {}): Promise<void> {
+    this.#kinds.set(pane, await until(() => this.agentIn(pane)?.agent, "herdr to find the agent"));
+    if (status) this.setStatus(pane, status);
+    else await until(() => this.agentIn(pane)!.agent_status !== "unknown", "herdr to read the screen");
+    if (name) this.rename(pane, name);
+  }
+
   override forget(pane: Pane): void {
+    // One that herdr found by itself, it also drops by itself.
+    if (!this.#reported.delete(pane)) return;
     this.run("pane", "release-agent", pane.id, "--source", "test", "--agent", this.#kinds.get(pane)!);
   }
 
   override setStatus(pane: Pane, ...statuses: Status[]): void {
     const flags = ["--source", "test", "--agent", this.#kinds.get(pane)!];
+    this.#reported.add(pane);
     for (const status of statuses) this.run("pane", "report-agent", pane.id, ...flags, "--state", status);
   }
 

@@ -130,13 +130,23 @@ export abstract class HerdrServer {
     return this.state().agents.find(({ pane_id }) => pane_id === pane.id);
   }
 
+  /** A fake Claude Code, for a test that starts it in one of this server's panes. */
+  fakeAgent(scene?: Scene): FakeAgent {
+    return new FakeAgent(this.bus, this.terminals, scene).posingAs("claude");
+  }
+
   /** Opens a pane with a fake agent, which herdr lists. */
   async start(agent: AgentSpec & Spot & { scene?: Scene } = {}): Promise<Pane & { fake: FakeAgent }> {
-    const fake = new FakeAgent(this.bus, this.terminals, agent.scene);
+    const fake = this.fakeAgent(agent.scene);
     const pane = await this.shell(agent, fake.line);
     await fake.attach(pane.screen);
-    this.detect(pane, agent);
+    await this.recognise(pane, agent);
     return Object.assign(pane, { fake });
+  }
+
+  /** Like `detect`, for a pane that runs a fake agent. */
+  recognise(pane: Pane, agent?: AgentSpec): Promise<void> {
+    return Promise.resolve(this.detect(pane, agent));
   }
 
   /** Takes one call of the sandbox's `herdr`. */

@@ -32,6 +32,14 @@ export class FakeAgent {
     this.#write(scene);
   }
 
+  /** Has it run under a coding agent's name, so that its process passes for that agent's. */
+  posingAs(kind: string): this {
+    const link = `${this.#directory}/${kind}`;
+    Deno.symlinkSync(Deno.execPath(), link);
+    this.argv[this.argv.indexOf(Deno.execPath())] = link;
+    return this;
+  }
+
   /** Starts one in a new window and waits until it is drawn. */
   static async start(bus: Sandbox, tmux: Tmux, scene: Scene = {}, options: Parameters<Tmux["newWindow"]>[1] = {}) {
     const agent = new FakeAgent(bus, tmux, scene);

@@ -8,7 +8,6 @@ import { requirePane, survey } from "../../src/panes/survey.ts";
 import { type TypeOptions, typeText } from "../../src/panes/typing.ts";
 import { waitForOutput } from "../../src/panes/wait_for_output.ts";
 import { type HerdrServer, onHerdr, onStandIn } from "../herdr/rig.ts";
-import { FakeAgent } from "./fake_agent_driver.ts";
 import { quote, until } from "../support/e2e.ts";
 
 async function send({ bus }: HerdrServer, pane: PaneRef, text: string, options: Partial<TypeOptions> = {}) {
@@ -88,7 +87,7 @@ onHerdr("a paste that breaks off is closed and not submitted", async (herdr) => 
 onHerdr("a program that asked for no paste marks gets none", async (herdr, bus) => {
   const pane = await herdr.shell({}, "tee got");
   await until(() => Deno.statSync(`${bus.cwd}/got`), "tee to start");
-  assert.equal(await send(herdr, herdr.ref(pane), "--remote=x"), "entered");
+  assert.equal(await send(herdr, herdr.ref(pane), "--remote=x", { anyProgram: true }), "entered");
   assert.equal(await until(() => Deno.readTextFileSync(`${bus.cwd}/got`), "the line"), "--remote=x\n");
 });
 
@@ -110,10 +109,10 @@ onHerdr("the guards read the live screen of a pane that a person has scrolled ba
   // An empty input box lies at the start of the history, as in a transcript of an earlier session.
   const rule = "─".repeat(40);
   const script = `printf '%s\\n' ${rule} '❯ ' ${rule} '  ? for shortcuts'; yes '' | head -n 150; exec "$@"`;
-  const fake = new FakeAgent(bus, herdr.terminals, { draft: "half a thought" });
+  const fake = herdr.fakeAgent({ draft: "half a thought" });
   const pane = await herdr.shell({}, `sh -c ${quote(script)} sh ${fake.line}`);
   await fake.attach(pane.screen);
-  herdr.detect(pane);
+  await herdr.recognise(pane, { status: "idle" });
   await herdr.scrollBack(pane);
   const visible = await bus.sh(`herdr pane read ${pane.id} --source visible`, { env: herdr.envOf(pane) });
   assert.match(visible.stdout, /^─+\n❯\n/);
