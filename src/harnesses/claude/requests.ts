@@ -4,7 +4,7 @@ import type { Effect } from "../screen.ts";
 export type Request = "tool" | "plan" | "trust" | "answer";
 
 const TRUST_TITLE = /^ {1,2}(Trust this|Do you trust|Accessing workspace|(\d+ n|N)ew MCP servers? found|WARNING: )/;
-const PLAN_QUESTION = /^ (Exit plan mode\?|Would you like to proceed\?|Claude has written up a plan)/;
+const PLAN_QUESTIONS = ["Exit plan mode?", "Would you like to proceed?", "Claude has written up a plan"];
 const DENIAL = /^(No\b|Continue without )/;
 const LASTING = /^Yes\b.*\b(always|again|session|auto|bypass|allow)\b/;
 const NARROWEST: Partial<Record<Request, RegExp>> = {
@@ -20,11 +20,12 @@ export function requestOf(heading: string[], help: string): Request | undefined 
   if (TRUST_TITLE.test(title)) return "trust";
   // The model's questions have "to navigate" in their help, even when their title has scrolled away.
   if (help.includes("to navigate")) return undefined;
-  const asks = (pattern: RegExp): boolean => heading.slice(-4).some((row) => pattern.test(row));
+  const closing = heading.slice(-4);
   // The fullscreen renderer indents a plan as far as a quotation, but under an edge that no answer can draw.
-  if (asks(PLAN_QUESTION) || edge.startsWith("▔") && asks(/^ {3}Would you like to proceed/)) return "plan";
+  const margin = edge.startsWith("▔") ? "   " : " ";
+  if (closing.some((row) => PLAN_QUESTIONS.some((words) => row.startsWith(margin + words)))) return "plan";
   // Only a tool's dialog is indented by a single column.
-  return asks(/^ Do you want to /) ? "tool" : undefined;
+  return closing.some((row) => row.startsWith(" Do you want to ")) ? "tool" : undefined;
 }
 
 /** What the option with this label does to a request. */

@@ -14,11 +14,13 @@ export const claude: Driver = {
       projects: { [cwd]: { hasTrustDialogAccepted: trusted } },
     },
   }),
-  env: ({ url }) => ({
+  env: ({ url, home }) => ({
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: DUMMY_KEY,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "true",
+    // A script, so that a test can choose the editor once the program runs.
+    EDITOR: `sh ${home}/.claude/editor.sh`,
   }),
   args: ["--permission-mode", "default"],
   ready: /^─+\n❯/m,
