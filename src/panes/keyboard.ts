@@ -67,9 +67,12 @@ export function judgeKeyboard(table: ProcessTable, panePid: number | undefined, 
   const between = obstacleBetween(table, program, pane);
   if (between) return { harness, found: true, obstacle: inFront.length > 0 ? `${between}, and ${front}` : between };
   // A launcher shares the terminal with the program that it starts, and so does an agent with its editor.
+  // A command that an agent runs on a terminal of its own gets no key unless the agent's screen shows so.
   const child = descendants(table, program).findLast((each) =>
     inFront.includes(each) && table.readsTerminal(each.pid) &&
-    (harness ? !runsAs(table, each, harness.kind) : TAKES_COMMANDS.test(each.command))
+    (harness
+      ? each.terminal === program.terminal && !runsAs(table, each, harness.kind)
+      : TAKES_COMMANDS.test(each.command))
   );
   return { harness, found: true, obstacle: child && `it has handed its terminal to ${nameOf(child)}` };
 }

@@ -30,6 +30,8 @@ const PASTE_NOTE = /\[Pasted[^\]]*\]$/i;
 const ARRIVAL_MS = 5000;
 // With no input box to watch there is no second Enter, so the first must come well after the paste.
 const BLIND_PAUSE_MS = 200;
+// Just after a paste, Gemini CLI takes Enter for the first of an outdated list of commands, which is /clear.
+const COMMAND_PAUSE_MS = 300;
 // How long each Enter gets. A slow program still has the last one queued, and the next could answer a menu.
 const ENTER_WAITS_MS = [750, 1500, 3000];
 
@@ -69,6 +71,7 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
   const { text, before } = pasted;
   const { ref } = before.info;
   const arrived = await awaitArrival(pasted, options);
+  if (text.startsWith("/")) await sleep(COMMAND_PAUSE_MS);
   for (const [attempt, ms] of ENTER_WAITS_MS.entries()) {
     const sight = await look(ref, options);
     if (attempt > 0 && isCommand(text) && hasLeft(sight)) return { outcome: "submitted" };
