@@ -6,6 +6,14 @@ const SIDE = /^ ?│.*│$/;
 const NOTE_BELOW = /^\s*(?:Press Ctrl\+\w (?:again|to show more).*)?$/;
 const TOOL_HEADER = /^[✓⊶⊷xo-] {2}\S/;
 const REQUEST_HEADER = /^(?:\? \S|Action Required|Answer Questions|Ready to start implementation\?)/;
+// Two lists in one dialog each have a pointer, and only a colour tells which has the keyboard.
+const TWO_LISTS = /^ *(?:> )?Apply To\b[^]*Tab to\s+change/m;
+const VIEWS: [sign: RegExp, name: string][] = [
+  [/Apply To/, "its settings"],
+  [/Rewind|Cancel rewind/, "the rewind list"],
+  [/to reorder/, "its footer's settings"],
+  [/Memory Inbox/, "the memory inbox"],
+];
 const SESSIONS = /^ ?(?:Chat Sessions \(\d+ total|No auto-saved conversations found)/;
 
 /** Reads the dialog that stands at the foot of the screen, in place of the input box. */
@@ -17,8 +25,9 @@ export function readDialog(lines: Cell[][]): ScreenReading {
   }
   const inside = insideFrame(lines.slice(0, bottom));
   if (TOOL_HEADER.test(textOf(inside[0] ?? []))) return {};
-  const menu = readMenu(inside);
-  return menu ? { menu } : { view: "a dialog" };
+  const text = inside.map(textOf).join("\n");
+  const menu = TWO_LISTS.test(text) ? undefined : readMenu(inside);
+  return menu ? { menu } : { view: VIEWS.find(([sign]) => sign.test(text))?.[1] ?? "a dialog" };
 }
 
 /** Reads a request among the lines above the input box, where the setting `collapseDrawerDuringApproval` leaves it. */

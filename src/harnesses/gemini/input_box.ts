@@ -14,8 +14,9 @@ export interface InputBox {
 }
 
 const SEARCH = "(r:) ";
-const SIGN = /^(?:│ | )([>!*]|\(r:\) )(?: |$)/;
+const SIGN = /^((?:│ | )(?:🎤 )?)([>!*]|\(r:\) )(?: |$)/;
 const PLACEHOLDER = /^ {2}(?:Type your (?:message|shell command)|Press '(?:i|Esc)' for [A-Z]+ mode)/;
+const OVERWRITTEN_PLACEHOLDER = /@path\/to\/file$/;
 const RULE = /^─{8,}$/;
 
 // Half blocks with true colour, rules with no colour, shaded blank rows with 256 colours, a frame in older releases.
@@ -29,16 +30,21 @@ export function findInputBox({ lines, cursor }: Screen, rows: string[]): InputBo
   const first = rows.findLastIndex((row, index) => SIGN.test(row) && bottomEdge(lines, rows, index) >= 0);
   if (first < 0) return undefined;
   const [top, bottom] = [first - 1, bottomEdge(lines, rows, first)];
-  // Gemini CLI hides the terminal's cursor, so one that shows elsewhere is another program's.
-  if (cursor && (cursor.row <= top || cursor.row >= bottom)) return undefined;
-
-  const sign = SIGN.exec(rows[first]!)![1]!;
-  const framed = rows[first]!.startsWith("│");
+  const [, margin = "", sign = ""] = SIGN.exec(rows[first]!)!;
+  const framed = margin.startsWith("│");
   const inside = lines.slice(first, bottom).map((line) =>
-    line.slice((framed ? 3 : 2) + sign.length, framed ? textOf(line).trimEnd().length - 1 : undefined)
+    line.slice(
+      [...margin].length + sign.length + 1,
+      framed ? line.findLastIndex(({ char }) => char === "│") : undefined,
+    )
   );
-  const empty = PLACEHOLDER.test(textOf(inside[0]!));
-  const hasCursor = inside.flat().some((cell) => cell.inverse);
+  const cursorAt = inside.flat().findIndex((cell) => cell.inverse);
+  const hasCursor = cursorAt >= 0;
+  const empty = cursorAt <= 0 && PLACEHOLDER.test(textOf(inside[0]!));
+  // Gemini CLI hides the terminal's cursor and leaves it in the box, where an editor or a shell then writes.
+  if (cursor && !(hasCursor && cursor.row > top && cursor.row < bottom)) return undefined;
+  if (!empty && !hasCursor && OVERWRITTEN_PLACEHOLDER.test(rows[first]!)) return undefined;
+
   const searching = sign === SEARCH;
   const rule = rows.findLastIndex((row, index) => index < top && index >= top - ROWS_ABOVE_FOR_MODE && RULE.test(row));
   const below = filled(rows.slice(bottom + 1));
@@ -47,7 +53,7 @@ export function findInputBox({ lines, cursor }: Screen, rows: string[]): InputBo
   if (!isFoot(below, { framed, listing: searching || !empty })) return undefined;
 
   // In shell mode the "!" that was typed has become the sign, and any text would be run as a command.
-  const draft = sign === "!" ? `!${empty ? "" : typedText(inside)}` : empty ? "" : typedText(inside);
+  const draft = (sign === "!" ? sign : "") + (empty ? "" : typedText(inside));
   return { top, statusRow: (rule < 0 ? top : rule) - 1, draft, hasCursor, searching };
 }
 

@@ -14,12 +14,13 @@ interface Row {
 
 const NUMBERED = /^ {0,2}(● )? *(\d{1,2})\. +(?:\[([ x])\] )?(?=\S)/;
 const DONE = /^([● ]) {2}Done\s*$/;
+// The hint under the model's question or plan. That of any other dialog is indented.
 const HINT = /^Enter to (?:select|submit) ·/;
 const TABS = /^← .* │ /;
 
 const REQUESTS: Effects = [
   [/^(?:Allow once|Yes, allow once)$/, "allow"],
-  [/^(?:Allow |Yes, a(?:llow )?lways|Yes, and remember|Trust |Acknowledge and Enable|Accept and Load)/, "widen"],
+  [/^(?:Allow |Yes, (?:allow )?always|Yes, and remember|Trust |Acknowledge and Enable|Accept and Load)/, "widen"],
   [/^Disable loop detection|^Use AI Credits/, "widen"],
   [/^(?:No, suggest changes|Don't trust|Do not enable|Ignore \(|Keep loop detection|Stop(?:$| - ))/, "deny"],
 ];

@@ -16,7 +16,7 @@ export const gemini: Driver = {
     },
     ".gemini/trustedFolders.json": trusted ? { [cwd]: "TRUST_FOLDER" } : {},
   }),
-  env: ({ url }) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: DUMMY_KEY }),
+  env: ({ url }) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: DUMMY_KEY, EDITOR: "vi" }),
   args: [],
   ready: /Type your message/,
   interrupt: ["Escape"],
@@ -33,3 +33,11 @@ export const gemini: Driver = {
     }),
   },
 };
+
+/** Merges `changes` into the sections of the settings in `configDir`. */
+export async function changeSettings(configDir: string, changes: Record<string, object>): Promise<void> {
+  const path = `${configDir}/settings.json`;
+  const settings = JSON.parse(await Deno.readTextFile(path));
+  for (const [section, values] of Object.entries(changes)) settings[section] = { ...settings[section], ...values };
+  await Deno.writeTextFile(path, JSON.stringify(settings, null, 2));
+}
