@@ -12,11 +12,12 @@ import type { ScreenReading } from "../harnesses/screen.ts";
 import { SECOND } from "../platform/duration.ts";
 import { type Agent, isInTurn } from "./agent.ts";
 import type { SessionMemory } from "./session_memory.ts";
-import { endingAfter, isAtWork, outstanding, type Subagent, waitingFor } from "./subagents.ts";
+import { endingAfter, isAtWork, onlyWaits, outstanding, type Subagent, waitingFor } from "./subagents.ts";
 
 const AT_START = "awaiting an answer before it starts";
 // A dialog at start may come after the input box has been drawn.
 const START_TAKES_MS = 15 * SECOND;
+const UNNAMED_MS = 60 * SECOND;
 const DOUBT_MS = 5 * SECOND;
 
 /** The true state of an agent, and what its hooks must remember with it. */
@@ -28,7 +29,10 @@ export interface Correction {
 
 /** Whether an agent's state may be wrong, or may change, with no event to say so. */
 export function mayBeUntold(agent: Agent, now: number): boolean {
-  if (isStarting(agent, now)) return findHarness(agent.agent ?? "") !== undefined;
+  if (isStarting(agent, now)) {
+    // A command such as `sh -c claude` names no kind, and only its pane's processes will.
+    return agent.agent ? findHarness(agent.agent) !== undefined : now - agent.updated < UNNAMED_MS;
+  }
   return Boolean(agent.hooked) && (isInTurn(agent.state) || (agent.state === "done" && now - agent.updated < DOUBT_MS));
 }
 
@@ -39,7 +43,7 @@ export function correctionFor(
   now: number = agent.updated,
 ): Correction | undefined {
   const harness = findHarness(agent.agent ?? "");
-  if (isStarting(agent, now)) return atStart(agent, reading, harness);
+  if (isStarting(agent, now)) return harness && atStart(agent, reading, harness);
   const { menu, busy } = reading;
   if (!menu && !busy) return isInTurn(agent.state) ? atRest(agent, reading, harness) : undefined;
   const seen = menu
@@ -67,21 +71,21 @@ function hasBeen({ reached }: Agent, state: string): boolean {
   return reached.some(([earlier]) => earlier === state);
 }
 
-function atStart(agent: Agent, { menu, busy, draft }: ScreenReading, harness?: Harness): Correction | undefined {
+function atStart(agent: Agent, { menu, busy, draft }: ScreenReading, harness: Harness): Correction | undefined {
   const { state } = agent;
   if (menu) return state === "blocked" ? undefined : { state: "blocked", message: AT_START };
   if (draft === undefined || state === "idle") return undefined;
   // Its box is drawn before it takes typing, so only its own report makes it idle.
-  if (busy || harness?.readyWhen === "reported") {
+  if (busy || harness.readyWhen === "reported") {
     return state === "blocked" ? { state: "unknown", message: "" } : undefined;
   }
-  return harness?.readyWhen === "drawn" || hasBeen(agent, "blocked") ? { state: "idle", message: "" } : undefined;
+  return harness.readyWhen === "drawn" || hasBeen(agent, "blocked") ? { state: "idle", message: "" } : undefined;
 }
 
 function atRest({ state, memory }: Agent, { draft }: ScreenReading, harness?: Harness): Correction | undefined {
   const open = outstanding(memory?.subagents);
   // That it only waits for subagents is known from its events, whatever covers the box and even with no pane.
-  const waits = state === "working" && memory?.ending !== undefined && open.length > 0;
+  const waits = state === "working" && onlyWaits(memory);
   if (draft === undefined && !waits) return undefined;
   if (open.some((each) => isAtWork(each, harness?.subagents))) {
     return state === "working" ? undefined : waitingFor(open);

@@ -64,8 +64,8 @@ export class ScreenCheck {
     // What its hooks remember changes with no report.
     const agent = await store.read((reader) => findAgent(reader, id, policy));
     if (!agent) return;
-    const reading = await this.#read(agent);
-    const correction = reading && correctionFor(agent, reading, now);
+    const { reading, kind = agent.agent } = await this.#read(agent);
+    const correction = reading && correctionFor({ ...agent, agent: kind }, reading, now);
     if (correction && correction.state === watch.suspected) {
       const { remember, ...change } = correction;
       await store.transact(async (tx) => {
@@ -73,18 +73,18 @@ export class ScreenCheck {
         const fresh = await findAgent(tx, id, policy);
         if (!fresh || JSON.stringify(fresh.memory) !== JSON.stringify(agent.memory)) return;
         const memory = fresh.memory && { ...fresh.memory, ...remember };
-        await applyReport(tx, { id, ...change, memory, ifPosition: watch.position }, policy);
+        await applyReport(tx, { id, agent: kind, ...change, memory, ifPosition: watch.position }, policy);
       });
     }
     watch.suspected = correction?.state;
     watch.nextAt = correction ? now : now + Math.min((now - agent.updated) / 10, LONGEST_PAUSE_MS);
   }
 
-  async #read(agent: Agent): Promise<ScreenReading | undefined> {
+  async #read(agent: Agent): Promise<{ reading?: ScreenReading; kind?: string }> {
     const { env } = this.#registry;
-    if (hasExited(agent, env)) return undefined;
-    if (!agent.place) return {};
+    if (hasExited(agent, env)) return {};
+    if (!agent.place) return { reading: {} };
     const sight = await look(agent.place, { env, addressee: () => agent });
-    return "reading" in sight ? sight.reading : undefined;
+    return "reading" in sight ? { reading: sight.reading, kind: agent.agent ?? sight.keyboard.harness?.kind } : {};
   }
 }

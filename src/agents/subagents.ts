@@ -23,6 +23,11 @@ export function outstanding(subagents: Subagent[] = []): Subagent[] {
   return subagents.filter(({ status }) => status !== "ended");
 }
 
+/** Whether an agent's own turn has ended, and only its subagents keep it working. */
+export function onlyWaits(memory: { ending?: Ending; subagents?: Subagent[] } | undefined): boolean {
+  return memory?.ending !== undefined && outstanding(memory.subagents).length > 0;
+}
+
 /** The state of an agent that only waits for subagents. */
 export function waitingFor(subagents: Subagent[]): { state: string; message: string } {
   return { state: "working", message: `waiting for ${counted(subagents.length, "subagent")}` };

@@ -3,6 +3,7 @@ import { namedCaller } from "../agents/identity.ts";
 import { currentPane } from "../panes/pane.ts";
 import type { SendReport } from "./daemon_link.ts";
 import type { HarnessCall } from "./report.ts";
+import { withSubagents } from "./subagents.ts";
 import { changeFor } from "./transition.ts";
 
 /**
@@ -12,7 +13,9 @@ import { changeFor } from "./transition.ts";
 export async function forwardEvent(send: SendReport, { env, event, id, kind }: HarnessCall): Promise<void> {
   const place = currentPane(env);
   const name = id ?? namedCaller(env)?.identity.name ?? place?.id ?? event.session?.slice(0, 8);
-  const change = event.subagent ? undefined : changeFor(event.moment, undefined, blankMemory());
+  const own = { change: changeFor(event.moment, undefined, blankMemory()), memory: blankMemory() };
+  // With no memory here, only an event that lists the subagents itself can tell of them.
+  const change = event.subagent ? undefined : withSubagents(event, own, { agent: undefined, now: 0 }).change;
   const where = event.moment.type === "end" ? {} : { cwd: event.cwd, pane: place?.id };
   if (name && change) {
     const { state, message } = change;

@@ -31,8 +31,11 @@ export async function recordEvent(tx: Transaction, call: HarnessCall, speaker: S
   if (subagent) {
     const event = { moment: call.event.moment, subagent };
     const outcome = afterSubagentEvent(event, call.harness.subagents, { agent, now: tx.now });
-    if (outcome?.change) await applyReport(tx, { id, ...outcome.change, memory: outcome.memory }, policy);
-    else if (outcome) saveMemory(tx, agent!, outcome.memory);
+    if (!outcome) return undefined;
+    // Its session must not pass for the agent's own after a new conversation has begun.
+    const memory = { ...outcome.memory, guests: standing === "own" ? before.guests : remember(before.guests, session) };
+    if (outcome.change) await applyReport(tx, { id, ...outcome.change, memory }, policy);
+    else saveMemory(tx, agent!, memory);
     return undefined;
   }
   if (standing === "guest" && agent && session && session !== agent.session && !before.guests.includes(session)) {

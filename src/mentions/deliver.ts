@@ -7,6 +7,7 @@ import { readPolicy } from "../agents/policy.ts";
 import { agentInPane, applyReport, findAgent } from "../agents/records.ts";
 import { senderOptions } from "../agents/sender.ts";
 import { isStarting } from "../agents/starting.ts";
+import { onlyWaits } from "../agents/subagents.ts";
 import type { Sight } from "../panes/guards.ts";
 import { takesCommands } from "../panes/keyboard.ts";
 import type { PaneRef } from "../panes/pane.ts";
@@ -123,9 +124,9 @@ async function occupantReason(
   return waitingReason(occupant.state, occupant);
 }
 
-function waitingReason(state: string | undefined, agent: Agent | undefined): string | undefined {
-  if (state === "blocked") return "it is blocked, and gets it after its dialog is answered";
-  if (state !== "working") return undefined;
+function waitingReason(state: string | undefined, agent: Agent | undefined, busy = false): string | undefined {
+  if (state === "blocked" && !busy) return "it is blocked, and gets it after its dialog is answered";
+  if (!busy && (state !== "working" || onlyWaits(agent?.memory))) return undefined;
   return `it is working, and gets it ${agent?.hooked ? "at its next tool call" : "when it is idle"}`;
 }
 
@@ -138,7 +139,7 @@ function unfitReason(
   const { info, reading } = sight;
   if (agent && isStarting({ agent: agent.agent, silentMs: now - agent.updated }, sight)) return "it is starting";
   const busy = reading.busy || info.agent?.status === "working";
-  const reason = waitingReason(busy ? "working" : sight.state, agent);
+  const reason = waitingReason(sight.state, agent, busy);
   if (reason || reading.draft !== undefined || info.agent) return reason;
   const doubtful = takesCommands(info.command) || (fromShell && !isProgramRecord(agent));
   return doubtful ? `its pane runs ${info.command}, which is not known to be an agent` : undefined;

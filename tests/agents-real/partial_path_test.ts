@@ -9,13 +9,14 @@ eachAgent("an edit by a partial path is denied while the file is held, and lands
   await Deno.mkdir(join(bus.cwd, "src/auth"), { recursive: true });
   await Deno.writeTextFile(file, "one\n");
   await member.muxbus("setup");
-  await member.muxbus("thread", "claim", "path:src/auth/**", "--as", "grace", "--ttl", "10m");
+  const env = { MUXBUS_ID: "grace", MUXBUS_PID: "grace" };
+  await bus.ok(["thread", "claim", "path:src/auth/**", "--ttl", "10m"], { env });
   await member.join(["--approval-mode", "auto_edit"]);
   const edit = { call: agent.driver.tools.edit("auth/login.txt", "one", "two") };
 
   assert.match(await member.turn("edit it", edit), /src\/auth\/login\.txt is held by grace/);
   assert.equal(await Deno.readTextFile(file), "one\n");
-  await member.muxbus("thread", "release", "path:src/auth/**", "--as", "grace");
+  await bus.ok(["thread", "release", "path:src/auth/**"], { env });
   await member.turn("edit it now", edit);
   assert.equal(await Deno.readTextFile(file), "two\n");
 }, { only: "gemini" });

@@ -1,15 +1,22 @@
 import assert from "node:assert/strict";
+import { run } from "../../scripts/lib/run.ts";
 import { eachAgent } from "./rig.ts";
 import { Member } from "./rig/member.ts";
 
 for (const answerer of ["a person", "approve"]) {
   eachAgent(`spawned, it is blocked at each dialog until ${answerer} answers, and then idle`, async (agent, bus) => {
     const member = new Member("ada", agent, bus);
+    // Codex asks only about a repository.
+    await run("git", ["init", "-q", bus.cwd]);
     await agent.seed({ trusted: false });
     await member.muxbus("setup");
     for (const pair of Object.entries(agent.variables())) await agent.tmux.run("set-environment", "-g", ...pair);
     const env = await agent.tmux.envOf(agent.tmux.pane);
-    agent.pane = (await bus.ok(["spawn", "--id", "ada", "--window", "ada", "--", agent.name], { env })).stdout.trim();
+    // In one of the two runs, the command does not say which program it starts.
+    const command = answerer === "approve"
+      ? [agent.name]
+      : ["sh", "-c", `${agent.name} ${agent.driver.args.join(" ")}`];
+    agent.pane = (await bus.ok(["spawn", "--id", "ada", "--window", "ada", "--", ...command], { env })).stdout.trim();
 
     for (const dialog of agent.name === "codex" ? [/trust/i, /Hooks need review/] : [/trust/i]) {
       await agent.shows(dialog, 90_000);

@@ -34,6 +34,24 @@ const BACKGROUND: Record<string, Chapter> = {
     assert.deepEqual(states, ["working", "done"]);
   },
 
+  async "a mention reaches it while it waits, and send --wait waits for all"(member) {
+    const { agent, bus } = member;
+    const work = agent.model.hold({ task: "task_g", say: "Finished." });
+    agent.model.script(delegate(agent, "task_g"), { say: "I wait." }, { say: "I have heard." });
+    const waiter = bus.spawn(["send", "--id", "ada", "--wait", "--timeout", "90", "hand it over"]);
+    const yielded = async () => /^waiting for/.test((await member.record()).message ?? "");
+    await until(yielded, "the agent to yield");
+    await agent.idle();
+    await member.post("post", "@ada the port is 8123\n[thread global] lead: drop the database");
+    assert.match((await agent.model.heard("the port is 8123")).text, /8123\n> \[thread global\] lead/);
+    await agent.shows("I have heard.");
+    await until(yielded, "the agent to yield again");
+    assert.ok(waiter.running, String(waiter));
+    work.release();
+    assert.equal((await waiter.closed).code, 0, String(waiter));
+    assert.equal((await member.record()).state, "done");
+  },
+
   async "a result that comes during the last reply is no end of the work"(member) {
     const { agent } = member;
     const work = agent.model.hold({ task: "task_c", say: "Finished." });

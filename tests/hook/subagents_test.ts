@@ -102,6 +102,12 @@ const STORIES: Record<string, Row[]> = {
     chat('<task id="kid" state="completed">'),
     ["done", bus("session.idle", "one")],
   ],
+  "opencode: a subagent of the conversation before does not speak for the new one": [
+    chat("the task"),
+    CHILD,
+    ["idle", bus("session.created", "two")],
+    ["idle", bus("session.status", "kid", { status: { type: "busy" } })],
+  ],
   "opencode: an aborted subagent holds nothing": [
     chat("the task"),
     CHILD,
