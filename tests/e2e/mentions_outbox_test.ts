@@ -90,7 +90,8 @@ e2e("a 32 KiB body reaches 30 recipients whole", async (bus) => {
   assert.equal(new TextEncoder().encode(body).length, 32 * 1024);
   assert.equal((await crew.post(body)).trimEnd().split("\n").length, 30);
   await crew.drained();
-  for (const agent of agents) assert.ok(agent.prompts.length === 1 && agent.prompts[0] === fromPat(body), agent.pane);
+  const typed = fromPat(body.replaceAll("\n", "\n> "));
+  for (const agent of agents) assert.ok(agent.prompts.length === 1 && agent.prompts[0] === typed, agent.pane);
 });
 
 e2e("two agents that keep answering each other are slowed with a notice, and a person gets through", async (bus) => {
