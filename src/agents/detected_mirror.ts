@@ -1,7 +1,7 @@
 import { herdrName } from "../panes/herdr_text.ts";
 import type { DetectedAgent, PaneInfo, Snapshot } from "../panes/multiplexer.ts";
 import { type PaneRef, serverKey, type ServerRef } from "../panes/pane.ts";
-import { judgePane } from "../panes/survey.ts";
+import { judgePane, type PaneStatus } from "../panes/survey.ts";
 import type { ProcessRef } from "../platform/processes.ts";
 import type { Transaction } from "../store/table.ts";
 import { type Agent, isInTurn, positionOf, type Report } from "./agent.ts";
@@ -47,7 +47,7 @@ export class Mirror {
     for (const trace of traces.filter(({ terminal }) => !panes.some((pane) => pane.ref.instance === terminal))) {
       if (journalEnd(tx) >= full) return;
       const process = this.#snapshot.programs.get(trace.terminal);
-      if (process) traces.push(await this.#outlive(trace, process));
+      if (process) traces.push(this.#outlive(trace, process));
       else {
         await this.#vanish(trace);
         dropTrace(tx, this.#server, trace);
@@ -58,25 +58,29 @@ export class Mirror {
       if (journalEnd(tx) >= full) return;
       // Another process has already written a later answer.
       if (before && before.changes > pane.agent!.changes) continue;
+      if (before) await this.#relocate(before);
       const trace = await this.#follow(pane, pane.agent!, before);
       if (JSON.stringify(trace) !== JSON.stringify(before)) saveTrace(tx, this.#server, trace);
     }
   }
 
   /** Keeps an agent whose program runs though herdr does not list it, and follows it to its terminal after a handoff. */
-  async #outlive(trace: Trace, process: ProcessRef): Promise<Trace> {
+  #outlive(trace: Trace, process: ProcessRef): Trace {
     const { panes, programs } = this.#snapshot;
     const heir = panes.find(({ ref, agent }) => agent && isSameProcess(programs.get(ref.instance), process));
     const kept = { ...trace, unclear: true, ...(heir && { terminal: heir.ref.instance, changes: 0 }) };
     if (heir) dropTrace(this.#tx, this.#server, trace);
     if (heir || !trace.unclear) saveTrace(this.#tx, this.#server, kept);
-    const record = this.#records.get(trace.id);
-    if (heir && record?.place && record.state !== "ended" && !this.#isIn(record.place, heir)) {
-      // A handoff also forgets the id that a pane had before it moved. An agent's own reports name no terminal.
-      const place = { ...heir.ref, instance: record.place.instance && heir.ref.instance };
-      await this.#report({ id: record.id, place, process: record.process });
-    }
     return kept;
+  }
+
+  /** Points a record at the terminal that its program runs in, if a handoff has made the ids on record worthless. */
+  async #relocate({ id, terminal, process }: Trace): Promise<void> {
+    const record = this.#records.get(id);
+    if (!process || !record?.place || record.state === "ended") return;
+    if (!isSameProcess(process, this.#snapshot.programs.get(terminal))) return;
+    if (this.#judge(record.place)?.status !== "gone") return;
+    await this.#report({ id, place: { ...record.place, instance: terminal }, process: record.process });
   }
 
   async #vanish({ id, terminal, reported }: Trace): Promise<void> {
@@ -147,8 +151,12 @@ export class Mirror {
   }
 
   #isIn(place: PaneRef | undefined, pane: PaneInfo): boolean {
-    const found = place && serverKey(place) === serverKey(this.#server) ? judgePane(place, this.#snapshot) : undefined;
+    const found = place && this.#judge(place);
     return found?.status === "present" && found.info === pane;
+  }
+
+  #judge(place: PaneRef): PaneStatus | undefined {
+    return serverKey(place) === serverKey(this.#server) ? judgePane(place, this.#snapshot) : undefined;
   }
 
   async #report(report: Report): Promise<void> {

@@ -122,8 +122,7 @@ async function takesTextAndAnswers(guest: Guest): Promise<void> {
 
 async function outlivesSuspension(guest: Guest): Promise<void> {
   const { herdr, pane } = guest;
-  const { process_info } = JSON.parse(herdr.run("pane", "process-info", "--pane", pane.id)).result;
-  Deno.kill(-process_info.foreground_process_group_id, "SIGSTOP");
+  await guest.type("\x1a");
   await until(() => !herdr.agentIn(pane)?.agent, "herdr to drop the agent");
   await guest.type("cat > typed\r");
   await until(() => existsSync(join(herdr.bus.cwd, "typed")), "cat to start");
@@ -145,6 +144,8 @@ async function outlivesMoveAndHandOff(guest: Guest): Promise<void> {
   await work.reached();
   await guest.ok("wait", "--id", guest.id, "--state", "working");
   await herdr.handOff();
+  // A full-screen program is blank after a handoff until a client has it redrawn.
+  await herdr.attach(guest.pane);
   await until(() => herdr.agentIn(guest.pane)?.agent, "herdr to find the agent again");
   work.release();
   assert.equal(await turn, "done");

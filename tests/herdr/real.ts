@@ -157,12 +157,18 @@ server = { headless_cols = 200, headless_rows = 50 }
     Object.assign(pane, idsOf(this.#ask("pane", "move", pane.id, ...target, "--no-focus").move_result.pane));
   }
 
-  // No command scrolls, so a client is opened in tmux and given the mouse wheel.
-  override async scrollBack(pane: Pane): Promise<void> {
+  /** Opens a client that shows a pane, in tmux, and returns the id of the tmux pane. */
+  async attach(pane: Pane): Promise<string> {
     this.run("workspace", "focus", pane.workspace);
     this.run("tab", "focus", pane.tab);
     const client = await this.tmux.newWindow(`exec ${quote(this.#program)}`, { env: this.#env });
     await this.tmux.waitFor(client, /\S/);
+    return client;
+  }
+
+  // No command scrolls, so a client is given the mouse wheel.
+  override async scrollBack(pane: Pane): Promise<void> {
+    const client = await this.attach(pane);
     await until(async () => {
       await this.tmux.write(client, WHEEL_UP.repeat(10));
       const { offset_from_bottom, max_offset_from_bottom } = this.#ask("pane", "get", pane.id).pane.scroll;
