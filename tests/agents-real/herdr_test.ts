@@ -154,12 +154,12 @@ async function outlivesMoveAndHandOff(guest: Guest): Promise<void> {
 }
 
 for (const hooks of [false, true]) {
-  inHerdr(`an agent ${hooks ? "with" : "without"} hooks is driven, moved, handed off and suspended`, async (guest) => {
+  inHerdr(`an agent ${hooks ? "with" : "without"} hooks is driven, suspended, moved and handed off`, async (guest) => {
     // The shell then no longer descends from the server, which a hook must not take for being outside the pane.
     if (hooks) await guest.herdr.handOff();
     await guest.start({ hooks });
     await takesTextAndAnswers(guest);
-    await outlivesMoveAndHandOff(guest);
     await outlivesSuspension(guest);
+    await outlivesMoveAndHandOff(guest);
   });
 }

@@ -89,6 +89,20 @@ onHerdr("an agent keeps its record and its waiters through a move and a live han
   assert.deepEqual(agent.fake.prompts, ["go on"]);
 });
 
+onHerdr("an agent that reports for itself is reached after a move and a live handoff", async (herdr, bus) => {
+  const agent = await herdr.start({ status: "idle" });
+  const env = { ...herdr.envOf(agent), MUXBUS_ID: "ada" };
+  await bus.ok(["report", "--state", "idle", "--agent", "claude"], { env });
+  assert.deepEqual(await states(bus, env), { ada: "idle" });
+  herdr.move(agent, "other");
+  await herdr.handOff();
+  await herdr.recognise(agent);
+  await bus.ok(["report", "--state", "done"], { env });
+  assert.deepEqual(await states(bus), { ada: "done" });
+  await bus.ok(["send", "--id", "ada", "go on"]);
+  assert.deepEqual(agent.fake.prompts, ["go on"]);
+});
+
 onHerdr("an agent that herdr drops while it is suspended has not ended, and hears afterwards", async (herdr, bus) => {
   const env = herdr.envOf(herdr.bare());
   const [pane, fake] = [await herdr.shell(), herdr.fakeAgent()];

@@ -24,13 +24,6 @@ export function onStandIn(name: string, why: string, body: Body<StandIn>): void 
   e2e(name, async (bus) => await withHerdr(new StandIn(bus, await bus.tmux()), body), { skip: HERDR_BIN && why });
 }
 
-/** Registers a test that the stand-in cannot run, for the reason given. */
-export function onRealHerdr(name: string, why: string, body: Body<RealHerdr>): void {
-  e2e(name, async (bus) => await withHerdr(new RealHerdr(bus, await bus.tmux(), HERDR_BIN!), body), {
-    skip: !HERDR_BIN && `${why}; set HERDR_BIN`,
-  });
-}
-
 /** Runs a server for as long as `body` does, and fails if any call broke herdr's rules. */
 export async function withHerdr<T extends HerdrServer>(herdr: T, body: Body<T>): Promise<void> {
   await herdr.open();
