@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { allProcesses } from "../../src/platform/processes.ts";
 import { until } from "../support/e2e.ts";
-import { signalIfAlive } from "../support/process.ts";
-import { type Agent, eachAgent } from "./rig.ts";
+import { eachAgent } from "./rig.ts";
 import { Member } from "./rig/member.ts";
 
 async function move(member: Member): Promise<void> {
@@ -17,17 +14,7 @@ async function move(member: Member): Promise<void> {
   await agent.idle();
 }
 
-// The host and its sessions outlive their panes.
-function endHost({ configDir }: Agent): void {
-  const lock = join(configDir, "daemon.lock");
-  const pids: number[] = existsSync(lock) ? [JSON.parse(Deno.readTextFileSync(lock)).pid] : [];
-  const processes = allProcesses();
-  for (const parent of pids) pids.push(...processes.filter((each) => each.parent === parent).map(({ pid }) => pid));
-  for (const pid of pids) signalIfAlive(pid, "SIGKILL");
-}
-
 eachAgent("a session is followed into the background host", async (agent, bus) => {
-  using _host = { [Symbol.dispose]: () => endHost(agent) };
   const [ada, bob] = [new Member("ada", agent, bus), new Member("bob", agent, bus)];
   await ada.muxbus("setup");
   await ada.join();

@@ -7,7 +7,7 @@ import { answerMenu } from "../../../src/panes/answer_menu.ts";
 import type { Capture } from "../../../src/panes/multiplexer.ts";
 import { currentPane } from "../../../src/panes/pane.ts";
 import { parseScreen } from "../../../src/panes/screen.ts";
-import { tryProcessInfo } from "../../../src/platform/processes.ts";
+import { allProcesses, tryProcessInfo } from "../../../src/platform/processes.ts";
 import { quote, type Sandbox, type Tmux, until } from "../../support/e2e.ts";
 import { shows, signalIfAlive } from "../../support/process.ts";
 import type { Driver } from "./driver.ts";
@@ -206,10 +206,20 @@ export class Agent {
       const groups = [tryProcessInfo(Number(pid))?.foreground, Number(pid)];
       for (const group of groups) if (group && group > 1) signalIfAlive(-group, "SIGKILL");
     }
+    if (this.name === "claude") endHost(this);
     await this.model.close();
   }
 
   #site(trusted: boolean) {
     return { home: this.#bus.home, cwd: this.#bus.cwd, url: this.model.url, trusted };
   }
+}
+
+// Claude Code's background host and its sessions outlive their panes.
+function endHost({ configDir }: Agent): void {
+  const lock = join(configDir, "daemon.lock");
+  const pids: number[] = existsSync(lock) ? [JSON.parse(Deno.readTextFileSync(lock)).pid] : [];
+  const processes = allProcesses();
+  for (const parent of pids) pids.push(...processes.filter((each) => each.parent === parent).map(({ pid }) => pid));
+  for (const pid of pids) signalIfAlive(pid, "SIGKILL");
 }

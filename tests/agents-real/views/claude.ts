@@ -171,7 +171,7 @@ export const VIEWS: View[] = [
     name: "shells",
     async open(agent) {
       await useRenderer(agent, "fullscreen");
-      agent.model.script({ call: { name: "Bash", input: { command: "sleep 600", run_in_background: true } } });
+      agent.model.script({ call: { name: "Bash", input: { command: "sleep 120", run_in_background: true } } });
       await agent.prompt("serve");
       await agent.shows("1 shell still running");
       await agent.press("Down");
