@@ -13,7 +13,9 @@ const KEY_BYTES: ReadonlyMap<string, string> = new Map([
   ["down", "\x1b[B"],
   ["right", "\x1b[C"],
   ["left", "\x1b[D"],
+  ["shift+left", "\x1b[1;2D"],
   ["ctrl+o", "\x0f"],
+  ["ctrl+]", "\x1d"],
 ]);
 // tmux reads the number of history lines as a C int, and takes a larger one for 0.
 const MOST_HISTORY = 2 ** 31 - 1;

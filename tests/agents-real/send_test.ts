@@ -123,7 +123,7 @@ eachAgent("an option's keys answer a question", async (agent) => {
     "an answer",
   );
   assert.match(answer.text, /Blue/);
-}, { skip: { codex: "its question does not stop the turn, and is no menu" } });
+}, { skip: { codex: "its answer comes as a prompt; see codex_dialogs_test.ts" } });
 
 eachAgent("an option's keys answer the trust dialog", async (agent, bus) => {
   await bus.sh("git init -q");

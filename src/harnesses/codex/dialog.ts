@@ -1,16 +1,20 @@
 import { menuOptions, type NumberedRow, numberedRows } from "../menu.ts";
-import { type Cell, type Effect, filled, type Menu, type MenuOption, textOf } from "../screen.ts";
+import { type Cell, type Effect, type Menu, type MenuOption, textOf } from "../screen.ts";
 
 /** A kind of dialog. The model words its own questions and their options, so the help line has to fit as well. */
 interface Kind {
   help: RegExp;
-  /** The row at which its question begins. */
-  title: RegExp;
+  /** The row at which its question begins. Without one, the question is the paragraph above the options. */
+  title?: RegExp;
   /** By label. */
   effects?: Partial<Record<Effect, RegExp>>;
-  /** What Escape does, where no row turns the question down. */
-  escape?: string;
+  /** The key that turns the question down, where no row does. */
+  denial?: Denial;
 }
+
+type Denial = Pick<MenuOption, "label" | "keys">;
+
+const SKIP: Denial = { label: "Skip (^])", keys: ["ctrl+]"] };
 
 const KINDS: Kind[] = [
   {
@@ -29,8 +33,13 @@ const KINDS: Kind[] = [
     title: /^Field \d+\/\d+/,
     effects: { allow: /^Allow$/, widen: /^(Allow (for|and) |Always allow)/, deny: /^(Deny|Cancel)$/ },
   },
-  { help: /\besc to cancel$/, title: /^Field \d+\/\d+/, escape: "Cancel (esc)" },
-  { help: /\bto submit (answer|all)\b/, title: /^Question \d+\/\d+/, escape: "Interrupt (esc)" },
+  { help: /\besc to cancel$/, title: /^Field \d+\/\d+/, denial: { label: "Cancel (esc)", keys: ["escape"] } },
+  {
+    help: /\bto submit (answer|all)\b/,
+    title: /^Question \d+\/\d+/,
+    denial: { label: "Interrupt (esc)", keys: ["escape"] },
+  },
+  { help: /^enter submit \^\] skip\b/, denial: SKIP },
   {
     help: /^(enter select|Press enter to confirm)/,
     title: /^Implement this plan\?$/,
@@ -57,24 +66,30 @@ const HELP = /^ {2}(Press \S+ to (confirm|continue)|\S+ to add notes|enter (to )
 const MAX_HELP_ROWS = 4;
 // The help under a question that takes words for an answer.
 const TEXT_ANSWER = /\bmain prompt\b|\bto submit\b/;
+// This count changes as the pointer moves.
+const UNANSWERED = / \(\d+ (required )?unanswered\)/;
+const FOLDED = /^• Queued follow-up inputs$[^]*^ {2}\? (\d+) questions?\b.*(?:\n +(\S+) to answer)?/m;
+const UNFOLD = "shift+left";
 const FLOATING_HELP = "  enter select · esc back";
 
 /** The dialog that stands in place of the input box. */
 export function readDialog(lines: Cell[][]): Menu | undefined {
   const rows = lines.map((line) => textOf(line).trimEnd());
   const end = rows.findLastIndex((row) => HELP.test(row));
-  const below = filled(rows.slice(end));
-  if (end < 0 || below.length > MAX_HELP_ROWS || !below.every(isInside)) return undefined;
+  const below = rows.slice(end, rows.findLastIndex((row) => row !== "") + 1);
+  // Under a quoted help line come a gap or a rule, and the box's footer.
+  if (end < 0 || below.length > MAX_HELP_ROWS || !below.every((row) => row.startsWith("  "))) return undefined;
   const help = oneLine(below);
   const start = rows.findLastIndex((row, index) => index < end && !isInside(row)) + 1;
   const list = numberedRows(lines.slice(start, end));
   if (list.length === 0) return TEXT_ANSWER.test(help) ? { options: [] } : undefined;
 
   const above = rows.slice(start, start + list[0]!.row).map((row) => row.replace(/^ {2}/, ""));
-  const kind = KINDS.find((each) => each.help.test(help) && above.some((row) => each.title.test(row)));
   // The highest title is the dialog's own: a lower one is part of a command.
-  const question = kind ? above.slice(above.findIndex((row) => kind.title.test(row))) : lastParagraph(above);
-  return { question: oneLine(question), options: optionsOf(list, kind) };
+  const titleRow = (title: RegExp): number => above.findIndex((row) => title.test(row));
+  const kind = KINDS.find((each) => each.help.test(help) && (!each.title || titleRow(each.title) >= 0));
+  const question = kind?.title ? above.slice(titleRow(kind.title)) : lastParagraph(above);
+  return { question: oneLine(question).replace(UNANSWERED, ""), options: optionsOf(list, kind) };
 }
 
 /** The confirmation that floats over the transcript, and leaves the input box to be seen below it. */
@@ -84,12 +99,38 @@ export function readFloatingDialog(lines: Cell[][]): Menu | undefined {
   const left = textOf(lines[end]!).indexOf(FLOATING_HELP);
   // The transcript shows at both sides.
   const inside = lines.slice(0, end + 1).map((line) => line.slice(left));
-  // An answer can quote the words, but not the reverse video of the chosen row.
-  const live = inside.some(([first]) => first?.char === "›" && first.inverse);
+  // An answer or a prompt can quote the words, but not the highlight of the chosen row.
+  const pointer = inside.findLast((line) => /^› \d/.test(textOf(line)))?.[0];
+  const live = pointer && (pointer.inverse || pointer.background !== inside[end]![0]?.background);
   return live ? readDialog(inside) : undefined;
 }
 
-function optionsOf(list: NumberedRow[], { effects = {}, escape }: Partial<Kind> = {}): MenuOption[] {
+/**
+ * The question that waits, folded, above the input box while the turn goes on. It is a menu because the next prompt
+ * would discard it. `lines` ends above the box.
+ */
+export function readFoldedQuestion(lines: Cell[][]): Menu | undefined {
+  const rows = lines.map((line) => textOf(line).trimEnd());
+  const notice = rows.findLastIndex((row) => /^\S/.test(row));
+  const [, count, key] = FOLDED.exec(rows.slice(notice).join("\n")) ?? [];
+  // The question mark is dim, unlike a quoted one.
+  if (!count || !lines.slice(notice + 1).some((line) => line[2]?.char === "?" && line[2].dim)) return undefined;
+  if (key !== "shift+←") return { options: [] };
+
+  const asked = rows.findLastIndex((row) => row.startsWith("? "));
+  const end = rows.findIndex((row, index) => index > asked && /^\S/.test(row));
+  const [title = "", ...labels] = rows.slice(asked, end).join("\n").slice(2).split("\n  • ");
+  if (count !== "1" || asked < 0 || labels.length === 0) {
+    return { options: [{ key: "1", label: "Open the question (shift+←)", keys: [UNFOLD] }] };
+  }
+  // There is no pointer until the question is unfolded, and then it is read anew.
+  const unfolded = menuOptions([...labels, "Other"].map((label) => ({ label: oneLine([label]) })), 0);
+  const options = withDenial(unfolded, SKIP)
+    .map(({ selected: _, keys = [], ...option }) => ({ ...option, keys: [UNFOLD, ...keys] }));
+  return { question: oneLine([title]), options };
+}
+
+function optionsOf(list: NumberedRow[], { effects = {}, denial }: Partial<Kind> = {}): MenuOption[] {
   const rows = list.map(({ key, label: whole }) => {
     // Two blanks set off a description.
     const label = whole.replace(/ {2}.*/, "");
@@ -97,8 +138,11 @@ function optionsOf(list: NumberedRow[], { effects = {}, escape }: Partial<Kind> 
   });
   const pointed = list.filter(({ pointer }) => pointer === "›");
   const options = menuOptions(rows, pointed.length === 1 ? list.indexOf(pointed[0]!) : -1);
-  if (!escape) return options;
-  return [...options, { key: String(Number(list.at(-1)!.key) + 1), label: escape, keys: ["escape"], effect: "deny" }];
+  return denial ? withDenial(options, denial) : options;
+}
+
+function withDenial(options: MenuOption[], denial: Denial): MenuOption[] {
+  return [...options, { key: String(Number(options.at(-1)!.key) + 1), ...denial, effect: "deny" }];
 }
 
 // A dialog is indented, but for its pointer and the arrows that say that its list goes on.

@@ -2,7 +2,8 @@
 //
 // | What has the keyboard                       | How the box differs                  |
 // | ------------------------------------------- | ------------------------------------ |
-// | A side conversation, a subagent's thread    | Its placeholder, and a label below   |
+// | A side conversation, a read-only subagent   | Its placeholder, and a label below   |
+// | A subagent that takes prompts               | Only the label below, its nickname   |
 // | The transcript (Esc Esc, F3, F4), a sidebar | Its prompt sign is dim               |
 // | The Ctrl-X menu, the presets                | They break its rules                 |
 // | A floating confirmation, Ctrl-R             | Its row of hints is gone or replaced |
@@ -24,11 +25,15 @@ const MAX_FOOTER_ROWS = 8;
 
 // How the row under an empty box begins. The keys can be rebound, and a narrow pane keeps only what is set to the right.
 const HINTS =
-  /^ {2}(\S+ (for (agents|shortcuts)|(again )?to (edit previous|interrupt|quit)|\/ esc close)|(New activity · )?\S+ latest| *\d+% context left)\b/;
+  /^ {2}(\S+ (for (agents|shortcuts)|(again )?to (edit previous|interrupt|quit)|\/ esc close)|(New activity · )?\S+ latest| .*\d+% context left)\b/;
 // Older releases have no rules, and vary the placeholder.
 const OLDER_HINTS = /^ {2}(\? for shortcuts +\d+% context left|\d+% context left · \? for shortcuts)$/;
 const OTHER_PLACEHOLDER = /^(Ask a follow-up|Viewing sub-agent|Input disabled)/;
-const OTHER_FOOTER = /^ {2}reverse-i-search:|\bSide\b.* from main|`\/root\/[^`]*`$|\besc (to )?(back|cancel)\b/m;
+const OTHER_FOOTER =
+  /^ {2}reverse-i-search:|\bSide\b.* from main|\besc (to )?(back|cancel|clear|dismiss)\b|external editor/m;
+// A thread's label: "Agent", "Goodall [explorer]", "`/root/scout`". The main thread has none, or "Main [default]".
+const OTHER_THREAD =
+  /^(?!(Main|Ready|Starting|Working|Thinking|Waiting)\b)([A-Z][a-z]+( the \d\w+)?( \[.*\])?|`\/.*`)$/;
 
 const TIMER = /\((\d+[hms] )+•/;
 const QUEUE = /^• (Messages to be|Queued follow-up)/;
@@ -47,7 +52,10 @@ export function findInputBox({ lines, cursor }: Screen, rows: string[]): InputBo
   const footer = filled(rows.slice(end + 1));
   const indented = [...rows.slice(first + 1, end), ...footer].every((row) => /^( {2}|$)/.test(row));
   if (!indented || footer.length > MAX_FOOTER_ROWS || OTHER_FOOTER.test(footer.join("\n"))) return undefined;
+  if (namesOtherThread(lines.slice(end + 1))) return undefined;
   const hints = footer.at(-1) ?? "";
+  // Claude Code's empty box in shell mode looks the same but for these words.
+  if (rows[first] === "!" && !hints.includes("Shell mode")) return undefined;
   // With no rules around it, a draft looks like an earlier prompt or a menu's row.
   if (!ruled && !cursor && footer.length === 0) return undefined;
 
@@ -65,7 +73,17 @@ export function isBusy({ top, hints }: InputBox, lines: Cell[][]): boolean {
   return TIMER.test(textOf(status.filter(({ dim }) => dim)));
 }
 
-// Without colours there are no rules, and the box ends at the blank row above the footer.
+// The status line's own items are coloured, which tells a title of one word from a label.
+function namesOtherThread(footer: Cell[][]): boolean {
+  const uncoloured = ({ char, foreground, dim }: Cell): string => foreground && !dim ? "#" : char;
+  const status = filled(footer.map((line) => line.map(uncoloured).join("").trim()));
+  const hints = status.pop() ?? "";
+  // The status line wraps, and ends with the label. Where there is no status line, the label is among the hints.
+  const items = [status.join(" ").split("·").at(-1)!, ...hints.split(/·| {2}/)];
+  return items.some((item) => OTHER_THREAD.test(item.trim()));
+}
+
+// A shaded box has no rules, nor has one without colours. Such a box ends at the blank row above the footer.
 function bareEnd(rows: string[], first: number, cursorRow = first): number {
   const last = rows.findLastIndex((row) => row !== "");
   const gap = rows.findLastIndex((row, index) => index > Math.max(first, cursorRow) && index < last && row === "");

@@ -1,24 +1,27 @@
 import { type Cell, filled, type Screen, type ScreenReading, textOf } from "../screen.ts";
-import { readDialog, readFloatingDialog } from "./dialog.ts";
+import { readDialog, readFloatingDialog, readFoldedQuestion } from "./dialog.ts";
 import { findInputBox, isBusy } from "./input_box.ts";
 
 // What the last rows of a screen say where something else has the keyboard. These only name a refusal.
 const VIEWS: [RegExp, string][] = [
   [/^ *(reverse-i-search|Find):/m, "a search"],
   [/^ *Browsing\b/m, "the choice of a prompt to rewind to"],
-  [/› Ask a follow-up|\bSide\b.* from main/, "a side conversation"],
-  [/› Viewing sub-agent|`\/root\//, "a subagent's thread"],
+  [/[›»] Ask a follow-up|\bSide\b.* from main/, "a side conversation"],
+  [/[›»] Viewing sub-agent|`\/root\//, "a subagent's thread"],
+  [/\bclose external editor\b/, "an editor"],
   [/\benter open · n new\b/, "the command centre"],
-  [/\bq close\b|\bmark text\b|\benter (expand|copy)\b/, "the transcript"],
+  [/\bq close\b|\barrows\S* move\b|\benter (expand|copy)\b/, "the transcript"],
   [/\besc (· )?(back|cancel|clear|close|dismiss|exit)\b/i, "a panel"],
 ];
 
 /** Reads a screen of Codex. */
-export function readScreen({ lines: whole, cursor }: Screen): ScreenReading {
+export function readScreen({ lines: drawn, cursor }: Screen): ScreenReading {
+  const whole = drawn.map((line) => line.map(withoutSparkle));
   const lines = withoutSidebar(whole);
   const rows = lines.map((line) => textOf(line).trimEnd());
   const box = findInputBox({ lines, cursor }, rows);
-  const menu = readDialog(lines) ?? (box?.draft === "" ? undefined : readFloatingDialog(lines));
+  const menu = readDialog(lines) ?? readFloatingDialog(lines) ??
+    (box?.draft === "" ? readFoldedQuestion(lines.slice(0, box.top)) : undefined);
   if (menu) return { menu };
   if (box) return isBusy(box, lines) ? { draft: box.draft, busy: true } : { draft: box.draft };
   const end = filled(whole.map(textOf)).slice(-6).join("\n");
@@ -30,4 +33,9 @@ export function readScreen({ lines: whole, cursor }: Screen): ScreenReading {
 function withoutSidebar(lines: Cell[][]): Cell[][] {
   const edges = lines.map((line) => line.findIndex(({ char, dim }) => char === "│" && dim));
   return edges.includes(-1) ? lines : lines.map((line, row) => line.slice(0, edges[row]));
+}
+
+// Where Codex knows the terminal's colours, it shades its box and lets Braille dots twinkle in the blank cells.
+function withoutSparkle(cell: Cell): Cell {
+  return cell.background && cell.foreground && /[\u2801-\u28ff]/.test(cell.char) ? { ...cell, char: " " } : cell;
 }

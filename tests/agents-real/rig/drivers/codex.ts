@@ -35,10 +35,10 @@ env_key = "MOCK_API_KEY"
 wire_api = "responses"
 ${trusted ? `\n[projects.${JSON.stringify(cwd)}]\ntrust_level = "trusted"\n` : ""}`,
   }),
-  env: () => ({ MOCK_API_KEY: DUMMY_KEY }),
+  env: () => ({ MOCK_API_KEY: DUMMY_KEY, EDITOR: "vi" }),
   // The shared server would outlive the pane.
   args: ["--no-daemon"],
-  ready: /^› [^]*\w · \//m,
+  ready: /^[›»] [^]*\w · \//m,
   interrupt: ["Escape"],
   isAside: (messages) => messages.some(({ text }) => text.startsWith("Generate a concise, single-line task title")),
   tools: {
