@@ -129,6 +129,8 @@ export interface Harness {
   editedFile?(path: string, site: EditSite): Promise<string>;
   /** The output that gives a reply to that input. */
   format(reply: Reply, payload: Payload): unknown;
+  /** It reports a turn's end though a queued prompt is about to start the next, which only its screen shows. */
+  stopsBeforeQueue?: boolean;
   /** Its state when a turn has stopped with no event, if that can happen. */
   silentStop?: { state: "idle" | "done"; message: string };
   /** Its session starts before it has a prompt, and cannot be given context then. */

@@ -65,6 +65,8 @@ export interface ScreenReading {
   view?: string;
   /** A turn is running. Only a screen with an input box tells. */
   busy?: boolean;
+  /** A prompt waits for the running turn to end. Only a program that `stopsBeforeQueue` tells. */
+  queued?: boolean;
 }
 
 /** Makes sense of a screen. */

@@ -9,6 +9,7 @@ import { withDeadline } from "../platform/timers.ts";
 import { openStore, type Store } from "../store/store.ts";
 import type { DaemonLink } from "./daemon_link.ts";
 import type { HookFlags } from "./flags.ts";
+import { checkStop } from "./queued_prompt.ts";
 import { type HarnessCall, recordEvent } from "./report.ts";
 import { findSpeaker, LOOK_CLOSER } from "./speaker.ts";
 import { unlessStalled } from "./stall.ts";
@@ -40,7 +41,7 @@ async function handle(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<v
   const payload = parsePayload(await withDeadline(input, INPUT_MS, () => new Error("stdin did not end")), flags.event);
   const parsed = harness.parse(payload);
   if (!parsed) return;
-  const event = { ...parsed, session: parsed.session?.slice(0, LONGEST_SESSION) };
+  const event = await checkStop({ ...parsed, session: parsed.session?.slice(0, LONGEST_SESSION) }, harness, env);
   const given: HarnessCall = { env, policy: readPolicy(env), event, id: flags.id || undefined, harness, kind };
   const send = await daemon.elsewhere();
   if (send) return await (await import("./forward.ts")).forwardEvent(send, given);

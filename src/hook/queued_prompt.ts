@@ -1,5 +1,19 @@
 import type { SessionMemory } from "../agents/session_memory.ts";
-import type { HookEvent } from "../harnesses/harness.ts";
+import type { Harness, HookEvent } from "../harnesses/harness.ts";
+import { currentPane } from "../panes/pane.ts";
+import type { Env } from "../platform/env.ts";
+import { ifInTime } from "../platform/in_time.ts";
+
+const LOOK_MS = 1000;
+
+/** `event`, or `busy` in place of a stop after which the screen shows that a queued prompt goes on. */
+export async function checkStop(event: HookEvent, harness: Harness, env: Env): Promise<HookEvent> {
+  const pane = event.moment.type === "stop" && harness.stopsBeforeQueue ? currentPane(env) : undefined;
+  if (!pane) return event;
+  const { readPane } = await import("../panes/sight.ts");
+  const seen = await ifInTime(readPane(pane, env, harness.readScreen), LOOK_MS);
+  return seen?.reading.queued ? { ...event, moment: { type: "busy" } } : event;
+}
 
 /**
  * Follows a prompt that was typed in mid-turn. Claude Code announces it at once, under the running turn's id. It reads

@@ -1,5 +1,6 @@
 import { readAnyScreen } from "../harnesses/any_screen.ts";
 import type { Harness } from "../harnesses/harness.ts";
+import { findHarness } from "../harnesses/harnesses.ts";
 import type { ScreenReader, ScreenReading } from "../harnesses/screen.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
@@ -35,7 +36,8 @@ export interface SightOptions {
   anyProgram?: boolean;
 }
 
-async function readPane(
+/** Reads a pane's screen alone, which takes one call. */
+export async function readPane(
   pane: PaneRef,
   env: Env,
   reader: ScreenReader,
@@ -68,15 +70,28 @@ export async function look(pane: PaneRef, { env, addressee, anyProgram }: SightO
     const info = { ...found, ...await mux.foreground?.(found) };
     const capture = await mux.capture(info.ref.id, { styles: true });
     const liveness = agent?.process && probeProcess(agent.process, env);
-    const keyboard = keyboardOf(info, anyProgram ? undefined : agent, liveness);
-    const own = keyboard.harness && readerOf(keyboard.harness, agent);
+    // Reading every process takes long, and whoever only wants a known agent's screen has no need of it.
+    let judged: Keyboard | undefined;
+    const keyboard = (): Keyboard => judged ??= keyboardOf(info, anyProgram ? undefined : agent, liveness);
+    const harness = findHarness(!anyProgram && agent?.agent || "") ?? keyboard().harness;
+    const own = harness && readerOf(harness, agent);
     const reader: ScreenReader = own && !anyProgram ? own : (screen) => readAnyScreen(screen, own);
     const reading = reader(parseScreen(capture));
     const showsAgent = reading.draft !== undefined || reading.menu !== undefined || liveness === "alive";
     const atShell = isShell(info.command) &&
-      !((showsAgent || keyboard.found) && info.pid !== undefined && runsWrappedProgram(info.pid));
+      !((showsAgent || keyboard().found) && info.pid !== undefined && runsWrappedProgram(info.pid));
     const state = liveness === "dead" ? "ended" : agent?.state;
-    return { info, atShell, keyboard, reader, reading: atShell ? {} : reading, text: capture.text, state };
+    return {
+      info,
+      atShell,
+      get keyboard(): Keyboard {
+        return keyboard();
+      },
+      reader,
+      reading: atShell ? {} : reading,
+      text: capture.text,
+      state,
+    };
   } catch (error) {
     if (!(error instanceof BusError)) throw error;
     return refuse(hasCode(error, "gone") ? "gone" : "unreachable", error.message);

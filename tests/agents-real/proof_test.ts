@@ -19,10 +19,8 @@ async function atRest(agent: Agent, bus: Sandbox): Promise<Member> {
 async function assertWaitsForForeground(member: Member): Promise<void> {
   const { agent, bus } = member;
   const writes = await countWrites(bus);
-  // Gemini CLI takes Ctrl-Z for an undo, as long as there is anything to undo.
-  if (agent.name === "gemini") {
-    await agent.tmux.run("run-shell", "-t", agent.pane, "kill -TSTP -$(ps -o tpgid= -p #{pane_pid} | tr -d ' ')");
-  } else await agent.press("C-z");
+  await agent.press("C-z");
+  if (agent.name === "gemini") await agent.shows("again to suspend").then(() => agent.press("C-z"));
   await agent.shows(/Stopped[^]*\$/);
   for (const [line, shows] of [["echo zz$?; sleep 600", /zz\d/], ["git checkout -p", "Discard this hunk"]] as const) {
     await agent.tmux.type(agent.pane, line);
@@ -35,7 +33,9 @@ async function assertWaitsForForeground(member: Member): Promise<void> {
   }
   assert.deepEqual([writes(), await Deno.readTextFile(`${bus.cwd}/f`)], [0, "2\n"]);
   await agent.tmux.type(agent.pane, "fg");
-  await until(() => member.timesHeard("you can go on") === 2, "both mentions");
+  await until(() => member.timesHeard("you can go on") === 2, "both mentions").catch(async (error) => {
+    assert.fail(`${error.message}\n${await member.muxbus("thread", "outbox")}${await agent.screen()}`);
+  });
 }
 
 eachAgent("while it is suspended a mention waits, and arrives after fg", async (agent, bus) => {

@@ -63,3 +63,16 @@ e2e("a pane that took the id after a server restart gets no byte, even if forced
   }
   assert.equal(await stranger.received(), "");
 });
+
+e2e("a coding agent with an unknown screen is refused as such, and its hook still delivers a mention", async (bus) => {
+  const tmux = await bus.tmux();
+  const report = ["--state", "idle", "--agent", "claude"];
+  const agent = await FakeAgent.named(bus, tmux, "ada", { plain: true, report });
+  await assertRefused(bus, "no_input_box");
+  const { stderr } = await bus.ok(["thread", "post", "--as", "pat", "@ada the port is 8123"]);
+  assert.match(stderr, /queued for ada.*a screen that muxbus does not know of claude/);
+  const stdin = JSON.stringify({ hook_event_name: "UserPromptSubmit", prompt: "go on" });
+  const env = { ...await tmux.envOf(agent.pane), MUXBUS_ID: "ada" };
+  assert.match((await bus.ok(["hook"], { stdin, env })).stdout, /the port is 8123/);
+  assert.equal(await agent.received(), "");
+});

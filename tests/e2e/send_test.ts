@@ -88,3 +88,19 @@ e2e("60 concurrent sends to 6 panes arrive whole, each as its own prompt in its 
   await Promise.all(ids.flatMap((id) => textsFor(id).map((text) => bus.ok(["send", "--id", id, text]))));
   assert.deepEqual(agents.map((agent) => agent.prompts.toSorted()), ids.map(textsFor));
 });
+
+e2e("after a send, a wait for done is for the new turn", async (bus) => {
+  const agent = await FakeAgent.named(bus, await bus.tmux(), "ada", { report: ["--state", "done"] });
+  await bus.ok(["send", "--id", "ada", "next task"]);
+  assert.equal((await bus.run(["wait", "--id", "ada", "--state", "done", "--timeout", "0.3"])).code, 2);
+  await agent.report("done");
+  await bus.ok(["wait", "--id", "ada", "--state", "done", "--timeout", "30"]);
+});
+
+for (const inShell of [true, false]) {
+  e2e(`send /exit succeeds when the agent leaves${inShell ? " to a shell" : ", and its pane with it"}`, async (bus) => {
+    const agent = await FakeAgent.named(bus, await bus.tmux(), "ada", {}, { inShell });
+    await bus.ok(["send", "--id", "ada", "/exit"]);
+    assert.deepEqual(agent.prompts, ["/exit"]);
+  });
+}

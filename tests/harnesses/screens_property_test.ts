@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { textOf } from "../../src/harnesses/screen.ts";
-import { readScreen } from "../../src/harnesses/read_screen.ts";
+import { readAnyScreen } from "../../src/harnesses/any_screen.ts";
 import { parseScreen } from "../../src/panes/screen.ts";
 import { savedScreens } from "../fixtures/screens/store.ts";
 
@@ -32,7 +32,7 @@ Deno.test("a captured screen that is half drawn, or has the cursor anywhere, is 
     fc.property(fc.constantFrom(...captures), fc.nat(), fc.nat(), junk, cursor, (whole, from, to, junk, cursor) => {
       const text = whole.slice(0, from % whole.length) + junk + whole.slice(to % whole.length);
       const screen = parseScreen({ text, cursor });
-      const { menu, draft } = readScreen(screen);
+      const { menu, draft } = readAnyScreen(screen);
       assert.ok(menu === undefined || draft === undefined, "a screen takes either a choice or a text");
       assert.ok(!screen.lines.map(textOf).join("").includes("\x1b"));
     }),
@@ -46,7 +46,7 @@ Deno.test("any words in an input box are read as the draft, whatever a transcrip
   await fc.assert(
     fc.property(fc.array(line), line, (transcript, draft) => {
       const rows = [...transcript, "", RULE, `❯\u00a0${draft}`, RULE, "  ? for shortcuts"];
-      assert.deepEqual(readScreen(parseScreen({ text: `${rows.join("\n")}\n` })), { draft });
+      assert.deepEqual(readAnyScreen(parseScreen({ text: `${rows.join("\n")}\n` })), { draft });
     }),
     SEEDED,
   );

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { HARNESSES } from "../../src/harnesses/harnesses.ts";
-import { readScreen } from "../../src/harnesses/read_screen.ts";
+import { readAnyScreen } from "../../src/harnesses/any_screen.ts";
 import { parseScreen } from "../../src/panes/screen.ts";
 import { assertView, VIEWS } from "../agents-real/rig/view.ts";
 import { assertReading, scenesOf } from "../fixtures/screens/expected.ts";
@@ -24,52 +24,58 @@ for (const { kind: agent, readScreen } of HARNESSES) {
   });
 }
 
+Deno.test("a pane that is named by its id shows the same input box, and no agent sees an empty one on another's screen", () => {
+  for (const { agent, scene, size, capture } of savedScreens()) {
+    const screen = parseScreen(capture);
+    const drafts = HARNESSES.map(({ kind, readScreen }) => [kind, readScreen(screen).draft]);
+    const own = drafts.find(([kind]) => kind === agent)![1];
+    const message = `${agent} ${scene} ${size}: ${JSON.stringify(drafts)}`;
+    assert.ok(drafts.every(([kind, draft]) => kind === agent || draft !== ""), message);
+    assert.equal(readAnyScreen(screen).draft === "", own === "", message);
+  }
+});
+
 Deno.test("where a digit would not choose, the captured menus give arrows and Enter", () => {
   const keys = (agent: string, scene: string) => {
     const { capture } = savedScreens().find((saved) => saved.agent === agent && saved.scene === scene)!;
-    return readScreen(parseScreen(capture)).menu?.options.map(({ keys }) => keys?.join(" "));
+    return readAnyScreen(parseScreen(capture)).menu?.options.map(({ keys }) => keys?.join(" "));
   };
   assert.deepEqual(keys("claude", "trust"), ["enter", "down enter"]);
   assert.deepEqual(keys("codex", "trust"), ["enter", "down enter"]);
   assert.deepEqual(keys("opencode", "shell-menu-moved"), ["left enter", "enter", "right enter"]);
 });
 
-// The screens below are written, not captured: layouts of other versions, and cases that are hard to bring about.
+// The screens below are written, not captured, and are read as those of a program that muxbus does not know.
 const read = (lines: string[], cursor?: { row: number; column: number }) =>
-  readScreen(parseScreen({ text: `${lines.join("\n")}\n\n\n`, cursor }));
+  readAnyScreen(parseScreen({ text: `${lines.join("\n")}\n\n\n`, cursor }));
 const labels = (lines: string[]) => read(lines).menu?.options.map(({ key, label }) => `${key} ${label}`);
 const dim = (text: string) => `\x1b[2m${text}\x1b[22m`;
 
 const RULE = "─".repeat(40);
 const framed = (...lines: string[]) => [`╭${RULE}╮`, ...lines.map((line) => `│ ${line}   │`), `╰${RULE}╯`];
 const BOXES: Record<string, (text: string) => string[]> = {
-  "Claude Code": (text) => [RULE, `❯\u00a0${text}`, RULE, "  ? for shortcuts"],
-  "Claude Code with a title": (text) => [`${RULE} builder ──`, `> ${text}`, RULE],
-  "Codex": (text) => [`› ${text}`, "", "  ? for shortcuts      100% context left"],
-  "Gemini CLI": (text) => [...framed(`> ${text}`), "~/work   no sandbox"],
-  "Gemini CLI with a shaded box": (text) => ["▄".repeat(40), ` > ${text}`, "▀".repeat(40)],
-  "opencode": (text) => ["  ┃", `  ┃  ${text}`, "  ┃", "  ┃  Build  Some Model", `  ╹${"▀".repeat(40)}`],
+  "rules with a title": (text) => [`${RULE} builder ──`, `> ${text}`, RULE],
+  "a frame": (text) => [...framed(`› ${text}`), "~/work   no sandbox"],
 };
 const MENUS: Record<string, string[]> = {
   "Claude Code": [RULE, " Bash command", " Do you want to proceed?", " ❯ 1. Yes", "   2. No", "", " Esc to cancel"],
   "Codex": ["  Run this command?", "", "› 1. Yes", "  2. No", "", "  Press enter to confirm or esc to cancel"],
   "Gemini CLI": framed("Allow execution of: 'ls'?", "", "● 1. Yes", "  2. No"),
-  "opencode": ["  ┃  Go on?", "  ┃  1. Yes", "  ┃  2. No", "  ┃  ↑↓ select  enter submit  esc dismiss"],
 };
 
 for (const [name, box] of Object.entries(BOXES)) {
-  Deno.test(`${name}: typed text is a draft, and a suggestion is not`, () => {
-    assert.deepEqual(read(box("")), { draft: "" });
+  Deno.test(`${name}: typed text is a draft, and an empty box or a suggestion proves nothing`, () => {
+    assert.deepEqual(read(box("")), {});
     assert.deepEqual(read(box("fix the 日本 build")), { draft: "fix the 日本 build" });
-    assert.deepEqual(read(box(dim("Try something"))), { draft: "" });
-    assert.deepEqual(read(box(`\x1b[7mT\x1b[27m\x1b[38;5;244mry something\x1b[39m`)), { draft: "" });
+    assert.deepEqual(read(box(dim("Try something"))), {});
+    assert.deepEqual(read(box(`\x1b[7mT\x1b[27m\x1b[38;5;244mry something\x1b[39m`)), {});
     assert.deepEqual(read(box("\x1b[7mx\x1b[27m")), { draft: "x" });
     assert.deepEqual(read(box(dim("[Pasted text #1]"))), { draft: "[Pasted text #1]" });
   });
 
   Deno.test(`${name}: a list or an old menu above the input box is no menu`, () => {
     for (const above of [["● 1. First", "  2. Second"], ["❯ 1. an earlier", "  2. prompt"], ...Object.values(MENUS)]) {
-      assert.deepEqual(read([...above, "", ...box("")]), { draft: "" }, above.join("\n"));
+      assert.deepEqual(read([...above, "", ...box("so")]), { draft: "so" }, above.join("\n"));
     }
   });
 }
@@ -77,7 +83,7 @@ for (const [name, box] of Object.entries(BOXES)) {
 for (const [name, menu] of Object.entries(MENUS)) {
   Deno.test(`${name}: a menu is read with its options, also under an old box`, () => {
     assert.deepEqual(labels(["1. a list", "2. in an answer", ...menu]), ["1 Yes", "2 No"]);
-    assert.deepEqual(labels([...BOXES[name]!("earlier"), ...menu]), ["1 Yes", "2 No"]);
+    assert.deepEqual(labels([...BOXES["a frame"]!("earlier"), ...menu]), ["1 Yes", "2 No"]);
   });
 }
 
@@ -112,17 +118,8 @@ Deno.test("opencode's buttons are reached from the chosen one", () => {
 });
 
 Deno.test("a running turn is seen", () => {
-  assert.deepEqual(read(["✻ Thinking… (esc to interrupt)", ...BOXES["Claude Code"]!("")]), { draft: "", busy: true });
-});
-
-Deno.test("an answer that quotes a status line is no running turn", () => {
-  for (
-    const quoted of ["✻ Thinking… (esc to interrupt)", "◦ Working (2s • esc to interrupt)", "⠇ (esc to cancel, 2s)"]
-  ) {
-    for (const box of Object.values(BOXES)) {
-      assert.deepEqual(read(["● It says:", `  ${quoted}`, ...box("")]), {
-        draft: "",
-      });
-    }
-  }
+  assert.deepEqual(read(["✻ Thinking… (esc to interrupt)", RULE, "❯\u00a0", RULE, "  ? for shortcuts"]), {
+    draft: "",
+    busy: true,
+  });
 });

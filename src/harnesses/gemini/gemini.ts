@@ -16,6 +16,7 @@ export const GEMINI: Harness = {
   editedFile,
   format: ({ type, text }, payload) =>
     type === "context" ? contextOutput(text, payload) : { decision: "deny", reason: text },
+  stopsBeforeQueue: true,
   silentStop: { state: "idle", message: "interrupted" },
   wiring: {
     directory: { variable: "GEMINI_CLI_HOME", below: ".gemini", usual: ".gemini" },

@@ -34,7 +34,7 @@ export function readScreen(screen: Screen): ScreenReading {
   }
   // A queued prompt starts the next turn by itself, after the hook has said that this turn ended.
   const queued = open.some((row, index) => row === QUEUE && lines[start + index]![2]!.dim);
-  return working || queued ? { draft: box.draft, busy: true } : { draft: box.draft };
+  return working || queued ? { draft: box.draft, busy: true, ...(queued && { queued }) } : { draft: box.draft };
 }
 
 function focusElsewhere(open: string[]): ScreenReading | undefined {

@@ -97,7 +97,10 @@ Deno.test("gemini: a running turn, a waiting command and a queued prompt are bus
   for (const status of [SPINNER, "  Thinking... (esc to cancel, 1m 3s)", " ! Shell awaiting input (Tab to focus)"]) {
     assert.deepEqual(read(composer(EMPTY, status)), busy);
   }
-  assert.deepEqual(read(["✦ Done.", `  ${dim("Queued (press ↑ to edit):")}`, "    next", ...composer(EMPTY)]), busy);
+  assert.deepEqual(read(["✦ Done.", `  ${dim("Queued (press ↑ to edit):")}`, "    next", ...composer(EMPTY)]), {
+    ...busy,
+    queued: true,
+  });
 });
 
 Deno.test("gemini: a request is read beside a scrollbar, without its top, and in an older release's words", () => {
