@@ -15,10 +15,11 @@ const writes = (bytes: string) => async (agent: Agent) => {
   await agent.tmux.run("send-keys", "-t", agent.pane, "-l", bytes);
 };
 
-// For a moment after a paste, Enter would run the first completion of the command before, which may be /clear.
-const command = (line: string, completion = line.split(/[ /]/).at(-1)) => async (agent: Agent) => {
+// For a moment after a paste, Enter would run the first of an outdated list of commands, which is /clear.
+const command = (line: string) => async (agent: Agent) => {
   await agent.paste(line);
-  await agent.shows(new RegExp(`^ \\S*${completion}`, "m"));
+  await agent.shows(new RegExp(`^ \\S*${line.split(/[ /]/).at(-1)}`, "m"));
+  await hides(agent, "Clear the screen");
   await until(async () => {
     if (!(await agent.read()).draft) return true;
     await agent.press("Enter");
