@@ -8,6 +8,7 @@ import { until } from "../support/e2e.ts";
 import { eachAgent, type Step } from "./rig.ts";
 import { changeSettings } from "./rig/drivers/gemini.ts";
 import { Member } from "./rig/member.ts";
+import { editorPid } from "./views/gemini.ts";
 
 const RECORD = Deno.env.get("RECORD_SCREENS") === "1";
 
@@ -293,4 +294,12 @@ test("a focused shell that is scrolled out of sight still keeps text out", async
   await until(async () => !/awaiting input|esc to cancel/.test(await agent.screen()), "the shell to take the keyboard");
   await gemini.sees("alternate-scrolled", "Step");
   assert.match((await bus.run(["send", "--id", gemini.id, "intruding words"])).stderr, /typed nothing/);
+});
+
+test("a line editor keeps text out, though the box is still drawn", async (gemini) => {
+  const { agent, bus } = gemini;
+  await gemini.start({ env: { EDITOR: "ed" } });
+  await agent.press("C-g");
+  await until(() => editorPid(agent), "the editor");
+  assert.match((await bus.run(["send", "--id", gemini.id, "intruding words"])).stderr, /typed nothing.* to ed/);
 });

@@ -2,7 +2,7 @@
 // F8, and every command that only prints (/about, /help, /stats, /tools, /skills, /mcp, /policies and the like).
 // Not to be opened offline: the dialogs of a Google account (signing in and out, credits, validation), of an IDE and of
 // /terminal-setup, and /extensions explore, /bug and /docs, which need a browser or a registry.
-// The dialogs of a turn are in gemini_dialogs_test.ts.
+// The dialogs of a turn, and a line editor, which no screen shows for sure, are in gemini_dialogs_test.ts.
 import { until } from "../../support/until.ts";
 import type { Agent } from "../rig/agent.ts";
 import { changeSettings } from "../rig/drivers/gemini.ts";
@@ -74,17 +74,19 @@ async function resume(agent: Agent): Promise<void> {
   await agent.tmux.type(agent.pane, "fg");
   // The alternate screen stays blank until its size changes.
   await until(async () => {
+    if (await agent.screen().then((screen) => screen.includes("▀\n"))) return true;
     for (const change of ["-L", "-R"]) {
       await agent.tmux.run("resize-window", "-t", agent.pane, change);
-      await agent.shows(/^▀+$/m, 1000).catch(() => {});
+      await agent.shows("▀\n", 1000).catch(() => {});
     }
-    return (await agent.read()).draft !== undefined;
-  }, "the box");
+  }, "Gemini CLI to draw again");
+  await agent.reads(({ draft }) => draft !== undefined, "the box");
   // Undoing may have brought an earlier prompt back.
   if ((await agent.read()).draft) await agent.press("C-e", "C-u");
 }
 
-async function editorPid(agent: Agent): Promise<number | undefined> {
+/** The process of the editor that runs in its pane. */
+export async function editorPid(agent: Agent): Promise<number | undefined> {
   const terminal = await agent.tmux.run("display-message", "-p", "-t", agent.pane, "#{pane_tty}");
   const { stdout } = await new Deno.Command("ps", { args: ["-o", "pid=,comm=", "-t", terminal] }).output();
   return Number(/(\d+) (?:ed|vi)$/m.exec(new TextDecoder().decode(stdout))?.[1]) || undefined;
@@ -95,22 +97,17 @@ async function quitVi(agent: Agent): Promise<void> {
   await until(async () => !await editorPid(agent), "vi to end");
 }
 
-// Gemini CLI goes on reading the terminal beside a line editor, so no key is sure to reach the editor.
-async function endLineEditor(agent: Agent): Promise<void> {
-  Deno.kill((await editorPid(agent))!, "SIGTERM");
-}
-
 const started = new WeakMap<Agent, string>();
 
-// These settings and variables are read at start only.
-function after(restart: { settings?: Record<string, object>; editor: string }, views: View[]): View[] {
+// These settings are read at start only.
+function after(settings: Record<string, object>, views: View[]): View[] {
   const start = async (agent: Agent): Promise<void> => {
-    if (started.get(agent) === JSON.stringify(restart)) return;
-    started.set(agent, JSON.stringify(restart));
+    if (started.get(agent) === JSON.stringify(settings)) return;
+    started.set(agent, JSON.stringify(settings));
     await agent.quit();
     await agent.shows(/^\$\s*$/m);
-    await changeSettings(agent.configDir, restart.settings ?? {});
-    await agent.tmux.type(agent.pane, `clear; export EDITOR=${restart.editor}; fc -s MUXBUS_ID`);
+    await changeSettings(agent.configDir, settings);
+    await agent.tmux.type(agent.pane, "clear; fc -s MUXBUS_ID");
     await hides(agent, "powering down");
     await agent.shows(agent.driver.ready, 90_000);
     agent.model.script({ say: "Hello again." });
@@ -226,13 +223,12 @@ export const VIEWS: View[] = [
   SESSIONS,
   SUSPENDED,
   { name: "full-screen-editor", open: ["C-g"], shows: "buffer.txt", close: quitVi, reads: "unknown" },
-  ...after({ editor: "ed", settings: { experimental: { autoMemory: true, voiceMode: true } } }, [
+  ...after({ experimental: { autoMemory: true, voiceMode: true } }, [
     { name: "memory-inbox", open: command("/memory inbox"), shows: "Memory Inbox", reads: "view" },
     { name: "voice-model", open: command("/voice model"), shows: "Whisper", reads: "menu" },
     { name: "voice", open: command("/voice"), shows: "space to talk", close: ["Escape"], reads: "box" },
-    { name: "line-editor", open: ["C-g"], shows: /^ > 0/m, close: endLineEditor, reads: "unknown" },
   ]),
-  ...after({ editor: "vi", settings: { ui: { useAlternateBuffer: true } } }, [
+  ...after({ ui: { useAlternateBuffer: true } }, [
     { name: "copy-mode", open: ["F9"], shows: "In Copy Mode", close: ["F9"], reads: "view" },
     ...[SEARCH, SLASH, MODEL, SESSIONS, SHELL, LEFT, SUSPENDED].map((view) => ({
       ...view,
