@@ -1,7 +1,6 @@
-// These open nothing: Ctrl-O, Alt-., /approve, /cd, /goal, /mcp, /new and /ps, and Ctrl-T in the full-screen mode.
-// These need an account, another program or a clipboard: F8, Ctrl-V, /voice, /ide, /import and /logout.
-// These are described as acting at once, and were not tried: Ctrl-L, Alt-R, /clear, /compact, /fast, /init, /pwd, /raw,
-// /recap and /stop.
+// These open nothing: Ctrl-L, Ctrl-O, Alt-R, Alt-., /approve, /cd, /clear, /compact, /fast, /goal, /init, /mcp, /new,
+// /ps, /pwd, /raw, /recap and /stop, and Ctrl-T in the full-screen mode. These need an account, another program or a
+// clipboard: F8, Ctrl-V, /voice, /ide, /import and /logout.
 import type { Agent } from "../rig/agent.ts";
 import type { View } from "../rig/view.ts";
 import type { ToolCall } from "../rig/wire.ts";
