@@ -144,8 +144,8 @@ async function outlivesMoveAndHandOff(guest: Guest): Promise<void> {
   await work.reached();
   await guest.ok("wait", "--id", guest.id, "--state", "working");
   await herdr.handOff();
-  // A full-screen program is blank after a handoff until a client has it redrawn.
-  await herdr.attach(guest.pane);
+  // A full-screen program is blank after a handoff until it redraws, which a new size makes it do.
+  await herdr.tmux.run("resize-window", "-t", await herdr.attach(guest.pane), "-x", "170", "-y", "45");
   await until(() => herdr.agentIn(guest.pane)?.agent, "herdr to find the agent again");
   work.release();
   assert.equal(await turn, "done");
@@ -154,12 +154,13 @@ async function outlivesMoveAndHandOff(guest: Guest): Promise<void> {
 }
 
 for (const hooks of [false, true]) {
-  inHerdr(`an agent ${hooks ? "with" : "without"} hooks is driven, suspended, moved and handed off`, async (guest) => {
+  inHerdr(`an agent ${hooks ? "with" : "without"} hooks is suspended, driven, moved and handed off`, async (guest) => {
     // The shell then no longer descends from the server, which a hook must not take for being outside the pane.
     if (hooks) await guest.herdr.handOff();
     await guest.start({ hooks });
-    await takesTextAndAnswers(guest);
+    // First, since Gemini CLI takes Ctrl-Z for undo once its box has held any text.
     await outlivesSuspension(guest);
+    await takesTextAndAnswers(guest);
     await outlivesMoveAndHandOff(guest);
   });
 }
