@@ -58,6 +58,9 @@ export class Mirror {
       if (journalEnd(tx) >= full) return;
       // Another process has already written a later answer.
       if (before && before.changes > pane.agent!.changes) continue;
+      // Its record has changed since the question was put, which therefore did not cover the pane that it names.
+      const place = before && this.#records.get(before.id)?.place;
+      if (place && this.#judge(place)?.status === "unknown") continue;
       if (before) await this.#relocate(before);
       const trace = await this.#follow(pane, pane.agent!, before);
       if (JSON.stringify(trace) !== JSON.stringify(before)) saveTrace(tx, this.#server, trace);

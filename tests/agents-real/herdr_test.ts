@@ -123,6 +123,10 @@ async function takesTextAndAnswers(guest: Guest): Promise<void> {
 async function outlivesSuspension(guest: Guest): Promise<void> {
   const { herdr, pane } = guest;
   await guest.type("\x1a");
+  if (guest.agent.name === "gemini") {
+    await herdr.terminals.waitFor(pane.screen, "again to suspend");
+    await guest.type("\x1a");
+  }
   await until(() => !herdr.agentIn(pane)?.agent, "herdr to drop the agent");
   await guest.type("cat > typed\r");
   await until(() => existsSync(join(herdr.bus.cwd, "typed")), "cat to start");

@@ -162,6 +162,22 @@ mirroring("an agent that reports for itself is neither overridden nor doubled", 
   assert.deepEqual(await rig.ids(), ["ada"]);
 });
 
+mirroring("a report that arrives while herdr is being asked does not double a moved agent", async (herdr, rig) => {
+  const pane = herdr.bare({});
+  const inherited = { ...pane };
+  await rig.report({ id: "ada", state: "idle", place: herdr.ref(pane) });
+  await rig.look();
+  herdr.move(pane, "other");
+  const command = herdr.command.bind(herdr);
+  herdr.command = async (socket, args) => {
+    herdr.command = command;
+    await rig.reportFrom(inherited, { id: "ada", state: "working" });
+    return await command(socket, args);
+  };
+  assert.deepEqual(await rig.look(), ["ada working"]);
+  assert.deepEqual(await rig.look(), []);
+});
+
 mirroring("an answer that did not ask where a pane went does not prove it gone", async (herdr, rig) => {
   const pane = herdr.bare({});
   const inherited = { ...herdr.ref(pane), instance: "" };

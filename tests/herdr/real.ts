@@ -188,8 +188,9 @@ server = { headless_cols = 200, headless_rows = 50 }
     this.run("workspace", "close", id);
   }
 
-  protected override async answer(args: string[]): Promise<Exit> {
-    return exitOf(await this.#command(args).output());
+  // At once, so that a call which began before a test set a fault cannot see what the test does next.
+  protected override answer(args: string[]): Promise<Exit> {
+    return Promise.resolve(exitOf(this.#command(args).outputSync()));
   }
 
   get #env() {
