@@ -55,6 +55,7 @@ Deno.test("a child that reads the terminal is an obstacle, unless it is the agen
   assert.equal(judge(CLAUDE, SHELL, "claude", "sh -c ed", "ed prompt.md"), "it has handed its terminal to ed");
   assert.equal(judge(CLAUDE, SHELL, "claude", { line: "python3 server.py", piped: true }), "found claude");
   assert.equal(judge({ kind: "codex", pid: 2 }, SHELL, "node /bin/codex", "codex-x86_64"), "found codex");
+  assert.equal(judge(CLAUDE, SHELL, "claude", { line: "npm test", terminal: "B" }), "found claude");
   assert.equal(judge({ pid: 2 }, SHELL, "npx", "aider"), "found unknown");
   assert.equal(judge({ pid: 2 }, SHELL, "aider", "git add -p"), "it has handed its terminal to git");
 });
