@@ -2,8 +2,8 @@ import { main } from "./src/cli/main.ts";
 import { runHook } from "./src/cli/run_hook.ts";
 import { hookFlags } from "./src/hook/flags.ts";
 import { readEnvironment } from "./src/platform/env.ts";
-import { exitWith } from "./src/platform/exit.ts";
-import { calledAs } from "./src/platform/self.ts";
+import { exitWith } from "./src/platform/process/exit.ts";
+import { calledAs } from "./src/platform/process/self.ts";
 
 /** bermuda has a `hook` command of its own, with subcommands, which must not seem to succeed. */
 async function isBermudaHook([command, word = "-"]: string[]): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { Client } from "../../src/daemon/client.ts";
+import { Client } from "../../src/client/client.ts";
 import { sleep } from "../../src/platform/timers.ts";
 import { tmuxPane } from "./fixtures.ts";
 import { served, withHerdlet } from "./hooks.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { signalChild } from "../../src/platform/run_tool.ts";
+import { signalChild } from "../../src/platform/process/run_tool.ts";
 import { sleep } from "../../src/platform/timers.ts";
 import { connectSocket } from "../../src/platform/unix_socket.ts";
 import { build } from "../build.ts";

@@ -1,6 +1,6 @@
-import { readPolicy } from "../../src/agents/policy.ts";
-import { applyReport } from "../../src/agents/records.ts";
-import { Client } from "../../src/daemon/client.ts";
+import { readPolicy } from "../../src/agents/registry/policy.ts";
+import { applyReport } from "../../src/agents/registry/records.ts";
+import { Client } from "../../src/client/client.ts";
 import { sleep } from "../../src/platform/timers.ts";
 import type { Store } from "../../src/store/store.ts";
 import { floorMeasure, storeOf } from "./fixtures.ts";

@@ -4,7 +4,7 @@ import { byteLength, MAX_BODY } from "../platform/limits.ts";
 import { encodeValue } from "../store/encoding.ts";
 import { byPosition } from "../threads/messages.ts";
 import { GLOBAL } from "../threads/thread.ts";
-import { Flaw } from "./flaw.ts";
+import { Flaw } from "./import_error.ts";
 import { type Item, type ItemOf, MAX_SEQ } from "./format.ts";
 import type { Archived } from "./history.ts";
 import type { Spool } from "./spool.ts";

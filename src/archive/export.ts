@@ -1,7 +1,7 @@
-import { listAliases } from "../agents/aliases.ts";
-import { readPolicy } from "../agents/policy.ts";
-import { listAgents } from "../agents/records.ts";
-import { readHolds } from "../leases/ledger.ts";
+import { listAliases } from "../agents/identity/pane_names.ts";
+import { readPolicy } from "../agents/registry/policy.ts";
+import { listAgents } from "../agents/registry/records.ts";
+import { readHolds } from "../leases/lease_store.ts";
 import { hasExpired, listMentions, readLetter } from "../mentions/outbox.ts";
 import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";

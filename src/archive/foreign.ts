@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { MAX_BODY, MAX_NAME } from "../platform/limits.ts";
 import { KINDS } from "../threads/message.ts";
 import { byPosition } from "../threads/messages.ts";
-import { checked, Flaw, type Path } from "./flaw.ts";
+import { checked, Flaw, type Path } from "./import_error.ts";
 import { type Item, limitedText, SEQ, THREAD_ID, TIME } from "./format.ts";
 
 const YEAR_9999 = 253_402_300_799;

@@ -1,4 +1,4 @@
-import { readPolicy } from "../agents/policy.ts";
+import { readPolicy } from "../agents/registry/policy.ts";
 import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";
 import type { Table } from "../store/table.ts";

@@ -1,10 +1,10 @@
-import { findAlias, saveAlias } from "../agents/aliases.ts";
-import { journalEnd } from "../agents/journal.ts";
-import { isExpired } from "../agents/policy.ts";
-import { findAgent, restoreAgent } from "../agents/records.ts";
+import { findAlias, saveAlias } from "../agents/identity/pane_names.ts";
+import { journalEnd } from "../agents/registry/journal.ts";
+import { isExpired } from "../agents/registry/policy.ts";
+import { findAgent, restoreAgent } from "../agents/registry/records.ts";
 import { endingOf } from "../leases/ending.ts";
 import { waitingFor } from "../leases/lease.ts";
-import { readLeases, saveHold } from "../leases/ledger.ts";
+import { readLeases, saveHold } from "../leases/lease_store.ts";
 import { hasExpired, LETTERS, rereadMention, saveMention } from "../mentions/outbox.ts";
 import type { Env } from "../platform/env.ts";
 import type { Transaction } from "../store/table.ts";

@@ -1,6 +1,6 @@
-import type { Policy } from "../agents/policy.ts";
-import { listAgents, saveMemory } from "../agents/records.ts";
-import { MOST_EVENTS } from "../agents/session_memory.ts";
+import type { Policy } from "../agents/registry/policy.ts";
+import { listAgents, saveMemory } from "../agents/registry/records.ts";
+import { MOST_EVENTS } from "../agents/registry/session_memory.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
 import { findThread, replaceThread } from "../threads/catalog.ts";

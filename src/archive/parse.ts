@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { BusError } from "../platform/errors.ts";
 import { Contents } from "./contents.ts";
-import { checked, Flaw } from "./flaw.ts";
+import { checked, Flaw } from "./import_error.ts";
 import { readForeign } from "./foreign.ts";
 import { EXPORT_VERSION, itemSchema } from "./format.ts";
 import { type ByteSource, MAX_DOCUMENT, readLines } from "./lines.ts";

@@ -1,5 +1,5 @@
 import { describeError, hasCode } from "../platform/errors.ts";
-import { interruption, onSignals } from "../platform/signals.ts";
+import { interruption, onSignals } from "../platform/process/signals.ts";
 import type { Paint } from "../platform/style.ts";
 import { sleep } from "../platform/timers.ts";
 import { onChange } from "./layout.ts";

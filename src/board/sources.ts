@@ -1,6 +1,6 @@
-import type { AgentDetail } from "../agents/methods.ts";
-import { overview, placeOf, type Scope } from "../agents/overview.ts";
-import { readLeases } from "../leases/ledger.ts";
+import type { AgentDetail } from "../agents/registry/methods.ts";
+import { overview, placeOf, type Scope } from "../agents/registry/overview.ts";
+import { readLeases } from "../leases/lease_store.ts";
 import { peek } from "../panes/peek.ts";
 import type { Env } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";

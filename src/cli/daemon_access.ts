@@ -1,5 +1,5 @@
-import { type Address, socketAddress } from "../daemon/address.ts";
-import { ensureDaemon } from "../daemon/autostart.ts";
+import { type Address, socketAddress } from "../client/address.ts";
+import { ensureDaemon } from "../client/autostart.ts";
 import type { Cli } from "./cli.ts";
 
 /** The socket that this command line means. */

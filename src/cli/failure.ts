@@ -1,5 +1,5 @@
 import { BusError, describeError } from "../platform/errors.ts";
-import { Interrupted, signalExitCode } from "../platform/signals.ts";
+import { Interrupted, signalExitCode } from "../platform/process/signals.ts";
 import { type Cli, OutputClosed } from "./cli.ts";
 
 const EXIT_CODES = new Map([["usage", 2], ["timeout", 2], ["lease_lost", 75], ["cannot_start", 127]]);
@@ -19,7 +19,7 @@ export async function reportFailure(cli: Cli, error: unknown, form: ErrorForm): 
       cli.json({ error: { code: failure.code, message: describeError(failure), ...failure.details } });
     }
     if (form === "envelope" && failure.code !== "usage") {
-      cli.json({ id: "1", error: (await import("../daemon/protocol.ts")).wireError(failure) });
+      cli.json({ id: "1", error: (await import("../client/protocol.ts")).wireError(failure) });
     }
   } catch {
     // The exit code still tells.

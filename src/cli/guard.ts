@@ -1,5 +1,5 @@
-import { ownHolders } from "../agents/own_holders.ts";
-import { describeBarriers, findBarriers, queueCommand } from "../leases/guard.ts";
+import { ownHolders } from "../agents/identity/own_holders.ts";
+import { describeBarriers, findBarriers, queueCommand } from "../leases/paths/guard.ts";
 import { runsInside } from "../leases/lease.ts";
 import { BusError } from "../platform/errors.ts";
 import { absolutePath } from "../platform/files.ts";

@@ -1,7 +1,7 @@
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
 import { nearest } from "../platform/nearest.ts";
-import { calledAs } from "../platform/self.ts";
+import { calledAs } from "../platform/process/self.ts";
 import { VERSION } from "../platform/version.ts";
 import { type Arguments, sortArguments } from "./arguments.ts";
 import { Cli } from "./cli.ts";
@@ -17,7 +17,7 @@ export async function main(args: string[], env: Env): Promise<number> {
   let form: ErrorForm = "none";
   try {
     const line = takeSocketFlag(cli, args);
-    const standIn = cli.program === "muxbus" ? undefined : await import("./stand_in.ts");
+    const standIn = cli.program === "muxbus" ? undefined : await import("./legacy_names.ts");
     if (standIn?.answerAsReplaced(cli, line)) return 0;
     const { target, path, rest } = findRoute(cli.program, line);
     if (line[0] === "room") cli.notice("`room` is now called `thread`; both do the same");
@@ -50,7 +50,7 @@ async function answerForGroup(cli: Cli, group: Group, path: string[], [first]: s
   // Scripts expect 2 from herdlet's mistakes, and 1 from those of `bermuda thread`.
   const code = isRoot ? "usage" : "unknown_command";
   if (first === undefined || /^(--?h(elp)?|help)$/.test(first)) {
-    const shown = isRoot ? (await import("./stand_in.ts")).commandsOf(cli.program) : group;
+    const shown = isRoot ? (await import("./legacy_names.ts")).commandsOf(cli.program) : group;
     cli.print(await (await import("./help.ts")).groupHelp(shown, path));
     return first !== undefined ? 0 : isRoot ? 2 : 1;
   }

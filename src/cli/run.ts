@@ -1,7 +1,7 @@
-import { runJob } from "../leases/jobs.ts";
+import { runJob } from "../jobs/run_job.ts";
 import { BusError } from "../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
-import { interruption } from "../platform/signals.ts";
+import { interruption } from "../platform/process/signals.ts";
 import { startDaemon } from "./daemon_access.ts";
 import { defineCommand } from "./definition.ts";
 import { required, switchFlag, textFlag } from "./flags.ts";

@@ -1,10 +1,10 @@
-import { sweepAliases } from "../agents/aliases.ts";
-import { followDetected, refreshDetected } from "../agents/detected.ts";
-import { sweepAgents } from "../agents/records.ts";
-import type { Registry } from "../agents/registry.ts";
-import { ScreenCheck } from "../agents/screen_check.ts";
-import { readHolds, sweepDeadHolds } from "../leases/ledger.ts";
-import { Courier } from "../mentions/courier.ts";
+import { sweepAliases } from "../agents/identity/pane_names.ts";
+import { followDetected, refreshDetected } from "../agents/herdr_sync/sync.ts";
+import { sweepAgents } from "../agents/registry/records.ts";
+import type { Registry } from "../agents/registry/registry.ts";
+import { ScreenCheck } from "../agents/registry/screen_check.ts";
+import { readHolds, sweepDeadHolds } from "../leases/lease_store.ts";
+import { Courier } from "../mentions/retry_loop.ts";
 import { sweepExchanges } from "../mentions/pacing.ts";
 import { MINUTE, SECOND } from "../platform/duration.ts";
 import { describeError } from "../platform/errors.ts";
@@ -16,7 +16,7 @@ import { retireThreads } from "../threads/retire.ts";
 import { sweepTrash } from "../threads/trash.ts";
 import type { Log } from "./log.ts";
 import { Notifier } from "./notifier.ts";
-import type { Pulse } from "./pulse.ts";
+import type { Pulse } from "./store_watcher.ts";
 
 /** Work that needs a clock. */
 interface Chore {

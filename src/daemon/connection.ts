@@ -1,13 +1,13 @@
-import { subscribe } from "../agents/events.ts";
-import { callMethod, isMethod } from "../agents/methods.ts";
-import { subscribeParams } from "../agents/params.ts";
-import type { Registry } from "../agents/registry.ts";
+import { subscribe } from "../agents/waits/events.ts";
+import { callMethod, isMethod } from "../agents/registry/methods.ts";
+import { subscribeParams } from "../agents/registry/params.ts";
+import type { Registry } from "../agents/registry/registry.ts";
 import { BusError } from "../platform/errors.ts";
 import { ifInTime } from "../platform/in_time.ts";
 import { MAX_LINE, tooLarge } from "../platform/limits.ts";
-import { receiveLines, TOO_LONG } from "./lines.ts";
-import { MAX_BACKLOG, Outlet } from "./outlet.ts";
-import { parseRequest, type Request, wireError } from "./protocol.ts";
+import { receiveLines, TOO_LONG } from "../client/lines.ts";
+import { MAX_BACKLOG, Outlet } from "./line_writer.ts";
+import { parseRequest, type Request, wireError } from "../client/protocol.ts";
 
 const PROBE_EVERY_MS = 2000;
 // How long a dropped subscriber has to read why.

@@ -1,9 +1,9 @@
 import type { DaemonLink } from "../hook/daemon_link.ts";
 import type { Env } from "../platform/env.ts";
 import { busDir } from "../store/state_dir.ts";
-import { socketAddress } from "./address.ts";
-import { ensureDaemon } from "./autostart.ts";
-import { liveDaemon } from "./nameplate.ts";
+import { socketAddress } from "../client/address.ts";
+import { ensureDaemon } from "../client/autostart.ts";
+import { liveDaemon } from "../client/daemon_info.ts";
 
 /** The daemon as a hook needs it. */
 export function linkToDaemon(env: Env, socketFlag: string | undefined): DaemonLink {
@@ -12,7 +12,7 @@ export function linkToDaemon(env: Env, socketFlag: string | undefined): DaemonLi
     async elsewhere(): ReturnType<DaemonLink["elsewhere"]> {
       const { path, named } = socketAddress(env, socketFlag);
       if (!named || liveDaemon(path, env)?.home === busDir(env)) return undefined;
-      const client = await (await import("./client.ts")).Client.connect(path);
+      const client = await (await import("../client/client.ts")).Client.connect(path);
       return client && ((report) => client.request("agent.report", report));
     },
   };

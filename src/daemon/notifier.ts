@@ -1,8 +1,8 @@
-import type { Agent } from "../agents/agent.ts";
-import { hasExited } from "../agents/liveness.ts";
-import { period } from "../agents/policy.ts";
-import { listAgents } from "../agents/records.ts";
-import type { Registry } from "../agents/registry.ts";
+import type { Agent } from "../agents/registry/agent.ts";
+import { hasExited } from "../agents/registry/liveness.ts";
+import { period } from "../agents/registry/policy.ts";
+import { listAgents } from "../agents/registry/records.ts";
+import type { Registry } from "../agents/registry/registry.ts";
 import { formatDuration, SECOND } from "../platform/duration.ts";
 import { hostName } from "../platform/host.ts";
 import { notify } from "../platform/notify.ts";

@@ -1,4 +1,4 @@
-import { openRegistry, type Registry } from "../agents/registry.ts";
+import { openRegistry, type Registry } from "../agents/registry/registry.ts";
 import type { Env } from "../platform/env.ts";
 import { describeError, hasCode } from "../platform/errors.ts";
 import { sleep } from "../platform/timers.ts";
@@ -8,8 +8,8 @@ import type { Store } from "../store/store.ts";
 import { doChores } from "./chores.ts";
 import { serveConnection } from "./connection.ts";
 import { type Log, openLog } from "./log.ts";
-import { Pulse } from "./pulse.ts";
-import { type Seat, takeSeat } from "./seat.ts";
+import { Pulse } from "./store_watcher.ts";
+import { type Seat, takeSeat } from "./socket_lock.ts";
 
 const SELF_CHECK_MS = 2000;
 const ACCEPT_RETRY_MS = 100;

@@ -1,6 +1,6 @@
 import type { Env } from "../platform/env.ts";
 import type { ScreenReader } from "./screen.ts";
-import type { Wiring } from "./setup/wiring.ts";
+import type { Wiring } from "./wiring.ts";
 
 /** A hook's input. Nothing in it has been checked. */
 export type Payload = Record<string, unknown>;

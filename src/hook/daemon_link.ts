@@ -1,4 +1,4 @@
-import type { Report } from "../agents/agent.ts";
+import type { Report } from "../agents/registry/agent.ts";
 
 /** Sends a report over a socket. */
 export type SendReport = (report: Report) => Promise<unknown>;

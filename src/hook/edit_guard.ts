@@ -1,6 +1,6 @@
-import { ownHolders } from "../agents/own_holders.ts";
+import { ownHolders } from "../agents/identity/own_holders.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
-import { describeBarriers, findBarriers } from "../leases/guard.ts";
+import { describeBarriers, findBarriers } from "../leases/paths/guard.ts";
 import { runsInside } from "../leases/lease.ts";
 import { workingDirectory } from "../platform/files.ts";
 import { withoutEndTags } from "../platform/quoting.ts";

@@ -1,5 +1,5 @@
-import { blankMemory } from "../agents/session_memory.ts";
-import { namedCaller } from "../agents/identity.ts";
+import { blankMemory } from "../agents/registry/session_memory.ts";
+import { namedCaller } from "../agents/identity/identity.ts";
 import { currentPane } from "../panes/pane.ts";
 import type { SendReport } from "./daemon_link.ts";
 import type { HarnessCall } from "./report.ts";

@@ -1,10 +1,10 @@
-import type { Agent } from "../agents/agent.ts";
-import { namedCaller } from "../agents/identity.ts";
-import { hasExited } from "../agents/liveness.ts";
-import { findAgent, listAgents } from "../agents/records.ts";
-import type { Hosting } from "../agents/session_memory.ts";
+import type { Agent } from "../agents/registry/agent.ts";
+import { namedCaller } from "../agents/identity/identity.ts";
+import { hasExited } from "../agents/registry/liveness.ts";
+import { findAgent, listAgents } from "../agents/registry/records.ts";
+import type { Hosting } from "../agents/registry/session_memory.ts";
 import type { HostedSession } from "../harnesses/harness.ts";
-import { processRef } from "../platform/processes.ts";
+import { processRef } from "../platform/process/processes.ts";
 import type { Reader } from "../store/table.ts";
 import type { HarnessCall } from "./report.ts";
 

@@ -1,4 +1,4 @@
-import { readPolicy } from "../agents/policy.ts";
+import { readPolicy } from "../agents/registry/policy.ts";
 import { CLAUDE } from "../harnesses/claude/claude.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
 import { findHarness } from "../harnesses/harnesses.ts";
@@ -11,9 +11,9 @@ import type { DaemonLink } from "./daemon_link.ts";
 import type { HookFlags } from "./flags.ts";
 import { checkStop } from "./queued_prompt.ts";
 import { type HarnessCall, recordEvent } from "./report.ts";
-import { findSpeaker, LOOK_CLOSER } from "./speaker.ts";
+import { findSpeaker, LOOK_CLOSER } from "./hook_agent.ts";
 import { unlessStalled } from "./stall.ts";
-import type { Whereabouts } from "./whereabouts.ts";
+import type { Whereabouts } from "./location.ts";
 
 /** The most bytes of input that a hook reads. */
 export const MAX_PAYLOAD: number = 64 * 1024 * 1024;
@@ -75,7 +75,7 @@ export async function report(store: Store, call: HarnessCall): Promise<Reply | u
     });
   const quick = call.event.moment.type === "start" && !call.hosting ? LOOK_CLOSER : await attempt();
   if (quick !== LOOK_CLOSER) return quick;
-  const reply = await attempt(await (await import("./whereabouts.ts")).findWhereabouts(call.env));
+  const reply = await attempt(await (await import("./location.ts")).findWhereabouts(call.env));
   return reply === LOOK_CLOSER ? undefined : reply;
 }
 

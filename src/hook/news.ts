@@ -1,4 +1,4 @@
-import { MOST_EVENTS, type SessionMemory } from "../agents/session_memory.ts";
+import { MOST_EVENTS, type SessionMemory } from "../agents/registry/session_memory.ts";
 import { dropMention, isDue, listMentions, type Mention, readLetter } from "../mentions/outbox.ts";
 import { agentAddress, paneAddress } from "../mentions/recipient.ts";
 import type { PaneRef } from "../panes/pane.ts";

@@ -1,6 +1,6 @@
-import { formatIdentity } from "../agents/identity.ts";
+import { formatIdentity } from "../agents/identity/identity.ts";
 import { grants } from "../leases/lease.ts";
-import { readHolds } from "../leases/ledger.ts";
+import { readHolds } from "../leases/lease_store.ts";
 import { describeExpiry } from "../leases/wording.ts";
 import { setting } from "../platform/env.ts";
 import { counted } from "../platform/text.ts";

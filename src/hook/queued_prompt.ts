@@ -1,4 +1,4 @@
-import type { SessionMemory } from "../agents/session_memory.ts";
+import type { SessionMemory } from "../agents/registry/session_memory.ts";
 import type { Harness, HookEvent } from "../harnesses/harness.ts";
 import { currentPane } from "../panes/pane.ts";
 import type { Env } from "../platform/env.ts";
@@ -10,7 +10,7 @@ const LOOK_MS = 1000;
 export async function checkStop(event: HookEvent, harness: Harness, env: Env): Promise<HookEvent> {
   const pane = event.moment.type === "stop" && harness.stopsBeforeQueue ? currentPane(env) : undefined;
   if (!pane) return event;
-  const { readPane } = await import("../panes/sight.ts");
+  const { readPane } = await import("../panes/typing/pane_view.ts");
   const seen = await ifInTime(readPane(pane, env, harness.readScreen), LOOK_MS);
   return seen?.reading.queued ? { ...event, moment: { type: "busy" } } : event;
 }

@@ -1,13 +1,13 @@
-import type { Report } from "../agents/agent.ts";
-import { hasExited } from "../agents/liveness.ts";
-import { applyReport, saveMemory } from "../agents/records.ts";
-import { blankMemory, remember, type SessionMemory } from "../agents/session_memory.ts";
+import type { Report } from "../agents/registry/agent.ts";
+import { hasExited } from "../agents/registry/liveness.ts";
+import { applyReport, saveMemory } from "../agents/registry/records.ts";
+import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
 import type { Harness, HookEvent, Moment, Reply } from "../harnesses/harness.ts";
 import { workingDirectory } from "../platform/files.ts";
 import type { Transaction } from "../store/table.ts";
 import { dueMentions, type Hearer, takeNews, type Told } from "./news.ts";
 import { followQueue } from "./queued_prompt.ts";
-import type { Call, Speaker } from "./speaker.ts";
+import type { Call, Speaker } from "./hook_agent.ts";
 import { afterSubagentEvent, withSubagents } from "./subagents.ts";
 import { changeFor, memoryAfter } from "./transition.ts";
 

@@ -1,4 +1,4 @@
-import { tryProcessInfo } from "../platform/processes.ts";
+import { tryProcessInfo } from "../platform/process/processes.ts";
 import { after } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
 

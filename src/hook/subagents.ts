@@ -6,9 +6,9 @@
 // | runs         | any                                    | as its own events say  |
 // | has ended    | one works, or its result is yet unread | working                |
 // | has ended    | none is left                           | as its own turn ended  |
-import { type Agent, isInTurn, promptDigest } from "../agents/agent.ts";
-import type { SessionMemory } from "../agents/session_memory.ts";
-import { outstanding, type Subagent, waitingFor } from "../agents/subagents.ts";
+import { type Agent, isInTurn, promptDigest } from "../agents/registry/agent.ts";
+import type { SessionMemory } from "../agents/registry/session_memory.ts";
+import { outstanding, type Subagent, waitingFor } from "../agents/registry/subagents.ts";
 import type { HookEvent, Moment, SubagentNews, SubagentWays } from "../harnesses/harness.ts";
 import type { Transition } from "./transition.ts";
 

@@ -1,4 +1,4 @@
-import type { SessionMemory } from "../agents/session_memory.ts";
+import type { SessionMemory } from "../agents/registry/session_memory.ts";
 import { type Env, setting } from "../platform/env.ts";
 import { hasCode } from "../platform/errors.ts";
 import type { Reader } from "../store/table.ts";

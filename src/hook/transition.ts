@@ -1,5 +1,5 @@
-import { type Agent, isInTurn, promptDigest, type Report } from "../agents/agent.ts";
-import type { SessionMemory } from "../agents/session_memory.ts";
+import { type Agent, isInTurn, promptDigest, type Report } from "../agents/registry/agent.ts";
+import type { SessionMemory } from "../agents/registry/session_memory.ts";
 import type { Moment } from "../harnesses/harness.ts";
 import { PROVENANCE } from "./briefing.ts";
 

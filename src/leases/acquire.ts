@@ -1,13 +1,13 @@
 import type { Env } from "../platform/env.ts";
 import { hasCode } from "../platform/errors.ts";
 import { MAX_BODY, withinLimit } from "../platform/limits.ts";
-import { processRef } from "../platform/processes.ts";
+import { processRef } from "../platform/process/processes.ts";
 import type { Listener } from "../store/doorbell.ts";
 import type { Store } from "../store/store.ts";
 import { threadToWrite } from "../threads/destination.ts";
 import { type Claim, recordGrant } from "./grant.ts";
 import type { Hold, Place } from "./lease.ts";
-import { dropPlace, readLeases, savePlace, sweepLeases } from "./ledger.ts";
+import { dropPlace, readLeases, savePlace, sweepLeases } from "./lease_store.ts";
 import { decideClaim, type Refused } from "./rules.ts";
 import { claimError } from "./wording.ts";
 

@@ -1,4 +1,4 @@
-import { formatIdentity, type Identity } from "../agents/identity.ts";
+import { formatIdentity, type Identity } from "../agents/identity/identity.ts";
 import { fileNotice } from "../mentions/notice.ts";
 import type { Mention } from "../mentions/outbox.ts";
 import type { Env } from "../platform/env.ts";
@@ -8,7 +8,7 @@ import type { Store } from "../store/store.ts";
 import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { appendMessage } from "../threads/messages.ts";
 import { grants, type Hold, sameGrant } from "./lease.ts";
-import { loseHold, sweepLeases } from "./ledger.ts";
+import { loseHold, sweepLeases } from "./lease_store.ts";
 import { overlaps } from "./resource.ts";
 import { LONGEST_REASON } from "./wording.ts";
 

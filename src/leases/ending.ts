@@ -1,7 +1,7 @@
-import type { Identity } from "../agents/identity.ts";
-import { isSevered } from "../agents/tie.ts";
+import type { Identity } from "../agents/identity/identity.ts";
+import { isSevered } from "./while_alive.ts";
 import type { Env } from "../platform/env.ts";
-import { isAwake, probeEnvironments, probeProcess } from "../platform/processes.ts";
+import { isAwake, probeEnvironments, probeProcess } from "../platform/process/processes.ts";
 import type { Reader } from "../store/table.ts";
 import type { Hold, Place, Run } from "./lease.ts";
 

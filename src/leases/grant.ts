@@ -1,5 +1,5 @@
-import { sign, type Signature } from "../agents/naming.ts";
-import type { Tie } from "../agents/tie.ts";
+import { sign, type Signature } from "../agents/identity/naming.ts";
+import type { Tie } from "./while_alive.ts";
 import type { Transaction } from "../store/table.ts";
 import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { type Destination, threadToWrite } from "../threads/destination.ts";
@@ -7,7 +7,7 @@ import type { Message } from "../threads/message.ts";
 import { appendMessage } from "../threads/messages.ts";
 import type { Thread } from "../threads/thread.ts";
 import type { Claimant, Hold, Run } from "./lease.ts";
-import { forgetLoss, lossesOf, saveHold } from "./ledger.ts";
+import { forgetLoss, lossesOf, saveHold } from "./lease_store.ts";
 import { extendHold, type Step } from "./rules.ts";
 
 /** A claimant with the terms that it asks for. */

@@ -1,7 +1,7 @@
-import { type Identity, sameHolder } from "../agents/identity.ts";
-import type { Tie } from "../agents/tie.ts";
+import { type Identity, sameHolder } from "../agents/identity/identity.ts";
+import type { Tie } from "./while_alive.ts";
 import type { Env } from "../platform/env.ts";
-import type { ProcessRef } from "../platform/processes.ts";
+import type { ProcessRef } from "../platform/process/processes.ts";
 import { overlaps } from "./resource.ts";
 
 /** The variable that tells a command which `thread with` runs it is inside. */

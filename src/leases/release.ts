@@ -1,4 +1,4 @@
-import { formatIdentity, sameHolder } from "../agents/identity.ts";
+import { formatIdentity, sameHolder } from "../agents/identity/identity.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import type { Store } from "../store/store.ts";
@@ -6,7 +6,7 @@ import type { Transaction } from "../store/table.ts";
 import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { appendMessage } from "../threads/messages.ts";
 import { type Claimant, grants, type Hold, owns, sameGrant } from "./lease.ts";
-import { dropHold, lossesOf, sweepLeases } from "./ledger.ts";
+import { dropHold, lossesOf, sweepLeases } from "./lease_store.ts";
 import { currentName } from "./resource.ts";
 import { describeHold, describeLoss } from "./wording.ts";
 

@@ -1,8 +1,8 @@
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
-import { canonicalPathResource, isPathResource, PATH_PREFIX } from "./path_name.ts";
-import { reachesMeet, reachOfClaim } from "./path_reach.ts";
+import { canonicalPathResource, isPathResource, PATH_PREFIX } from "./paths/name.ts";
+import { reachesMeet, reachOfClaim } from "./paths/file_set.ts";
 
 /** The name under which a resource is claimed. That of a `path:` is absolute, with its links followed. */
 export function parseResource(text: string, env: Env): string {

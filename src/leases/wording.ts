@@ -1,4 +1,4 @@
-import { formatIdentity, type Identity } from "../agents/identity.ts";
+import { formatIdentity, type Identity } from "../agents/identity/identity.ts";
 import { formatDuration, MINUTE, SECOND } from "../platform/duration.ts";
 import { BusError } from "../platform/errors.ts";
 import { formatClockSeconds } from "../platform/local_time.ts";

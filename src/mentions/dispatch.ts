@@ -1,4 +1,4 @@
-import type { Identity } from "../agents/identity.ts";
+import type { Identity } from "../agents/identity/identity.ts";
 import { currentPane } from "../panes/pane.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import { formatDuration } from "../platform/duration.ts";
@@ -6,7 +6,7 @@ import { type Env, firstSet } from "../platform/env.ts";
 import { byteLength } from "../platform/limits.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
-import { gatherAudience } from "./audience.ts";
+import { gatherAudience } from "./candidates.ts";
 import { BEING_TYPED, deliver, type Delivery } from "./deliver.ts";
 import { dueBefore, enqueue, type Letter, type Mention } from "./outbox.ts";
 import { pace } from "./pacing.ts";

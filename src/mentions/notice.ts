@@ -1,8 +1,8 @@
-import { listAliases } from "../agents/aliases.ts";
-import type { Identity } from "../agents/identity.ts";
-import { hasExited } from "../agents/liveness.ts";
-import { readPolicy } from "../agents/policy.ts";
-import { agentInPane, findAgent } from "../agents/records.ts";
+import { listAliases } from "../agents/identity/pane_names.ts";
+import type { Identity } from "../agents/identity/identity.ts";
+import { hasExited } from "../agents/registry/liveness.ts";
+import { readPolicy } from "../agents/registry/policy.ts";
+import { agentInPane, findAgent } from "../agents/registry/records.ts";
 import type { Env } from "../platform/env.ts";
 import type { Reader, Transaction } from "../store/table.ts";
 import { enqueue, type Letter, type Mention } from "./outbox.ts";

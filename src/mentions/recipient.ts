@@ -1,4 +1,4 @@
-import type { Agent } from "../agents/agent.ts";
+import type { Agent } from "../agents/registry/agent.ts";
 import { paneKey, type PaneRef } from "../panes/pane.ts";
 
 /** Somebody a mention can go to: a registered agent, or a pane that has only told its name. */

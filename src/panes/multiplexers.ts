@@ -1,9 +1,9 @@
 import type { Env } from "../platform/env.ts";
 import { hostName } from "../platform/host.ts";
-import { Herdr } from "./herdr.ts";
+import { Herdr } from "./herdr/herdr.ts";
 import type { Multiplexer } from "./multiplexer.ts";
 import type { MuxName, ServerRef } from "./pane.ts";
-import { Tmux } from "./tmux.ts";
+import { Tmux } from "./tmux/tmux.ts";
 import { unreachable } from "./unreachable.ts";
 
 const MULTIPLEXERS: Partial<Record<MuxName, (server: ServerRef, env: Env) => Multiplexer>> = {

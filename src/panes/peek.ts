@@ -1,7 +1,7 @@
 import type { Env } from "../platform/env.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
-import { requirePane } from "./survey.ts";
+import { requirePane } from "./snapshots.ts";
 
 /** How much of a pane to read. */
 export interface PeekOptions {

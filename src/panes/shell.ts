@@ -1,4 +1,4 @@
-import { allProcesses } from "../platform/processes.ts";
+import { allProcesses } from "../platform/process/processes.ts";
 import { lastPathPart } from "../platform/text.ts";
 
 const SHELLS = /^-?(bash|zsh|fish|sh|dash|ash|ksh|mksh|csh|tcsh|nu|pwsh|elvish|xonsh)$/;

@@ -2,7 +2,7 @@ import type { Env } from "../platform/env.ts";
 import { hostName } from "../platform/host.ts";
 import type { SnapshotResult } from "./multiplexer.ts";
 import type { ServerRef } from "./pane.ts";
-import { tmuxSnapshot } from "./tmux_snapshot.ts";
+import { tmuxSnapshot } from "./tmux/snapshot.ts";
 
 /** Asks a server for all it holds. Each post, claim and log in a pane does so, and in tmux that loads no driver. */
 export async function serverSnapshot(

@@ -3,7 +3,7 @@ import { BusError, hasCode } from "../platform/errors.ts";
 import { sleep } from "../platform/timers.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
-import { isReplaced, requirePane } from "./survey.ts";
+import { isReplaced, requirePane } from "./snapshots.ts";
 
 const POLL_MS = 60;
 const POLLS_PER_CHECK = 8;

@@ -1,7 +1,7 @@
 import type { Env } from "../platform/env.ts";
 import type { SnapshotResult, WorkspaceInfo } from "./multiplexer.ts";
 import type { PaneRef, ServerRef } from "./pane.ts";
-import { survey } from "./survey.ts";
+import { survey } from "./snapshots.ts";
 
 /** One tmux window or herdr workspace, for as long as it lives. */
 export interface WorkspaceRef extends ServerRef {

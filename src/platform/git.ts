@@ -2,7 +2,7 @@ import { SECOND } from "./duration.ts";
 import type { Env } from "./env.ts";
 import { BusError } from "./errors.ts";
 import { absolutePath } from "./files.ts";
-import { runTool } from "./run_tool.ts";
+import { runTool } from "./process/run_tool.ts";
 
 /** The absolute paths of the files that git is about to commit, with deletions and both names of a rename. */
 export async function stagedFiles(env: Env): Promise<string[]> {

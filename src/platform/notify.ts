@@ -1,8 +1,8 @@
 import { type Env, setting } from "./env.ts";
 import { BusError } from "./errors.ts";
 import { ifInTime } from "./in_time.ts";
-import { signalAll, treeOf } from "./process_tree.ts";
-import { definedVariables, signalChild } from "./run_tool.ts";
+import { signalAll, treeOf } from "./process/process_tree.ts";
+import { definedVariables, signalChild } from "./process/run_tool.ts";
 import { firstChars, oneLine, printable } from "./text.ts";
 import { withDeadline } from "./timers.ts";
 

@@ -1,11 +1,11 @@
-import { formatIdentity, type Identity } from "../agents/identity.ts";
+import { formatIdentity, type Identity } from "../agents/identity/identity.ts";
 import { fileNotice } from "../mentions/notice.ts";
 import type { Mention } from "../mentions/outbox.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { formatClock } from "../platform/local_time.ts";
 import type { Notification } from "../platform/notify.ts";
-import { probeProcess, type ProcessRef } from "../platform/processes.ts";
+import { probeProcess, type ProcessRef } from "../platform/process/processes.ts";
 import { collapse, firstChars } from "../platform/text.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
 import { openThreadOrGlobal } from "./catalog.ts";

@@ -1,4 +1,4 @@
-import { formatIdentity, type Identity } from "../agents/identity.ts";
+import { formatIdentity, type Identity } from "../agents/identity/identity.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import { BusError } from "../platform/errors.ts";
 import { MAX_BODY, withinLimit } from "../platform/limits.ts";

@@ -1,4 +1,4 @@
-import type { Identity } from "../agents/identity.ts";
+import type { Identity } from "../agents/identity/identity.ts";
 import { BusError } from "../platform/errors.ts";
 import type { Style } from "../platform/style.ts";
 

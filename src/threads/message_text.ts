@@ -1,4 +1,4 @@
-import { formatIdentity } from "../agents/identity.ts";
+import { formatIdentity } from "../agents/identity/identity.ts";
 import { formatDuration } from "../platform/duration.ts";
 import type { Message } from "./message.ts";
 

@@ -1,4 +1,4 @@
-import { showName, sign, signatureOf } from "../agents/naming.ts";
+import { showName, sign, signatureOf } from "../agents/identity/naming.ts";
 import type { Outcome, Plan } from "../mentions/dispatch.ts";
 import { mentionedNames } from "../mentions/parse.ts";
 import type { Env } from "../platform/env.ts";

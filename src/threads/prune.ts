@@ -1,4 +1,4 @@
-import { sameHolder } from "../agents/identity.ts";
+import { sameHolder } from "../agents/identity/identity.ts";
 import type { Store } from "../store/store.ts";
 import type { Key, Reader, Table, Transaction } from "../store/table.ts";
 import { ANSWERS, findAsk } from "./asks.ts";

@@ -1,4 +1,4 @@
-import { formatIdentity } from "../agents/identity.ts";
+import { formatIdentity } from "../agents/identity/identity.ts";
 import type { Reader } from "../store/table.ts";
 import { threadsActiveSince } from "./catalog.ts";
 import { type Destination, threadToRead } from "./destination.ts";

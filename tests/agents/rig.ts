@@ -1,6 +1,6 @@
-import { callMethod } from "../../src/agents/methods.ts";
-import { applyReport } from "../../src/agents/records.ts";
-import { openRegistry, type Registry } from "../../src/agents/registry.ts";
+import { callMethod } from "../../src/agents/registry/methods.ts";
+import { applyReport } from "../../src/agents/registry/records.ts";
+import { openRegistry, type Registry } from "../../src/agents/registry/registry.ts";
 import type { Store } from "../../src/store/store.ts";
 import { withStore, type World } from "../support/store.ts";
 

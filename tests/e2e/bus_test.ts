@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { agentTopic } from "../../src/agents/journal.ts";
+import { agentTopic } from "../../src/agents/registry/journal.ts";
 import { e2e, type Sandbox, until } from "../support/e2e.ts";
 import { serve, withPeers } from "../support/socket.ts";
 

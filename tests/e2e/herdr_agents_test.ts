@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { tryProcessInfo } from "../../src/platform/processes.ts";
+import { tryProcessInfo } from "../../src/platform/process/processes.ts";
 import { onHerdr } from "../herdr/rig.ts";
 import { installIdleProgram } from "../herdr/server.ts";
 import { type Sandbox, until } from "../support/e2e.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import type { Report } from "../../src/agents/agent.ts";
-import { openRegistry } from "../../src/agents/registry.ts";
-import { blankMemory } from "../../src/agents/session_memory.ts";
+import type { Report } from "../../src/agents/registry/agent.ts";
+import { openRegistry } from "../../src/agents/registry/registry.ts";
+import { blankMemory } from "../../src/agents/registry/session_memory.ts";
 import { openStore } from "../../src/store/store.ts";
 import { FakeAgent } from "../panes/fake_agent_driver.ts";
 import { e2e, type Process, type Sandbox } from "../support/e2e.ts";

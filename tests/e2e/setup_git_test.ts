@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { snapshot } from "../harnesses/setup/homes.ts";
+import { snapshot } from "../setup/homes.ts";
 import { e2e, type Sandbox, writeExecutable } from "../support/e2e.ts";
 
 async function sh(bus: Sandbox, script: string): Promise<void> {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { snapshot } from "../harnesses/setup/homes.ts";
+import { snapshot } from "../setup/homes.ts";
 import { e2e, type Sandbox, writeExecutable } from "../support/e2e.ts";
 
 const KINDS = ["claude", "codex", "gemini", "opencode"];

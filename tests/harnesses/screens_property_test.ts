@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { textOf } from "../../src/harnesses/screen.ts";
 import { readAnyScreen } from "../../src/harnesses/any_screen.ts";
-import { parseScreen } from "../../src/panes/screen.ts";
+import { parseScreen } from "../../src/panes/parse_screen.ts";
 import { savedScreens } from "../fixtures/screens/store.ts";
 
 const SEEDED = { seed: 9, numRuns: 200 };

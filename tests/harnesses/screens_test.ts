@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { HARNESSES } from "../../src/harnesses/harnesses.ts";
 import { readAnyScreen } from "../../src/harnesses/any_screen.ts";
-import { parseScreen } from "../../src/panes/screen.ts";
+import { parseScreen } from "../../src/panes/parse_screen.ts";
 import { assertView, VIEWS } from "../agents-real/rig/view.ts";
 import { assertReading, scenesOf } from "../fixtures/screens/expected.ts";
 import { savedScreens, SIZES } from "../fixtures/screens/store.ts";

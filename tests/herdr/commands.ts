@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { tryProcessInfo } from "../../src/platform/processes.ts";
+import { tryProcessInfo } from "../../src/platform/process/processes.ts";
 import { type ModelPane, refuse, ROWS } from "./model.ts";
 import type { StandIn } from "./stand_in.ts";
 

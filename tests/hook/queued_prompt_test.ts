@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { SessionMemory } from "../../src/agents/session_memory.ts";
+import type { SessionMemory } from "../../src/agents/registry/session_memory.ts";
 import { CLAUDE } from "../../src/harnesses/claude/claude.ts";
 import { followQueue } from "../../src/hook/queued_prompt.ts";
 

@@ -1,5 +1,5 @@
-import { readPolicy } from "../../src/agents/policy.ts";
-import { findAgent } from "../../src/agents/records.ts";
+import { readPolicy } from "../../src/agents/registry/policy.ts";
+import { findAgent } from "../../src/agents/registry/records.ts";
 import { findHarness } from "../../src/harnesses/harnesses.ts";
 import { report } from "../../src/hook/main.ts";
 import type { Store } from "../../src/store/store.ts";

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { acquire, attemptClaim, PLACE_TTL_MS } from "../../src/leases/acquire.ts";
 import { OVERTIME_MS } from "../../src/leases/ending.ts";
 import type { Claim } from "../../src/leases/grant.ts";
-import { readLeases } from "../../src/leases/ledger.ts";
+import { readLeases } from "../../src/leases/lease_store.ts";
 import { release } from "../../src/leases/release.ts";
-import { Tenure } from "../../src/leases/tenure.ts";
-import { processRef } from "../../src/platform/processes.ts";
+import { Tenure } from "../../src/leases/lease_keeper.ts";
+import { processRef } from "../../src/platform/process/processes.ts";
 import { withStore } from "../support/store.ts";
 import { until } from "../support/until.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { readPolicy } from "../../src/agents/policy.ts";
-import { applyReport } from "../../src/agents/records.ts";
+import { readPolicy } from "../../src/agents/registry/policy.ts";
+import { applyReport } from "../../src/agents/registry/records.ts";
 import { dropMention, isDue, listMentions, MENTION_LIFETIME, readLetter } from "../../src/mentions/outbox.ts";
 import type { Store } from "../../src/store/store.ts";
 import { post } from "../../src/threads/post.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Briefing } from "../../src/hook/briefing.ts";
-import { describeBarriers } from "../../src/leases/guard.ts";
+import { describeBarriers } from "../../src/leases/paths/guard.ts";
 import type { Hold } from "../../src/leases/lease.ts";
 import { describeHold } from "../../src/leases/wording.ts";
 import { letterText } from "../../src/mentions/outbox.ts";

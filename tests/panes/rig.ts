@@ -1,8 +1,8 @@
 import type { Multiplexer } from "../../src/panes/multiplexer.ts";
 import { multiplexerFor } from "../../src/panes/multiplexers.ts";
 import { currentPane, type PaneRef } from "../../src/panes/pane.ts";
-import type { SenderOptions } from "../../src/panes/only_sender.ts";
-import { type TypeOptions, type TypeResult, typeText } from "../../src/panes/typing.ts";
+import type { SenderOptions } from "../../src/panes/typing/only_sender.ts";
+import { type TypeOptions, type TypeResult, typeText } from "../../src/panes/typing/typing.ts";
 import { e2e, type Sandbox, type Tmux } from "../support/e2e.ts";
 import type { Scene } from "./fake_agent.ts";
 import { FakeAgent } from "./fake_agent_driver.ts";

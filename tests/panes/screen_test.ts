@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { textOf } from "../../src/harnesses/screen.ts";
-import { parseScreen } from "../../src/panes/screen.ts";
+import { parseScreen } from "../../src/panes/parse_screen.ts";
 
 const dimText = (text: string) => textOf(parseScreen({ text }).lines.flat().filter((cell) => cell.dim));
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { multiplexerFor } from "../../src/panes/multiplexers.ts";
 import { peek } from "../../src/panes/peek.ts";
-import { requirePane, survey } from "../../src/panes/survey.ts";
+import { requirePane, survey } from "../../src/panes/snapshots.ts";
 import { waitForOutput } from "../../src/panes/wait_for_output.ts";
 import { until } from "../support/e2e.ts";
 import { onTmux } from "./rig.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { findProgram } from "../../src/platform/programs.ts";
+import { findProgram } from "../../src/platform/process/programs.ts";
 import { withFiles } from "../support/files.ts";
 
 Deno.test("a program is the first runnable file on PATH, past entries that cannot be searched", () =>

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { CONFIG } from "../../scripts/lib/project.ts";
 import { parseEnvironment, setting } from "../../src/platform/env.ts";
 import { FileLock } from "../../src/platform/file_lock.ts";
-import { probeProcess, processRef } from "../../src/platform/processes.ts";
-import { runTool } from "../../src/platform/run_tool.ts";
+import { probeProcess, processRef } from "../../src/platform/process/processes.ts";
+import { runTool } from "../../src/platform/process/run_tool.ts";
 import { after, sleep } from "../../src/platform/timers.ts";
 import { withFiles } from "../support/files.ts";
 

@@ -4,7 +4,7 @@ import { filesUnder, ROOT } from "../../scripts/lib/project.ts";
 import type { Claim, Entry, Grant, Hook, Message, Wait } from "../../scripts/torture/checker/history.ts";
 import { judge } from "../../scripts/torture/checker/verdict.ts";
 import { Client } from "../../scripts/torture/client.ts";
-import { tryProcessInfo } from "../../src/platform/processes.ts";
+import { tryProcessInfo } from "../../src/platform/process/processes.ts";
 import { signalIfAlive } from "../support/process.ts";
 import { until } from "../support/until.ts";
 

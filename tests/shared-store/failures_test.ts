@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { journalEnd } from "../../src/agents/journal.ts";
+import { journalEnd } from "../../src/agents/registry/journal.ts";
 import { bodies, shared } from "./rig.ts";
 
 shared("a post, a claim and a report whose replies are lost each count once and succeed", async (site) => {

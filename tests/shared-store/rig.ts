@@ -1,5 +1,5 @@
 import { DENOKV } from "../../scripts/test_shared.ts";
-import { socketAddress } from "../../src/daemon/address.ts";
+import { socketAddress } from "../../src/client/address.ts";
 import { openStore, type Store, type StoreOptions } from "../../src/store/store.ts";
 import { e2e, type Process, Sandbox, until } from "../support/e2e.ts";
 import { freePort } from "../store/free_port.ts";

@@ -1,4 +1,4 @@
-import type { Identity } from "../../src/agents/identity.ts";
+import type { Identity } from "../../src/agents/identity/identity.ts";
 import type { Store } from "../../src/store/store.ts";
 import { requireThread } from "../../src/threads/catalog.ts";
 import type { Kind } from "../../src/threads/message.ts";

@@ -3,7 +3,7 @@ import { exportBus } from "../../archive/export.ts";
 import { Spool } from "../../archive/spool.ts";
 import { BusError } from "../../platform/errors.ts";
 import { removeIfPresent, statIfPresent } from "../../platform/files.ts";
-import { onSignals, signalExitCode, STOP_SIGNALS } from "../../platform/signals.ts";
+import { onSignals, signalExitCode, STOP_SIGNALS } from "../../platform/process/signals.ts";
 import { counted, oneLine } from "../../platform/text.ts";
 import { stateDir } from "../../store/state_dir.ts";
 import { type Cli, OutputClosed } from "../cli.ts";

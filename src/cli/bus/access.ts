@@ -1,4 +1,4 @@
-import { Bus } from "../../daemon/bus.ts";
+import { Bus } from "../../client/registry_client.ts";
 import type { Cli } from "../cli.ts";
 import { addressOf } from "../daemon_access.ts";
 import type { Flag } from "../definition.ts";

@@ -1,8 +1,8 @@
-import type { AgentJson } from "../../agents/agent.ts";
-import { overview, type Sighting } from "../../agents/overview.ts";
-import { stateStyle } from "../../agents/state_style.ts";
+import type { AgentJson } from "../../agents/registry/agent.ts";
+import { overview, type Sighting } from "../../agents/registry/overview.ts";
+import { stateStyle } from "../../agents/registry/state_style.ts";
 import { currentPane } from "../../panes/pane.ts";
-import { requirePane } from "../../panes/survey.ts";
+import { requirePane } from "../../panes/snapshots.ts";
 import { formatAge, SECOND } from "../../platform/duration.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { Cli } from "../cli.ts";

@@ -1,5 +1,5 @@
-import { untilStarted } from "../../daemon/autostart.ts";
-import { Client } from "../../daemon/client.ts";
+import { untilStarted } from "../../client/autostart.ts";
+import { Client } from "../../client/client.ts";
 import { BusError } from "../../platform/errors.ts";
 import { addressOf } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";

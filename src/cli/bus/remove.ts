@@ -1,4 +1,4 @@
-import { ownId } from "../../agents/own_record.ts";
+import { ownId } from "../../agents/identity/own_record.ts";
 import { defineCommand } from "../definition.ts";
 import { openBus, OWN_ID_FLAG, printEnvelope } from "./access.ts";
 

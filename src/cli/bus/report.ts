@@ -1,6 +1,6 @@
-import { STATES } from "../../agents/agent.ts";
-import { originIn } from "../../agents/origin.ts";
-import { ownId, paneIfOwn } from "../../agents/own_record.ts";
+import { STATES } from "../../agents/registry/agent.ts";
+import { originIn } from "../../agents/identity/origin.ts";
+import { ownId, paneIfOwn } from "../../agents/identity/own_record.ts";
 import { currentPane, paneFromId, samePane } from "../../panes/pane.ts";
 import { startDaemon } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";

@@ -1,9 +1,9 @@
-import { startingPath } from "../../daemon/nameplate.ts";
-import { stopDaemon } from "../../daemon/seat.ts";
+import { startingPath } from "../../client/daemon_info.ts";
+import { stopDaemon } from "../../daemon/socket_lock.ts";
 import { serve } from "../../daemon/serve.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { removeIfPresent, workingDirectory } from "../../platform/files.ts";
-import { interruption } from "../../platform/signals.ts";
+import { interruption } from "../../platform/process/signals.ts";
 import { addressOf } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";
 import { switchFlag } from "../flags.ts";

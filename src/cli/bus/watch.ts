@@ -1,7 +1,7 @@
-import { subscribe } from "../../agents/events.ts";
-import type { Subscription } from "../../agents/params.ts";
-import type { Bus } from "../../daemon/bus.ts";
-import { interruption } from "../../platform/signals.ts";
+import { subscribe } from "../../agents/waits/events.ts";
+import type { Subscription } from "../../agents/registry/params.ts";
+import type { Bus } from "../../client/registry_client.ts";
+import { interruption } from "../../platform/process/signals.ts";
 import { sleep } from "../../platform/timers.ts";
 import type { Cli } from "../cli.ts";
 import { defineCommand } from "../definition.ts";

@@ -1,5 +1,5 @@
 import { buildApplication, proposeCompletions } from "@stricli/core";
-import { PATH_PREFIX } from "../../leases/path_name.ts";
+import { PATH_PREFIX } from "../../leases/paths/name.ts";
 import { sortArguments } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
 import type { Command, Completion, Group } from "../definition.ts";

@@ -1,10 +1,10 @@
-import { STATES } from "../../agents/agent.ts";
-import type { Results } from "../../agents/methods.ts";
-import { readPolicy } from "../../agents/policy.ts";
-import { listAgents } from "../../agents/records.ts";
-import { socketAddress } from "../../daemon/address.ts";
-import { Client } from "../../daemon/client.ts";
-import { readHolds } from "../../leases/ledger.ts";
+import { STATES } from "../../agents/registry/agent.ts";
+import type { Results } from "../../agents/registry/methods.ts";
+import { readPolicy } from "../../agents/registry/policy.ts";
+import { listAgents } from "../../agents/registry/records.ts";
+import { socketAddress } from "../../client/address.ts";
+import { Client } from "../../client/client.ts";
+import { readHolds } from "../../leases/lease_store.ts";
 import { setting } from "../../platform/env.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { busDir } from "../../store/state_dir.ts";

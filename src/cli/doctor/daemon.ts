@@ -1,8 +1,8 @@
-import type { Results } from "../../agents/methods.ts";
-import type { Address } from "../../daemon/address.ts";
-import { untilStarted } from "../../daemon/autostart.ts";
-import { Client } from "../../daemon/client.ts";
-import { isOutdated, liveDaemon } from "../../daemon/nameplate.ts";
+import type { Results } from "../../agents/registry/methods.ts";
+import type { Address } from "../../client/address.ts";
+import { untilStarted } from "../../client/autostart.ts";
+import { Client } from "../../client/client.ts";
+import { isOutdated, liveDaemon } from "../../client/daemon_info.ts";
 import type { Env } from "../../platform/env.ts";
 import { VERSION } from "../../platform/version.ts";
 import { busDir } from "../../store/state_dir.ts";

@@ -3,7 +3,7 @@ import { currentPane, type MuxName, paneFromId } from "../../panes/pane.ts";
 import type { Env } from "../../platform/env.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
-import { runTool } from "../../platform/run_tool.ts";
+import { runTool } from "../../platform/process/run_tool.ts";
 import { counted } from "../../platform/text.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
 

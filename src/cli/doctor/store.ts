@@ -1,8 +1,8 @@
 import type { Env } from "../../platform/env.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
-import { runTool } from "../../platform/run_tool.ts";
-import { selfCommand } from "../../platform/self.ts";
+import { runTool } from "../../platform/process/run_tool.ts";
+import { selfCommand } from "../../platform/process/self.ts";
 import { FORMAT_VERSION } from "../../store/access.ts";
 import { stateDir } from "../../store/state_dir.ts";
 import { openStore } from "../../store/store.ts";

@@ -1,4 +1,4 @@
-import { findCaller, formatIdentity, namedCaller } from "../../agents/identity.ts";
+import { findCaller, formatIdentity, namedCaller } from "../../agents/identity/identity.ts";
 import { type Env, firstSet } from "../../platform/env.ts";
 import { systemCause } from "../../platform/errors.ts";
 import { listenSocket } from "../../platform/unix_socket.ts";

@@ -1,7 +1,7 @@
 import type { Harness } from "../../harnesses/harness.ts";
-import { wiringStatus } from "../../harnesses/setup/status.ts";
+import { wiringStatus } from "../../setup/status.ts";
 import type { Env } from "../../platform/env.ts";
-import { findProgram } from "../../platform/programs.ts";
+import { findProgram } from "../../platform/process/programs.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
 
 /** Whether the hooks can find muxbus. They stay silent when they cannot. */

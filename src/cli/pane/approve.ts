@@ -1,7 +1,7 @@
-import { approve, type Approved } from "../../agents/approve.ts";
-import { unknownAgent } from "../../agents/records.ts";
-import { findTarget } from "../../agents/target.ts";
-import type { Bus } from "../../daemon/bus.ts";
+import { approve, type Approved } from "../../agents/control/approve.ts";
+import { unknownAgent } from "../../agents/registry/records.ts";
+import { findTarget } from "../../agents/control/target.ts";
+import type { Bus } from "../../client/registry_client.ts";
 import { peek } from "../../panes/peek.ts";
 import { BusError, describeError, hasCode } from "../../platform/errors.ts";
 import { printable } from "../../platform/text.ts";

@@ -1,4 +1,4 @@
-import { findTarget } from "../../agents/target.ts";
+import { findTarget } from "../../agents/control/target.ts";
 import { peek } from "../../panes/peek.ts";
 import { printable } from "../../platform/text.ts";
 import { openBus } from "../bus/access.ts";

@@ -1,4 +1,4 @@
-import { resume } from "../../agents/resume.ts";
+import { resume } from "../../agents/control/resume.ts";
 import { HARNESS_KINDS } from "../../harnesses/harnesses.ts";
 import { oneLine } from "../../platform/text.ts";
 import { openBus } from "../bus/access.ts";

@@ -1,5 +1,5 @@
-import { send, sendAndWait } from "../../agents/send.ts";
-import { findTarget } from "../../agents/target.ts";
+import { send, sendAndWait } from "../../agents/control/send.ts";
+import { findTarget } from "../../agents/control/target.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_LINE } from "../../platform/limits.ts";
 import { isTerminal } from "../../platform/stdio.ts";

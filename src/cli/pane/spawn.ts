@@ -1,5 +1,5 @@
-import { launch } from "../../agents/launch.ts";
-import { openRegistry } from "../../agents/registry.ts";
+import { launch } from "../../agents/control/launch.ts";
+import { openRegistry } from "../../agents/registry/registry.ts";
 import { absolutePath } from "../../platform/files.ts";
 import { printEnvelope } from "../bus/access.ts";
 import { startDaemon } from "../daemon_access.ts";

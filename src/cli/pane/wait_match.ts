@@ -1,4 +1,4 @@
-import { findTarget } from "../../agents/target.ts";
+import { findTarget } from "../../agents/control/target.ts";
 import { waitForOutput } from "../../panes/wait_for_output.ts";
 import { formatDuration } from "../../platform/duration.ts";
 import { parsePattern } from "../../platform/pattern.ts";

@@ -1,4 +1,4 @@
-import type { Outcome } from "../../harnesses/setup/set_up.ts";
+import type { Outcome } from "../../setup/set_up.ts";
 import { printable } from "../../platform/text.ts";
 
 /** What the wording of an outcome depends on. */

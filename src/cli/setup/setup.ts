@@ -1,8 +1,8 @@
 import type { Harness } from "../../harnesses/harness.ts";
 import { findHarness, HARNESS_KINDS } from "../../harnesses/harnesses.ts";
-import { setUp } from "../../harnesses/setup/set_up.ts";
+import { setUp } from "../../setup/set_up.ts";
 import { BusError } from "../../platform/errors.ts";
-import { findProgram } from "../../platform/programs.ts";
+import { findProgram } from "../../platform/process/programs.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, switchFlag } from "../flags.ts";
 import { outcomeLines } from "./outcome.ts";

@@ -1,4 +1,4 @@
-import { formatIdentity, requireCaller } from "../../agents/identity.ts";
+import { formatIdentity, requireCaller } from "../../agents/identity/identity.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_BODY } from "../../platform/limits.ts";
 import { oneLine } from "../../platform/text.ts";

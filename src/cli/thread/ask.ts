@@ -1,12 +1,12 @@
-import { requireCaller } from "../../agents/identity.ts";
+import { requireCaller } from "../../agents/identity/identity.ts";
 import { recipientFor } from "../../mentions/notice.ts";
 import { formatDuration } from "../../platform/duration.ts";
 import { describeError } from "../../platform/errors.ts";
 import { hostName } from "../../platform/host.ts";
 import { MAX_BODY } from "../../platform/limits.ts";
 import { canNotify, notify } from "../../platform/notify.ts";
-import { processRef } from "../../platform/processes.ts";
-import { interruption } from "../../platform/signals.ts";
+import { processRef } from "../../platform/process/processes.ts";
+import { interruption } from "../../platform/process/signals.ts";
 import { oneLine, printable } from "../../platform/text.ts";
 import { askNotification, saveAsk } from "../../threads/asks.ts";
 import { awaitAnswer } from "../../threads/await_answer.ts";

@@ -1,4 +1,4 @@
-import { formatIdentity } from "../../agents/identity.ts";
+import { formatIdentity } from "../../agents/identity/identity.ts";
 import { formatAge } from "../../platform/duration.ts";
 import { isParked, openAsks } from "../../threads/asks.ts";
 import { defineCommand } from "../definition.ts";

@@ -1,4 +1,4 @@
-import { formatIdentity, requireCaller } from "../../agents/identity.ts";
+import { formatIdentity, requireCaller } from "../../agents/identity/identity.ts";
 import { breakLease } from "../../leases/break.ts";
 import { parseResource } from "../../leases/resource.ts";
 import { BusError } from "../../platform/errors.ts";

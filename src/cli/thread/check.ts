@@ -1,6 +1,6 @@
-import { requireCaller } from "../../agents/identity.ts";
+import { requireCaller } from "../../agents/identity/identity.ts";
 import { grants, type Hold, owns, runsInside } from "../../leases/lease.ts";
-import { readHolds } from "../../leases/ledger.ts";
+import { readHolds } from "../../leases/lease_store.ts";
 import { parseResource } from "../../leases/resource.ts";
 import { describeHold } from "../../leases/wording.ts";
 import { BusError } from "../../platform/errors.ts";

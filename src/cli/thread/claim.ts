@@ -1,6 +1,6 @@
-import { tieToCaller } from "../../agents/tie.ts";
+import { tieToCaller } from "../../leases/while_alive.ts";
 import { acquire } from "../../leases/acquire.ts";
-import { interruption } from "../../platform/signals.ts";
+import { interruption } from "../../platform/process/signals.ts";
 import { defineCommand } from "../definition.ts";
 import { durationFlag, JSON_FLAG, switchFlag } from "../flags.ts";
 import { CLAIM_FLAGS, describeGrant, readClaim, RESOURCE_WORDS } from "./claiming.ts";

@@ -1,5 +1,5 @@
-import { formatIdentity, requireCaller } from "../../agents/identity.ts";
-import { showName, signatureOf } from "../../agents/naming.ts";
+import { formatIdentity, requireCaller } from "../../agents/identity/identity.ts";
+import { showName, signatureOf } from "../../agents/identity/naming.ts";
 import type { AcquireOptions } from "../../leases/acquire.ts";
 import type { Claim } from "../../leases/grant.ts";
 import { type Hold, runsInside } from "../../leases/lease.ts";

@@ -1,4 +1,4 @@
-import { readHolds } from "../../leases/ledger.ts";
+import { readHolds } from "../../leases/lease_store.ts";
 import { closeThread } from "../../threads/lifecycle.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG } from "../flags.ts";

@@ -1,5 +1,5 @@
 // The capitalised keys are those of `bermuda thread`, whose scripts read them.
-import type { Identity } from "../../agents/identity.ts";
+import type { Identity } from "../../agents/identity/identity.ts";
 import type { Hold, Place } from "../../leases/lease.ts";
 import { formatRfc3339 } from "../../platform/local_time.ts";
 import type { Message } from "../../threads/message.ts";

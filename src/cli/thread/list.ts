@@ -1,4 +1,4 @@
-import { survey } from "../../panes/survey.ts";
+import { survey } from "../../panes/snapshots.ts";
 import { judgeWorkspace } from "../../panes/workspace.ts";
 import type { Env } from "../../platform/env.ts";
 import { formatDateTime } from "../../platform/local_time.ts";

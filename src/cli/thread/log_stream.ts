@@ -1,4 +1,4 @@
-import { requireCaller } from "../../agents/identity.ts";
+import { requireCaller } from "../../agents/identity/identity.ts";
 import { counted } from "../../platform/text.ts";
 import { type Bookmark, cursorAtEnd, cursorAtTime, readAfter, readCursor, saveCursor } from "../../threads/cursors.ts";
 import { followThreads, type Start } from "../../threads/follow.ts";

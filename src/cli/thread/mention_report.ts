@@ -1,4 +1,4 @@
-import type { Identity } from "../../agents/identity.ts";
+import type { Identity } from "../../agents/identity/identity.ts";
 import type { Outcome } from "../../mentions/dispatch.ts";
 import type { Mention } from "../../mentions/outbox.ts";
 import { describeRecipient } from "../../mentions/recipient.ts";

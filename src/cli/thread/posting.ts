@@ -1,4 +1,4 @@
-import { requireCaller } from "../../agents/identity.ts";
+import { requireCaller } from "../../agents/identity/identity.ts";
 import { MAX_BODY } from "../../platform/limits.ts";
 import { formatClock } from "../../platform/local_time.ts";
 import { printable } from "../../platform/text.ts";

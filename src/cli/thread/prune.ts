@@ -1,4 +1,4 @@
-import { LOSSES, readHolds } from "../../leases/ledger.ts";
+import { LOSSES, readHolds } from "../../leases/lease_store.ts";
 import { BusError } from "../../platform/errors.ts";
 import { counted } from "../../platform/text.ts";
 import { pruneTable, pruneThreads } from "../../threads/prune.ts";

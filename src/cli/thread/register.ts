@@ -1,5 +1,5 @@
-import { requireCaller } from "../../agents/identity.ts";
-import { register, unregister } from "../../agents/naming.ts";
+import { requireCaller } from "../../agents/identity/identity.ts";
+import { register, unregister } from "../../agents/identity/naming.ts";
 import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { AS_FLAG, switchFlag } from "../flags.ts";

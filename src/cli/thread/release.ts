@@ -1,4 +1,4 @@
-import { requireCaller } from "../../agents/identity.ts";
+import { requireCaller } from "../../agents/identity/identity.ts";
 import { runsInside } from "../../leases/lease.ts";
 import { release } from "../../leases/release.ts";
 import { parseResources } from "../../leases/resource.ts";

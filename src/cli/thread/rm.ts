@@ -1,4 +1,4 @@
-import { readHolds } from "../../leases/ledger.ts";
+import { readHolds } from "../../leases/lease_store.ts";
 import { counted } from "../../platform/text.ts";
 import { removeThread } from "../../threads/lifecycle.ts";
 import { sweepTrash } from "../../threads/trash.ts";

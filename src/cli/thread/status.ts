@@ -1,6 +1,6 @@
-import { formatIdentity } from "../../agents/identity.ts";
+import { formatIdentity } from "../../agents/identity/identity.ts";
 import { grants, type Hold, waitingFor } from "../../leases/lease.ts";
-import { readLeases } from "../../leases/ledger.ts";
+import { readLeases } from "../../leases/lease_store.ts";
 import { describeElapsed, describeExpiry } from "../../leases/wording.ts";
 import { formatClock } from "../../platform/local_time.ts";
 import { oneLine } from "../../platform/text.ts";

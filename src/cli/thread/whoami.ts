@@ -1,4 +1,4 @@
-import { formatIdentity, requireCaller } from "../../agents/identity.ts";
+import { formatIdentity, requireCaller } from "../../agents/identity/identity.ts";
 import { defineCommand } from "../definition.ts";
 import { AS_FLAG, JSON_FLAG } from "../flags.ts";
 import { formatTable } from "../table.ts";

@@ -1,6 +1,6 @@
 import { withLease } from "../../leases/with_lease.ts";
 import { BusError } from "../../platform/errors.ts";
-import { interruption } from "../../platform/signals.ts";
+import { interruption } from "../../platform/process/signals.ts";
 import { defineCommand } from "../definition.ts";
 import { durationFlag, switchFlag } from "../flags.ts";
 import { CLAIM_FLAGS, describeGrant, readClaim, RESOURCE_WORDS } from "./claiming.ts";

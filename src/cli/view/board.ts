@@ -1,11 +1,11 @@
-import { namedCaller } from "../../agents/identity.ts";
+import { namedCaller } from "../../agents/identity/identity.ts";
 import type { Perform } from "../../board/driver.ts";
 import { initialState } from "../../board/state.ts";
 import { currentPane } from "../../panes/pane.ts";
 import { MINUTE } from "../../platform/duration.ts";
 import { firstSet } from "../../platform/env.ts";
-import { runTool } from "../../platform/run_tool.ts";
-import { selfCommand } from "../../platform/self.ts";
+import { runTool } from "../../platform/process/run_tool.ts";
+import { selfCommand } from "../../platform/process/self.ts";
 import { openThreads } from "../../threads/catalog.ts";
 import { findDestination, threadToRead } from "../../threads/destination.ts";
 import { GLOBAL } from "../../threads/thread.ts";

@@ -1,9 +1,9 @@
-import { placeOf, type Scope } from "../../agents/overview.ts";
+import { placeOf, type Scope } from "../../agents/registry/overview.ts";
 import { type Perform, showView } from "../../board/driver.ts";
 import type { State } from "../../board/state.ts";
-import type { Bus } from "../../daemon/bus.ts";
+import type { Bus } from "../../client/registry_client.ts";
 import { multiplexerFor } from "../../panes/multiplexers.ts";
-import { requirePane } from "../../panes/survey.ts";
+import { requirePane } from "../../panes/snapshots.ts";
 import { BusError } from "../../platform/errors.ts";
 import { isTerminal } from "../../platform/stdio.ts";
 import { openBus } from "../bus/access.ts";

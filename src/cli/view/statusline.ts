@@ -1,4 +1,4 @@
-import { overview } from "../../agents/overview.ts";
+import { overview } from "../../agents/registry/overview.ts";
 import { summarize } from "../../board/summary.ts";
 import { openAsks } from "../../threads/asks.ts";
 import { openBus } from "../bus/access.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { SKILL } from "../../../src/harnesses/setup/skill.ts";
+import { SKILL } from "../../../src/setup/skill.ts";
 import { until } from "../../support/e2e.ts";
 import { type Member, recordIn } from "./member.ts";
 import type { Step } from "./model.ts";

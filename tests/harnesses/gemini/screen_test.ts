@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { readScreen } from "../../../src/harnesses/gemini/screen.ts";
-import { parseScreen } from "../../../src/panes/screen.ts";
+import { parseScreen } from "../../../src/panes/parse_screen.ts";
 import { savedScreens } from "../../fixtures/screens/store.ts";
 
 const read = (lines: string[], cursor?: { row: number; column: number }) =>

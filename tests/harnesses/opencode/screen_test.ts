@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readScreen } from "../../../src/harnesses/opencode/screen.ts";
 import type { Cursor } from "../../../src/harnesses/screen.ts";
-import { parseScreen } from "../../../src/panes/screen.ts";
+import { parseScreen } from "../../../src/panes/parse_screen.ts";
 import { savedScreens } from "../../fixtures/screens/store.ts";
 
 const read = (lines: string[], cursor?: Cursor) => readScreen(parseScreen({ text: `${lines.join("\n")}\n\n`, cursor }));

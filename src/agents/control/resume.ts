@@ -1,0 +1,81 @@
+import { findHarness, HARNESS_KINDS } from "../../harnesses/harnesses.ts";
+import { isPaneId, paneFromId, type PaneRef } from "../../panes/pane.ts";
+import { typeText } from "../../panes/typing/typing.ts";
+import { BusError } from "../../platform/errors.ts";
+import { statIfPresent } from "../../platform/files.ts";
+import { shellQuote } from "../../platform/text.ts";
+import { type AgentDetail } from "../registry/methods.ts";
+import { placeOf } from "../registry/overview.ts";
+import { unknownAgent } from "../registry/records.ts";
+import type { Roster } from "../registry/registry_api.ts";
+import { requireTyped, typingTo } from "./send.ts";
+
+/** An agent to start again. */
+export interface Resuming {
+  id: string;
+  /** The id of a pane at a shell, in place of the agent's own. */
+  pane: string | undefined;
+  /** Its program, in place of the one on record. */
+  kind: string | undefined;
+  /** Type even if the pane is not at a shell. */
+  force: boolean;
+}
+
+/** What was typed, and where. */
+export interface Resumed {
+  pane: PaneRef;
+  line: string;
+  /** The directory on record, if it no longer is one. */
+  lostDirectory?: string;
+}
+
+/** Types the command that reopens an agent's session, under its name and in its directory. */
+export async function resume(roster: Roster, { id, pane: paneId, kind, force }: Resuming): Promise<Resumed> {
+  const { env } = roster.registry;
+  const agent = await roster.find(id);
+  if (!agent) throw unknownAgent(id);
+  const cwd = agent.cwd?.startsWith("/") && statIfPresent(agent.cwd)?.isDirectory ? agent.cwd : null;
+  const line = resumeLine({ ...agent, cwd }, kind || agent.agent || "claude");
+  const pane = paneId ? paneFromId(paneId, env) : placeOf(agent, env);
+  if (!pane) {
+    throw new BusError("no_pane", `there is no pane to resume ${id} in`, { hint: "name one, like --pane %9" });
+  }
+  const result = await typeText(pane, line, {
+    ...typingTo(roster, { id, pane, raw: true }, force),
+    beforeTyping: async ({ atShell, info }) => {
+      if (!atShell && !force) {
+        throw new BusError("not_at_shell", `pane ${pane.id} runs ${info.command}, not a shell`, {
+          hint: "name another with --pane, or use --force",
+        });
+      }
+      // Before the first key, so that it cannot overwrite the agent's own first report.
+      await roster.call("agent.report", { id, state: "unknown", message: "", place: info.ref });
+      return true;
+    },
+  });
+  if (result.outcome === "refused" && result.code === "gone") {
+    throw new BusError("gone", `cannot resume ${id}: ${result.reason}`, { hint: "name a pane at a shell with --pane" });
+  }
+  requireTyped(result, id);
+  return { pane, line, lostDirectory: agent.cwd && !cwd ? agent.cwd : undefined };
+}
+
+function resumeLine({ id, session, cwd }: AgentDetail, kind: string): string {
+  if (!session) {
+    throw new BusError("no_session", `${id} has no session on record`, {
+      hint: "its hooks report one: see `muxbus setup`",
+    });
+  }
+  if (!/^(?!-)[\w./:-]{1,200}$/.test(session)) {
+    throw new BusError("bad_session", `the session of ${id} is not safe to type`);
+  }
+  const harness = findHarness(kind);
+  if (!harness) {
+    throw new BusError("unknown_kind", `no resume syntax is known for ${kind}`, {
+      hint: `--agent takes ${HARNESS_KINDS.join(", ")}`,
+    });
+  }
+  const name = isPaneId(id) ? "" : `MUXBUS_ID=${shellQuote(id)} `;
+  const directory = cwd ? `cd ${shellQuote(cwd)} && ` : "";
+  return `${directory}${name}${harness.resume(session).join(" ")}`;
+}

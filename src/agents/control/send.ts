@@ -1,0 +1,102 @@
+import { refusalError } from "../../panes/typing/guards.ts";
+import type { SenderOptions } from "../../panes/typing/only_sender.ts";
+import { isCommand } from "../../panes/typing/submit.ts";
+import { typeable, type TypeResult, typeText } from "../../panes/typing/typing.ts";
+import { SECOND } from "../../platform/duration.ts";
+import { BusError, hasCode } from "../../platform/errors.ts";
+import { markTurnStart } from "../herdr_sync/missed_turn.ts";
+import type { AgentDetail, Results } from "../registry/methods.ts";
+import { leaveLastTurn } from "./new_turn.ts";
+import { unknownAgent } from "../registry/records.ts";
+import type { Roster } from "../registry/registry_api.ts";
+import { senderOptions } from "./sender.ts";
+import { untilReady } from "./starting.ts";
+import type { Target } from "./target.ts";
+import { inTurn, waitForTurn } from "./turn.ts";
+
+/** A text to type. */
+export interface Sending {
+  text: string;
+  /** Type even into a menu, a shell or a draft. */
+  force: boolean;
+}
+
+/** Types a text to a target, once it has finished starting. Throws unless it went in. */
+export async function send(
+  roster: Roster,
+  target: Target,
+  { text, force, noEnter }: Sending & { noEnter: boolean },
+): Promise<TypeResult> {
+  if (!force) await untilStarted(roster, target);
+  const { result, before } = await type(roster, target, text, { force, noEnter });
+  if (before && !noEnter && text.trim()) {
+    const { id, position } = before;
+    if (!isCommand(text)) await markTurnStart(roster, before);
+    await leaveLastTurn(before, text, {
+      position: async () => (await roster.find(id))?.position,
+      markIdle: () => roster.call("agent.report", { id, state: "idle", if_position: position }),
+    }).catch((error: unknown) => {
+      if (!hasCode(error, "not_found")) throw error;
+    });
+  }
+  return result;
+}
+
+/** Like {@link send}, and waits until the turn that the text starts ends in one of `states`. A timeout of 0 is none. */
+export async function sendAndWait(
+  roster: Roster,
+  target: Target,
+  { text, force, states, timeoutMs }: Sending & { states: string[]; timeoutMs: number },
+): Promise<Results["wait"]> {
+  const { id, agent, pane } = target;
+  if (!agent) throw unknownAgent(id);
+  if (!force) await untilStarted(roster, target);
+  return await inTurn(roster, { agent, pane, timeoutMs }, async (left) => {
+    const { before = agent } = await type(roster, target, text, { force });
+    await markTurnStart(roster, before);
+    return await waitForTurn(roster, before, { prompt: typeable(text), states, timeoutMs: left });
+  });
+}
+
+/** The options for typing to a target. A record that was never known to be a program's is a shell's. */
+export function typingTo(roster: Roster, { agent, raw }: Target, force: boolean): SenderOptions {
+  const current = async (): ReturnType<Roster["find"]> => agent && (await roster.find(agent.id) ?? agent);
+  const anyProgram = raw || (!agent?.agent && !agent?.process && agent?.state !== "ended");
+  return { ...senderOptions(roster.registry.env, current), anyProgram, force };
+}
+
+/** Types a text, and returns the agent's record from just before it. Throws unless it went in. */
+async function type(
+  roster: Roster,
+  target: Target,
+  text: string,
+  { force, noEnter }: { force: boolean; noEnter?: boolean },
+): Promise<{ result: TypeResult; before: AgentDetail | undefined }> {
+  let before = target.agent;
+  // Read under the pane's lock, so that an earlier sender's turn is not taken for ours.
+  const beforeTyping = before && (async (): Promise<boolean> => {
+    before = await roster.find(before!.id) ?? before;
+    return true;
+  });
+  const result = await typeText(target.pane, text, { ...typingTo(roster, target, force), noEnter, beforeTyping });
+  requireTyped(result, target.id);
+  return { result, before };
+}
+
+/** Throws unless the text was typed and, as far as can be seen, submitted. */
+export function requireTyped(result: TypeResult, id: string): void {
+  if (result.outcome === "refused") throw refusalError(result, id);
+  if (!("reason" in result)) return;
+  const fate = result.outcome === "unsubmitted" ? "is not submitted" : "was not seen to be submitted";
+  throw new BusError(result.outcome, `the text was typed to ${id} but ${fate}: ${result.reason}`, {
+    hint: `look with \`muxbus peek --id ${id}\` before you send it again`,
+  });
+}
+
+async function untilStarted(roster: Roster, target: Target): Promise<void> {
+  const { agent, pane } = target;
+  if (agent?.state !== "unknown" && agent?.state !== "idle") return;
+  const [age, began] = [Math.max(0, roster.registry.store.now() - agent.updated * SECOND), performance.now()];
+  const silentMs = (): number => age + performance.now() - began;
+  await untilReady(pane, () => ({ agent: agent.agent, silentMs: silentMs() }), typingTo(roster, target, false));
+}

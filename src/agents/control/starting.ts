@@ -1,0 +1,36 @@
+import { findHarness, showsAs } from "../../harnesses/harnesses.ts";
+import type { Sight } from "../../panes/typing/guards.ts";
+import { look, type SightOptions } from "../../panes/typing/pane_view.ts";
+import type { PaneRef } from "../../panes/pane.ts";
+import { SECOND } from "../../platform/duration.ts";
+import { sleep } from "../../platform/timers.ts";
+
+const START_TAKES_MS = 30 * SECOND;
+const LOOK_EVERY_MS = 200;
+
+/** What tells whether an agent is starting. */
+export interface Newcomer {
+  agent: string | null;
+  /** Milliseconds since its last report. */
+  silentMs: number;
+}
+
+/** Whether a known coding agent has only just been started, and would throw away what is typed. */
+export function isStarting({ agent, silentMs }: Newcomer, { info, reading, state, atShell, keyboard }: Sight): boolean {
+  const harness = findHarness(agent ?? "");
+  if (!harness || atShell || reading.menu || reading.view || silentMs > START_TAKES_MS) return false;
+  if (keyboard.found && keyboard.obstacle) return false;
+  // A script that only calls itself by that kind will never draw the input box.
+  if (!showsAs(harness, info.command)) return false;
+  if (state === "unknown") return reading.draft === undefined || harness.readyWhen === "reported";
+  return state === "idle" && reading.draft === undefined;
+}
+
+/** Waits until the agent in a pane is no longer starting. */
+export async function untilReady(pane: PaneRef, newcomer: () => Newcomer, options: SightOptions): Promise<void> {
+  while (findHarness(newcomer().agent ?? "") && newcomer().silentMs <= START_TAKES_MS) {
+    const sight = await look(pane, options);
+    if ("outcome" in sight || !isStarting(newcomer(), sight)) return;
+    await sleep(LOOK_EVERY_MS);
+  }
+}

@@ -1,0 +1,46 @@
+import { agentInFront } from "../../panes/typing/keyboard.ts";
+import type { Snapshot } from "../../panes/multiplexer.ts";
+import { multiplexerFor } from "../../panes/multiplexers.ts";
+import type { Env } from "../../platform/env.ts";
+import {
+  allProcesses,
+  argumentsOf,
+  probeProcess,
+  type ProcessRef,
+  processRef,
+  readsTerminal,
+  tryProcessInfo,
+} from "../../platform/process/processes.ts";
+import type { Trace } from "./traces.ts";
+
+/**
+ * The process of the agent in each terminal, listed or remembered, that is known to have one. herdr stops listing an
+ * agent that is suspended, and a live handoff gives every terminal a new id, so only the process tells that it lives.
+ */
+export type Programs = ReadonlyMap<string, ProcessRef>;
+
+/** Finds the agents' processes. It asks herdr only about an agent that is new or has changed its status. */
+export async function findPrograms({ panes }: Snapshot, traces: Trace[], env: Env): Promise<Programs> {
+  const programs = new Map<string, ProcessRef>();
+  const listed = new Map(panes.filter(({ agent }) => agent).map((pane) => [pane.ref.instance, pane]));
+  for (const { terminal, process, changes } of traces) {
+    const isUnchanged = listed.get(terminal)?.agent?.changes === changes;
+    if (isUnchanged) listed.delete(terminal);
+    if (process && (isUnchanged || !hasLeft(process, env))) programs.set(terminal, process);
+  }
+  if (listed.size === 0) return programs;
+  const table = { processes: allProcesses(), argumentsOf, readsTerminal };
+  await Promise.all([...listed].map(async ([terminal, pane]) => {
+    const first = await multiplexerFor(pane.ref, env).foreground?.(pane).catch(() => undefined);
+    const found = agentInFront(table, first?.pid, pane.agent!.kind);
+    const process = found && processRef(found.pid, env);
+    if (process) programs.set(terminal, process);
+  }));
+  return programs;
+}
+
+// A program that outlives its pane, as under nohup, loses its terminal.
+function hasLeft(process: ProcessRef, env: Env): boolean {
+  const liveness = probeProcess(process, env);
+  return liveness === "dead" || (liveness === "alive" && !tryProcessInfo(process.pid)?.terminal);
+}

@@ -1,0 +1,114 @@
+import type { PaneRef } from "../../panes/pane.ts";
+import { MAX_BODY, withinLimit } from "../../platform/limits.ts";
+import type { ProcessRef } from "../../platform/process/processes.ts";
+import { collapse, firstChars } from "../../platform/text.ts";
+import type { SessionMemory } from "./session_memory.ts";
+
+/** The states that muxbus knows by name. Any other string is a valid state too. */
+export const STATES: readonly string[] = ["idle", "working", "blocked", "done", "ended", "unknown"];
+
+const TEXT_FIELDS = ["message", "agent", "pane", "cwd", "session"] as const;
+const STATES_REMEMBERED = 12;
+
+/** The fields of an agent that every client of the bus sees. */
+export interface AgentFields {
+  id: string;
+  state: string;
+  message: string | null;
+  /** The kind of program, such as `claude`. */
+  agent: string | null;
+  /** The bare id of its pane. */
+  pane: string | null;
+  cwd: string | null;
+  /** The program's own session id, for `resume`. */
+  session: string | null;
+}
+
+/** An agent's stored record. */
+export interface Agent extends AgentFields {
+  /** When it last reported, in epoch milliseconds. */
+  updated: number;
+  /** The journal position of its first report. */
+  registered: number;
+  /** The journal position at which it last had each recent state, oldest first. */
+  reached: [state: string, position: number][];
+  /** Which server's pane `pane` is. Absent when a client gave only the id. */
+  place?: PaneRef;
+  /** Its program, where that could be told. The program's exit is the agent's death. */
+  process?: ProcessRef;
+  /** Its hooks report for it, so it also hears news between tool calls. */
+  hooked?: boolean;
+  /** Left out of the journal, where nobody needs it. */
+  memory?: SessionMemory;
+  /** Its latest turn: the journal position at which it began and, if a hook told, the digest of its prompt. */
+  turn?: { position: number; prompt?: string };
+}
+
+/** An agent as the socket protocol and `--json` show it. */
+export interface AgentJson extends AgentFields {
+  /** Epoch seconds. */
+  updated: number;
+}
+
+/** A change to a record. An absent or null field keeps its value, and "" clears it. */
+export interface Report extends Partial<Record<typeof TEXT_FIELDS[number] | "state", string | null>> {
+  id: string;
+  place?: PaneRef | null;
+  /** A report that names a pane replaces the process too, even with nothing. */
+  process?: ProcessRef;
+  memory?: SessionMemory;
+  /** A new turn begins, with this prompt. */
+  prompt?: string;
+  /** Apply it only if the record's last report stands at this journal position. */
+  ifPosition?: number;
+}
+
+/** The journal position of an agent's last report. */
+export function positionOf(agent: Agent): number {
+  return agent.reached.at(-1)?.[1] ?? agent.registered;
+}
+
+/** The short form of a prompt, by which a turn is known. */
+export function promptDigest(prompt: string): string {
+  return firstChars(collapse(prompt.slice(0, 4096)), 120).trimEnd();
+}
+
+/** The record after `report`, which stands at `position` in the journal. */
+export function mergeReport(old: Agent | undefined, report: Report, position: number, now: number): Agent {
+  const state = report.state || old?.state || "unknown";
+  const earlier = (old?.reached ?? []).filter(([name]) => name !== state).slice(1 - STATES_REMEMBERED);
+  const agent: Agent = {
+    message: null,
+    agent: null,
+    pane: null,
+    cwd: null,
+    session: null,
+    registered: position,
+    ...old,
+    id: report.id,
+    state,
+    updated: now,
+    reached: [...earlier, [state, position]],
+  };
+  for (const field of TEXT_FIELDS) agent[field] = (report[field] ?? agent[field]) || null;
+  if (report.place) [agent.place, agent.pane] = [report.place, report.place.id];
+  else if (agent.place?.id !== agent.pane) delete agent.place;
+  const inPane = Boolean(report.place) || typeof report.pane === "string";
+  if (inPane || report.process) agent.process = report.process;
+  if (report.memory) [agent.memory, agent.hooked] = [report.memory, true];
+  if (report.prompt !== undefined) agent.turn = { position, prompt: promptDigest(report.prompt) };
+  else if (isInTurn(state) && !isInTurn(old?.state)) agent.turn = { position };
+  const texts = [agent.id, state, ...TEXT_FIELDS.map((field) => agent[field])];
+  withinLimit(`the record of ${agent.id}`, texts.join(""), MAX_BODY);
+  return agent;
+}
+
+/** The public form of a record. */
+export function agentJson({ id, state, message, agent, pane, cwd, session, updated }: Agent): AgentJson {
+  return { id, state, message, agent, pane, cwd, session, updated: updated / 1000 };
+}
+
+/** Whether a state is that of a turn under way. */
+export function isInTurn(state: string | undefined): boolean {
+  return state === "working" || state === "blocked";
+}

@@ -1,0 +1,96 @@
+// The states that no hook reports, and what the screen makes of them.
+//
+// | On record                  | A dialog  | A running turn | The input box at rest                       |
+// | -------------------------- | --------- | -------------- | ------------------------------------------- |
+// | unknown, just started      | blocked   |                | idle, for a program that reports no start   |
+// | blocked before it started  |           | unknown        | idle                                        |
+// | working or blocked         | blocked   | working        | working while a subagent is, else its end   |
+// | done, a moment ago         | blocked   | working        |                                             |
+import type { Harness } from "../../harnesses/harness.ts";
+import { findHarness } from "../../harnesses/harnesses.ts";
+import type { ScreenReading } from "../../harnesses/screen.ts";
+import { SECOND } from "../../platform/duration.ts";
+import { type Agent, isInTurn } from "./agent.ts";
+import type { SessionMemory } from "./session_memory.ts";
+import { endingAfter, isAtWork, onlyWaits, outstanding, type Subagent, waitingFor } from "./subagents.ts";
+
+const AT_START = "awaiting an answer before it starts";
+// A dialog at start may come after the input box has been drawn.
+const START_TAKES_MS = 15 * SECOND;
+const UNNAMED_MS = 60 * SECOND;
+const DOUBT_MS = 5 * SECOND;
+
+/** The true state of an agent, and what its hooks must remember with it. */
+export interface Correction {
+  state: string;
+  message?: string;
+  remember?: Partial<SessionMemory>;
+}
+
+/** Whether an agent's state may be wrong, or may change, with no event to say so. */
+export function mayBeUntold(agent: Agent, now: number): boolean {
+  if (isStarting(agent, now)) {
+    // A command such as `sh -c claude` names no kind, and only its pane's processes will.
+    return agent.agent ? findHarness(agent.agent) !== undefined : now - agent.updated < UNNAMED_MS;
+  }
+  return Boolean(agent.hooked) && (isInTurn(agent.state) || (agent.state === "done" && now - agent.updated < DOUBT_MS));
+}
+
+/** The state that a screen shows, if the agent's record says otherwise. It may read the logs of subagents. */
+export function correctionFor(
+  agent: Agent,
+  reading: ScreenReading,
+  now: number = agent.updated,
+): Correction | undefined {
+  const harness = findHarness(agent.agent ?? "");
+  if (isStarting(agent, now)) return harness && atStart(agent, reading, harness);
+  const { menu, busy } = reading;
+  if (!menu && !busy) return isInTurn(agent.state) ? atRest(agent, reading, harness) : undefined;
+  const seen = menu
+    ? { state: "blocked", message: "awaiting an answer" }
+    : { state: "working", message: agent.memory?.task ?? "" };
+  if (seen.state === agent.state) return undefined;
+  // Another hook can make a turn go on after its stop, and a plan can be put to the person then.
+  const ending = { state: agent.state, message: agent.message ?? "", at: agent.updated };
+  return isInTurn(agent.state) ? seen : { ...seen, remember: { ending } };
+}
+
+/** The state of a blocked agent once its dialog is answered. No turn runs behind a dialog at start. */
+export function stateAfterAnswer({ message }: Pick<Agent, "message">): string {
+  return message === AT_START ? "unknown" : "working";
+}
+
+function isStarting(agent: Agent, now: number): boolean {
+  const { state, message, hooked, updated } = agent;
+  if (state !== "idle") return state === "unknown" || (state === "blocked" && message === AT_START);
+  const byScreen = !hooked && findHarness(agent.agent ?? "")?.readyWhen === "drawn" && hasBeen(agent, "unknown");
+  return byScreen && now - updated < START_TAKES_MS;
+}
+
+function hasBeen({ reached }: Agent, state: string): boolean {
+  return reached.some(([earlier]) => earlier === state);
+}
+
+function atStart(agent: Agent, { menu, busy, draft }: ScreenReading, harness: Harness): Correction | undefined {
+  const { state } = agent;
+  if (menu) return state === "blocked" ? undefined : { state: "blocked", message: AT_START };
+  if (draft === undefined || state === "idle") return undefined;
+  // Its box is drawn before it takes typing, so only its own report makes it idle.
+  if (busy || harness.readyWhen === "reported") {
+    return state === "blocked" ? { state: "unknown", message: "" } : undefined;
+  }
+  return harness.readyWhen === "drawn" || hasBeen(agent, "blocked") ? { state: "idle", message: "" } : undefined;
+}
+
+function atRest({ state, memory }: Agent, { draft }: ScreenReading, harness?: Harness): Correction | undefined {
+  const open = outstanding(memory?.subagents);
+  // That it only waits for subagents is known from its events, whatever covers the box and even with no pane.
+  const waits = state === "working" && onlyWaits(memory);
+  if (draft === undefined && !waits) return undefined;
+  if (open.some((each) => isAtWork(each, harness?.subagents))) {
+    return state === "working" ? undefined : waitingFor(open);
+  }
+  const end = memory?.ending ? endingAfter(memory.ending, open, harness?.subagents) : harness?.silentStop;
+  const subagents = memory?.subagents?.map((each): Subagent => ({ ...each, status: "ended" }));
+  return end && { state: end.state, message: end.message, remember: { subagents, ending: undefined } };
+}

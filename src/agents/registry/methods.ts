@@ -1,0 +1,102 @@
+import { VERSION } from "../../platform/version.ts";
+import type { Reader } from "../../store/table.ts";
+import { type Agent, type AgentJson, agentJson, positionOf } from "./agent.ts";
+import { lookupParams, reportParams, waitParams } from "./params.ts";
+import type { Policy } from "./policy.ts";
+import { applyReport, findAgent, listAgents, removeAgent, unknownAgent } from "./records.ts";
+import type { Registry } from "./registry.ts";
+import type { SessionMemory } from "./session_memory.ts";
+import { waitForState } from "../waits/wait.ts";
+
+/** An agent as a caller that asked for `detail` gets it. */
+export interface AgentDetail extends AgentJson, Pick<Agent, "place" | "process" | "hooked"> {
+  /** The journal position of its last report. */
+  position?: number;
+  memory?: Pick<SessionMemory, "hosting">;
+}
+
+/** The result of each method. */
+export interface Results {
+  "ping": { type: "pong"; version: string };
+  "agent.report": { type: "reported" } & AgentJson;
+  "agent.get": { type: "agent" } & AgentDetail;
+  "agent.list": { type: "agents"; agents: AgentDetail[] };
+  "agent.remove": { type: "removed"; id: string };
+  "agent.ack": { type: "acked"; id: string; was: string; now: string };
+  "wait": { type: "waited"; already: boolean; matched: AgentJson[] } & AgentJson;
+}
+
+/** The name of a method. */
+export type Method = keyof Results;
+
+type Handler<M extends Method> = (registry: Registry, params: unknown, signal?: AbortSignal) => Promise<Results[M]>;
+
+const METHODS: { [M in Method]: Handler<M> } = {
+  "ping": () => Promise.resolve({ type: "pong", version: VERSION }),
+
+  "agent.report": async ({ reports }, params) => ({
+    type: "reported",
+    ...agentJson(await reports.submit(reportParams(params))),
+  }),
+
+  "agent.get": async ({ store, policy }, params) => {
+    const { id, detail } = lookupParams(params);
+    return { type: "agent", ...shown(await store.read((reader) => requireAgent(reader, id, policy)), detail) };
+  },
+
+  "agent.list": async ({ store, policy }, params) => {
+    const { detail } = lookupParams(params);
+    const agents = await store.read((reader) => listAgents(reader, policy));
+    return { type: "agents", agents: agents.map((agent) => shown(agent, detail)) };
+  },
+
+  "agent.remove": async ({ store, policy }, params) => {
+    const { id } = lookupParams(params);
+    await store.transact(async (tx) => await removeAgent(tx, await requireAgent(tx, id, policy)));
+    return { type: "removed", id };
+  },
+
+  // One transaction, so that an agent which has just started new work is not marked idle.
+  "agent.ack": ({ store, policy }, params) =>
+    store.transact(async (tx) => {
+      const agent = await requireAgent(tx, lookupParams(params).id, policy);
+      const { id, state: was } = agent;
+      if (was === "done") await applyReport(tx, { id, state: "idle" }, policy);
+      if (was === "ended") await removeAgent(tx, agent);
+      return { type: "acked", id, was, now: was === "done" ? "idle" : was === "ended" ? "removed" : was };
+    }),
+
+  "wait": async (registry, params, signal) => {
+    const { agent, already, matched } = await waitForState(registry, waitParams(params), signal);
+    return { type: "waited", ...agentJson(agent), already, matched: matched.map(agentJson) };
+  },
+};
+
+/** Whether `name` is a method of the table that the socket and the commands share. */
+export function isMethod(name: unknown): name is Method {
+  return typeof name === "string" && Object.hasOwn(METHODS, name);
+}
+
+/** Calls a method with parameters that have not been checked yet. */
+export function callMethod<M extends Method>(
+  registry: Registry,
+  method: M,
+  params: unknown,
+  signal?: AbortSignal,
+): Promise<Results[M]> {
+  return METHODS[method](registry, params, signal);
+}
+
+async function requireAgent(reader: Reader, id: string, policy: Policy): Promise<Agent> {
+  const agent = await findAgent(reader, id, policy);
+  if (!agent) throw unknownAgent(id);
+  return agent;
+}
+
+function shown(agent: Agent, detail: boolean): AgentDetail {
+  const { place, process, hooked } = agent;
+  const memory = agent.memory?.hosting && { hosting: agent.memory.hosting };
+  return detail
+    ? { ...agentJson(agent), place, process, hooked, memory, position: positionOf(agent) }
+    : agentJson(agent);
+}

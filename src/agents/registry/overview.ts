@@ -1,0 +1,57 @@
+import type { PaneInfo } from "../../panes/multiplexer.ts";
+import { paneFromId, type PaneRef } from "../../panes/pane.ts";
+import { isShell } from "../../panes/shell.ts";
+import { glance, type PaneStatus } from "../../panes/snapshots.ts";
+import { MINUTE, SECOND } from "../../platform/duration.ts";
+import type { Env } from "../../platform/env.ts";
+import { isInTurn } from "./agent.ts";
+import { hasExited } from "./liveness.ts";
+import type { AgentDetail } from "./methods.ts";
+
+const ORDER = ["blocked", "stale", "gone", "working", "done", "ended", "idle"];
+const SILENT_MS = MINUTE;
+
+/** An agent as `list` shows it: its state may be `gone` or `stale`, which are never stored. */
+export interface Sighting extends AgentDetail {
+  /** What its multiplexer says of its pane. */
+  info?: PaneInfo;
+}
+
+/** Which agents to show. */
+export interface Scope {
+  prefix?: string;
+  /** The name of a multiplexer's session. */
+  session?: string;
+}
+
+/** An agent's pane. A bare id from a socket client is taken to be on the caller's own server. */
+export function placeOf(agent: Pick<AgentDetail, "place" | "pane">, env: Env): PaneRef | undefined {
+  return agent.place ?? (agent.pane ? paneFromId(agent.pane, env) : undefined);
+}
+
+/** The state to show for an agent. A shell in its pane alone proves nothing: it may be a tool call or a wrapper. */
+function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now: number, exited = false): string {
+  if (pane?.status === "gone") return "gone";
+  if (exited && agent.state !== "ended" && agent.state !== "done") return "stale";
+  if (pane?.status !== "present" || !isInTurn(agent.state)) return agent.state;
+  const silent = now - agent.updated * SECOND > SILENT_MS;
+  return pane.info.dead || (silent && !agent.process && isShell(pane.info.command)) ? "stale" : agent.state;
+}
+
+/** The agents in scope, checked against their panes: those that need a person first, then the newest. */
+export async function overview(agents: AgentDetail[], scope: Scope, env: Env, now: number): Promise<Sighting[]> {
+  const chosen = agents.filter(({ id }) => id.startsWith(scope.prefix ?? ""));
+  const seen = await glance(chosen.flatMap((agent) => placeOf(agent, env) ?? []), env);
+  const sightings = chosen.flatMap((agent): Sighting[] => {
+    const place = placeOf(agent, env);
+    const pane = place && seen.pane(place);
+    const info = pane?.status === "present" ? pane.info : undefined;
+    if (scope.session !== undefined && info?.session !== scope.session) return [];
+    return [{ ...agent, state: shownState(agent, pane, now, hasExited(agent, env)), info }];
+  });
+  return sightings.sort((a, b) => rank(a.state) - rank(b.state) || b.updated - a.updated);
+}
+
+function rank(state: string): number {
+  return ORDER.includes(state) ? ORDER.indexOf(state) : ORDER.length;
+}

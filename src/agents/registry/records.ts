@@ -1,0 +1,90 @@
+import { paneIdKey, type PaneRef, samePane } from "../../panes/pane.ts";
+import { BusError } from "../../platform/errors.ts";
+import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
+import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
+import { type Agent, mergeReport, positionOf, type Report } from "./agent.ts";
+import { appendChange, journalEnd } from "./journal.ts";
+import { isExpired, type Policy } from "./policy.ts";
+import type { SessionMemory } from "./session_memory.ts";
+
+const AGENTS: Table<[id: string], Agent> = { name: "agent", remembered: true };
+const OCCUPANTS: Table<[server: string, pane: string], { id: string }> = { name: "occupant" };
+const SWEEP_BATCH = 100;
+
+/** The record of `id`, unless it has expired. */
+export async function findAgent(reader: Reader, id: string, policy: Policy): Promise<Agent | undefined> {
+  const agent = await reader.get(AGENTS, [withinLimit("the agent's id", id, MAX_NAME)]);
+  return agent && !isExpired(agent, policy, reader.now) ? agent : undefined;
+}
+
+/** Every record that has not expired, in order of registration. */
+export async function listAgents(reader: Reader, policy: Policy): Promise<Agent[]> {
+  const agents = await values(reader, AGENTS);
+  return agents.filter((agent) => !isExpired(agent, policy, reader.now)).sort((a, b) => a.registered - b.registered);
+}
+
+/** The agent that last reported from a pane, unless it has ended or moved. */
+export async function agentInPane(reader: Reader, pane: PaneRef, policy: Policy): Promise<Agent | undefined> {
+  const occupant = await reader.get(OCCUPANTS, paneIdKey(pane));
+  const agent = occupant && await findAgent(reader, occupant.id, policy);
+  return agent?.place && samePane(agent.place, pane) && agent.state !== "ended" ? agent : undefined;
+}
+
+/** The refusal of an id that has no record. */
+export function unknownAgent(id: string): BusError {
+  return new BusError("not_found", `unknown agent ${id}`, { hint: "`muxbus list` shows who is registered" });
+}
+
+/** Merges a report into its record and journals the change. A refused report writes nothing. */
+export async function applyReport(tx: Transaction, report: Report, policy: Policy): Promise<Agent> {
+  withinLimit("the state", report.state ?? "", MAX_NAME);
+  const old = await findAgent(tx, report.id, policy);
+  if (report.ifPosition !== undefined) {
+    if (!old) throw unknownAgent(report.id);
+    if (report.ifPosition !== positionOf(old)) return old;
+  }
+  const position = journalEnd(tx) + 1;
+  const agent = mergeReport(old, report, position, tx.now);
+  if (old && old.pane !== agent.pane) await vacate(tx, old);
+  if (report.place) tx.set(OCCUPANTS, paneIdKey(report.place), { id: agent.id });
+  tx.set(AGENTS, [agent.id], agent);
+  appendChange(tx, { type: "changed", position, agent: { ...agent, memory: undefined } });
+  return agent;
+}
+
+/** Stores a record that was made elsewhere, with its own time. It takes no pane from an agent that has one. */
+export async function restoreAgent(
+  tx: Transaction,
+  record: Omit<Agent, "registered" | "reached">,
+  policy: Policy,
+): Promise<void> {
+  const position = journalEnd(tx) + 1;
+  const agent: Agent = { ...record, registered: position, reached: [[record.state, position]] };
+  const occupant = agent.place && await agentInPane(tx, agent.place, policy);
+  if (agent.place && !occupant) tx.set(OCCUPANTS, paneIdKey(agent.place), { id: agent.id });
+  tx.set(AGENTS, [agent.id], agent);
+  appendChange(tx, { type: "changed", position, agent });
+}
+
+/** Changes what an agent's hooks remember. That is no report, so nobody is woken. */
+export function saveMemory(tx: Transaction, agent: Agent, memory: SessionMemory): void {
+  tx.set(AGENTS, [agent.id], { ...agent, memory });
+}
+
+/** Deletes a record and journals that. */
+export async function removeAgent(tx: Transaction, agent: Agent): Promise<void> {
+  await vacate(tx, agent);
+  tx.delete(AGENTS, [agent.id]);
+  appendChange(tx, { type: "removed", position: journalEnd(tx) + 1, id: agent.id });
+}
+
+/** Deletes a batch of expired records. Returns whether more are left. */
+export async function sweepAgents(tx: Transaction, policy: Policy): Promise<boolean> {
+  const expired = (await values(tx, AGENTS)).filter((agent) => isExpired(agent, policy, tx.now));
+  for (const agent of expired.slice(0, SWEEP_BATCH)) await removeAgent(tx, agent);
+  return expired.length > SWEEP_BATCH;
+}
+
+async function vacate(tx: Transaction, { id, place }: Agent): Promise<void> {
+  if (place && (await tx.get(OCCUPANTS, paneIdKey(place)))?.id === id) tx.delete(OCCUPANTS, paneIdKey(place));
+}

@@ -1,0 +1,22 @@
+import { type PaneRef, samePane } from "../../panes/pane.ts";
+import type { AgentDetail, Results } from "./methods.ts";
+import { placeOf } from "./overview.ts";
+import type { Registry } from "./registry.ts";
+
+/** The agents as a command sees them, whether they are in its own store or behind a socket. */
+export interface Roster {
+  /** The registry of this process's own store. */
+  readonly registry: Registry;
+  find(id: string): Promise<AgentDetail | undefined>;
+  agents(): Promise<AgentDetail[]>;
+  call(method: "agent.report", params: Record<string, unknown>): Promise<Results["agent.report"]>;
+  wait(params: Record<string, unknown>): Promise<Results["wait"]>;
+}
+
+/** The agents whose pane is `pane`, the last to report first. Those that have ended are left out. */
+export async function occupantsOf(roster: Roster, pane: PaneRef): Promise<AgentDetail[]> {
+  return (await roster.agents()).filter((agent) => {
+    const place = placeOf(agent, roster.registry.env);
+    return place && samePane(place, pane) && agent.state !== "ended";
+  }).sort((a, b) => b.updated - a.updated);
+}

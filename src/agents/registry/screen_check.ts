@@ -1,0 +1,90 @@
+import type { ScreenReading } from "../../harnesses/screen.ts";
+import { look } from "../../panes/typing/pane_view.ts";
+import { SECOND } from "../../platform/duration.ts";
+import { hostName } from "../../platform/host.ts";
+import { type Agent, positionOf } from "./agent.ts";
+import { correctionFor, mayBeUntold } from "./corrections.ts";
+import { journalEnd } from "./journal.ts";
+import { hasExited } from "./liveness.ts";
+import { applyReport, findAgent, listAgents } from "./records.ts";
+import type { Registry } from "./registry.ts";
+
+export { correctionFor };
+
+const QUIET_MS = 1500;
+const LONGEST_PAUSE_MS = 8 * SECOND;
+
+interface Watch {
+  position: number;
+  nextAt: number;
+  /** What the last look suggested. A screen in the middle of a redraw can mislead, so it takes two in a row. */
+  suspected?: string | null;
+}
+
+/** Mends the states that no hook reports, by looks at the screens of silent agents. */
+export class ScreenCheck {
+  readonly #registry: Registry;
+  #watches = new Map<string, Watch>();
+  #running: Agent[] = [];
+  #readAt = -1;
+
+  constructor(registry: Registry) {
+    this.#registry = registry;
+  }
+
+  /**
+   * Looks at the pane of each agent whose state may be wrong and that has been silent; the longer, the more rarely. Returns
+   * whether there is any such agent.
+   */
+  async round(): Promise<boolean> {
+    const { store, env, policy } = this.#registry;
+    await store.read(async (reader) => {
+      if (journalEnd(reader) === this.#readAt) return;
+      const agents = await listAgents(reader, policy);
+      this.#running = agents.filter((agent) => agent.place ? agent.place.host === hostName(env) : agent.memory?.ending);
+      this.#readAt = journalEnd(reader);
+    });
+    const now = store.now();
+    this.#running = this.#running.filter((agent) => mayBeUntold(agent, now));
+    this.#watches = new Map(this.#running.map((agent) => {
+      const watch = this.#watches.get(agent.id);
+      const position = positionOf(agent);
+      return [
+        agent.id,
+        watch?.position === position ? watch : { position, nextAt: Math.min(agent.updated, now) + QUIET_MS },
+      ];
+    }));
+    const due = this.#running.filter(({ id }) => this.#watches.get(id)!.nextAt <= now);
+    await Promise.all(due.map((agent) => this.#check(agent, this.#watches.get(agent.id)!, now)));
+    return this.#running.length > 0;
+  }
+
+  async #check({ id }: Agent, watch: Watch, now: number): Promise<void> {
+    const { store, policy } = this.#registry;
+    // What its hooks remember changes with no report.
+    const agent = await store.read((reader) => findAgent(reader, id, policy));
+    if (!agent) return;
+    const { reading, kind = agent.agent } = await this.#read(agent);
+    const correction = reading && correctionFor({ ...agent, agent: kind }, reading, now);
+    if (correction && correction.state === watch.suspected) {
+      const { remember, ...change } = correction;
+      await store.transact(async (tx) => {
+        // The record may have been removed during the look, or have learnt of a subagent.
+        const fresh = await findAgent(tx, id, policy);
+        if (!fresh || JSON.stringify(fresh.memory) !== JSON.stringify(agent.memory)) return;
+        const memory = fresh.memory && { ...fresh.memory, ...remember };
+        await applyReport(tx, { id, agent: kind, ...change, memory, ifPosition: watch.position }, policy);
+      });
+    }
+    watch.suspected = correction?.state;
+    watch.nextAt = correction ? now : now + Math.min((now - agent.updated) / 10, LONGEST_PAUSE_MS);
+  }
+
+  async #read(agent: Agent): Promise<{ reading?: ScreenReading; kind?: string }> {
+    const { env } = this.#registry;
+    if (hasExited(agent, env)) return {};
+    if (!agent.place) return { reading: {} };
+    const sight = await look(agent.place, { env, addressee: () => agent });
+    return "reading" in sight ? { reading: sight.reading, kind: agent.agent ?? sight.keyboard.harness?.kind } : {};
+  }
+}

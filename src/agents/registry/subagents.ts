@@ -1,0 +1,47 @@
+import type { SubagentWays } from "../../harnesses/harness.ts";
+import { counted } from "../../platform/text.ts";
+
+/** A subagent, as its agent's hooks know it. */
+export interface Subagent {
+  id: string;
+  /** A `due` one should have an event at any moment: its first, or the handing over of its result. */
+  status: "running" | "due" | "ended";
+  /** The file where it logs its work. */
+  log?: string;
+}
+
+/** The state that an agent takes once nothing of its work is left. */
+export interface Ending {
+  state: string;
+  message: string;
+  /** When its own turn ended, in epoch milliseconds. */
+  at: number;
+}
+
+/** The subagents that keep their agent's work from having ended. */
+export function outstanding(subagents: Subagent[] = []): Subagent[] {
+  return subagents.filter(({ status }) => status !== "ended");
+}
+
+/** Whether an agent's own turn has ended, and only its subagents keep it working. */
+export function onlyWaits(memory: { ending?: Ending; subagents?: Subagent[] } | undefined): boolean {
+  return memory?.ending !== undefined && outstanding(memory.subagents).length > 0;
+}
+
+/** The state of an agent that only waits for subagents. */
+export function waitingFor(subagents: Subagent[]): { state: string; message: string } {
+  return { state: "working", message: `waiting for ${counted(subagents.length, "subagent")}` };
+}
+
+/** Whether a subagent is known to be at work. It may read its log. */
+export function isAtWork({ status, log }: Subagent, ways: SubagentWays | undefined): boolean {
+  return status === "running" && (!ways?.endInLog || (log !== undefined && !ways.endInLog(log)));
+}
+
+/** `ending`, unless a log shows that a subagent was cut short after it, which the agent never learnt. */
+export function endingAfter(ending: Ending, subagents: Subagent[], ways: SubagentWays | undefined): Ending {
+  const ends = subagents.flatMap(({ log }) => (log && ways?.endInLog?.(log)) || []).filter(({ at }) => at > ending.at);
+  const some = (outcome: string): boolean => ends.some((end) => end.outcome === outcome);
+  if (some("failed")) return { ...ending, state: "done", message: "error: a subagent failed" };
+  return some("interrupted") ? { ...ending, state: "idle", message: "interrupted" } : ending;
+}

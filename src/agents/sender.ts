@@ -1,9 +1,0 @@
-import type { SenderOptions } from "../panes/only_sender.ts";
-import type { Addressee } from "../panes/sight.ts";
-import type { Env } from "../platform/env.ts";
-import { stateDir } from "../store/state_dir.ts";
-
-/** The options for typing to an agent, or to a pane that has none. `addressee` reads its record afresh. */
-export function senderOptions(env: Env, addressee: () => Promise<Addressee | undefined>): SenderOptions {
-  return { env, addressee, lockDirectory: `${stateDir(env)}/panes` };
-}

@@ -1,0 +1,57 @@
+import { serverKey, type ServerRef } from "../../panes/pane.ts";
+import { isShell, runsWrappedProgram } from "../../panes/shell.ts";
+import { type PaneStatus, type Survey, survey } from "../../panes/snapshots.ts";
+import type { Env } from "../../platform/env.ts";
+import { probeProcess } from "../../platform/process/processes.ts";
+import type { Agent } from "../registry/agent.ts";
+import { deathOf } from "../registry/liveness.ts";
+
+const FRESH_MS = 400;
+const HANDOVER_MS = 1500;
+
+// However many waits a daemon serves, each multiplexer is asked once a round.
+const surveys = new Map<string, { askedAt: number; answer: Promise<Survey> }>();
+// When each agent's program was last seen, since a long wait may be made of short ones that follow each other.
+const lastSeenRunning = new Map<string, number>();
+
+/** Finds out, for one wait, which of its agents have died. */
+export class Coroner {
+  readonly #env: Env;
+  readonly #seenRunning = new Set<string>();
+
+  constructor(env: Env) {
+    this.#env = env;
+  }
+
+  /** Why the agent is proved dead, if it is. */
+  async examine(agent: Agent): Promise<string | undefined> {
+    const { place, process } = agent;
+    const known = deathOf(agent, undefined, this.#env);
+    if (known || !place || (process && probeProcess(process, this.#env) === "alive")) return known;
+    const pane = (await recentSurvey(place, agent.updated, this.#env)).pane(place);
+    return deathOf(agent, pane, this.#env) ?? this.#fellToShell(agent, pane);
+  }
+
+  /** With no process on record, a coding agent has died when its pane is seen to go from a program to a prompt. */
+  #fellToShell({ id, registered, agent: kind }: Agent, pane: PaneStatus): string | undefined {
+    if (!kind || pane.status !== "present") return undefined;
+    const { command, pid, ref } = pane.info;
+    const [key, now] = [`${registered} ${ref.id} ${id}`, performance.now()];
+    for (const [each, at] of lastSeenRunning) if (now - at > HANDOVER_MS) lastSeenRunning.delete(each);
+    if (!isShell(command)) lastSeenRunning.set(key, now);
+    if (lastSeenRunning.has(key)) this.#seenRunning.add(key);
+    if (!isShell(command) || !this.#seenRunning.has(key)) return undefined;
+    return pid !== undefined && runsWrappedProgram(pid) ? undefined : "it has exited to a shell";
+  }
+}
+
+/** An answer from before the agent's last report may not know its pane yet, so it is not used. */
+function recentSurvey(server: ServerRef, reportedAt: number, env: Env): Promise<Survey> {
+  const now = Date.now();
+  for (const [key, { askedAt }] of surveys) if (Math.abs(now - askedAt) > FRESH_MS) surveys.delete(key);
+  const recent = surveys.get(serverKey(server));
+  if (recent && recent.askedAt > reportedAt) return recent.answer;
+  const answer = survey([server], env);
+  surveys.set(serverKey(server), { askedAt: now, answer });
+  return answer;
+}

@@ -1,0 +1,126 @@
+import { type Agent, promptDigest } from "../registry/agent.ts";
+
+/** Which agents a wait is for, and in which states. */
+export interface WaitRequest {
+  ids: string[];
+  /** Also every agent whose id starts with this. */
+  prefix?: string;
+  states: string[];
+  /** Every one of the agents must get there, though not all at once. */
+  all?: boolean;
+  /** Only a report made after the wait began counts. */
+  edge?: boolean;
+  /** A report made after this journal position counts too, even if the state has changed again. */
+  since?: number;
+  /** Only the end of a turn that began after `since` counts, and not one that is known to have had another prompt. */
+  prompt?: string;
+  timeoutMs?: number;
+}
+
+/** How a wait ended. */
+export interface Waited {
+  /** The agent that ended it. */
+  agent: Agent;
+  /** The wait was over when it began. */
+  already: boolean;
+  /** Every awaited agent that was in a wanted state at that moment, or with `all` each as it got there. */
+  matched: Agent[];
+}
+
+/** The states that a death satisfies, best first. */
+const DEAD_STATES = ["ended", "gone", "stale"];
+
+/** Whether the wait is for the agent `id`. */
+export function isTarget(request: WaitRequest, id: string): boolean {
+  return request.ids.includes(id) || (!!request.prefix && id.startsWith(request.prefix));
+}
+
+/** The agent as it was when it last had one of the wanted states, if that was after journal position `cursor`. */
+export function reachedSince(agent: Agent, states: string[], cursor: number): Agent | undefined {
+  const reached = agent.reached.findLast(([state, position]) => position > cursor && states.includes(state));
+  return reached && { ...agent, state: reached[0] };
+}
+
+/** When a blocked agent is next announced to waiters after `now`: at each full period since its report. */
+export function nextAnnouncement(agent: Agent, period: number, now: number): number {
+  if (agent.state !== "blocked" || period === Infinity) return Infinity;
+  const silent = now - agent.updated;
+  return silent < 0 ? now + period : now + period - silent % period;
+}
+
+/** The awaited agents, moved forward change by change, and which of them have got where they should. */
+export class Tally {
+  readonly #request: WaitRequest;
+  readonly #agents = new Map<string, Agent>();
+  readonly #arrived = new Map<string, Agent>();
+
+  constructor(request: WaitRequest) {
+    this.#request = request;
+  }
+
+  /** The registered agents that are still awaited. */
+  get outstanding(): Agent[] {
+    return [...this.#agents.values()].filter(({ id }) => !this.#arrived.has(id));
+  }
+
+  /** Whether each agent that is awaited by name has a record. */
+  get allRegistered(): boolean {
+    return this.#request.ids.every((id) => this.#agents.has(id) || this.#arrived.has(id));
+  }
+
+  /** Takes the records as the wait finds them. */
+  start(agents: Agent[]): Waited | undefined {
+    this.#replace(agents);
+    const { edge, since = Infinity } = this.#request;
+    const already = edge ? undefined : this.#arrive(agents.filter((agent) => this.#fits(agent)));
+    return already ? { ...already, already: true } : this.catchUp(agents, since);
+  }
+
+  /** Takes fresh records in place of the changes after `cursor`. Each remembers when it last had each state. */
+  catchUp(agents: Agent[], cursor: number): Waited | undefined {
+    this.#replace(agents);
+    const { states, prompt } = this.#request;
+    const after = (agent: Agent): number => Math.max(cursor, prompt === undefined ? 0 : agent.turn?.position ?? 0);
+    const reached = agents.flatMap((agent) => reachedSince(agent, states, after(agent)) ?? []);
+    return this.#arrive(reached.filter((agent) => this.#fits(agent)));
+  }
+
+  /** Takes a report, or the re-announcement of one. */
+  report(agent: Agent): Waited | undefined {
+    this.#agents.set(agent.id, agent);
+    return this.#fits(agent) ? this.#arrive([agent]) : undefined;
+  }
+
+  /** Takes a removal. It ends no wait by itself. */
+  remove(id: string): void {
+    this.#agents.delete(id);
+  }
+
+  /** Takes the proof that some agents have died, which satisfies a wait for an end. */
+  died(agents: Agent[]): Waited | undefined {
+    const state = DEAD_STATES.find((dead) => this.#request.states.includes(dead));
+    const news = agents.filter((agent) => agent.state !== state);
+    return state ? this.#arrive(news.map((agent) => ({ ...agent, state }))) : undefined;
+  }
+
+  #replace(agents: Agent[]): void {
+    this.#agents.clear();
+    for (const agent of agents) this.#agents.set(agent.id, agent);
+  }
+
+  #fits({ state, turn }: Agent): boolean {
+    const { states, prompt, since = 0 } = this.#request;
+    if (!states.includes(state) || prompt === undefined) return states.includes(state);
+    // A program may join queued prompts into one, so the digest need only begin with ours.
+    return turn !== undefined && turn.position > since && (turn.prompt?.startsWith(promptDigest(prompt)) ?? true);
+  }
+
+  #arrive(agents: Agent[]): Waited | undefined {
+    const byRegistration = (a: Agent, b: Agent): number => a.registered - b.registered;
+    const [agent] = agents.toSorted(byRegistration);
+    for (const each of agents) if (!this.#arrived.has(each.id)) this.#arrived.set(each.id, each);
+    if (!agent || (this.#request.all && (this.outstanding.length > 0 || !this.allRegistered))) return undefined;
+    const matched = [...this.#arrived.values(), ...this.outstanding.filter((other) => this.#fits(other))];
+    return { agent, already: false, matched: matched.sort(byRegistration) };
+  }
+}

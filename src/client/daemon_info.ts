@@ -1,0 +1,52 @@
+import type { Env } from "../platform/env.ts";
+import { readTextIfPresent, removeIfPresent } from "../platform/files.ts";
+import { probeProcess, type ProcessRef, processRef } from "../platform/process/processes.ts";
+import { VERSION } from "../platform/version.ts";
+import { busDir } from "../store/state_dir.ts";
+
+/** Who serves a socket. It stands in the socket's lock file, so that finding out wakes nobody. */
+export interface Nameplate {
+  version: string;
+  /** The directory of its bus, which tells one store from another. */
+  home: string;
+  process?: ProcessRef;
+}
+
+/** The file whose lock makes a daemon the only one on its socket. */
+export function lockPath(socket: string): string {
+  return `${socket}.lock`;
+}
+
+/** The file that says a daemon is about to start, so that fifty hooks at once do not start fifty. */
+export function startingPath(socket: string): string {
+  return `${socket}.starting`;
+}
+
+/** Says that this process serves `socket`. */
+export function putUpNameplate(socket: string, env: Env): void {
+  const nameplate: Nameplate = { version: VERSION, home: busDir(env), process: processRef(Deno.pid, env) };
+  Deno.writeTextFileSync(lockPath(socket), JSON.stringify(nameplate));
+  Deno.writeTextFileSync(`${socket}.pid`, `${Deno.pid}\n`, { mode: 0o600 });
+  removeIfPresent(startingPath(socket));
+}
+
+/** Removes the pid file. The lock file stays, since another daemon may be waiting for its lock. */
+export function takeDownNameplate(socket: string): void {
+  removeIfPresent(`${socket}.pid`);
+}
+
+/** The daemon of `socket`, if it is proved to be alive. */
+export function liveDaemon(socket: string, env: Env): Required<Nameplate> | undefined {
+  try {
+    const { version, home, process } = JSON.parse(readTextIfPresent(lockPath(socket)) ?? "") as Nameplate;
+    return process && probeProcess(process, env) === "alive" ? { version: String(version), home, process } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether a daemon of `version` should make way for this release. */
+export function isOutdated(version: string): boolean {
+  const [theirs, ours] = [version, VERSION].map((text) => text.split(".").map((part) => parseInt(part) || 0));
+  return (ours!.map((part, index) => part - (theirs![index] ?? 0)).find((difference) => difference !== 0) ?? 0) > 0;
+}

@@ -1,0 +1,104 @@
+import { paneEnvironment } from "../agents/control/launch.ts";
+import { multiplexerFor } from "../panes/multiplexers.ts";
+import { currentPane, currentServer, paneVariables } from "../panes/pane.ts";
+import { workspaceOf, type WorkspaceRef } from "../panes/workspace.ts";
+import type { Env } from "../platform/env.ts";
+import { BusError, hasCode } from "../platform/errors.ts";
+import { selfCommand } from "../platform/process/self.ts";
+import type { Store } from "../store/store.ts";
+import type { Reader } from "../store/table.ts";
+import { replaceThread, requireThread } from "../threads/catalog.ts";
+import { freeThreadId } from "../threads/destination.ts";
+import { closeThread, createThread, type LeaseInThread, removeThread } from "../threads/lifecycle.ts";
+import { dropLink, saveLink } from "../threads/workspace_links.ts";
+
+// The run's command counts as being in the pane that follows the log, so whatever it reports is addressed there. With
+// only a shell in the foreground, that pane is never taken for an agent's, and Ctrl-C there does not end the space.
+// The shell outlives the follower, since the end of the workspace would close the thread under the run.
+const BEHIND_A_SHELL = `set -m; "$@" </dev/null & trap 'kill $!; exit' HUP TERM; trap '' INT QUIT; wait; ` +
+  "trap - HUP TERM; while read -r line; do :; done";
+
+/** A workspace that was opened for one run, with its thread. */
+export interface Space {
+  thread: string;
+  workspace: WorkspaceRef;
+  /** The variables that make a process count as being in it. */
+  variables: Record<string, string>;
+}
+
+/** Opens a window or workspace with a thread of its own. Its first pane follows that thread. */
+export async function openSpace(
+  store: Store,
+  env: Env,
+  { label, about }: { label: string; about: string },
+): Promise<Space> {
+  const { id } = await store.transact(async (tx) => await createThread(tx, await freeThreadId(tx, label), about));
+  try {
+    const pane = await multiplexerFor(currentServer(env), env).open({
+      command: ["/bin/sh", "-c", BEHIND_A_SHELL, "sh", ...selfCommand(), "thread", "log", "--follow", "--thread", id],
+      cwd: Deno.cwd(),
+      env: paneEnvironment(env),
+      near: currentPane(env)?.id,
+      window: id,
+      ownWorkspace: true,
+      inputOff: true,
+    });
+    const found = await workspaceOf(pane, env);
+    if ("reason" in found) throw new BusError("unreachable", `the run's workspace did not open: ${found.reason}`);
+    const workspace = found.ref;
+    await store.transact(async (tx) => {
+      const thread = await requireThread(tx, id);
+      await replaceThread(tx, thread, { ...thread, workspace });
+      saveLink(tx, { workspace, thread: id });
+    });
+    const variables = { ...paneVariables(pane, workspace.id, env), MUXBUS_THREAD: id, BERMUDA_THREAD: id };
+    return { thread: id, workspace, variables };
+  } catch (error) {
+    await store.transact((tx) => removeThread(tx, id, { force: false, leases: [] })).catch(() => {});
+    throw error;
+  }
+}
+
+/** Closes a run's workspace with all its panes, and its thread. Returns false if a live lease keeps the thread open. */
+export async function closeSpace(
+  store: Store,
+  env: Env,
+  space: Space,
+  liveLeases: (reader: Reader) => Promise<LeaseInThread[]>,
+): Promise<boolean> {
+  let closed = false;
+  try {
+    await closeWorkspace(space.workspace, env);
+  } finally {
+    closed = await closeItsThread(store, space, liveLeases);
+  }
+  return closed;
+}
+
+async function closeWorkspace(workspace: WorkspaceRef, env: Env): Promise<void> {
+  const multiplexer = multiplexerFor(workspace, env);
+  // After a restart of the server, the same id is somebody else's window.
+  const snapshot = await multiplexer.snapshot();
+  if (snapshot.status === "answered" && snapshot.instance === workspace.instance) {
+    await multiplexer.closeWorkspace(workspace.id).catch((error: unknown) => {
+      if (!hasCode(error, "gone")) throw error;
+    });
+  }
+}
+
+async function closeItsThread(
+  store: Store,
+  { thread, workspace }: Space,
+  liveLeases: (reader: Reader) => Promise<LeaseInThread[]>,
+): Promise<boolean> {
+  try {
+    await store.transact(async (tx) => {
+      await closeThread(tx, thread, await liveLeases(tx));
+      await dropLink(tx, { workspace, thread });
+    });
+    return true;
+  } catch (error) {
+    if (!hasCode(error, "thread_has_lease", "unknown_thread")) throw error;
+    return error.code === "unknown_thread";
+  }
+}

@@ -1,0 +1,92 @@
+import type { Env } from "../platform/env.ts";
+import { describeError } from "../platform/errors.ts";
+import { startForeground } from "../platform/process/foreground.ts";
+import { stateDir } from "../store/state_dir.ts";
+import type { Store } from "../store/store.ts";
+import { closeSpace, openSpace, type Space } from "./job_workspace.ts";
+import type { Hold } from "../leases/lease.ts";
+import { readHolds, sweepLeases } from "../leases/lease_store.ts";
+import { endHolds } from "../leases/release.ts";
+
+/** How to run a job once. */
+export interface JobOptions {
+  env: Env;
+  command: string[];
+  /** Give the run its own window or workspace, and thread. */
+  ownSpace: boolean;
+  /** Once it aborts, the command is no longer started. */
+  signal: AbortSignal;
+  /** The space is open, and the command starts next. */
+  onSpace(): Promise<void>;
+  onNotice(text: string): void;
+}
+
+interface JobRun {
+  job: string;
+  run: string;
+}
+
+/** Runs a command as one run of a job, and releases what the run still holds at the end. Returns the command's status. */
+export async function runJob(store: Store, job: string, options: JobOptions): Promise<number> {
+  const { env, command, onNotice } = options;
+  // A store that cannot be used should fail the run now, not its first claim.
+  const run = newRunId(await store.read((reader) => reader.now));
+  const directory = `${stateDir(env)}/runs/${run}`;
+  const about = `run ${run} of the job ${job}`;
+  const label = `${job.slice(0, 30)}-${run}`;
+  const space = options.ownSpace ? await openSpace(store, env, { label, about }) : undefined;
+  try {
+    if (space) {
+      onNotice(`${about} has the thread ${space.thread}`);
+      await options.onSpace();
+    }
+    Deno.mkdirSync(directory, { recursive: true, mode: 0o700 });
+    options.signal.throwIfAborted();
+    const variables = { ...runVariables({ job, run }, directory), ...space?.variables };
+    return await startForeground(command, variables, { env }).status;
+  } finally {
+    await tidyUp(store, { job, run, space }, options).catch((error: unknown) => {
+      onNotice(`warning: ${describeError(error)}`);
+    });
+    // What the run wrote there stays.
+    await Deno.remove(directory).catch(() => {});
+  }
+}
+
+/** It sorts by time. */
+function newRunId(now: number): string {
+  const stamp = new Date(now).toISOString().replace(/[-:]|\..*/g, "").replace("T", "-");
+  return `${stamp}-${crypto.randomUUID().slice(0, 6)}`;
+}
+
+/** The variables that give a command a run's identity, under both tools' names. */
+function runVariables({ job, run }: JobRun, directory: string): Record<string, string> {
+  return {
+    MUXBUS_JOB_ID: job,
+    MUXBUS_RUN_ID: run,
+    MUXBUS_RUN_DIR: directory,
+    BERMUDA_JOB_ID: job,
+    BERMUDA_RUN_DIR: directory,
+  };
+}
+
+async function tidyUp(
+  store: Store,
+  { space, ...run }: JobRun & { space: Space | undefined },
+  { env, onNotice }: JobOptions,
+): Promise<void> {
+  for (const hold of await releaseRun(store, run, env)) onNotice(`released ${hold.resource}, which the run still held`);
+  if (space && !await closeSpace(store, env, space, (reader) => readHolds(reader, env))) {
+    onNotice(`thread ${space.thread} closes when the leases that were taken there have ended`);
+  }
+}
+
+/** Releases a run's bare claims. A `thread with` that it left running keeps its lease until its own command ends. */
+function releaseRun(store: Store, { job, run }: JobRun, env: Env): Promise<Hold[]> {
+  return store.transact(async (tx) => {
+    const { holds } = await sweepLeases(tx, env);
+    const own = holds.filter((hold) => !hold.run && hold.holder.job === job && hold.holder.run === run);
+    await endHolds(tx, own, holds);
+    return own;
+  });
+}

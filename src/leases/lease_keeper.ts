@@ -1,0 +1,139 @@
+import { type Env, setting } from "../platform/env.ts";
+import { hasCode } from "../platform/errors.ts";
+import { ifInTime } from "../platform/in_time.ts";
+import { type ProcessRef, processRef } from "../platform/process/processes.ts";
+import { withDeadline } from "../platform/timers.ts";
+import type { Store } from "../store/store.ts";
+import { type Ending, OVERTIME_MS } from "./ending.ts";
+import type { Hold } from "./lease.ts";
+import { lastLoss, readHolds, saveHold, sweepLeases } from "./lease_store.ts";
+import { endHolds } from "./release.ts";
+import { describeLoss } from "./wording.ts";
+
+// The least time that a read of the store gets, and the most that the cause of a loss is waited for.
+const READ_MS = 500;
+const SIGNAL_LAG_MS = 1000;
+
+/** A hold that ended before its command did. */
+export interface Lost {
+  ending: Ending;
+  /** `the lease on browser lapsed at 14:02:11`. */
+  text: string;
+}
+
+/** The holds of one `thread with`, as last seen. */
+export class Tenure {
+  holds: Hold[];
+  readonly #granted: Hold[];
+  readonly #store: Store;
+  readonly #env: Env;
+  readonly #forfeited = new Set<number>();
+  /** When each hold was last renewed after its expiry. */
+  readonly #renewedLate = new Map<number, number>();
+  #command: ProcessRef | undefined;
+
+  constructor(store: Store, env: Env, holds: Hold[]) {
+    this.#store = store;
+    this.#env = env;
+    this.holds = this.#granted = holds;
+  }
+
+  /** Milliseconds until the first of the holds lapses. */
+  timeLeft(): number {
+    return Math.min(...this.holds.map(({ expiresAt = Infinity }) => expiresAt)) - this.#store.now();
+  }
+
+  /** Notes which process the command is, so that others can tell when it is dead. */
+  async recordCommand(pid: number): Promise<void> {
+    this.#command = processRef(pid, this.#env);
+    if (this.#command && this.holds.length > 0) await this.renew(0);
+  }
+
+  /** Makes the holds last at least `ms` from now. Only live holds are rewritten, so a lost one never comes back. */
+  async renew(ms: number): Promise<void> {
+    this.#remember(
+      await this.#store.transact(async (tx) => {
+        const live = this.#kept(await readHolds(tx, this.#env));
+        for (const { id, expiresAt = Infinity } of live) if (expiresAt <= tx.now) this.#renewedLate.set(id, tx.now);
+        const holds = live.map((hold) => ({
+          ...hold,
+          run: { ...hold.run!, command: this.#command },
+          expiresAt: ms > 0 ? Math.max(hold.expiresAt ?? 0, tx.now + ms) : hold.expiresAt,
+        }));
+        for (const hold of holds) saveHold(tx, hold, { quiet: true });
+        return holds;
+      }),
+    );
+  }
+
+  /** Gives up the holds that are past their expiry. A process that was stopped got no overtime: others saw them free. */
+  forfeitOverdue(): void {
+    const now = this.#store.now();
+    for (const { id, expiresAt = Infinity } of this.holds) {
+      // On waking, a renewal can be quicker than the signal that tells of the stop.
+      const justRenewed = now - (this.#renewedLate.get(id) ?? -Infinity) < SIGNAL_LAG_MS;
+      if (expiresAt <= now || justRenewed) this.#forfeited.add(id);
+    }
+  }
+
+  /**
+   * Reads the holds again, since the command may have lengthened them. Returns those that are lost. A store that does
+   * not answer cannot keep a lapse from being seen.
+   */
+  async look(): Promise<Lost[]> {
+    // Other hosts allow no overtime, and may well reach a store that this one cannot.
+    const overtime = this.holds[0]?.run?.renews && !setting(this.#env, "STORE") ? OVERTIME_MS : 0;
+    const reading = this.#store.read((reader) => readHolds(reader, this.#env));
+    const live = this.#kept(
+      await withDeadline(reading, Math.max(this.timeLeft() + overtime, READ_MS), () => new Error())
+        .catch((error: unknown) =>
+          // A store that takes the removed one's place knows nothing of these holds.
+          hasCode(error, "store_removed")
+            ? []
+            : this.holds.filter(({ expiresAt = Infinity }) => expiresAt + overtime > this.#store.now())
+        ),
+    );
+    this.#remember(live);
+    const before = this.holds;
+    this.holds = before.filter((hold) => live.some(({ id }) => id === hold.id));
+    return await this.#lost(before, this.holds);
+  }
+
+  /** Releases what is still held. Returns the holds that were not. */
+  async release(): Promise<Lost[]> {
+    if (this.#granted.length === 0) return [];
+    const released = await this.#store.transact(async (tx) => {
+      const { holds } = await sweepLeases(tx, this.#env);
+      return (await endHolds(tx, this.#mine(holds), holds)).map(({ hold }) => hold);
+    });
+    return await this.#lost(this.#granted, released);
+  }
+
+  /** A look and a renewal may end in either order, so the later expiry counts. */
+  #remember(seen: Hold[]): void {
+    this.holds = this.holds.map((old) =>
+      seen.find((hold) => hold.id === old.id && (hold.expiresAt ?? Infinity) >= (old.expiresAt ?? Infinity)) ?? old
+    );
+  }
+
+  #kept(holds: Hold[]): Hold[] {
+    return this.#mine(holds).filter((hold) => !this.#forfeited.has(hold.id));
+  }
+
+  #mine(holds: Hold[]): Hold[] {
+    return holds.filter((hold) => this.#granted.some(({ id }) => id === hold.id));
+  }
+
+  #lost(before: Hold[], now: Hold[]): Promise<Lost[]> {
+    const missing = before.filter((hold) => !now.some(({ id }) => id === hold.id));
+    return Promise.all(missing.map(async ({ resource, slot, token, expiresAt = Infinity }) => {
+      const recorded = this.#store.read((reader) => lastLoss(reader, resource, slot));
+      const loss = await ifInTime(recorded, READ_MS);
+      // A lapse is recorded only by the next write.
+      const ending: Ending = loss?.token === token
+        ? loss
+        : { how: "lapsed", at: Math.min(expiresAt, this.#store.now()) };
+      return { ending, text: `the lease on ${resource} ${describeLoss(ending)}` };
+    }));
+  }
+}

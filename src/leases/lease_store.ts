@@ -1,0 +1,116 @@
+import { type Identity, sameHolder } from "../agents/identity/identity.ts";
+import type { Env } from "../platform/env.ts";
+import type { Store } from "../store/store.ts";
+import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
+import { type Ending, endingOf, placeIsLive } from "./ending.ts";
+import type { Hold, Leases, Place } from "./lease.ts";
+
+/** The last hold on a resource's slot that ended without a release, kept to tell its holder what happened. */
+export type Loss = Ending & Pick<Hold, "holder" | "token">;
+
+const HOLDS: Table<[id: number], Hold> = { name: "hold", topic: "leases" };
+const PLACES: Table<[ticket: number], Place> = { name: "place", topic: "leases" };
+
+/** The last loss on each slot. */
+export const LOSSES: Table<[resource: string, slot: number], Loss> = { name: "loss" };
+
+const SWEEP_BATCH = 100;
+
+/** The live holds and places. Whatever has lapsed or died is absent, though it may still be stored. */
+export async function readLeases(reader: Reader, env: Env): Promise<Leases> {
+  // Places first: a waiter that is granted between the two reads is then seen twice instead of not at all.
+  const places = (await values(reader, PLACES)).filter((place) => placeIsLive(place, reader.now, env));
+  return { places, holds: await readHolds(reader, env) };
+}
+
+/** The live holds. */
+export async function readHolds(reader: Reader, env: Env): Promise<Hold[]> {
+  return (await storedHolds(reader, env)).flatMap(({ hold, ending }) => ending ? [] : [hold]);
+}
+
+async function storedHolds(reader: Reader, env: Env): Promise<{ hold: Hold; ending: Ending | undefined }[]> {
+  const holds = await values(reader, HOLDS);
+  return await Promise.all(holds.map(async (hold) => ({ hold, ending: await endingOf(reader, hold, env) })));
+}
+
+/**
+ * Deletes the holds whose holders have died on this host, since no other host can tell. It wakes their waiters. Returns
+ * whether there is a hold that a death would end.
+ */
+export async function sweepDeadHolds(store: Store, env: Env): Promise<boolean> {
+  const stored = await store.read((reader) => storedHolds(reader, env));
+  if (stored.some(({ ending }) => ending?.how === "died")) await store.transact((tx) => sweepLeases(tx, env));
+  return stored.some(({ hold, ending }) => !ending && (hold.run || hold.tie));
+}
+
+/** Like {@link readLeases}, and deletes what is no longer live. Every write does this, so reads stay short. */
+export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases> {
+  const [holds, places] = await Promise.all([values(tx, HOLDS), values(tx, PLACES)]);
+  const live: Leases = { holds: [], places: [] };
+  let swept = 0;
+  for (const hold of holds) {
+    const ending = await endingOf(tx, hold, env);
+    if (!ending) live.holds.push(hold);
+    // One that is renewed must go before its resource does, or a late renewal could bring it back.
+    else if (hold.run?.renews || swept++ < SWEEP_BATCH) loseHold(tx, hold, ending);
+  }
+  for (const place of places) {
+    if (placeIsLive(place, tx.now, env)) live.places.push(place);
+    else if (swept++ < SWEEP_BATCH) dropPlace(tx, place.ticket);
+  }
+  return live;
+}
+
+/** Stores a hold. A change that lets nobody in and shows nowhere can be `quiet`. */
+export function saveHold(tx: Transaction, hold: Hold, options: { quiet: boolean } = { quiet: false }): void {
+  tx.set(HOLDS, [hold.id], hold, options);
+}
+
+/** Deletes a hold that was released. */
+export function dropHold(tx: Transaction, hold: Hold): void {
+  tx.delete(HOLDS, [hold.id]);
+}
+
+/** Deletes a hold that was not released, and remembers why. */
+export function loseHold(tx: Transaction, hold: Hold, ending: Ending): void {
+  dropHold(tx, hold);
+  tx.set(LOSSES, [hold.resource, hold.slot], { ...ending, holder: hold.holder, token: hold.token });
+}
+
+/** The last hold on a slot of `resource` that ended without a release. */
+export function lastLoss(reader: Reader, resource: string, slot: number): Promise<Loss | undefined> {
+  return reader.get(LOSSES, [resource, slot]);
+}
+
+/** The losses of one holder on `resource`, with their slots. */
+export async function lossesOf(
+  reader: Reader,
+  resource: string,
+  holder: Identity,
+): Promise<(Loss & { slot: number })[]> {
+  // A list does not show this transaction's own sweep, so the slots that it may have swept are read one by one.
+  const [recorded, stored] = await Promise.all([reader.list(LOSSES, { prefix: [resource] }), values(reader, HOLDS)]);
+  const slots = new Set(recorded.map(({ key }) => key[1]));
+  for (const hold of stored) if (hold.resource === resource) slots.add(hold.slot);
+  const losses: (Loss & { slot: number })[] = [];
+  for (const slot of slots) {
+    const loss = await lastLoss(reader, resource, slot);
+    if (loss && sameHolder(loss.holder, holder)) losses.push({ ...loss, slot });
+  }
+  return losses;
+}
+
+/** Forgets {@link lastLoss}. */
+export function forgetLoss(tx: Transaction, resource: string, slot: number): void {
+  tx.delete(LOSSES, [resource, slot]);
+}
+
+/** Stores a place. A renewal is `quiet`, or every waiter would wake every other. */
+export function savePlace(tx: Transaction, place: Place, options: { quiet: boolean }): void {
+  tx.set(PLACES, [place.ticket], place, options);
+}
+
+/** Deletes a place. */
+export function dropPlace(tx: Transaction, ticket: number): void {
+  tx.delete(PLACES, [ticket]);
+}

@@ -1,0 +1,60 @@
+import * as v from "valibot";
+import { BusError } from "../../platform/errors.ts";
+import { removeIfPresent, statIfPresent } from "../../platform/files.ts";
+import { byteLength } from "../../platform/limits.ts";
+import { shellQuote } from "../../platform/text.ts";
+import type { HerdrCommand } from "./command.ts";
+import { getPane, type HerdrPane, PANE } from "./replies.ts";
+import { supportedState } from "./snapshot.ts";
+import { callHerdrSocket } from "./socket.ts";
+import type { OpenRequest } from "../multiplexer.ts";
+import type { PaneRef, ServerRef } from "../pane.ts";
+
+// Until the new shell reads its terminal, the kernel holds the line, and macOS keeps only 1,024 bytes of one.
+const LONGEST_LINE = 1000;
+
+/** Starts a command in a new herdr pane. herdr opens only shells, so the command is typed into one and replaces it. */
+export async function openHerdrPane(server: ServerRef, herdr: HerdrCommand, request: OpenRequest): Promise<PaneRef> {
+  const { command, cwd, env } = request;
+  if (command.length === 0) throw new BusError("usage", "there is no command to start", { hint: "name one after --" });
+  if (!statIfPresent(cwd)?.isDirectory) {
+    throw new BusError("usage", `${cwd} is not a directory`, { hint: "name one that exists" });
+  }
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const line = `exec env ${[...variables, ...command].map(shellQuote).join(" ")}`;
+  const pane = await newShell(server, herdr, { ...request, cwd: Deno.realPathSync(cwd) });
+  let script: string | undefined;
+  try {
+    // A line editor takes control characters for keys, and shells differ on a backslash or a "!" between quotes.
+    if (/[\p{Cc}\\!]/u.test(line) || byteLength(line) > LONGEST_LINE) {
+      script = Deno.makeTempFileSync({ prefix: "muxbus-start-" });
+      Deno.writeTextFileSync(script, `rm -f -- "$0"\n${line}\n`);
+    }
+    await herdr.text("pane", "run", pane.pane_id, script ? `exec /bin/sh ${shellQuote(script)}` : line);
+  } catch (error) {
+    await herdr.text("pane", "close", pane.pane_id).catch(() => {});
+    if (script) removeIfPresent(script);
+    throw error;
+  }
+  return { ...server, instance: pane.terminal_id, id: pane.pane_id };
+}
+
+async function newShell(server: ServerRef, herdr: HerdrCommand, request: OpenRequest): Promise<HerdrPane> {
+  const { cwd, near, window } = request;
+  const state = await supportedState(herdr);
+  if (request.ownWorkspace) {
+    const created = await callHerdrSocket(server.socket, "workspace.create", { cwd, label: window ?? "" });
+    return v.parse(v.object({ root_pane: PANE }), created).root_pane;
+  }
+  const own = near === undefined ? undefined : await getPane(herdr, near);
+  const workspace = own?.workspace_id ?? state.focused_workspace_id ?? state.workspaces[0]?.workspace_id;
+  if (!workspace) throw new BusError("no_pane", "herdr has no workspace", { hint: "open one in herdr first" });
+  const tab = state.tabs.find((each) => each.workspace_id === workspace && each.label === window);
+  const beside = window === undefined ? own : state.panes.findLast((pane) => pane.tab_id === tab?.tab_id);
+  if (beside) {
+    const flags = ["--direction", "down", "--cwd", cwd];
+    return (await herdr.ask(v.object({ pane: PANE }), "pane", "split", beside.pane_id, ...flags)).pane;
+  }
+  const flags = ["--workspace", workspace, "--cwd", cwd, ...(window === undefined ? [] : ["--label", window])];
+  return (await herdr.ask(v.object({ root_pane: PANE }), "tab", "create", ...flags)).root_pane;
+}

@@ -1,0 +1,76 @@
+import type { Env } from "../../platform/env.ts";
+import { BusError } from "../../platform/errors.ts";
+import type { OpenRequest, PaneInfo, Snapshot } from "../multiplexer.ts";
+import type { PaneRef, ServerRef } from "../pane.ts";
+import { literalFormat, outputOf, runTmux } from "./command.ts";
+import { tmuxSnapshot } from "./snapshot.ts";
+
+// A new server hands its starter's environment to every pane it will ever have, so who and where the starter is stays out.
+const PERSONAL =
+  /^(TMUX$|TMUX_PANE$|HERDR_|(MUXBUS|BERMUDA|HERDLET)_(?!(HOME|STATE_DIR|STORE|STORE_TOKEN|NOTIFY|SOCKET|HOST)$))/;
+// A coding agent marks its shell commands with these, by which every later pane would pass for that agent.
+const SET_BY_AGENTS =
+  /^(CLAUDECODE|CLAUDE_(PID|CODE_SESSION_ID)|CODEX_(SESSION|THREAD)_ID|GEMINI_CLI|OPENCODE(_PID)?)$/;
+
+/** Starts a command in a new tmux pane, and a server and a session for it if there are none. */
+export async function openTmuxPane(server: ServerRef, env: Env, request: OpenRequest): Promise<PaneRef> {
+  requireDirectory(request.cwd);
+  const words = paneWords(request);
+  const snapshot = await tmuxSnapshot(server, env);
+  const name = request.window === undefined ? [] : ["-n", literalFormat(request.window)];
+  const created = (output: string): PaneRef => {
+    const [, instance, id] = /^(\d+) (%\d+)$/m.exec(output) ?? [];
+    if (!instance || !id) {
+      throw new BusError("unreachable", "tmux opened no pane", { hint: "try starting tmux by hand" });
+    }
+    return { ...server, instance, id };
+  };
+
+  if (snapshot.status !== "answered" || snapshot.panes.length === 0) {
+    Deno.mkdirSync(server.socket.replace(/[^/]*$/, "") || ".", { recursive: true, mode: 0o700 });
+    const shared = Object.fromEntries(
+      Object.entries(env).filter(([variable]) => !PERSONAL.test(variable) && !SET_BY_AGENTS.test(variable)),
+    );
+    // new-session keeps -e for all later panes of the session, but these variables are for this pane alone.
+    const forget = Object.keys(request.env).map((variable) => ["set-environment", "-u", "--", variable]);
+    return created(outputOf(await runTmux(server.socket, shared, [["new-session", ...name, ...words], ...forget])));
+  }
+
+  const near = snapshot.panes.find((pane) => pane.ref.id === request.near);
+  const beside = request.window === undefined ? near : paneInWindow(snapshot, request.window, near);
+  if (beside) {
+    // Without -Z, a person who has zoomed into a pane would be thrown out of it.
+    const result = await runTmux(server.socket, env, [["split-window", "-Z", "-t", beside.ref.id, ...words]]);
+    if (!/no space/.test(result.stderr)) return created(outputOf(result));
+  }
+  const anchor = beside ?? near;
+  const session = anchor ? ["-t", `${await sessionOf(anchor, env)}:`] : [];
+  return created(outputOf(await runTmux(server.socket, env, [["new-window", ...session, ...name, ...words]])));
+}
+
+// tmux would quietly start the command somewhere else.
+function requireDirectory(path: string): void {
+  try {
+    if (Deno.statSync(path).isDirectory) return;
+  } catch {
+    // Reported below.
+  }
+  throw new BusError("usage", `${path} is not a directory`, { hint: "name one that exists" });
+}
+
+function paneWords({ command, cwd, env }: OpenRequest): string[] {
+  if (command.length === 0) throw new BusError("usage", "there is no command to start", { hint: "name one after --" });
+  const variables = Object.entries(env).flatMap(([variable, value]) => ["-e", `${variable}=${value}`]);
+  // tmux hands a command of one word to a shell as a line, and runs one of several words directly.
+  const argv = command.length === 1 ? ["/bin/sh", "-c", 'exec "$0"', ...command] : command;
+  return ["-d", "-P", "-F", "#{pid} #{pane_id}", "-c", literalFormat(cwd), ...variables, "--", ...argv];
+}
+
+function paneInWindow(snapshot: Snapshot, label: string, near: PaneInfo | undefined): PaneInfo | undefined {
+  const windows = new Set(snapshot.workspaces.filter((each) => each.label === label).map((each) => each.id));
+  return snapshot.panes.findLast((pane) => windows.has(pane.workspace) && (!near || pane.session === near.session));
+}
+
+async function sessionOf({ ref }: PaneInfo, env: Env): Promise<string> {
+  return outputOf(await runTmux(ref.socket, env, [["display-message", "-p", "-t", ref.id, "#{session_id}"]])).trim();
+}

@@ -1,0 +1,139 @@
+import { type Menu, type MenuOption, type ScreenReading, textOf } from "../../harnesses/screen.ts";
+import { BusError, hasCode } from "../../platform/errors.ts";
+import { sleep } from "../../platform/timers.ts";
+import { type Answer, choose } from "./approval.ts";
+import { guardKeys, type Refusal, type Sight } from "./guards.ts";
+import type { Key } from "../multiplexer.ts";
+import { multiplexerFor } from "../multiplexers.ts";
+import { asOnlySender, type SenderOptions } from "./only_sender.ts";
+import type { PaneRef } from "../pane.ts";
+import { parseScreen } from "../parse_screen.ts";
+import { look, watchPane } from "./pane_view.ts";
+
+// A program may drop a key that is pressed the moment its menu appears.
+const MENU_SETTLES_MS = 400;
+// No key is pressed twice: a slow program would take both, and the second would go to another row or dialog.
+const REACTION_MS = 8000;
+const REDRAW_MS = 1000;
+const MAX_MOVES = 30;
+
+/** How to answer a menu. */
+export interface AnswerOptions extends SenderOptions {
+  /** Runs under the pane's lock, before the first key. */
+  beforeKeys?: () => Promise<void>;
+  /** Whether the agent has reported that it went on, as it may have to a dialog that looks the same. */
+  wentOn?: () => Promise<boolean>;
+}
+
+/** A menu took the answer, or a digit was `pressed` where none could be read. */
+export interface Answered {
+  outcome: "answered" | "pressed";
+  /** A menu is on the screen again: the next question, or the same list with one tick changed. */
+  asksAgain: boolean;
+}
+
+/** Chooses an option of the menu in a pane. Throws if there is no such option, or it was not seen to be taken. */
+export function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions): Promise<Answered | Refusal> {
+  return asOnlySender(pane, options, async (first): Promise<Answered | Refusal> => {
+    await options.beforeKeys?.();
+    if (first.reading.menu) await sleep(MENU_SETTLES_MS);
+    const sight = await look(pane, options);
+    if ("outcome" in sight) return sight;
+    const refusal = guardKeys(sight, options);
+    if (refusal) return refusal;
+    const { reading: { menu, draft, view }, keyboard: { harness } } = sight;
+    if (first.reading.menu && menu && !isSameDialog(first.reading.menu, menu)) throw notChosen("the dialog changed");
+    const blind = options.force || (draft === undefined && !view && (options.anyProgram || !harness));
+    const choice = choose(sight, answer, { blind: Boolean(blind) });
+    if (typeof choice === "string") {
+      await press(sight, choice, options);
+      // Keeps the next sender from answering what is answered already but still on the screen.
+      await watchPane(sight, { ...options, ms: REDRAW_MS }, (_, text) => text !== sight.text).catch(() => {});
+      return { outcome: "pressed", asksAgain: false };
+    }
+    const byDigit = showsNumber(sight, choice) && (!harness || (!choice.keys && options.force));
+    const [ready, key] = byDigit ? [sight, choice.key] : await pointAt(sight, choice, options);
+    await press(ready, key, options);
+    const answered = await awaitAnswer(ready, choice, options);
+    return choice.effect === "deny" && answered.asksAgain && await confirmDenial(pane, options) || answered;
+  });
+}
+
+/** opencode asks for a reason before it turns some requests down, and stays blocked until it has one or none. */
+async function confirmDenial(pane: PaneRef, options: AnswerOptions): Promise<Answered | undefined> {
+  const sight = await look(pane, options);
+  if ("outcome" in sight || !sight.reading.menu?.confirmsDenial) return undefined;
+  const denial = sight.reading.menu.options.find(({ effect }) => effect === "deny");
+  if (!denial) return undefined;
+  await press(...await pointAt(sight, denial, options), options);
+  return await awaitAnswer(sight, denial, options);
+}
+
+/** Moves the pointer one row at a time. Returns the sight that shows it on the option, and the key that chooses it. */
+async function pointAt(start: Sight, { label, key }: MenuOption, options: AnswerOptions): Promise<[Sight, Key]> {
+  const { question } = start.reading.menu!;
+  for (let sight: Sight | Refusal = start, moves = 0; moves <= MAX_MOVES; moves++) {
+    if ("outcome" in sight) throw notChosen(sight.reason);
+    const refusal = guardKeys(sight, options);
+    if (refusal) throw notChosen(refusal.reason);
+    const { menu } = sight.reading;
+    const alike = menu && menu.question === question ? menu.options.filter((each) => each.label === label) : [];
+    const option = alike.find((each) => each.key === key) ?? alike[0];
+    if (!option) throw notChosen("the dialog changed");
+    const [next, ...rest] = option.keys ?? [];
+    if (!next || (next === "enter" && !option.selected)) throw notChosen("the menu's pointer cannot be seen");
+    if (rest.length === 0) return [sight, next];
+    await press(sight, next, options);
+    const moved = ({ menu: now }: ScreenReading): boolean => ![undefined, pointerOf(menu)].includes(pointerOf(now));
+    const { reading } = await watchPane(sight, { ...options, ms: REACTION_MS }, moved);
+    if (!moved(reading)) throw notChosen(reading.menu ? "the pointer did not move" : "the dialog closed");
+    sight = await look(start.info.ref, options);
+  }
+  throw notChosen("the pointer does not reach that option");
+}
+
+async function awaitAnswer(sight: Sight, { key }: MenuOption, options: AnswerOptions): Promise<Answered> {
+  const asked = sight.reading.menu!;
+  let [changes, wentOn] = [0, false];
+  // A screen in the middle of a redraw shows no menu either, so it takes two readings in a row.
+  const taken = async ({ menu }: ScreenReading): Promise<boolean> => {
+    changes = menu && isSameDialog(asked, menu) ? 0 : changes + 1;
+    return changes > 1 || (wentOn = await options.wentOn?.() ?? false);
+  };
+  try {
+    const { reading } = await watchPane(sight, { ...options, ms: REACTION_MS }, taken);
+    if (changes > 0 || wentOn) return { outcome: "answered", asksAgain: changes > 0 && reading.menu !== undefined };
+  } catch (error) {
+    // An answer such as "No, exit" ends the program, and the pane with it.
+    if (!hasCode(error, "gone")) throw error;
+    return { outcome: "answered", asksAgain: false };
+  }
+  throw new BusError("unconfirmed", `option ${key} was pressed, but the dialog was not seen to take it`, {
+    hint: "look with `muxbus peek` before you answer again",
+  });
+}
+
+function press({ info }: Sight, key: Key, { env }: AnswerOptions): Promise<void> {
+  return multiplexerFor(info.ref, env).press(info.ref.id, [key]);
+}
+
+function showsNumber({ text }: Sight, { key, label }: MenuOption): boolean {
+  const start = `${key}. ${label.split(" ")[0]}`;
+  return parseScreen({ text }).lines.some((line) => textOf(line).replace(/\s+/g, " ").includes(start));
+}
+
+function pointerOf(menu: Menu | undefined): string | undefined {
+  const option = menu?.options.find(({ selected }) => selected);
+  return option && `${option.key} ${option.label}`;
+}
+
+function isSameDialog(a: Menu, b: Menu): boolean {
+  const [one, other] = [a, b].map(({ question, options }) =>
+    JSON.stringify([question, options.map(({ label, checked }) => [label, checked])])
+  );
+  return one === other;
+}
+
+function notChosen(reason: string): BusError {
+  return new BusError("not_chosen", `chose nothing: ${reason}`, { hint: "look with `muxbus peek`, then try again" });
+}

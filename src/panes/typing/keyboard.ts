@@ -1,0 +1,129 @@
+// Proof, from the process table, that what is typed into a pane reaches the program that is meant.
+//
+// | On record                          | The program is                                  | Without one            |
+// | ---------------------------------- | ----------------------------------------------- | ---------------------- |
+// | A process that runs                | that process                                    |                        |
+// | A kind, and no process that runs   | a process of that name in the pane's foreground | refused                |
+// | Neither, or a kind nobody knows of | a coding agent in the pane's foreground         | an input box must show |
+//
+// The program must run, and have the foreground of each terminal between it and the pane.
+import type { Harness } from "../../harnesses/harness.ts";
+import { findHarness, HARNESSES } from "../../harnesses/harnesses.ts";
+import type { ProcessInfo } from "../../platform/process/processes.ts";
+import { lastPathPart, oneLine } from "../../platform/text.ts";
+import { isShell } from "../shell.ts";
+
+/** The processes of a machine at one moment. */
+export interface ProcessTable {
+  processes: ProcessInfo[];
+  argumentsOf(pid: number): string[];
+  /** Whether a process is seen to have a terminal as its standard input. */
+  readsTerminal(pid: number): boolean;
+}
+
+/** What is on record of the program that is meant. */
+export interface Meant {
+  kind?: string;
+  /** Its process, if that is proved to be alive. */
+  pid?: number;
+  /** It had a process, which has exited. */
+  exited?: boolean;
+}
+
+/** Who reads a pane's keyboard. */
+export interface Keyboard {
+  /** The coding agent that is meant, or else the one that is seen to run there. */
+  harness?: Harness;
+  /** The program that is meant was found among the processes. */
+  found: boolean;
+  /** Why it would not be the one to read a key. */
+  obstacle?: string;
+}
+
+// They pass what is typed to a shell somewhere else, or take letters for commands.
+const TAKES_COMMANDS =
+  /^(ssh|mosh(-client)?|su|sudo|doas|docker|podman|kubectl|tmux.*|screen|n?vim?(\..*)?|nano|emacs|ed|less|more|man|git|psql|mysql|sqlite3)$/;
+const INTERPRETER = /^(node|bun|deno|python)[\d.]*$/;
+
+/** Judges the pane whose first process is `panePid`. */
+export function judgeKeyboard(table: ProcessTable, panePid: number | undefined, meant: Meant): Keyboard {
+  const pane = table.processes.find(({ pid }) => pid === panePid);
+  const known = findHarness(meant.kind ?? "");
+  if (!pane) return { harness: known, found: false, obstacle: "the processes of its pane cannot be seen from here" };
+  const inPane = descendants(table, pane);
+  const inFront = [pane, ...inPane].filter((each) => !obstacleBetween(table, each, pane));
+  const named = (kind: string): ProcessInfo | undefined => inFront.find((each) => runsAs(table, each, kind));
+  const harness = known ?? (meant.kind ? undefined : HARNESSES.find(({ kind }) => named(kind)));
+  const kind = harness?.kind ?? meant.kind;
+  const program = table.processes.find(({ pid }) => pid === meant.pid) ?? (kind ? named(kind) : undefined);
+  const front = `its pane runs ${nameOf(inFront.findLast(({ pid }) => table.readsTerminal(pid)) ?? inFront.at(-1))}`;
+  if (!program) {
+    if (inPane.some(({ stopped }) => stopped)) {
+      return { harness, found: false, obstacle: `it is suspended, and ${front}` };
+    }
+    const obstacle = meant.exited ? `it has exited, and ${front}` : known && `${front}, which is not ${known.kind}`;
+    return { harness, found: false, obstacle };
+  }
+  const between = obstacleBetween(table, program, pane);
+  if (between) return { harness, found: true, obstacle: inFront.length > 0 ? `${between}, and ${front}` : between };
+  // A launcher shares the terminal with the program that it starts, and so does an agent with its editor.
+  // A command that an agent runs on a terminal of its own gets no key unless the agent's screen shows so.
+  const child = descendants(table, program).findLast((each) =>
+    inFront.includes(each) && table.readsTerminal(each.pid) &&
+    (harness
+      ? each.terminal === program.terminal && !runsAs(table, each, harness.kind)
+      : TAKES_COMMANDS.test(each.command))
+  );
+  return { harness, found: true, obstacle: child && `it has handed its terminal to ${nameOf(child)}` };
+}
+
+/** The process of a coding agent of some kind that has the foreground of the pane whose first process is `panePid`. */
+export function agentInFront(table: ProcessTable, panePid: number | undefined, kind: string): ProcessInfo | undefined {
+  const pane = table.processes.find(({ pid }) => pid === panePid);
+  return pane && [pane, ...descendants(table, pane)]
+    .find((each) => !obstacleBetween(table, each, pane) && runsAs(table, each, kind));
+}
+
+/** Whether a program passes what is typed to a shell elsewhere, or takes letters for commands. */
+export function takesCommands(command: string): boolean {
+  return TAKES_COMMANDS.test(command);
+}
+
+/** Why a key in the pane would not reach `program`. A relay such as `script` gives its child a terminal of its own. */
+function obstacleBetween({ processes }: ProcessTable, program: ProcessInfo, pane: ProcessInfo): string | undefined {
+  let terminal: string | undefined;
+  for (let each: ProcessInfo | undefined = program; each?.terminal; each = parentOf(processes, each)) {
+    if (each.terminal === terminal) continue;
+    terminal = each.terminal;
+    const who = each === program ? "it" : `the ${nameOf(each)} around it`;
+    if (each.stopped) return `${who} is suspended`;
+    if (each.group !== each.foreground) return `${who} is in the background`;
+    if (terminal === pane.terminal) return undefined;
+  }
+  return "it does not run on its pane's terminal";
+}
+
+function parentOf(processes: ProcessInfo[], { pid, parent }: ProcessInfo): ProcessInfo | undefined {
+  return processes.find((each) => each.pid === parent && each.pid !== pid);
+}
+
+/** Parents come first. */
+function descendants({ processes }: ProcessTable, root: ProcessInfo): ProcessInfo[] {
+  const tree = new Set([root]);
+  for (const member of tree) for (const each of processes) if (each.parent === member.pid) tree.add(each);
+  return [...tree].slice(1);
+}
+
+/** By the name of its program, or of the script that its interpreter runs; never by a file that it was given. */
+function runsAs(table: ProcessTable, { pid, command }: ProcessInfo, kind: string): boolean {
+  if (isShell(command)) return false;
+  const [program = "", ...rest] = table.argumentsOf(pid);
+  const script = INTERPRETER.test(lastPathPart(program)) ? rest.find((word) => !word.startsWith("-")) ?? "" : "";
+  // An npm package's script may have any name, inside a folder that has the package's.
+  const names = [command, lastPathPart(program), lastPathPart(script), ...script.split("node_modules/").slice(1)];
+  return names.some((name) => name.split(/[^a-z0-9]+/).includes(kind));
+}
+
+function nameOf(process: ProcessInfo | undefined): string {
+  return oneLine(lastPathPart(process?.command ?? "")) || "something else";
+}

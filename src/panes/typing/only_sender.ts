@@ -1,0 +1,45 @@
+import { sleep } from "../../platform/timers.ts";
+import { type Permissions, type Refusal, refuse, type Sight } from "./guards.ts";
+import { multiplexerFor } from "../multiplexers.ts";
+import type { PaneRef } from "../pane.ts";
+import { withPaneLock } from "./pane_lock.ts";
+import { look, type SightOptions } from "./pane_view.ts";
+import { survey } from "../snapshots.ts";
+
+const LOCK_WAIT_MS = 60_000;
+
+/** What every sender passes. */
+export interface SenderOptions extends SightOptions, Permissions {
+  /** Where the panes' lock files are; made if missing. All senders of one bus must pass the same one. */
+  lockDirectory: string;
+  /** How long to wait behind other senders before refusing with `busy`; a minute unless given. */
+  lockWaitMs?: number;
+}
+
+/** Runs `work` on a fresh sight of a pane, while no other sender may type into it. */
+export async function asOnlySender<T extends { outcome: string }>(
+  pane: PaneRef,
+  options: SenderOptions,
+  work: (sight: Sight) => Promise<T>,
+): Promise<T | Refusal> {
+  const lock = { directory: options.lockDirectory, waitMs: options.lockWaitMs ?? LOCK_WAIT_MS };
+  const locked = await lockedAs(pane, options);
+  if ("outcome" in locked) return locked;
+  const result = await withPaneLock(locked, lock, async () => {
+    const sight = await look(pane, options);
+    const done = "outcome" in sight ? sight : await work(sight);
+    const gap = multiplexerFor(pane, options.env).senderGapMs;
+    if (gap && done.outcome !== "refused" && done.outcome !== "cancelled") await sleep(gap);
+    return done;
+  });
+  return result ?? refuse("busy", `another sender is still typing into pane ${pane.id}`);
+}
+
+// A herdr pane that has moved answers to two ids, so its senders meet at its terminal's.
+async function lockedAs(pane: PaneRef, { env }: SightOptions): Promise<PaneRef | Refusal> {
+  if (pane.mux !== "herdr") return pane;
+  if (pane.instance) return { ...pane, id: pane.instance };
+  const found = (await survey([pane], env)).pane(pane);
+  if (found.status === "present") return { ...pane, id: found.info.ref.instance };
+  return refuse(found.status === "gone" ? "gone" : "unreachable", found.reason);
+}

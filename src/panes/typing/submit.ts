@@ -1,0 +1,148 @@
+import { HARNESSES, showsAs } from "../../harnesses/harnesses.ts";
+import type { ScreenReading } from "../../harnesses/screen.ts";
+import { hasCode } from "../../platform/errors.ts";
+import { sleep } from "../../platform/timers.ts";
+import { guardEnter, type Permissions, type Refusal, type Sight } from "./guards.ts";
+import { multiplexerFor } from "../multiplexers.ts";
+import { isShell } from "../shell.ts";
+import { look, type SightOptions, watchPane } from "./pane_view.ts";
+
+/** What became of text that was, or may have been, typed. It must not be typed again in any of these cases. */
+export type Submission =
+  /** It was seen in the input box, and seen to leave it after Enter. */
+  | { outcome: "submitted" }
+  /** It was typed and Enter was pressed, in a program whose screen does not tell more, such as a shell. */
+  | { outcome: "entered" }
+  /** It was typed but is not submitted: Enter was unsafe, or had no effect. */
+  | { outcome: "unsubmitted"; reason: string }
+  /** Something got in the way of seeing what became of it. */
+  | { outcome: "unconfirmed"; reason: string };
+
+/** Text that has just been pasted, and how the pane looked before. */
+export interface Pasted {
+  text: string;
+  before: Sight;
+}
+
+type Options = SightOptions & Permissions;
+
+const PASTE_NOTE = /\[Pasted[^\]]*\]$/i;
+const ARRIVAL_MS = 5000;
+// With no input box to watch there is no second Enter, so the first must come well after the paste.
+const BLIND_PAUSE_MS = 200;
+// Just after a paste, Gemini CLI takes Enter for the first of an outdated list of commands, which is /clear.
+const COMMAND_PAUSE_MS = 300;
+// How long each Enter gets. A slow program still has the last one queued, and the next could answer a menu.
+const ENTER_WAITS_MS = [750, 1500, 3000];
+
+/**
+ * `text` as it must be pasted for Enter to submit it. In an agent's input box a final word such as `@name` opens a list
+ * of completions, which would take the Enter, and a final backslash makes it a line break. A space after them ends both.
+ */
+export function submittable(text: string, { info, reading, keyboard }: Sight): string {
+  // Any other program gets its text byte for byte. A shell with an input box on show is some agent's wrapper.
+  const known = keyboard.harness || isShell(info.command) ||
+    HARNESSES.some((harness) => showsAs(harness, info.command));
+  return known && reading.draft !== undefined && /(^[@$]|\s[@$#:/])\S*$|\\$/.test(text) ? `${text} ` : text;
+}
+
+/** Waits until the pasted text shows in the input box and has stopped changing. Returns whether it was seen there. */
+export async function awaitArrival({ text, before }: Pasted, { env }: SightOptions): Promise<boolean> {
+  const earlier = before.reading.draft;
+  if (earlier === undefined) await sleep(BLIND_PAUSE_MS);
+  if (earlier === undefined || text.trim() === "") return Boolean(earlier);
+  let last = earlier;
+  const settled = ({ draft = "", menu }: ScreenReading): boolean => {
+    const steady = draft === last && draft !== earlier && draft !== "";
+    last = draft;
+    return steady || menu !== undefined;
+  };
+  const { draft } = (await watchPane(before, { env, ms: ARRIVAL_MS }, settled)).reading;
+  return Boolean(draft) && draft !== earlier;
+}
+
+/** Whether an agent takes a text for a command of its own, which may close its input box or end it. */
+export function isCommand(text: string): boolean {
+  return /^(\/[\w:-]+(\s|$)|(exit|quit|:q)$)/.test(text.trim());
+}
+
+/** Presses Enter for pasted text, and again only while that text is still in the input box. */
+export async function submit(pasted: Pasted, options: Options): Promise<Submission> {
+  const { text, before } = pasted;
+  const { ref } = before.info;
+  const arrived = await awaitArrival(pasted, options);
+  if (text.startsWith("/")) await sleep(COMMAND_PAUSE_MS);
+  for (const [attempt, ms] of ENTER_WAITS_MS.entries()) {
+    const sight = await look(ref, options);
+    if (attempt > 0 && isCommand(text) && hasLeft(sight)) return { outcome: "submitted" };
+    if ("outcome" in sight) return { outcome: "unconfirmed", reason: sight.reason };
+    if (attempt > 0 && !holds(sight.reading.draft, text)) return await judge(sight.reading, pasted, options);
+    const objection = guardEnter(sight, stillAllowed(before, options))?.reason ?? intrusion(sight.reading, pasted);
+    if (objection) return { outcome: "unsubmitted", reason: `Enter was held back, since ${objection}` };
+    const hasBox = before.reading.draft !== undefined && (arrived || text.trim() !== "");
+    const shown = holds(sight.reading.draft, text) || (arrived && Boolean(sight.reading.draft));
+    const missing = { outcome: "unconfirmed", reason: "the text did not show in the input box" } as const;
+    if (hasBox && !shown && !options.force) return missing;
+    await multiplexerFor(ref, options.env).press(ref.id, ["enter"]);
+    if (!hasBox) return await awaitReaction(before, options);
+    if (!shown) return missing;
+    try {
+      const left = ({ draft, menu, view }: ScreenReading): boolean => draft === "" || Boolean(menu ?? view);
+      const { reading } = await watchPane(before, { ...options, ms }, left);
+      if (!holds(reading.draft, text)) return await judge(reading, pasted, options);
+    } catch (error) {
+      if (hasCode(error, "gone") && isCommand(text)) return { outcome: "submitted" };
+      throw error;
+    }
+  }
+  return { outcome: "unsubmitted", reason: `it is still in the input box after ${ENTER_WAITS_MS.length} Enters` };
+}
+
+function hasLeft(sight: Sight | Refusal): boolean {
+  return "outcome" in sight ? sight.code === "gone" : sight.atShell || sight.info.dead || sight.state === "ended";
+}
+
+// Force covers what the sender could know of, not a menu that opened or an agent that exited after the paste.
+function stillAllowed(before: Sight, { force, anyProgram }: Options): Permissions {
+  return {
+    force: force && guardEnter(before, { anyProgram }) !== undefined,
+    anyProgram: anyProgram && before.reading.draft === undefined,
+  };
+}
+
+function intrusion({ draft = "" }: ScreenReading, { text, before }: Pasted): string | undefined {
+  const [shown, typed] = [withoutBlanks(draft), withoutBlanks(text)];
+  const mixed = before.reading.draft === "" && shown !== typed && shown.includes(typed) && !PASTE_NOTE.test(shown);
+  return mixed ? "somebody else has typed into the input box too" : undefined;
+}
+
+/** A program with no input box to watch has taken the text if its screen shows anything of it. */
+async function awaitReaction(before: Sight, { env, force, anyProgram }: Options): Promise<Submission> {
+  if (force || anyProgram || before.reading.draft !== undefined) return { outcome: "entered" };
+  const { text } = await watchPane(before, { env, ms: ARRIVAL_MS }, (_, text) => text !== before.text);
+  return text === before.text
+    ? { outcome: "unconfirmed", reason: "its screen did not change" }
+    : { outcome: "entered" };
+}
+
+async function judge(after: ScreenReading, { text, before }: Pasted, options: Options): Promise<Submission> {
+  const { draft, menu, busy } = after;
+  if (draft === "" || isCommand(text)) return { outcome: "submitted" };
+  // Only a running turn opens a menu, and if none ran before, this text started it.
+  const wasResting = !before.reading.busy && before.state !== "working";
+  if (wasResting && (menu || busy || (await options.addressee?.())?.state === "working")) {
+    return { outcome: "submitted" };
+  }
+  if (menu) return { outcome: "unconfirmed", reason: "a menu opened and hides the input box" };
+  return { outcome: "unconfirmed", reason: draft ? "the input box now holds other text" : "the input box has gone" };
+}
+
+// A box wraps and scrolls what it holds, and shows a long paste as a note like "[Pasted text #1 +40 lines]".
+function holds(draft: string | undefined, text: string): boolean {
+  const [shown, typed] = [withoutBlanks(draft ?? ""), withoutBlanks(text)];
+  return shown !== "" && (typed.endsWith(shown) || shown.endsWith(typed.slice(-40)) || PASTE_NOTE.test(shown));
+}
+
+function withoutBlanks(text: string): string {
+  return text.replace(/\s/g, "");
+}

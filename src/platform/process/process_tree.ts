@@ -1,0 +1,62 @@
+import type { Env } from "../env.ts";
+import {
+  allProcesses,
+  environmentHas,
+  probeProcess,
+  type ProcessRef,
+  processRef,
+  tryProcessInfo,
+} from "./processes.ts";
+import { sleep } from "../timers.ts";
+
+const LOOK_EVERY_MS = 25;
+const KILL_ROUNDS = 40;
+
+/** How to stop processes. */
+export interface StopOptions {
+  graceMs: number;
+  env: Env;
+  /** Text in the environment of all that they started. It finds those whose parent has ended. */
+  mark?: string;
+}
+
+/** Ends processes and all that they started: with SIGTERM, and whatever is left after the grace with SIGKILL. */
+export async function stopProcesses(roots: ProcessRef[], { graceMs, env, mark }: StopOptions): Promise<void> {
+  const alive = (processes: ProcessRef[]): ProcessRef[] =>
+    processes.filter((one) => probeProcess(one, env) === "alive");
+  const widen = (known: ProcessRef[]): ProcessRef[] => treeOf(alive(known).map(({ pid }) => pid), env, mark);
+  let tree = widen(roots);
+  signalAll(tree, "SIGTERM");
+  signalAll(tree, "SIGCONT");
+  const deadline = performance.now() + graceMs;
+  while (alive(tree).length > 0 && performance.now() < deadline) await sleep(LOOK_EVERY_MS);
+  // Again and again, since one may fork between the listing and the signal.
+  for (let round = 0; round < KILL_ROUNDS && (tree = widen(tree)).length > 0; round++) {
+    signalAll(tree, "SIGKILL");
+    await sleep(LOOK_EVERY_MS);
+  }
+}
+
+/** Processes with their descendants. Parents come first, so that a script is stopped before its next line. */
+export function treeOf(roots: number[], env: Env, mark?: string): ProcessRef[] {
+  // Where not even this process can be identified, there may be no list to read.
+  const all = (roots.length > 0 || mark) && processRef(Deno.pid, env) ? allProcesses() : [];
+  const session = tryProcessInfo(Deno.pid)?.session;
+  // An orphan in a session of its own, such as a tmux server, may serve others by now.
+  const marked = all.filter((each) => mark && each.session === session && environmentHas(each.pid, mark))
+    .map(({ pid }) => pid);
+  const tree = new Set([...roots, ...marked]);
+  for (const member of tree) for (const { pid, parent } of all) if (parent === member) tree.add(pid);
+  return [...tree].flatMap((pid) => processRef(pid, env) ?? []);
+}
+
+/** Signals each of the processes that still runs. */
+export function signalAll(processes: ProcessRef[], signal: Deno.Signal): void {
+  for (const { pid, started } of processes) {
+    try {
+      if (tryProcessInfo(pid)?.started === started) Deno.kill(pid, signal);
+    } catch {
+      // It has ended meanwhile, or belongs to another user.
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { MARK } from "./file_edit.ts";
+
+/** The opencode plugin. It only carries events to `muxbus hook`, and replies back. */
+export const PLUGIN: string = `// ${MARK}
+import { spawn } from "node:child_process";
+
+const TIMEOUT_MS = 5000;
+const NEXT_TURN_MS = 1000;
+const EVENTS = new Set([
+  "session.created",
+  "session.status",
+  "session.idle",
+  "session.error",
+  "permission.asked",
+  "permission.replied",
+  "question.asked",
+  "question.replied",
+  "question.rejected",
+]);
+
+// Resolves to the hook's reply, which is {} after any failure.
+function runHook(input) {
+  return new Promise((resolve) => {
+    const child = spawn("muxbus", ["hook", "--agent", "opencode"], { stdio: ["pipe", "pipe", "ignore"] });
+    const timer = setTimeout(() => {
+      resolve("");
+      child.kill("SIGKILL");
+    }, TIMEOUT_MS);
+    let output = "";
+    const finish = () => {
+      clearTimeout(timer);
+      resolve(output);
+    };
+    child.on("error", finish).on("close", finish);
+    child.stdout.setEncoding("utf8").on("data", (text) => output += text);
+    child.stdin.on("error", () => {}).end(input);
+  }).then((output) => JSON.parse(output) ?? {}).catch(() => ({}));
+}
+
+// opencode orders a message's parts by id, so this one follows the last.
+function partAfter(last, message, text) {
+  const id = last?.id ? last.id.slice(0, -6) + "zzzzzz" : "prt_" + message.id.slice(4);
+  return { id, sessionID: message.sessionID, messageID: message.id, type: "text", text, synthetic: true };
+}
+
+export const Muxbus = async ({ directory }) => {
+  const busy = new Set();
+  const queued = new Set();
+  let queue = Promise.resolve({});
+
+  // opencode does not wait for an event's handler, so the calls queue here. An exception would deny a tool.
+  const tell = (payload) => {
+    try {
+      const input = JSON.stringify({ ...payload, cwd: directory });
+      return queue = queue.then(() => runHook(input));
+    } catch {
+      return Promise.resolve({});
+    }
+  };
+
+  tell({ hook: "init" });
+  return {
+    "chat.message": async (input, output) => {
+      if (busy.has(input?.sessionID)) queued.add(input.sessionID);
+      const parts = output?.parts?.filter((part) => part?.type === "text");
+      const { context } = await tell({ hook: "chat.message", input, output: { message: output?.message, parts } });
+      if (context && output?.message?.id) output.parts?.push(partAfter(output.parts.at(-1), output.message, context));
+    },
+    "tool.execute.before": async (input, output) => {
+      const { deny } = await tell({ hook: "tool.execute.before", input, output });
+      if (deny) throw new Error(deny);
+    },
+    "tool.execute.after": async (input, output) => {
+      const { context } = await tell({
+        hook: "tool.execute.after",
+        input: { ...input, args: undefined },
+        output: { title: output?.title },
+      });
+      if (!context) return;
+      if (typeof output?.output === "string") output.output += "\\n\\n" + context;
+      // The result of an MCP tool is a list.
+      else if (Array.isArray(output?.content)) output.content.push({ type: "text", text: context });
+    },
+    event: async ({ event }) => {
+      if (!EVENTS.has(event?.type)) return;
+      const { sessionID, status } = event.properties ?? {};
+      if (event.type === "session.status") {
+        if (status?.type !== "busy") return void busy.delete(sessionID);
+        if (busy.has(sessionID)) return;
+        busy.add(sessionID);
+      }
+      if (event.type === "session.idle") {
+        busy.delete(sessionID);
+        // A prompt that came in mid-turn may get a turn of its own now, and then the work has not ended.
+        if (queued.delete(sessionID)) {
+          await new Promise((resolve) => setTimeout(resolve, NEXT_TURN_MS));
+          if (busy.has(sessionID)) return;
+        }
+      }
+      await tell({ hook: "event", event });
+    },
+    dispose: async () => {
+      await tell({ hook: "dispose" });
+    },
+  };
+};
+`;

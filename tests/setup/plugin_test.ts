@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { PLUGIN } from "../../src/setup/plugin.ts";
+import { withFiles } from "../support/files.ts";
+import { writeExecutable } from "../support/target.ts";
+
+// Calls the plugin as opencode does, in a process of its own, where `muxbus` is `script`.
+function drive(script: string | undefined, calls: string) {
+  const driver = `import { Muxbus } from "./plugin.js";
+    const hooks = await Muxbus({ directory: "/project" });
+    const message = { message: { id: "msg_1", sessionID: "s" }, parts: [{ id: "prt_0123456789", type: "text" }] };
+    const result = { title: "ls", output: "a large output" };
+    const event = (type, status) => void hooks.event({ event: { type, properties: { sessionID: "s", status } } });
+    let denied;
+    ${calls}
+    await hooks.dispose();
+    console.log(JSON.stringify({ parts: message.parts, output: result.output, denied }));`;
+  return withFiles({ "plugin.js": PLUGIN, "driver.js": driver, log: "" }, async (dir) => {
+    if (script) await writeExecutable(join(dir, "muxbus"), `#!/bin/sh\nPATH=/usr/bin:/bin\n${script}`);
+    const { stdout, stderr, success } = await new Deno.Command(Deno.execPath(), {
+      args: ["run", "-A", "--no-config", "driver.js"],
+      cwd: dir,
+      clearEnv: true,
+      env: { PATH: dir, HOME: dir },
+    }).output();
+    assert.ok(success, new TextDecoder().decode(stderr));
+    const log = Deno.readTextFileSync(join(dir, "log")).split("\n").filter(Boolean).map((line) => JSON.parse(line));
+    return { ...JSON.parse(new TextDecoder().decode(stdout)), log };
+  });
+}
+
+const TURN = `await hooks["chat.message"]({ sessionID: "s" }, message);
+  await hooks["tool.execute.before"]({ tool: "edit" }, { args: {} }).catch((error) => denied = error.message);
+  await hooks["tool.execute.after"]({ tool: "bash" }, result);`;
+
+Deno.test("the plugin passes events on one at a time and in order, without repeats of busy", async () => {
+  const { log } = await drive(
+    `mkdir running || exit; cat >>log; echo >>log; rmdir running`,
+    `event("session.created"); event("message.updated");
+    for (const type of ["busy", "busy", "idle", "busy"]) event("session.status", { type });
+    event("permission.asked"); event("session.idle");`,
+  );
+  assert.deepEqual(
+    log.map(({ hook, event }) => event?.type ?? hook),
+    ["init", "session.created", "session.status", "session.status", "permission.asked", "session.idle", "dispose"],
+  );
+  assert.ok(log.every(({ cwd }) => cwd === "/project"));
+});
+
+Deno.test("the plugin leaves out the idle before a queued prompt's turn, and no other", async () => {
+  const idles = async (then: string) => {
+    const { log } = await drive(
+      "cat >>log; echo >>log",
+      `event("session.status", { type: "busy" });
+      await hooks["chat.message"]({ sessionID: "s" }, message);
+      const idle = hooks.event({ event: { type: "session.idle", properties: { sessionID: "s" } } });
+      ${then}
+      await idle;`,
+    );
+    return log.filter(({ event }) => event?.type === "session.idle").length;
+  };
+  assert.deepEqual(await Promise.all([idles(`event("session.status", { type: "busy" });`), idles("")]), [0, 1]);
+});
+
+Deno.test("the plugin hands context to the model and throws a denial", async () => {
+  const { parts, output, denied, log } = await drive(
+    `cat >>log; echo >>log; tail -1 log | grep -q execute.before && echo '{"deny":"held"}' || echo '{"context":"news"}'`,
+    TURN,
+  );
+  const { id, ...part } = parts[1];
+  assert.ok(id > parts[0].id);
+  assert.deepEqual(part, { sessionID: "s", messageID: "msg_1", type: "text", text: "news", synthetic: true });
+  assert.deepEqual([output, denied], ["a large output\n\nnews", "held"]);
+  assert.doesNotMatch(JSON.stringify(log), /a large output/);
+});
+
+Deno.test("a muxbus that is gone, crashes, babbles or hangs denies nothing", async () => {
+  const hangsOnce = "grep -q execute.before && exec sleep 600";
+  await Promise.all([undefined, "kill -ABRT $$", "echo nonsense", "echo null", hangsOnce].map(async (script) => {
+    const { parts, output, denied } = await drive(script, TURN);
+    assert.deepEqual([parts.length, output, denied], [1, "a large output", undefined]);
+  }));
+});
