@@ -8,7 +8,7 @@ import { Dice } from "./torture/dice.ts";
 import { torture } from "./torture/run.ts";
 import { seatRecipients } from "./torture/talking.ts";
 
-const MOST_SHOWN = 5;
+const MAX_SHOWN = 5;
 const INTERRUPTED = 130;
 
 function wholeNumber(flag: string, text: string): number {
@@ -24,8 +24,8 @@ function show(verdict: Verdict, kept: string | undefined): number {
   const { operations, kills, stops, judged, unjudged, violations } = verdict;
   for (const [sort, count] of Object.entries(judged)) console.log(`${String(count).padStart(7)} judged: ${sort}`);
   for (const [kind, all] of Map.groupBy(violations, ({ kind }) => kind)) {
-    for (const { detail } of all.slice(0, MOST_SHOWN)) console.log(`${kind}: ${detail}`);
-    if (all.length > MOST_SHOWN) console.log(`${kind}: ${all.length - MOST_SHOWN} more`);
+    for (const { detail } of all.slice(0, MAX_SHOWN)) console.log(`${kind}: ${detail}`);
+    if (all.length > MAX_SHOWN) console.log(`${kind}: ${all.length - MAX_SHOWN} more`);
   }
   if (unjudged.length > 0) console.log(`the run proves too little, since it has no ${unjudged.join(", no ")}`);
   if (kept) console.log(`the history is in ${kept}`);

@@ -4,7 +4,7 @@ import { byteLength, MAX_BODY } from "../platform/limits.ts";
 import { encodeValue } from "../store/encoding.ts";
 import { byPosition } from "../threads/messages.ts";
 import { GLOBAL } from "../threads/thread.ts";
-import { Flaw } from "./import_error.ts";
+import { ImportError } from "./import_error.ts";
 import { type Item, type ItemOf, MAX_SEQ } from "./format.ts";
 import type { Archived } from "./history.ts";
 import type { Spool } from "./spool.ts";
@@ -57,10 +57,10 @@ export class Contents {
     this.#now = now;
   }
 
-  /** Takes the next record, or throws a {@link Flaw} on its line. */
+  /** Takes the next record, or throws a {@link ImportError} on its line. */
   add(item: Item, line: () => number): void {
     const complaint = this.#take(item);
-    if (complaint) throw new Flaw(line(), complaint);
+    if (complaint) throw new ImportError(line(), complaint);
   }
 
   /** Ends the thread that is being added. */

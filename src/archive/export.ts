@@ -1,8 +1,8 @@
-import { listAliases } from "../agents/identity/pane_names.ts";
+import { listPaneNames } from "../agents/identity/pane_names.ts";
 import { readPolicy } from "../agents/registry/policy.ts";
 import { listAgents } from "../agents/registry/records.ts";
 import { readHolds } from "../leases/lease_store.ts";
-import { hasExpired, listMentions, readLetter } from "../mentions/outbox.ts";
+import { hasExpired, listMentions, readMentionBody } from "../mentions/outbox.ts";
 import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";
 import type { Key, Reader } from "../store/table.ts";
@@ -59,13 +59,13 @@ async function takeSnapshot(reader: Reader, env: Env): Promise<Snapshot> {
   }
   const state: Item[] = [];
   for (const agent of await listAgents(reader, readPolicy(env))) state.push({ ...agent, type: "agent" });
-  for (const alias of await listAliases(reader)) state.push({ ...alias, type: "alias" });
+  for (const alias of await listPaneNames(reader)) state.push({ ...alias, type: "alias" });
   for (const { tie, ...hold } of await readHolds(reader, env)) {
     state.push({ ...hold, type: "hold", whileAlive: tie && { processes: tie.processes, agent: tie.record?.id } });
   }
   for (const ask of await openAsks(reader)) state.push({ ...ask, type: "ask" });
   for (const mention of await listMentions(reader)) {
-    const letter = await readLetter(reader, mention);
+    const letter = await readMentionBody(reader, mention);
     if (letter && !hasExpired(mention, reader.now)) state.push({ ...letter, ...mention, type: "mention" });
   }
   const linked = new Set((await allLinks(reader)).map((link) => link.thread));

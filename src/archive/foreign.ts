@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { MAX_BODY, MAX_NAME } from "../platform/limits.ts";
 import { KINDS } from "../threads/message.ts";
 import { byPosition } from "../threads/messages.ts";
-import { checked, Flaw, type Path } from "./import_error.ts";
+import { checked, ImportError, type Path } from "./import_error.ts";
 import { type Item, limitedText, SEQ, THREAD_ID, TIME } from "./format.ts";
 
 const YEAR_9999 = 253_402_300_799;
@@ -24,7 +24,7 @@ export function readForeign(text: string): { source: "bermuda" | "herdlet"; reco
   if (typeof document === "object" && "agents" in document) {
     return { source: "herdlet", records: readHerdlet(document.agents, lineOf) };
   }
-  throw new Flaw(lineOf([]), "it is not a muxbus export, a herdlet state file or a bermuda log");
+  throw new ImportError(lineOf([]), "it is not a muxbus export, a herdlet state file or a bermuda log");
 }
 
 function readBermuda(document: unknown, lineOf: (path: Path) => number): Located[] {
@@ -62,7 +62,7 @@ function readBermuda(document: unknown, lineOf: (path: Path) => number): Located
 
 function readHerdlet(agents: unknown, lineOf: (path: Path) => number): Located[] {
   if (typeof agents !== "object" || agents === null || Array.isArray(agents)) {
-    throw new Flaw(lineOf(["agents"]), "agents must be an object");
+    throw new ImportError(lineOf(["agents"]), "agents must be an object");
   }
   const name = v.pipe(limitedText(MAX_NAME), v.nonEmpty("is empty"));
   const field = v.nullish(limitedText(MAX_BODY), null);
@@ -90,7 +90,7 @@ function parseDocument(text: string): unknown {
     const errors: ParseError[] = [];
     unlessTooDeep(() => parseTree(text, errors, { disallowComments: true }));
     const offset = Math.min(errors[0]?.offset ?? 0, text.trimEnd().length);
-    throw new Flaw(lineAt(text, offset), "it is not valid JSON");
+    throw new ImportError(lineAt(text, offset), "it is not valid JSON");
   }
 }
 

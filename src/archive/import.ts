@@ -23,7 +23,7 @@ const RECEIPTS: Table<[digest: string], Receipt> = { name: "import" };
 const BATCH = 100;
 const BATCH_BYTES = 250_000;
 // A counter moves by one at a time, and other writers wait meanwhile.
-const MOST_RAISED = 10_000_000;
+const MAX_RAISED = 10_000_000;
 
 /** How many records of each type met each fate. */
 export type FateCounts = Record<Fate, Partial<Record<StateItem["type"] | "thread" | "message", number>>>;
@@ -66,12 +66,12 @@ export async function importArchive(store: Store, env: Env, archive: Archive): P
 
 /** Raises the bus's seq to the file's. If it was 0 and nobody takes one meanwhile, the file's seqs are all free. */
 async function openReceipt(store: Store, { digest, contents: { lastSeq } }: Archive): Promise<Receipt> {
-  for (let reserved = 0;; reserved += MOST_RAISED) {
+  for (let reserved = 0;; reserved += MAX_RAISED) {
     const receipt = await store.transact(async (tx) => {
       const known = await tx.get(RECEIPTS, [digest]);
       if (known) return known;
       const before = tx.counter("seq");
-      for (let seq = before; seq < Math.min(lastSeq, before + MOST_RAISED);) seq = tx.next("seq");
+      for (let seq = before; seq < Math.min(lastSeq, before + MAX_RAISED);) seq = tx.next("seq");
       if (tx.counter("seq") < lastSeq) return undefined;
       const restores = before === reserved;
       const receipt = { restores, floor: restores ? 0 : tx.counter("seq"), applied: 0 };

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { firstChars } from "../platform/text.ts";
 
 /** What is wrong with a file, and on which line. */
-export class Flaw extends Error {
+export class ImportError extends Error {
   readonly line: number;
 
   constructor(line: number, message: string) {
@@ -14,7 +14,7 @@ export class Flaw extends Error {
 /** The keys that lead to a value in a JSON document. */
 export type Path = (string | number)[];
 
-/** `value` as `schema` reads it. Otherwise throws a {@link Flaw} on the line that `lineOf` gives for the bad part. */
+/** `value` as `schema` reads it. Otherwise throws a {@link ImportError} on the line that `lineOf` gives for the bad part. */
 export function checked<T>(schema: v.GenericSchema<unknown, T>, value: unknown, lineOf: (path: Path) => number): T {
   const result = v.safeParse(schema, value, { abortEarly: true });
   if (result.success) return result.output;
@@ -27,5 +27,5 @@ export function checked<T>(schema: v.GenericSchema<unknown, T>, value: unknown, 
       issue.expected?.replace(/"null"/, "null") ?? "a whole number"
     }`
     : issue.message;
-  throw new Flaw(lineOf(path), `${firstChars(path.join("."), 80) || "it"} ${complaint}`);
+  throw new ImportError(lineOf(path), `${firstChars(path.join("."), 80) || "it"} ${complaint}`);
 }

@@ -1,11 +1,11 @@
-import { findAlias, saveAlias } from "../agents/identity/pane_names.ts";
+import { findPaneName, savePaneName } from "../agents/identity/pane_names.ts";
 import { journalEnd } from "../agents/registry/journal.ts";
 import { isExpired } from "../agents/registry/policy.ts";
 import { findAgent, restoreAgent } from "../agents/registry/records.ts";
 import { endingOf } from "../leases/ending.ts";
 import { waitingFor } from "../leases/lease.ts";
 import { readLeases, saveHold } from "../leases/lease_store.ts";
-import { hasExpired, LETTERS, rereadMention, saveMention } from "../mentions/outbox.ts";
+import { hasExpired, MENTION_BODIES, rereadMention, saveMention } from "../mentions/outbox.ts";
 import type { Env } from "../platform/env.ts";
 import type { Transaction } from "../store/table.ts";
 import { ANSWERS, findAnswer, findAsk, saveAsk } from "../threads/asks.ts";
@@ -79,8 +79,8 @@ async function importAgent(tx: Transaction, job: StateJob, { type: _, ...agent }
 
 async function importAlias(tx: Transaction, { type: _, ...alias }: ItemOf<"alias">): Promise<Fate> {
   // Whichever run of the server it is from, the name that is here stays.
-  if (await findAlias(tx, { ...alias.place, instance: "" })) return "present";
-  saveAlias(tx, alias);
+  if (await findPaneName(tx, { ...alias.place, instance: "" })) return "present";
+  savePaneName(tx, alias);
   return "added";
 }
 
@@ -127,8 +127,8 @@ async function importMention(tx: Transaction, job: StateJob, item: ItemOf<"menti
   if (seq !== undefined && await rereadMention(tx, { ...mention, seq })) return "present";
   // On a bus that is in use, what a file holds is history, and nobody is told of it.
   if (!job.restores || seq !== item.seq || hasExpired(mention, tx.now)) return "skipped";
-  const readers = ((await tx.get(LETTERS, [seq]))?.readers ?? 0) + 1;
-  tx.set(LETTERS, [seq], { seq, thread, author, body, readers });
+  const readers = ((await tx.get(MENTION_BODIES, [seq]))?.readers ?? 0) + 1;
+  tx.set(MENTION_BODIES, [seq], { seq, thread, author, body, readers });
   saveMention(tx, mention);
   return "added";
 }

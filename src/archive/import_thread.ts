@@ -1,6 +1,6 @@
 import type { Policy } from "../agents/registry/policy.ts";
 import { listAgents, saveMemory } from "../agents/registry/records.ts";
-import { MOST_EVENTS } from "../agents/registry/session_memory.ts";
+import { MAX_EVENTS } from "../agents/registry/session_memory.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
 import { findThread, replaceThread } from "../threads/catalog.ts";
@@ -97,7 +97,7 @@ async function hasNews(steps: AsyncIterable<Step>): Promise<boolean> {
  * owed the events that this takes it past.
  */
 async function markHeard(tx: Transaction, policy: Policy, from: Thread, to: Thread, imported: number): Promise<void> {
-  const newest = await readMessages(tx, from, "event", { from: [0, 0], limit: MOST_EVENTS, reverse: true });
+  const newest = await readMessages(tx, from, "event", { from: [0, 0], limit: MAX_EVENTS, reverse: true });
   for (const agent of await listAgents(tx, policy)) {
     const { memory } = agent;
     if (!memory?.heard) continue;
@@ -106,7 +106,7 @@ async function markHeard(tx: Transaction, policy: Policy, from: Thread, to: Thre
     const heard = Math.max((to.ordinals.event ?? 0) - behind, imported);
     const unheard = newest.slice(0, Math.max(behind, 0));
     const passed = unheard.slice((to.ordinals.event ?? 0) - heard).map(({ at, seq }): Position => [at, seq]);
-    const owed = [...passed, ...memory.owed?.[to.generation] ?? []].slice(0, MOST_EVENTS);
+    const owed = [...passed, ...memory.owed?.[to.generation] ?? []].slice(0, MAX_EVENTS);
     saveMemory(tx, agent, {
       ...memory,
       heard: { ...memory.heard, [to.generation]: heard },

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { Flaw } from "./import_error.ts";
+import { ImportError } from "./import_error.ts";
 
 /** The most bytes in a line, and in a file that has to be read whole. */
 export const MAX_DOCUMENT: number = 64 * 1024 * 1024;
@@ -24,7 +24,7 @@ export function* readLines(source: ByteSource): Generator<string, void> {
     try {
       return decoder.decode(bytes);
     } catch {
-      throw new Flaw(line, "it is not UTF-8 text");
+      throw new ImportError(line, "it is not UTF-8 text");
     }
   };
   for (let buffer, read; (read = source.readSync(buffer = new Uint8Array(CHUNK))) !== null;) {
@@ -33,7 +33,7 @@ export function* readLines(source: ByteSource): Generator<string, void> {
       // A copy, or each short read from a pipe would keep a whole buffer.
       parts.push(end < 0 ? rest.slice() : rest.subarray(0, end));
       size += end < 0 ? rest.length : end;
-      if (size > MAX_DOCUMENT) throw new Flaw(line, "it is over the limit of 64 MiB");
+      if (size > MAX_DOCUMENT) throw new ImportError(line, "it is over the limit of 64 MiB");
       if (end < 0) break;
       yield take();
       rest = rest.subarray(end + 1);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { BusError } from "../platform/errors.ts";
 import { Contents } from "./contents.ts";
-import { checked, Flaw } from "./import_error.ts";
+import { checked, ImportError } from "./import_error.ts";
 import { readForeign } from "./foreign.ts";
 import { EXPORT_VERSION, itemSchema } from "./format.ts";
 import { type ByteSource, MAX_DOCUMENT, readLines } from "./lines.ts";
@@ -31,13 +31,13 @@ export function parseArchive(input: ByteSource, name: string, spool: Spool, now:
   })();
   try {
     const first = lines.next().value;
-    if (!first) throw new Flaw(1, "the file is empty");
+    if (!first) throw new ImportError(1, "the file is empty");
     const read = isRecord(first) ? readExport : readDocument;
     const source = read(first, lines, contents);
     contents.finish();
     return { source, digest: hash.digest("hex"), contents };
   } catch (error) {
-    if (!(error instanceof Flaw)) throw error;
+    if (!(error instanceof ImportError)) throw error;
     throw new BusError("bad_file", `${name}, line ${error.line}: ${error.message}`, {
       hint: "nothing was imported",
       details: { line: error.line },
@@ -61,25 +61,25 @@ function isRecord({ text }: Line): boolean {
 function readExport(first: Line, rest: Iterable<Line>, contents: Contents): Archive["source"] {
   const schema = itemSchema();
   const { type, version } = parseLine(first) as Record<string, unknown>;
-  if (type !== "muxbus-export") throw new Flaw(first.number, "the export's header line is missing");
+  if (type !== "muxbus-export") throw new ImportError(first.number, "the export's header line is missing");
   if (typeof version === "number" && version > EXPORT_VERSION) {
-    throw new Flaw(first.number, `the export has version ${version}, which needs a newer muxbus`);
+    throw new ImportError(first.number, `the export has version ${version}, which needs a newer muxbus`);
   }
   const header = checked(schema, parseLine(first), () => first.number);
   contents.add(header, () => first.number);
   let [records, last, ended] = [0, first.number, false];
   for (const line of rest) {
     last = line.number;
-    if (ended) throw new Flaw(last, "it comes after the end line");
+    if (ended) throw new ImportError(last, "it comes after the end line");
     const item = checked(schema, parseLine(line), () => last);
-    if (item.type === "muxbus-export") throw new Flaw(last, "it is a second header");
+    if (item.type === "muxbus-export") throw new ImportError(last, "it is a second header");
     if (item.type !== "end") {
       contents.add(item, () => last);
       records++;
     } else if (item.records === records) ended = true;
-    else throw new Flaw(last, `the end line counts ${item.records} records, but there are ${records}`);
+    else throw new ImportError(last, `the end line counts ${item.records} records, but there are ${records}`);
   }
-  if (!ended) throw new Flaw(last, "the export is cut short: it has no end line");
+  if (!ended) throw new ImportError(last, "the export is cut short: it has no end line");
   return "muxbus";
 }
 
@@ -87,7 +87,7 @@ function parseLine({ text, number }: Line): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new Flaw(number, "it is not valid JSON");
+    throw new ImportError(number, "it is not valid JSON");
   }
 }
 
@@ -97,7 +97,7 @@ function readDocument(first: Line, rest: Iterable<Line>, contents: Contents): Ar
   for (const line of rest) {
     text += "\n".repeat(line.number - last) + line.text;
     last = line.number;
-    if (text.length > MAX_DOCUMENT) throw new Flaw(last, "it is no muxbus export, and over the limit of 64 MiB");
+    if (text.length > MAX_DOCUMENT) throw new ImportError(last, "it is no muxbus export, and over the limit of 64 MiB");
   }
   const { source, records } = readForeign(text);
   for (const { item, line } of records) contents.add(item, line);

@@ -1,4 +1,4 @@
-import type { Sighting } from "../agents/registry/overview.ts";
+import type { AgentRow } from "../agents/registry/overview.ts";
 import { waitingFor } from "../leases/lease.ts";
 import { type Panel, shownAgents, shownAsks, shownHolds, shownMessages, type Size, type State } from "./state.ts";
 
@@ -86,7 +86,7 @@ export function onChange(before: State, change: Partial<State>, size: Size): Sta
 }
 
 /** The agents whose rows are on the screen. */
-export function agentsInView(state: State, size: Size): Sighting[] {
+export function agentsInView(state: State, size: Size): AgentRow[] {
   return shownAgents(state).slice(state.agentTop, state.agentTop + Math.max(0, layOut(state, size).heights.agents));
 }
 

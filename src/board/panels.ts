@@ -1,5 +1,5 @@
 import { formatIdentity } from "../agents/identity/identity.ts";
-import type { Sighting } from "../agents/registry/overview.ts";
+import type { AgentRow } from "../agents/registry/overview.ts";
 import { stateStyle } from "../agents/registry/state_style.ts";
 import { type Hold, waitingFor } from "../leases/lease.ts";
 import { describeElapsed, describeExpiry } from "../leases/wording.ts";
@@ -130,7 +130,7 @@ function optional(text: string, width: number): Line {
   return width > 0 ? [GAP, ...fit([span(text, "dim")], width)] : [];
 }
 
-function whereOf({ info, place }: Sighting): string {
+function whereOf({ info, place }: AgentRow): string {
   return info?.where ?? place?.id ?? "";
 }
 

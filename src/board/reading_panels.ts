@@ -7,7 +7,7 @@ import { fit, type Line, lineWidth, span, wrap } from "./line.ts";
 import { type Box, column, type Content, emptyPanel } from "./panels.ts";
 import { shownMessages, type State } from "./state.ts";
 
-const MOST_CHARACTERS = 2000;
+const MAX_CHARACTERS = 2000;
 
 /** The chosen thread, with its newest message at the bottom. */
 export function threadPanel(state: State, { width, height }: Box): Content {
@@ -56,7 +56,7 @@ function messageRows(message: Message, nameWidth: number, width: number, most: n
     span("  "),
   ];
   const resource = message.resource ? [span(`${message.resource} `, "yellow")] : [];
-  const body = [...resource, ...withMentions(collapse(messageText(message).slice(0, MOST_CHARACTERS)))];
+  const body = [...resource, ...withMentions(collapse(messageText(message).slice(0, MAX_CHARACTERS)))];
   const indent = [span(" ".repeat(lineWidth(head)))];
   return wrap(body, width - lineWidth(head), most).map((row, index) => [...(index === 0 ? head : indent), ...row]);
 }

@@ -1,5 +1,5 @@
 import { formatIdentity } from "../agents/identity/identity.ts";
-import type { Sighting } from "../agents/registry/overview.ts";
+import type { AgentRow } from "../agents/registry/overview.ts";
 import { grants, type Hold, type Leases } from "../leases/lease.ts";
 import type { Message } from "../threads/message.ts";
 import type { Thread } from "../threads/thread.ts";
@@ -13,7 +13,7 @@ export interface Size {
 /** What the bus holds, as last read. */
 export interface Data {
   /** Absent until the first read. */
-  agents?: Sighting[];
+  agents?: AgentRow[];
   leases: Leases;
   asks: Message[];
   threads: Thread[];
@@ -80,7 +80,7 @@ export function initialState(view: State["view"], thread: string, now: number): 
 }
 
 /** The agents that pass the filter. */
-export function shownAgents({ agents = [], filter }: State): Sighting[] {
+export function shownAgents({ agents = [], filter }: State): AgentRow[] {
   return agents.filter((agent) => passes(filter, agent.id, agent.state, agent.agent, agent.message, agent.info?.where));
 }
 
@@ -101,7 +101,7 @@ export function shownMessages({ log, thread, filter }: State): Message[] {
 }
 
 /** The selected agent, if any is on show. */
-export function selectedAgent(state: State): Sighting | undefined {
+export function selectedAgent(state: State): AgentRow | undefined {
   return shownAgents(state).find(({ id }) => id === state.agent);
 }
 

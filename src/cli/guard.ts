@@ -1,5 +1,5 @@
 import { ownHolders } from "../agents/identity/own_holders.ts";
-import { describeBarriers, findBarriers, queueCommand } from "../leases/paths/guard.ts";
+import { describeConflicts, findConflicts, queueCommand } from "../leases/paths/guard.ts";
 import { runsInside } from "../leases/lease.ts";
 import { BusError } from "../platform/errors.ts";
 import { absolutePath } from "../platform/files.ts";
@@ -25,18 +25,18 @@ export default defineCommand({
     const paths = [...named, ...flags.staged ? await stagedFiles(env) : []];
     const holders = await ownHolders(store, env, flags.as);
     const editor = { holders, inside: runsInside(env) };
-    const barriers = await store.read((reader) => findBarriers(reader, env, editor, paths, "/"));
+    const conflicts = await store.read((reader) => findConflicts(reader, env, editor, paths, "/"));
     const now = store.now();
     if (flags.json) {
-      cli.json(barriers.map((one) => ({ path: one.path, hold: holdJson(one.hold), queue: queueCommand(one, now) })));
-    } else if (barriers.length > 0) {
-      write("stderr", `muxbus: ${describeBarriers(barriers, now)}\n`);
+      cli.json(conflicts.map((one) => ({ path: one.path, hold: holdJson(one.hold), queue: queueCommand(one, now) })));
+    } else if (conflicts.length > 0) {
+      write("stderr", `muxbus: ${describeConflicts(conflicts, now)}\n`);
       if (holders.length === 0) {
         cli.notice("this shell has no identity; if the claim is yours, set MUXBUS_ID=NAME or pass --as NAME");
-      } else if (barriers.some(({ hold }) => holders.some(({ name }) => name === hold.holder.name))) {
+      } else if (conflicts.some(({ hold }) => holders.some(({ name }) => name === hold.holder.name))) {
         cli.notice("a claim under your name was made in another shell or pane, which counts as another holder");
       }
     }
-    return barriers.length > 0 ? 1 : 0;
+    return conflicts.length > 0 ? 1 : 0;
   },
 });

@@ -5,7 +5,7 @@ import { VERSION } from "../platform/version.ts";
 import { busDir } from "../store/state_dir.ts";
 
 /** Who serves a socket. It stands in the socket's lock file, so that finding out wakes nobody. */
-export interface Nameplate {
+export interface DaemonInfo {
   version: string;
   /** The directory of its bus, which tells one store from another. */
   home: string;
@@ -23,22 +23,22 @@ export function startingPath(socket: string): string {
 }
 
 /** Says that this process serves `socket`. */
-export function putUpNameplate(socket: string, env: Env): void {
-  const nameplate: Nameplate = { version: VERSION, home: busDir(env), process: processRef(Deno.pid, env) };
-  Deno.writeTextFileSync(lockPath(socket), JSON.stringify(nameplate));
+export function writeDaemonInfo(socket: string, env: Env): void {
+  const daemonInfo: DaemonInfo = { version: VERSION, home: busDir(env), process: processRef(Deno.pid, env) };
+  Deno.writeTextFileSync(lockPath(socket), JSON.stringify(daemonInfo));
   Deno.writeTextFileSync(`${socket}.pid`, `${Deno.pid}\n`, { mode: 0o600 });
   removeIfPresent(startingPath(socket));
 }
 
 /** Removes the pid file. The lock file stays, since another daemon may be waiting for its lock. */
-export function takeDownNameplate(socket: string): void {
+export function removeDaemonInfo(socket: string): void {
   removeIfPresent(`${socket}.pid`);
 }
 
 /** The daemon of `socket`, if it is proved to be alive. */
-export function liveDaemon(socket: string, env: Env): Required<Nameplate> | undefined {
+export function liveDaemon(socket: string, env: Env): Required<DaemonInfo> | undefined {
   try {
-    const { version, home, process } = JSON.parse(readTextIfPresent(lockPath(socket)) ?? "") as Nameplate;
+    const { version, home, process } = JSON.parse(readTextIfPresent(lockPath(socket)) ?? "") as DaemonInfo;
     return process && probeProcess(process, env) === "alive" ? { version: String(version), home, process } : undefined;
   } catch {
     return undefined;

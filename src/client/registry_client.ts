@@ -25,7 +25,7 @@ const DAEMON_CHECK_MS = 2000;
 export type Params = Record<string, unknown>;
 
 /** A command's way to the registry: through the daemon on a socket that the user named, or else in this process. */
-export class Bus {
+export class RegistryClient {
   /** The registry of this process's own store. */
   readonly registry: Registry;
   /** The connection to the named daemon, if it answers. */
@@ -40,8 +40,8 @@ export class Bus {
   }
 
   /** Chooses the way. */
-  static async open(store: Store, env: Env, { path, named }: Address): Promise<Bus> {
-    return new Bus(openRegistry(store, env), path, named ? await Client.connect(path) : undefined);
+  static async open(store: Store, env: Env, { path, named }: Address): Promise<RegistryClient> {
+    return new RegistryClient(openRegistry(store, env), path, named ? await Client.connect(path) : undefined);
   }
 
   /** Whether the agents are those of this process's own store, and not of a daemon elsewhere. */

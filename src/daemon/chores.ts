@@ -1,11 +1,11 @@
-import { sweepAliases } from "../agents/identity/pane_names.ts";
+import { sweepPaneNames } from "../agents/identity/pane_names.ts";
 import { followDetected, refreshDetected } from "../agents/herdr_sync/sync.ts";
 import { sweepAgents } from "../agents/registry/records.ts";
 import type { Registry } from "../agents/registry/registry.ts";
 import { ScreenCheck } from "../agents/registry/screen_check.ts";
 import { readHolds, sweepDeadHolds } from "../leases/lease_store.ts";
-import { Courier } from "../mentions/retry_loop.ts";
-import { sweepExchanges } from "../mentions/pacing.ts";
+import { RetryLoop } from "../mentions/retry_loop.ts";
+import { sweepReplyCounts } from "../mentions/pacing.ts";
 import { MINUTE, SECOND } from "../platform/duration.ts";
 import { describeError } from "../platform/errors.ts";
 import { FileLock } from "../platform/file_lock.ts";
@@ -16,7 +16,7 @@ import { retireThreads } from "../threads/retire.ts";
 import { sweepTrash } from "../threads/trash.ts";
 import type { Log } from "./log.ts";
 import { Notifier } from "./notifier.ts";
-import type { Pulse } from "./store_watcher.ts";
+import type { StoreWatcher } from "./store_watcher.ts";
 
 /** Work that needs a clock. */
 interface Chore {
@@ -37,15 +37,15 @@ function regular(name: string, everyMs: number, work: () => Promise<unknown>): C
 function chores(registry: Registry): Chore[] {
   const { store, env, policy } = registry;
   const screens = new ScreenCheck(registry);
-  const courier = new Courier(store, env);
+  const retryLoop = new RetryLoop(store, env);
   const notifier = canNotify(env) ? new Notifier(registry) : undefined;
   return [
     ...(notifier ? [{ name: "notify", everyMs: SECOND, run: () => notifier.round() }] : []),
     { name: "free the leases of dead holders", everyMs: SECOND, run: () => sweepDeadHolds(store, env) },
     regular("free expired agents", policy.sweepEvery, async () => {
       while (await store.transact((tx) => sweepAgents(tx, policy)));
-      await store.transact(sweepAliases);
-      await store.transact(sweepExchanges);
+      await store.transact(sweepPaneNames);
+      await store.transact(sweepReplyCounts);
     }),
     regular("free removed threads", MINUTE, () => sweepTrash(store, Infinity)),
     {
@@ -57,21 +57,26 @@ function chores(registry: Registry): Chore[] {
     { name: "find the herdr server", everyMs: Infinity, run: () => refreshDetected({ store, env, policy }) },
     { name: "follow herdr's agents", everyMs: SECOND, run: () => followDetected({ store, env, policy }) },
     { name: "check silent agents' screens", everyMs: SECOND, run: () => screens.round() },
-    { name: "deliver mentions", everyMs: 0, run: () => courier.round() },
+    { name: "deliver mentions", everyMs: 0, run: () => retryLoop.round() },
   ];
 }
 
 /** Does each chore now and then at its own pace, until `signal` aborts. Of a bus's daemons on a host, one does. */
-export async function doChores(registry: Registry, pulse: Pulse, log: Log, signal: AbortSignal): Promise<void> {
+export async function doChores(
+  registry: Registry,
+  watcher: StoreWatcher,
+  log: Log,
+  signal: AbortSignal,
+): Promise<void> {
   const release = await new FileLock(`${busDir(registry.env)}/chores.lock`).acquire(Infinity);
-  await Promise.all(chores(registry).map((chore) => repeat(chore, pulse, log, signal)));
+  await Promise.all(chores(registry).map((chore) => repeat(chore, watcher, log, signal)));
   release?.();
 }
 
-async function repeat(chore: Chore, pulse: Pulse, log: Log, signal: AbortSignal): Promise<void> {
+async function repeat(chore: Chore, watcher: StoreWatcher, log: Log, signal: AbortSignal): Promise<void> {
   let lastFailure: string | undefined;
   while (!signal.aborted) {
-    const { change } = pulse;
+    const { change } = watcher;
     let failure: string | undefined;
     const more = await chore.run().catch((error: unknown) => {
       failure = describeError(error);
@@ -80,7 +85,7 @@ async function repeat(chore: Chore, pulse: Pulse, log: Log, signal: AbortSignal)
     if (failure && failure !== lastFailure) log(`could not ${chore.name}: ${failure}`);
     lastFailure = failure;
     await sleep(failure ? Math.max(chore.everyMs, SECOND) : chore.everyMs, signal);
-    const rest = more ? Math.min(chore.slackMs ?? 0, pulse.stillMs / 4) : Infinity;
+    const rest = more ? Math.min(chore.slackMs ?? 0, watcher.stillMs / 4) : Infinity;
     if (rest > 0) await sleep(rest, change);
   }
 }

@@ -6,7 +6,7 @@ import { BusError } from "../platform/errors.ts";
 import { ifInTime } from "../platform/in_time.ts";
 import { MAX_LINE, tooLarge } from "../platform/limits.ts";
 import { receiveLines, TOO_LONG } from "../client/lines.ts";
-import { MAX_BACKLOG, Outlet } from "./line_writer.ts";
+import { LineWriter, MAX_BACKLOG } from "./line_writer.ts";
 import { parseRequest, type Request, wireError } from "../client/protocol.ts";
 
 const PROBE_EVERY_MS = 2000;
@@ -17,30 +17,30 @@ type Lines = AsyncIterator<string | typeof TOO_LONG>;
 
 /** Answers one client's requests in order, until it leaves. */
 export async function serveConnection(connection: Deno.Conn, registry: Registry): Promise<void> {
-  const outlet = new Outlet(connection);
+  const writer = new LineWriter(connection);
   const lines: Lines = receiveLines(connection, MAX_LINE);
   try {
     for (let next = await lines.next(); !next.done; next = await lines.next()) {
       const request = next.value === TOO_LONG ? undefined : parseRequest(next.value);
       if (request?.method === "subscribe") {
-        if (await stream(request, lines, outlet, registry)) return;
-      } else if (request) outlet.send(await answer(request, outlet, registry));
-      else if (next.value === TOO_LONG) outlet.send({ error: wireError(tooLarge("the line", MAX_LINE)) });
-      else outlet.send({ error: { code: "bad_json" } });
-      await outlet.flushed();
+        if (await stream(request, lines, writer, registry)) return;
+      } else if (request) writer.send(await answer(request, writer, registry));
+      else if (next.value === TOO_LONG) writer.send({ error: wireError(tooLarge("the line", MAX_LINE)) });
+      else writer.send({ error: { code: "bad_json" } });
+      await writer.flushed();
     }
   } finally {
-    await ifInTime(outlet.flushed(), FAREWELL_MS);
-    outlet.close();
+    await ifInTime(writer.flushed(), FAREWELL_MS);
+    writer.close();
   }
 }
 
-async function answer({ id, method, params }: Request, outlet: Outlet, registry: Registry): Promise<unknown> {
+async function answer({ id, method, params }: Request, writer: LineWriter, registry: Registry): Promise<unknown> {
   // A wait with no timeout must not outlive its client for ever.
-  const probing = method === "wait" ? setInterval(() => void outlet.probe(), PROBE_EVERY_MS) : undefined;
+  const probing = method === "wait" ? setInterval(() => void writer.probe(), PROBE_EVERY_MS) : undefined;
   try {
     if (!isMethod(method)) throw new BusError("unknown_method", "unknown method");
-    return { id, result: await callMethod(registry, method, params, outlet.broken) };
+    return { id, result: await callMethod(registry, method, params, writer.broken) };
   } catch (error) {
     return { id, error: wireError(error) };
   } finally {
@@ -49,21 +49,21 @@ async function answer({ id, method, params }: Request, outlet: Outlet, registry:
 }
 
 /** Sends events until the subscription ends. Returns false if it was refused, which leaves the connection usable. */
-async function stream({ id, params }: Request, lines: Lines, outlet: Outlet, registry: Registry): Promise<boolean> {
+async function stream({ id, params }: Request, lines: Lines, writer: LineWriter, registry: Registry): Promise<boolean> {
   const ended = Promise.withResolvers<void>();
   let open = true;
   const fail = (error: unknown): void => {
-    if (open) outlet.send({ id, error: wireError(error) });
+    if (open) writer.send({ id, error: wireError(error) });
     open = false;
     ended.resolve();
   };
   try {
     const stop = await subscribe(registry, subscribeParams(params), {
-      onStart: () => outlet.send({ id, result: { type: "subscribed" } }),
+      onStart: () => writer.send({ id, result: { type: "subscribed" } }),
       onEvent: (event) => {
-        if (open) outlet.send(event);
-        if (!open || outlet.backlog <= MAX_BACKLOG) return;
-        outlet.discard();
+        if (open) writer.send(event);
+        if (!open || writer.backlog <= MAX_BACKLOG) return;
+        writer.discard();
         fail(new BusError("too_slow", "over 8 MiB of events went unread", { hint: "subscribe again" }));
       },
       onError: fail,

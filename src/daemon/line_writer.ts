@@ -6,7 +6,7 @@ export const MAX_BACKLOG: number = 8 * 1024 * 1024;
 const encoder = new TextEncoder();
 
 /** Writes JSON lines to a connection in order, without ever holding up the sender. */
-export class Outlet {
+export class LineWriter {
   readonly #connection: Deno.Conn;
   readonly #broken = new AbortController();
   #queue: Uint8Array[] = [];

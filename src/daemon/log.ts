@@ -5,7 +5,7 @@ import { firstChars, oneLine } from "../platform/text.ts";
 /** The log is renamed to `daemon.log.1`, replacing the last one, when it reaches this size. */
 export const MAX_LOG_BYTES: number = 256 * 1024;
 
-const LONGEST_LINE = 2000;
+const MAX_LINE = 2000;
 
 /** Takes one line for the daemon's log. */
 export type Log = (text: string) => void;
@@ -16,7 +16,7 @@ export function openLog(directory: string): Log {
   return (text) => {
     try {
       if ((statIfPresent(path)?.size ?? 0) >= MAX_LOG_BYTES) Deno.renameSync(path, `${path}.1`);
-      const line = `${formatRfc3339(Date.now())} [${Deno.pid}] ${oneLine(firstChars(text, LONGEST_LINE))}\n`;
+      const line = `${formatRfc3339(Date.now())} [${Deno.pid}] ${oneLine(firstChars(text, MAX_LINE))}\n`;
       Deno.writeTextFileSync(path, line, { append: true, mode: 0o600 });
     } catch {
       // A full disk is no reason to stop serving.

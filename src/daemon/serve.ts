@@ -8,8 +8,8 @@ import type { Store } from "../store/store.ts";
 import { doChores } from "./chores.ts";
 import { serveConnection } from "./connection.ts";
 import { type Log, openLog } from "./log.ts";
-import { Pulse } from "./store_watcher.ts";
-import { type Seat, takeSeat } from "./socket_lock.ts";
+import { StoreWatcher } from "./store_watcher.ts";
+import { lockSocket, type SocketLock } from "./socket_lock.ts";
 
 const SELF_CHECK_MS = 2000;
 const ACCEPT_RETRY_MS = 100;
@@ -30,26 +30,28 @@ export async function serve(store: Store, { env, socket, signal, onListening }: 
   // A store that cannot be used is refused before any client is let in.
   await store.read(() => {});
   const log = openLog(busDir(env));
-  const seat = await takeSeat(socket, env);
+  const socketLock = await lockSocket(socket, env);
   const stopped = new AbortController();
   try {
     log(`muxbus ${VERSION} listens on ${socket}`);
     onListening();
-    void accept(seat, registry, log, stopped.signal);
-    const pulse = new Pulse();
-    void pulse.run(store, stopped.signal);
-    doChores(registry, pulse, log, stopped.signal).catch((error: unknown) => log(`no chores: ${describeError(error)}`));
-    log(`stopping: ${await reasonToStop(seat, pulse, signal)}`);
+    void accept(socketLock, registry, log, stopped.signal);
+    const watcher = new StoreWatcher();
+    void watcher.run(store, stopped.signal);
+    doChores(registry, watcher, log, stopped.signal).catch((error: unknown) =>
+      log(`no chores: ${describeError(error)}`)
+    );
+    log(`stopping: ${await reasonToStop(socketLock, watcher, signal)}`);
   } finally {
     stopped.abort();
-    seat.leave();
+    socketLock.leave();
   }
 }
 
-async function accept(seat: Seat, registry: Registry, log: Log, stopped: AbortSignal): Promise<void> {
+async function accept(socketLock: SocketLock, registry: Registry, log: Log, stopped: AbortSignal): Promise<void> {
   while (!stopped.aborted) {
     try {
-      serveConnection(await seat.listener.accept(), registry)
+      serveConnection(await socketLock.listener.accept(), registry)
         .catch((error: unknown) => log(`dropped a client: ${describeError(error)}`));
     } catch (error) {
       // Out of file descriptors, most likely: some client will leave.
@@ -59,11 +61,11 @@ async function accept(seat: Seat, registry: Registry, log: Log, stopped: AbortSi
   }
 }
 
-async function reasonToStop(seat: Seat, pulse: Pulse, signal: AbortSignal): Promise<string> {
+async function reasonToStop(socketLock: SocketLock, watcher: StoreWatcher, signal: AbortSignal): Promise<string> {
   while (true) {
     await sleep(SELF_CHECK_MS, signal);
     if (signal.aborted) return describeError(signal.reason);
-    if (hasCode(pulse.failure, "store_removed", "store_newer")) return pulse.failure.message;
-    if (!seat.isIntact()) return "its socket was removed";
+    if (hasCode(watcher.failure, "store_removed", "store_newer")) return watcher.failure.message;
+    if (!socketLock.isIntact()) return "its socket was removed";
   }
 }

@@ -6,13 +6,13 @@ import { probeProcess, type ProcessRef } from "../platform/process/processes.ts"
 import { sleep } from "../platform/timers.ts";
 import { isListening, listenSocket } from "../platform/unix_socket.ts";
 import { untilStarted } from "../client/autostart.ts";
-import { isOutdated, liveDaemon, lockPath, putUpNameplate, takeDownNameplate } from "../client/daemon_info.ts";
+import { isOutdated, liveDaemon, lockPath, removeDaemonInfo, writeDaemonInfo } from "../client/daemon_info.ts";
 
 const LOCK_WAIT_MS = 1000;
 const STOP_WAIT_MS = 3000;
 
 /** The sole right to serve a socket. */
-export interface Seat {
+export interface SocketLock {
   listener: Deno.Listener;
   /** Whether the socket's path still leads here. */
   isIntact(): boolean;
@@ -21,7 +21,7 @@ export interface Seat {
 }
 
 /** Becomes the daemon of `socket`, in place of an older release or a dead one. Throws `already_running`. */
-export async function takeSeat(socket: string, env: Env): Promise<Seat> {
+export async function lockSocket(socket: string, env: Env): Promise<SocketLock> {
   const running = liveDaemon(socket, env);
   if (running && (isOutdated(running.version) || !statIfPresent(socket))) await stopProcess(running.process, env);
   else if (running) throw alreadyRunning(socket);
@@ -29,7 +29,7 @@ export async function takeSeat(socket: string, env: Env): Promise<Seat> {
   const inode = Deno.statSync(socket).ino;
   const isIntact = (): boolean => statIfPresent(socket)?.ino === inode;
   try {
-    putUpNameplate(socket, env);
+    writeDaemonInfo(socket, env);
   } catch (error) {
     removeIfPresent(socket);
     throw new BusError("cannot_listen", `cannot listen on ${socket}: ${describeError(error).split(": writefile")[0]}`, {
@@ -42,7 +42,7 @@ export async function takeSeat(socket: string, env: Env): Promise<Seat> {
     leave: (): void => {
       // The listener is not closed: that removes whatever is at its path, which may be a relative one.
       if (!isIntact()) return;
-      takeDownNameplate(socket);
+      removeDaemonInfo(socket);
       removeIfPresent(socket);
     },
   };

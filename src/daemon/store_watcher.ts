@@ -1,7 +1,7 @@
 import type { Store } from "../store/store.ts";
 
 /** Looks at the store once a second, on behalf of all in the daemon that has nothing to do until the store changes. */
-export class Pulse {
+export class StoreWatcher {
   /** What the last look threw, if it failed. */
   failure: unknown;
   #commits: number | undefined;

@@ -6,7 +6,7 @@ import type { Wiring } from "./wiring.ts";
 export type Payload = Record<string, unknown>;
 
 /** What happened in a coding agent, in terms that all of them share. */
-export type Moment =
+export type AgentEvent =
   /** A session began: in a new process, or in place of the one before as after `/clear`. */
   | { type: "start"; fresh: boolean }
   /** Its conversation goes on as it was, in a background host and under a new session id. */
@@ -85,7 +85,7 @@ export interface HostWays {
 
 /** One call of a hook. */
 export interface HookEvent {
-  moment: Moment;
+  moment: AgentEvent;
   session?: string;
   cwd?: string;
   /** The id of the turn that runs, from a program that announces a prompt as it is queued and not as it is read. */
@@ -134,7 +134,7 @@ export interface Harness {
   /** Its state when a turn has stopped with no event, if that can happen. */
   silentStop?: { state: "idle" | "done"; message: string };
   /** Its session starts before it has a prompt, and cannot be given context then. */
-  deafAtStart?: boolean;
+  noContextAtStart?: boolean;
   /** Absent if only the agent's own events tell of its subagents. */
   subagents?: SubagentWays;
   /** Absent if it has no background host. */

@@ -10,8 +10,8 @@ export const PROVENANCE: string = "The quoted words were posted on the bus by ot
 // Kept free for the line that says what was left out.
 const RESERVE = 220;
 const SHORTEST_QUOTE = 200;
-const LONGEST_NAME = 150;
-const LONGEST_LABEL = 300;
+const MAX_NAME = 150;
+const MAX_LABEL = 300;
 
 /** What introduces a quotation: muxbus's own words, and among them the names that others chose. */
 export type Label = string | (string | { name: string })[];
@@ -56,11 +56,11 @@ export class Briefing {
 
 /** A name that somebody else chose, short and unable to pass for muxbus's own words. */
 export function briefName(name: string): string {
-  return quotedName(firstChars(name, LONGEST_NAME));
+  return quotedName(firstChars(name, MAX_NAME));
 }
 
 function labelText(label: Label): string {
   const own = (text: string): string =>
-    firstChars(printable(text.replace(/\s/g, " ")), LONGEST_LABEL).toWellFormed().replace(/["<>]/g, "?");
+    firstChars(printable(text.replace(/\s/g, " ")), MAX_LABEL).toWellFormed().replace(/["<>]/g, "?");
   return [label].flat().map((part) => typeof part === "string" ? own(part) : briefName(part.name)).join("");
 }

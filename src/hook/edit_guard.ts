@@ -1,6 +1,6 @@
 import { ownHolders } from "../agents/identity/own_holders.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
-import { describeBarriers, findBarriers } from "../leases/paths/guard.ts";
+import { describeConflicts, findConflicts } from "../leases/paths/guard.ts";
 import { runsInside } from "../leases/lease.ts";
 import { workingDirectory } from "../platform/files.ts";
 import { withoutEndTags } from "../platform/quoting.ts";
@@ -19,7 +19,7 @@ export async function guardEdit(
   const editor = { holders, inside: runsInside(env) };
   const cwd = event.cwd ?? workingDirectory() ?? "/";
   const paths = await Promise.all(named.map((path) => harness.editedFile?.(path, { payload, cwd, env }) ?? path));
-  const barriers = await store.read((reader) => findBarriers(reader, env, editor, paths, cwd));
-  if (barriers.length === 0) return undefined;
-  return { type: "deny", text: withoutEndTags(`muxbus: ${describeBarriers(barriers, store.now())}`) };
+  const conflicts = await store.read((reader) => findConflicts(reader, env, editor, paths, cwd));
+  if (conflicts.length === 0) return undefined;
+  return { type: "deny", text: withoutEndTags(`muxbus: ${describeConflicts(conflicts, store.now())}`) };
 }

@@ -8,8 +8,8 @@ import type { HookEvent } from "../harnesses/harness.ts";
 import { currentPane, samePane } from "../panes/pane.ts";
 import type { Env } from "../platform/env.ts";
 import type { Reader } from "../store/table.ts";
-import { judgeStanding, knownStanding, type Standing } from "./session_role.ts";
-import type { Whereabouts } from "./location.ts";
+import { judgeRole, knownRole, type SessionRole } from "./session_role.ts";
+import type { HookLocation } from "./location.ts";
 
 const SHORT_ID = 8;
 
@@ -25,64 +25,64 @@ export interface Call {
 }
 
 /** Whom a hook call speaks for. */
-export interface Speaker {
+export interface HookAgent {
   id: string;
   agent: Agent | undefined;
-  standing: Exclude<Standing, "stranger">;
+  role: Exclude<SessionRole, "stranger">;
   /** Where to record it, when that was looked up. Otherwise the record stays where it is. */
-  whereabouts?: Pick<Whereabouts, "place" | "workspace" | "process" | "host">;
+  hookLocation?: Pick<HookLocation, "place" | "workspace" | "process" | "host">;
   /** The agent whose variables it inherited, which should remember it as a stranger. */
   mistakenFor?: Agent;
 }
 
-/** The speaker is not known without {@link Whereabouts}. */
-export const LOOK_CLOSER: unique symbol = Symbol("look closer");
+/** The speaker is not known without {@link HookLocation}. */
+export const NEEDS_LOCATION: unique symbol = Symbol("look closer");
 
 /** Finds the record that an event belongs to. Undefined if nothing names it. */
-export async function findSpeaker(
+export async function findHookAgent(
   reader: Reader,
   call: Call,
-  whereabouts: Whereabouts | undefined,
-): Promise<Speaker | typeof LOOK_CLOSER | undefined> {
+  hookLocation: HookLocation | undefined,
+): Promise<HookAgent | typeof NEEDS_LOCATION | undefined> {
   const { env, event, policy } = call;
-  const claimed = await claimedRecord(reader, call, whereabouts);
+  const claimed = await claimedRecord(reader, call, hookLocation);
   if (!claimed) return undefined;
   const { id, agent } = claimed;
-  const known = knownStanding(event, agent);
+  const known = knownRole(event, agent);
   // No other program can pass for a hosted session, so only a replaced session is not the agent's own.
-  if (call.hosting) return { id, agent, standing: known === "late" ? "late" : "own" };
+  if (call.hosting) return { id, agent, role: known === "late" ? "late" : "own" };
   if (known === "stranger") return await bySession(reader, call);
   // A prompt is the moment to notice that the agent was started again, or elsewhere.
   const unsettled = event.moment.type === "prompt" && agent && (hasExited(agent, env) || !isWhereItSays(agent, env));
-  if (known && !unsettled) return { id, agent, standing: known };
+  if (known && !unsettled) return { id, agent, role: known };
   if (event.subagent) return undefined;
-  if (!whereabouts) return LOOK_CLOSER;
-  const standing = judgeStanding(event, agent, whereabouts.evidence(agent));
-  if (standing === "stranger") {
-    const speaker = await bySession(reader, call);
-    return speaker && { ...speaker, mistakenFor: agent };
+  if (!hookLocation) return NEEDS_LOCATION;
+  const role = judgeRole(event, agent, hookLocation.evidence(agent));
+  if (role === "stranger") {
+    const hookAgent = await bySession(reader, call);
+    return hookAgent && { ...hookAgent, mistakenFor: agent };
   }
   // An agent that another started in its own pane, under another name, is not the one who reads what is typed there.
-  const occupant = whereabouts.place && await agentInPane(reader, whereabouts.place, policy);
-  const evidence = occupant && occupant.id !== id ? whereabouts.evidence(occupant) : undefined;
+  const occupant = hookLocation.place && await agentInPane(reader, hookLocation.place, policy);
+  const evidence = occupant && occupant.id !== id ? hookLocation.evidence(occupant) : undefined;
   const lodger = evidence && (evidence.nested || (evidence.incumbentAlive && !evidence.inPane));
-  return { id, agent, standing, whereabouts: lodger ? { workspace: whereabouts.workspace } : whereabouts };
+  return { id, agent, role, hookLocation: lodger ? { workspace: hookLocation.workspace } : hookLocation };
 }
 
 async function claimedRecord(
   reader: Reader,
   call: Call,
-  whereabouts: Whereabouts | undefined,
-): Promise<Pick<Speaker, "id" | "agent"> | undefined> {
+  hookLocation: HookLocation | undefined,
+): Promise<Pick<HookAgent, "id" | "agent"> | undefined> {
   const { env, policy } = call;
   const inherited = currentPane(env);
   const name = call.id ?? namedCaller(env)?.identity.name;
   const named = name === undefined ? undefined : await findAgent(reader, name, policy);
   // A name that came along with another pane's variables belongs to the agent in that pane.
-  const borrowed = whereabouts?.misled && named?.place && inherited && samePane(named.place, inherited);
+  const borrowed = hookLocation?.misled && named?.place && inherited && samePane(named.place, inherited);
   if (name !== undefined && !borrowed) return { id: name, agent: named };
-  const pane = whereabouts ? whereabouts.place : inherited;
-  if (!pane) return await paneless(reader, call, whereabouts);
+  const pane = hookLocation ? hookLocation.place : inherited;
+  if (!pane) return await paneless(reader, call, hookLocation);
   const occupant = await agentInPane(reader, pane, policy);
   if (occupant && !hasExited(occupant, env)) return { id: occupant.id, agent: occupant };
   const id = nameOfPane(pane, env);
@@ -93,13 +93,13 @@ async function claimedRecord(
 async function paneless(
   reader: Reader,
   call: Call,
-  whereabouts: Whereabouts | undefined,
-): Promise<Pick<Speaker, "id" | "agent"> | undefined> {
+  hookLocation: HookLocation | undefined,
+): Promise<Pick<HookAgent, "id" | "agent"> | undefined> {
   const { session } = call.event;
   const own = await bySession(reader, call);
   if (own?.agent) return own;
   const others = (await listAgents(reader, call.policy)).filter(({ place, memory }) => memory && !place);
-  const program = whereabouts?.process;
+  const program = hookLocation?.process;
   const agent =
     others.find(({ session: current, memory }) =>
       session && [current, ...memory!.retired, ...memory!.guests].includes(session)
@@ -111,13 +111,13 @@ async function paneless(
 }
 
 /** The record that goes by its session's id. Ids made in the same minute may begin alike, so a clash takes the whole. */
-async function bySession(reader: Reader, { event, policy }: Call): Promise<Speaker | undefined> {
+async function bySession(reader: Reader, { event, policy }: Call): Promise<HookAgent | undefined> {
   const { session } = event;
   if (!session) return undefined;
-  const standing = event.moment.type === "child" && event.moment.parent ? "guest" : "own";
+  const role = event.moment.type === "child" && event.moment.parent ? "guest" : "own";
   const short = await findAgent(reader, session.slice(0, SHORT_ID), policy);
-  if (!short?.session || short.session === session) return { id: session.slice(0, SHORT_ID), agent: short, standing };
-  return { id: session, agent: await findAgent(reader, session, policy), standing };
+  if (!short?.session || short.session === session) return { id: session.slice(0, SHORT_ID), agent: short, role };
+  return { id: session, agent: await findAgent(reader, session, policy), role };
 }
 
 function isWhereItSays({ place }: Agent, env: Env): boolean {

@@ -2,7 +2,7 @@ import type { Agent } from "../agents/registry/agent.ts";
 import { ancestors, insidePane, isProgram } from "../agents/identity/origin.ts";
 import type { PaneInfo } from "../panes/multiplexer.ts";
 import { currentPane, type PaneRef } from "../panes/pane.ts";
-import { survey } from "../panes/snapshots.ts";
+import { snapshots } from "../panes/snapshots.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
 import { ifInTime } from "../platform/in_time.ts";
@@ -18,7 +18,7 @@ import type { Evidence } from "./session_role.ts";
 const SURVEY_MS = 1000;
 
 /** Where a hook's program runs, by the processes and the multiplexer and not only by its variables. */
-export interface Whereabouts {
+export interface HookLocation {
   place?: PaneRef;
   workspace?: WorkspaceRef;
   /** The variables name a pane, and the program is proved to run in another. */
@@ -32,12 +32,12 @@ export interface Whereabouts {
 }
 
 /** Finds the hook's whereabouts. It runs the multiplexer, so it is only for a session's first event. */
-export async function findWhereabouts(env: Env): Promise<Whereabouts> {
+export async function findLocation(env: Env): Promise<HookLocation> {
   const named = currentPane(env);
   const chain = ancestors();
   const inside = named && insidePane(chain, named);
   const program = (inside ?? chain).find(isProgram);
-  const seen = named && await ifInTime(survey([named], env), SURVEY_MS);
+  const seen = named && await ifInTime(snapshots([named], env), SURVEY_MS);
   const snapshot = seen?.server(named!);
   const panes = snapshot?.status === "answered" ? snapshot.panes : [];
   // A program with no terminal has detached itself from the pane that started it.

@@ -11,9 +11,9 @@ import type { DaemonLink } from "./daemon_link.ts";
 import type { HookFlags } from "./flags.ts";
 import { checkStop } from "./queued_prompt.ts";
 import { type HarnessCall, recordEvent } from "./report.ts";
-import { findSpeaker, LOOK_CLOSER } from "./hook_agent.ts";
+import { findHookAgent, NEEDS_LOCATION } from "./hook_agent.ts";
 import { unlessStalled } from "./stall.ts";
-import type { Whereabouts } from "./location.ts";
+import type { HookLocation } from "./location.ts";
 
 /** The most bytes of input that a hook reads. */
 export const MAX_PAYLOAD: number = 64 * 1024 * 1024;
@@ -21,7 +21,7 @@ export const MAX_PAYLOAD: number = 64 * 1024 * 1024;
 const INPUT_MS = 4000;
 // Less than the 10 seconds that setup asks the programs to allow.
 const WHOLE_CALL_MS = 8000;
-const LONGEST_SESSION = 200;
+const MAX_SESSION = 200;
 
 /** Handles one call of a hook. It prints one JSON object or nothing, and never fails or takes long. */
 export async function handleHook(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<void> {
@@ -41,7 +41,7 @@ async function handle(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<v
   const payload = parsePayload(await withDeadline(input, INPUT_MS, () => new Error("stdin did not end")), flags.event);
   const parsed = harness.parse(payload);
   if (!parsed) return;
-  const event = await checkStop({ ...parsed, session: parsed.session?.slice(0, LONGEST_SESSION) }, harness, env);
+  const event = await checkStop({ ...parsed, session: parsed.session?.slice(0, MAX_SESSION) }, harness, env);
   const given: HarnessCall = { env, policy: readPolicy(env), event, id: flags.id || undefined, harness, kind };
   const send = await daemon.elsewhere();
   if (send) return await (await import("./forward.ts")).forwardEvent(send, given);
@@ -68,15 +68,15 @@ async function restated(store: Store, call: HarnessCall): Promise<HarnessCall | 
 
 /** Finds whom a call speaks for and records its event. Returns what that agent should hear. */
 export async function report(store: Store, call: HarnessCall): Promise<Reply | undefined> {
-  const attempt = (whereabouts?: Whereabouts): Promise<Reply | typeof LOOK_CLOSER | undefined> =>
+  const attempt = (hookLocation?: HookLocation): Promise<Reply | typeof NEEDS_LOCATION | undefined> =>
     store.transact(async (tx) => {
-      const speaker = await findSpeaker(tx, call, whereabouts);
-      return typeof speaker === "object" ? await recordEvent(tx, call, speaker) : speaker;
+      const hookAgent = await findHookAgent(tx, call, hookLocation);
+      return typeof hookAgent === "object" ? await recordEvent(tx, call, hookAgent) : hookAgent;
     });
-  const quick = call.event.moment.type === "start" && !call.hosting ? LOOK_CLOSER : await attempt();
-  if (quick !== LOOK_CLOSER) return quick;
-  const reply = await attempt(await (await import("./location.ts")).findWhereabouts(call.env));
-  return reply === LOOK_CLOSER ? undefined : reply;
+  const quick = call.event.moment.type === "start" && !call.hosting ? NEEDS_LOCATION : await attempt();
+  if (quick !== NEEDS_LOCATION) return quick;
+  const reply = await attempt(await (await import("./location.ts")).findLocation(call.env));
+  return reply === NEEDS_LOCATION ? undefined : reply;
 }
 
 /** Input that is not a JSON object counts as an empty one, since `--event` may be all that is needed. */

@@ -1,5 +1,5 @@
-import { MOST_EVENTS, type SessionMemory } from "../agents/registry/session_memory.ts";
-import { dropMention, isDue, listMentions, type Mention, readLetter } from "../mentions/outbox.ts";
+import { MAX_EVENTS, type SessionMemory } from "../agents/registry/session_memory.ts";
+import { dropMention, isDue, listMentions, type Mention, readMentionBody } from "../mentions/outbox.ts";
 import { agentAddress, paneAddress } from "../mentions/recipient.ts";
 import type { PaneRef } from "../panes/pane.ts";
 import type { Env } from "../platform/env.ts";
@@ -12,7 +12,7 @@ import type { Thread } from "../threads/thread.ts";
 import { Briefing, PROVENANCE } from "./briefing.ts";
 import { threadsOf } from "./threads.ts";
 
-const LONGEST_EVENT = 600;
+const MAX_EVENT = 600;
 
 /** An agent that can be told something now. */
 export interface Hearer {
@@ -50,7 +50,7 @@ export async function takeNews(tx: Transaction, hearer: Hearer, mentions: Mentio
   briefing.say(`muxbus has news. ${PROVENANCE}`);
   let [taken, cut] = [0, 0];
   for (const mention of mentions) {
-    const letter = await readLetter(tx, mention);
+    const letter = await readMentionBody(tx, mention);
     const quote = letter &&
       briefing.quote([`[thread ${letter.thread}] `, { name: letter.author }, " to you"], letter.body);
     // One that would be cut only for want of room can wait for the next call.
@@ -80,7 +80,7 @@ export async function takeNews(tx: Transaction, hearer: Hearer, mentions: Mentio
 export function quoteEvents(
   briefing: Briefing,
   events: Message[],
-  most = LONGEST_EVENT,
+  most = MAX_EVENT,
 ): { line: string; cut: boolean }[] {
   const quotes = [];
   for (const { thread, by, body } of events) {
@@ -106,7 +106,7 @@ async function freshEvents(reader: Reader, hearer: Hearer): Promise<FreshEvents>
   for (const thread of memory.heard ? threads : []) {
     const read = (await readCursor(reader, id, thread)).event?.ordinal ?? 0;
     const count = (thread.ordinals.event ?? 0) - Math.max(memory.heard?.[thread.generation] ?? 0, read);
-    const limit = Math.min(Math.max(count, 0), MOST_EVENTS);
+    const limit = Math.min(Math.max(count, 0), MAX_EVENTS);
     const newest = await readMessages(reader, thread, "event", { from: [0, 0], limit, reverse: true });
     for (const from of memory.owed?.[thread.generation] ?? []) {
       const [message] = await readMessages(reader, thread, "event", { from, limit: 1 });

@@ -11,9 +11,9 @@ import { Briefing, briefName, PROVENANCE } from "./briefing.ts";
 import { type Hearer, quoteEvents, type Told, upToDate } from "./news.ts";
 import { threadsOf } from "./threads.ts";
 
-const MOST_HOLDS = 5;
-const MOST_EVENTS = 5;
-const LONGEST_QUOTE = 240;
+const MAX_HOLDS = 5;
+const MAX_EVENTS = 5;
+const MAX_QUOTE = 240;
 
 const USAGE =
   "`muxbus list` shows the other agents. `muxbus thread event TEXT` tells them of a change, and @name in it " +
@@ -25,7 +25,7 @@ export async function writePrimer(reader: Reader, hearer: Hearer): Promise<Told>
   const { id, env, memory } = hearer;
   const threads = await threadsOf(reader, hearer);
   const holds = grants(await readHolds(reader, env)).reverse();
-  const events = await readWindow(reader, threads, ["event"], { ...DEFAULT_BOUNDS, limit: MOST_EVENTS });
+  const events = await readWindow(reader, threads, ["event"], { ...DEFAULT_BOUNDS, limit: MAX_EVENTS });
   const unmade = threads.length === 1 && memory.workspace ? "this workspace's, made at the first post" : undefined;
   const chosen = setting(env, "THREAD", "BERMUDA");
   const thread = chosen === undefined ? unmade ?? threads[0]?.id ?? GLOBAL : briefName(chosen);
@@ -34,18 +34,18 @@ export async function writePrimer(reader: Reader, hearer: Hearer): Promise<Told>
   briefing.say(USAGE);
   if (holds.length + events.recent > 0) briefing.say(PROVENANCE);
   briefing.say(holds.length > 0 ? "Held now:" : "Nothing is held.");
-  const held = holds.slice(0, MOST_HOLDS).flatMap((hold) => {
+  const held = holds.slice(0, MAX_HOLDS).flatMap((hold) => {
     const label = [
       { name: hold.resource },
       " by ",
       { name: formatIdentity(hold.holder) },
       ` (${describeExpiry(hold, reader.now)})`,
     ];
-    return briefing.quote(label, hold.why, LONGEST_QUOTE)?.line.replace(/: ""$/, "") ?? [];
+    return briefing.quote(label, hold.why, MAX_QUOTE)?.line.replace(/: ""$/, "") ?? [];
   });
   briefing.add(held);
   if (events.recent > 0) briefing.say("Recent events:");
-  const quotes = quoteEvents(briefing, events.messages.reverse(), LONGEST_QUOTE);
+  const quotes = quoteEvents(briefing, events.messages.reverse(), MAX_QUOTE);
   briefing.add(quotes.map(({ line }) => line).reverse());
   const missing = [
     holds.length > held.length && `${counted(holds.length - held.length, "hold")} (\`muxbus thread status\`)`,

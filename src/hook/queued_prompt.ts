@@ -10,8 +10,8 @@ const LOOK_MS = 1000;
 export async function checkStop(event: HookEvent, harness: Harness, env: Env): Promise<HookEvent> {
   const pane = event.moment.type === "stop" && harness.stopsBeforeQueue ? currentPane(env) : undefined;
   if (!pane) return event;
-  const { readPane } = await import("../panes/typing/pane_view.ts");
-  const seen = await ifInTime(readPane(pane, env, harness.readScreen), LOOK_MS);
+  const { readPaneScreen } = await import("../panes/typing/pane_view.ts");
+  const seen = await ifInTime(readPaneScreen(pane, env, harness.readScreen), LOOK_MS);
   return seen?.reading.queued ? { ...event, moment: { type: "busy" } } : event;
 }
 

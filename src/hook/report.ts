@@ -2,12 +2,12 @@ import type { Report } from "../agents/registry/agent.ts";
 import { hasExited } from "../agents/registry/liveness.ts";
 import { applyReport, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
-import type { Harness, HookEvent, Moment, Reply } from "../harnesses/harness.ts";
+import type { AgentEvent, Harness, HookEvent, Reply } from "../harnesses/harness.ts";
 import { workingDirectory } from "../platform/files.ts";
 import type { Transaction } from "../store/table.ts";
 import { dueMentions, type Hearer, takeNews, type Told } from "./news.ts";
 import { followQueue } from "./queued_prompt.ts";
-import type { Call, Speaker } from "./hook_agent.ts";
+import type { Call, HookAgent } from "./hook_agent.ts";
 import { afterSubagentEvent, withSubagents } from "./subagents.ts";
 import { changeFor, memoryAfter } from "./transition.ts";
 
@@ -19,40 +19,44 @@ export interface HarnessCall extends Call {
 }
 
 /** Records an event, and takes whatever the agent should hear with it. Both commit together. */
-export async function recordEvent(tx: Transaction, call: HarnessCall, speaker: Speaker): Promise<Reply | undefined> {
+export async function recordEvent(
+  tx: Transaction,
+  call: HarnessCall,
+  hookAgent: HookAgent,
+): Promise<Reply | undefined> {
   const { event: { session, cwd }, env, policy } = call;
-  const { id, agent, standing, whereabouts, mistakenFor } = speaker;
+  const { id, agent, role, hookLocation, mistakenFor } = hookAgent;
   const before = agent?.memory ?? blankMemory();
   if (mistakenFor) {
     const memory = mistakenFor.memory ?? blankMemory();
     saveMemory(tx, mistakenFor, { ...memory, strangers: remember(memory.strangers, session) });
   }
-  const subagent = subagentOf(call.event, speaker);
+  const subagent = subagentOf(call.event, hookAgent);
   if (subagent) {
     const event = { moment: call.event.moment, subagent };
     const outcome = afterSubagentEvent(event, call.harness.subagents, { agent, now: tx.now });
     if (!outcome) return undefined;
     // Its session must not pass for the agent's own after a new conversation has begun.
-    const memory = { ...outcome.memory, guests: standing === "own" ? before.guests : remember(before.guests, session) };
+    const memory = { ...outcome.memory, guests: role === "own" ? before.guests : remember(before.guests, session) };
     if (outcome.change) await applyReport(tx, { id, ...outcome.change, memory }, policy);
     else saveMemory(tx, agent!, memory);
     return undefined;
   }
-  if (standing === "guest" && agent && session && session !== agent.session && !before.guests.includes(session)) {
+  if (role === "guest" && agent && session && session !== agent.session && !before.guests.includes(session)) {
     saveMemory(tx, agent, { ...before, guests: remember(before.guests, session) });
   }
-  if (standing === "late" && call.event.moment.type === "end" && agent?.place && session === before.hosting?.from) {
+  if (role === "late" && call.event.moment.type === "end" && agent?.place && session === before.hosting?.from) {
     // The program in the pane has exited, and the session runs on in its host.
     if (session) await applyReport(tx, { id, pane: "", process: before.hosting?.process }, policy);
   }
-  if (standing !== "own") return undefined;
+  if (role !== "own") return undefined;
 
   const { moment, running } = followQueue(call.event, before.running);
   const memory = memoryAfter(moment, {
     ...inSession(before, agent?.session, session),
     running,
-    ...(whereabouts && { workspace: whereabouts.workspace, host: whereabouts.host }),
-    ...((whereabouts || call.hosting) && { hosting: call.hosting }),
+    ...(hookLocation && { workspace: hookLocation.workspace, host: hookLocation.host }),
+    ...((hookLocation || call.hosting) && { hosting: call.hosting }),
   });
   if (agent && moment.type === "moved") {
     // No report, so that nobody takes a move for the end of another turn.
@@ -61,7 +65,7 @@ export async function recordEvent(tx: Transaction, call: HarnessCall, speaker: S
   }
   const told = await tell(tx, moment, call.harness, {
     id,
-    place: whereabouts ? whereabouts.place : agent?.place,
+    place: hookLocation ? hookLocation.place : agent?.place,
     memory,
     env,
   });
@@ -72,7 +76,7 @@ export async function recordEvent(tx: Transaction, call: HarnessCall, speaker: S
   };
   const outcome = withSubagents({ moment, subagents: call.event.subagents }, own, { agent, now: tx.now });
   if (outcome.change) {
-    const where = moment.type === "end" ? {} : { cwd: cwd ?? workingDirectory(), ...placed(call, speaker) };
+    const where = moment.type === "end" ? {} : { cwd: cwd ?? workingDirectory(), ...placed(call, hookAgent) };
     await applyReport(
       tx,
       { id, agent: call.kind, session, ...where, ...outcome.change, memory: outcome.memory },
@@ -83,17 +87,17 @@ export async function recordEvent(tx: Transaction, call: HarnessCall, speaker: S
 }
 
 /** The agent's subagent that an event comes from: one that the event names, or a session that is known as one. */
-function subagentOf({ subagent, moment, session }: HookEvent, { agent, standing }: Speaker): HookEvent["subagent"] {
-  if (standing === "own") return subagent;
+function subagentOf({ subagent, moment, session }: HookEvent, { agent, role }: HookAgent): HookEvent["subagent"] {
+  if (role === "own") return subagent;
   const isKnown = (id: string | undefined): boolean =>
     agent?.memory?.subagents?.some((each) => each.id === id) ?? false;
   const isChild = moment.type === "child" && (moment.parent === agent?.session || isKnown(moment.parent));
   return session && !subagent && agent?.memory && (isChild || isKnown(session)) ? { id: session } : undefined;
 }
 
-function placed({ hosting, env }: Call, { agent, whereabouts }: Speaker): Partial<Report> {
+function placed({ hosting, env }: Call, { agent, hookLocation }: HookAgent): Partial<Report> {
   if (hosting) return agent?.place && !hasExited(agent, env) ? {} : { pane: "", process: hosting.process };
-  return whereabouts ? { place: whereabouts.place, process: whereabouts.process } : {};
+  return hookLocation ? { place: hookLocation.place, process: hookLocation.process } : {};
 }
 
 /** The memory for `session`, which retires the one before it. */
@@ -105,7 +109,7 @@ function inSession(memory: SessionMemory, old: string | null | undefined, sessio
   return { ...memory, retired, guests, strangers, primed: old ? false : memory.primed };
 }
 
-async function tell(tx: Transaction, moment: Moment, harness: Harness, hearer: Hearer): Promise<Told> {
+async function tell(tx: Transaction, moment: AgentEvent, harness: Harness, hearer: Hearer): Promise<Told> {
   const { memory } = hearer;
   if (wantsPrimer(moment, harness, memory)) return await (await import("./primer.ts")).writePrimer(tx, hearer);
   // What a subagent is told, the agent itself may never see.
@@ -117,8 +121,8 @@ async function tell(tx: Transaction, moment: Moment, harness: Harness, hearer: H
   return memory.heard ? { memory } : { memory: (await takeNews(tx, hearer, [])).memory };
 }
 
-function wantsPrimer({ type }: Moment, harness: Harness, memory: SessionMemory): boolean {
+function wantsPrimer({ type }: AgentEvent, harness: Harness, memory: SessionMemory): boolean {
   // A hosted session may have been a spare at its start.
-  if (type === "prompt") return !memory.primed && Boolean(harness.deafAtStart || memory.hosting);
-  return !harness.deafAtStart && (type === "start" || type === "compacted");
+  if (type === "prompt") return !memory.primed && Boolean(harness.noContextAtStart || memory.hosting);
+  return !harness.noContextAtStart && (type === "start" || type === "compacted");
 }

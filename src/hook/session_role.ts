@@ -2,7 +2,7 @@ import { type Agent, isInTurn } from "../agents/registry/agent.ts";
 import type { HookEvent } from "../harnesses/harness.ts";
 
 /** What an event's session is to the record that its environment points to. */
-export type Standing =
+export type SessionRole =
   /** It is the agent's session, or takes the place of the last one. */
   | "own"
   /** It runs inside the agent: a subagent, or a program that the agent started. */
@@ -25,7 +25,7 @@ export interface Evidence {
 }
 
 /** The standing of an event's session if the record alone settles it, as it does for nearly every call. */
-export function knownStanding({ moment, session }: HookEvent, agent: Agent | undefined): Standing | undefined {
+export function knownRole({ moment, session }: HookEvent, agent: Agent | undefined): SessionRole | undefined {
   if (!agent?.memory || moment.type === "start") return undefined;
   if (moment.type === "child" && moment.parent) return "guest";
   // opencode names no session as it exits, and it may be one that the agent started.
@@ -40,11 +40,11 @@ export function knownStanding({ moment, session }: HookEvent, agent: Agent | und
 }
 
 /** The standing of a session that starts, or that the record does not know. */
-export function judgeStanding(
+export function judgeRole(
   { moment, session, cwd }: HookEvent,
   agent: Agent | undefined,
   evidence: Evidence,
-): Standing {
+): SessionRole {
   if (moment.type === "child") return "guest";
   if (!agent) return "own";
   if (evidence.nested) return "guest";

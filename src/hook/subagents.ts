@@ -9,12 +9,12 @@
 import { type Agent, isInTurn, promptDigest } from "../agents/registry/agent.ts";
 import type { SessionMemory } from "../agents/registry/session_memory.ts";
 import { outstanding, type Subagent, waitingFor } from "../agents/registry/subagents.ts";
-import type { HookEvent, Moment, SubagentNews, SubagentWays } from "../harnesses/harness.ts";
+import type { AgentEvent, HookEvent, SubagentNews, SubagentWays } from "../harnesses/harness.ts";
 import type { Transition } from "./transition.ts";
 
 const ITSELF = "";
 const UNNAMED = "?";
-const MOST_ENDED = 24;
+const MAX_ENDED = 24;
 
 /** What an event does to a record. With no `change`, only the memory is new. */
 export interface Outcome {
@@ -59,7 +59,7 @@ export function withSubagents(
 
 /** The outcome of a subagent's event. Undefined if it changes nothing, as with most tool calls. */
 export function afterSubagentEvent(
-  { moment, subagent: { id, log } }: { moment: Moment; subagent: NonNullable<HookEvent["subagent"]> },
+  { moment, subagent: { id, log } }: { moment: AgentEvent; subagent: NonNullable<HookEvent["subagent"]> },
   ways: SubagentWays | undefined,
   { agent, now }: Before,
 ): Outcome | undefined {
@@ -91,7 +91,7 @@ function askersOf(agent: Agent | undefined): string[] {
 }
 
 function statusAfter(
-  { type }: Moment,
+  { type }: AgentEvent,
   known: Subagent["status"] | undefined,
   wakesAgent: boolean,
 ): Subagent["status"] | undefined {
@@ -115,5 +115,5 @@ function afterNews(known: Subagent[], { started, expected, read = [], running }:
 
 /** Ended ones are kept for a while, since the agent can give them more to do. */
 function trimmed(subagents: Subagent[]): Subagent[] {
-  return [...subagents.filter(({ status }) => status === "ended").slice(-MOST_ENDED), ...outstanding(subagents)];
+  return [...subagents.filter(({ status }) => status === "ended").slice(-MAX_ENDED), ...outstanding(subagents)];
 }

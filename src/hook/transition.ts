@@ -1,13 +1,13 @@
 import { type Agent, isInTurn, promptDigest, type Report } from "../agents/registry/agent.ts";
 import type { SessionMemory } from "../agents/registry/session_memory.ts";
-import type { Moment } from "../harnesses/harness.ts";
+import type { AgentEvent } from "../harnesses/harness.ts";
 import { PROVENANCE } from "./briefing.ts";
 
 /** The part of a report that follows from a moment. */
 export type Transition = Pick<Report, "state" | "message" | "prompt">;
 
 /** What a moment does to the agent's state. Undefined if it leaves the record as it is. */
-export function changeFor(moment: Moment, agent: Agent | undefined, memory: SessionMemory): Transition | undefined {
+export function changeFor(moment: AgentEvent, agent: Agent | undefined, memory: SessionMemory): Transition | undefined {
   switch (moment.type) {
     case "start":
       return { state: "idle", message: "" };
@@ -39,7 +39,7 @@ export function changeFor(moment: Moment, agent: Agent | undefined, memory: Sess
 }
 
 /** The memory after a moment of the agent's own session. */
-export function memoryAfter(moment: Moment, memory: SessionMemory): SessionMemory {
+export function memoryAfter(moment: AgentEvent, memory: SessionMemory): SessionMemory {
   const delegations = memory.delegations ?? 0;
   switch (moment.type) {
     case "tool":

@@ -6,15 +6,15 @@ import type { Listener } from "../store/doorbell.ts";
 import type { Store } from "../store/store.ts";
 import { threadToWrite } from "../threads/destination.ts";
 import { type Claim, recordGrant } from "./grant.ts";
-import type { Hold, Place } from "./lease.ts";
-import { dropPlace, readLeases, savePlace, sweepLeases } from "./lease_store.ts";
+import type { Hold, QueueEntry } from "./lease.ts";
+import { dropQueueEntry, readLeases, saveQueueEntry, sweepLeases } from "./lease_store.ts";
 import { decideClaim, type Refused } from "./rules.ts";
 import { claimError } from "./wording.ts";
 
 /** How long a place in the queue lasts unless its waiter renews it. */
-export const PLACE_TTL_MS: number = 15_000;
+export const QUEUE_ENTRY_TTL_MS: number = 15_000;
 
-const RENEW_PLACE_MS = PLACE_TTL_MS / 3;
+const RENEW_PLACE_MS = QUEUE_ENTRY_TTL_MS / 3;
 // Nothing rings when a holder or a waiter dies.
 const DEATH_CHECK_MS = 500;
 const OVERDUE_CHECK_MS = 100;
@@ -30,7 +30,7 @@ export interface AcquireOptions {
 }
 
 /** What one turn at the store gave. */
-export type Attempt = { granted: true; holds: Hold[] } | Refused & { place?: Place };
+export type Attempt = { granted: true; holds: Hold[] } | Refused & { place?: QueueEntry };
 
 /** Takes the claim's resources, queueing for them if allowed. Throws `held`, `wait_expired` or the abort's reason. */
 export async function acquire(store: Store, claim: Claim, options: AcquireOptions): Promise<Hold[]> {
@@ -44,7 +44,7 @@ export async function acquire(store: Store, claim: Claim, options: AcquireOption
     return await waitInQueue({ store, claim, options, listener }, first.place, first);
   } catch (error) {
     // If this fails too, the place lapses by itself.
-    await store.transact((tx) => dropPlace(tx, first.place!.ticket)).catch(() => {});
+    await store.transact((tx) => dropQueueEntry(tx, first.place!.ticket)).catch(() => {});
     throw error;
   } finally {
     listener.close();
@@ -55,12 +55,12 @@ export async function acquire(store: Store, claim: Claim, options: AcquireOption
 export function attemptClaim(
   store: Store,
   claim: Claim,
-  { env, queue, place: old }: { env: Env; queue: boolean; place?: Place },
+  { env, queue, place: old }: { env: Env; queue: boolean; place?: QueueEntry },
 ): Promise<Attempt> {
   return store.transact(async (tx): Promise<Attempt> => {
     const decision = decideClaim(await sweepLeases(tx, env), claim, old?.ticket);
     if (decision.granted) {
-      if (old) dropPlace(tx, old.ticket);
+      if (old) dropQueueEntry(tx, old.ticket);
       return { granted: true, holds: await recordGrant(tx, claim, decision.steps) };
     }
     if (!queue) return decision;
@@ -69,8 +69,8 @@ export function attemptClaim(
     const { holder, resources, slots, wraps, inside } = claim;
     const arrival = old ?? { ticket: tx.next("ticket"), since: tx.now, waiter: processRef(Deno.pid, env) };
     // A waiter whose place lapsed while it was suspended gets it back: it still arrived when it did.
-    const place = { ...arrival, holder, resources, slots, wraps, inside, expiresAt: tx.now + PLACE_TTL_MS };
-    savePlace(tx, place, { quiet: old !== undefined });
+    const place = { ...arrival, holder, resources, slots, wraps, inside, expiresAt: tx.now + QUEUE_ENTRY_TTL_MS };
+    saveQueueEntry(tx, place, { quiet: old !== undefined });
     return { ...decision, place };
   });
 }
@@ -84,7 +84,7 @@ interface Waiter {
 
 async function waitInQueue(
   { store, claim, options, listener }: Waiter,
-  place: Place,
+  place: QueueEntry,
   refused: Refused,
 ): Promise<Hold[]> {
   const { env, waitMs, signal } = options;
@@ -94,7 +94,7 @@ async function waitInQueue(
     try {
       // Looking takes no lock, so a crowd of waiters does not hold up the one whose turn it is.
       const seen = await store.read(async (reader) => decideClaim(await readLeases(reader, env), claim, place.ticket));
-      const renewalDue = Math.abs(place.expiresAt - PLACE_TTL_MS - store.now()) >= RENEW_PLACE_MS;
+      const renewalDue = Math.abs(place.expiresAt - QUEUE_ENTRY_TTL_MS - store.now()) >= RENEW_PLACE_MS;
       const attempt: Attempt = seen.granted || renewalDue
         ? await attemptClaim(store, claim, { env, queue: true, place })
         : seen;

@@ -10,7 +10,7 @@ import { appendMessage } from "../threads/messages.ts";
 import { grants, type Hold, sameGrant } from "./lease.ts";
 import { loseHold, sweepLeases } from "./lease_store.ts";
 import { overlaps } from "./resource.ts";
-import { LONGEST_REASON } from "./wording.ts";
+import { MAX_REASON } from "./wording.ts";
 
 /** A person's demand that a lease end. */
 export interface Breaking {
@@ -35,7 +35,7 @@ export function breakLease(store: Store, { resource, slot, by, why }: Breaking, 
     if (doomed.length === 0) throw nothingToBreak(resource, slot, holds);
     const broken: Broken[] = [];
     for (const hold of grants(doomed)) {
-      const ending = { how: "broken", at: tx.now, by, why: firstChars(collapse(why), LONGEST_REASON) } as const;
+      const ending = { how: "broken", at: tx.now, by, why: firstChars(collapse(why), MAX_REASON) } as const;
       for (const part of doomed.filter((other) => sameGrant(other, hold))) loseHold(tx, part, ending);
       const draft = { kind: "release", by, body: why, resource, broke: hold.holder } as const;
       const { seq, thread } = appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);

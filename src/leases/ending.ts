@@ -1,9 +1,9 @@
 import type { Identity } from "../agents/identity/identity.ts";
-import { isSevered } from "./while_alive.ts";
+import { hasEnded } from "./while_alive.ts";
 import type { Env } from "../platform/env.ts";
 import { isAwake, probeEnvironments, probeProcess } from "../platform/process/processes.ts";
 import type { Reader } from "../store/table.ts";
-import type { Hold, Place, Run } from "./lease.ts";
+import type { Hold, QueueEntry, Run } from "./lease.ts";
 
 /**
  * How long a lease outlasts its expiry while the wrapper that renews it is seen to run. A renewal is a write, and
@@ -22,12 +22,12 @@ export async function endingOf(reader: Reader, hold: Hold, env: Env): Promise<En
       isAwake(run.wrapper, env);
     return renewalIsComing ? undefined : { how: "lapsed", at: expiresAt };
   }
-  const dead = run ? runIsDead(run, env) : hold.tie && await isSevered(reader, hold.tie, env);
+  const dead = run ? runIsDead(run, env) : hold.tie && await hasEnded(reader, hold.tie, env);
   return dead ? { how: "died", at: reader.now } : undefined;
 }
 
 /** Whether a stored place still counts. */
-export function placeIsLive(place: Place, now: number, env: Env): boolean {
+export function entryIsLive(place: QueueEntry, now: number, env: Env): boolean {
   return place.expiresAt > now && !(place.waiter && probeProcess(place.waiter, env) === "dead");
 }
 

@@ -1,5 +1,5 @@
-import { sign, type Signature } from "../agents/identity/naming.ts";
-import type { Tie } from "./while_alive.ts";
+import { type NewPaneName, sign } from "../agents/identity/naming.ts";
+import type { AliveCondition } from "./while_alive.ts";
 import type { Transaction } from "../store/table.ts";
 import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { type Destination, threadToWrite } from "../threads/destination.ts";
@@ -17,18 +17,18 @@ export interface Claim extends Claimant {
   why: string;
   destination: Destination;
   /** The name that the claim gives to its pane. */
-  signature?: Signature;
+  paneName?: NewPaneName;
   /** The `thread with` that claims. */
   run?: Run;
   /** The life that a bare claim is to end with. */
-  tie?: Tie;
+  tie?: AliveCondition;
 }
 
 /** Writes the holds of a granted claim, each with its message. Returns them in the order of the resources. */
 export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[]): Promise<Hold[]> {
   const holds: Hold[] = [];
   let token: number | undefined;
-  sign(tx, claim.signature);
+  sign(tx, claim.paneName);
   for (const step of steps) {
     if (step.action === "grant") {
       const hold = await grant(tx, claim, step, token);

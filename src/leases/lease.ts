@@ -1,5 +1,5 @@
 import { type Identity, sameHolder } from "../agents/identity/identity.ts";
-import type { Tie } from "./while_alive.ts";
+import type { AliveCondition } from "./while_alive.ts";
 import type { Env } from "../platform/env.ts";
 import type { ProcessRef } from "../platform/process/processes.ts";
 import { overlaps } from "./resource.ts";
@@ -42,7 +42,7 @@ export interface Hold {
   /** Absent for a bare claim. */
   run?: Run;
   /** A bare claim with one ends when its agent is proved gone. */
-  tie?: Tie;
+  tie?: AliveCondition;
 }
 
 /** Who wants what. */
@@ -58,7 +58,7 @@ export interface Claimant {
 }
 
 /** A claimant in the queue. */
-export interface Place extends Claimant {
+export interface QueueEntry extends Claimant {
   /** Its number in order of arrival. */
   ticket: number;
   since: number;
@@ -70,7 +70,7 @@ export interface Place extends Claimant {
 /** Every live hold, and every live place in order of arrival. */
 export interface Leases {
   holds: Hold[];
-  places: Place[];
+  places: QueueEntry[];
 }
 
 /** The ids of the `thread with` runs that this process is inside. */
@@ -102,6 +102,6 @@ export function grants(holds: Hold[]): Hold[] {
 }
 
 /** The places that a hold on `resource` is in the way of, in order of arrival. */
-export function waitingFor(resource: string, places: Place[]): Place[] {
+export function waitingFor(resource: string, places: QueueEntry[]): QueueEntry[] {
   return places.filter((place) => place.resources.some((wanted) => overlaps(wanted, resource)));
 }

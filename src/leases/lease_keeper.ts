@@ -22,7 +22,7 @@ export interface Lost {
 }
 
 /** The holds of one `thread with`, as last seen. */
-export class Tenure {
+export class LeaseKeeper {
   holds: Hold[];
   readonly #granted: Hold[];
   readonly #store: Store;

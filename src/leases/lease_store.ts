@@ -2,14 +2,14 @@ import { type Identity, sameHolder } from "../agents/identity/identity.ts";
 import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
-import { type Ending, endingOf, placeIsLive } from "./ending.ts";
-import type { Hold, Leases, Place } from "./lease.ts";
+import { type Ending, endingOf, entryIsLive } from "./ending.ts";
+import type { Hold, Leases, QueueEntry } from "./lease.ts";
 
 /** The last hold on a resource's slot that ended without a release, kept to tell its holder what happened. */
 export type Loss = Ending & Pick<Hold, "holder" | "token">;
 
 const HOLDS: Table<[id: number], Hold> = { name: "hold", topic: "leases" };
-const PLACES: Table<[ticket: number], Place> = { name: "place", topic: "leases" };
+const QUEUE: Table<[ticket: number], QueueEntry> = { name: "place", topic: "leases" };
 
 /** The last loss on each slot. */
 export const LOSSES: Table<[resource: string, slot: number], Loss> = { name: "loss" };
@@ -19,7 +19,7 @@ const SWEEP_BATCH = 100;
 /** The live holds and places. Whatever has lapsed or died is absent, though it may still be stored. */
 export async function readLeases(reader: Reader, env: Env): Promise<Leases> {
   // Places first: a waiter that is granted between the two reads is then seen twice instead of not at all.
-  const places = (await values(reader, PLACES)).filter((place) => placeIsLive(place, reader.now, env));
+  const places = (await values(reader, QUEUE)).filter((place) => entryIsLive(place, reader.now, env));
   return { places, holds: await readHolds(reader, env) };
 }
 
@@ -45,7 +45,7 @@ export async function sweepDeadHolds(store: Store, env: Env): Promise<boolean> {
 
 /** Like {@link readLeases}, and deletes what is no longer live. Every write does this, so reads stay short. */
 export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases> {
-  const [holds, places] = await Promise.all([values(tx, HOLDS), values(tx, PLACES)]);
+  const [holds, places] = await Promise.all([values(tx, HOLDS), values(tx, QUEUE)]);
   const live: Leases = { holds: [], places: [] };
   let swept = 0;
   for (const hold of holds) {
@@ -55,8 +55,8 @@ export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases> {
     else if (hold.run?.renews || swept++ < SWEEP_BATCH) loseHold(tx, hold, ending);
   }
   for (const place of places) {
-    if (placeIsLive(place, tx.now, env)) live.places.push(place);
-    else if (swept++ < SWEEP_BATCH) dropPlace(tx, place.ticket);
+    if (entryIsLive(place, tx.now, env)) live.places.push(place);
+    else if (swept++ < SWEEP_BATCH) dropQueueEntry(tx, place.ticket);
   }
   return live;
 }
@@ -106,11 +106,11 @@ export function forgetLoss(tx: Transaction, resource: string, slot: number): voi
 }
 
 /** Stores a place. A renewal is `quiet`, or every waiter would wake every other. */
-export function savePlace(tx: Transaction, place: Place, options: { quiet: boolean }): void {
-  tx.set(PLACES, [place.ticket], place, options);
+export function saveQueueEntry(tx: Transaction, place: QueueEntry, options: { quiet: boolean }): void {
+  tx.set(QUEUE, [place.ticket], place, options);
 }
 
 /** Deletes a place. */
-export function dropPlace(tx: Transaction, ticket: number): void {
-  tx.delete(PLACES, [ticket]);
+export function dropQueueEntry(tx: Transaction, ticket: number): void {
+  tx.delete(QUEUE, [ticket]);
 }

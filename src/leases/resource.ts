@@ -2,7 +2,7 @@ import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
 import { canonicalPathResource, isPathResource, PATH_PREFIX } from "./paths/name.ts";
-import { reachesMeet, reachOfClaim } from "./paths/file_set.ts";
+import { fileSetsOverlap, filesOfClaim } from "./paths/file_set.ts";
 
 /** The name under which a resource is claimed. That of a `path:` is absolute, with its links followed. */
 export function parseResource(text: string, env: Env): string {
@@ -20,7 +20,7 @@ export function parseResources(texts: string[], env: Env): string[] {
 
 /** Whether a hold on one resource excludes a hold on the other. For two file claims, it looks at the disk. */
 export function overlaps(a: string, b: string): boolean {
-  return a === b || (isPathResource(a) && isPathResource(b) && reachesMeet(reachOfClaim(a), reachOfClaim(b)));
+  return a === b || (isPathResource(a) && isPathResource(b) && fileSetsOverlap(filesOfClaim(a), filesOfClaim(b)));
 }
 
 /** What a stored resource would be called if it were claimed now. */

@@ -1,4 +1,4 @@
-import { type Claimant, type Hold, type Leases, owns, type Place } from "./lease.ts";
+import { type Claimant, type Hold, type Leases, owns, type QueueEntry } from "./lease.ts";
 import { overlaps } from "./resource.ts";
 
 /** How a claimant gets one resource. */
@@ -23,7 +23,7 @@ export interface Refused {
   resource: string;
   holds: Hold[];
   /** Those who came earlier, and go first. */
-  ahead: Place[];
+  ahead: QueueEntry[];
 }
 
 interface Blocked {

@@ -1,5 +1,5 @@
 import { currentPane } from "../panes/pane.ts";
-import { survey } from "../panes/snapshots.ts";
+import { snapshots } from "../panes/snapshots.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { probeProcess, type ProcessRef, processRef } from "../platform/process/processes.ts";
@@ -16,7 +16,7 @@ import { findAgent } from "../agents/registry/records.ts";
 const JOURNAL_PAGE = 200;
 
 /** The signs by which an agent can later be proved gone, without asking any multiplexer. Any one of them is proof. */
-export interface Tie {
+export interface AliveCondition {
   /** Its program, and the first process of its pane. */
   processes: ProcessRef[];
   /** Its record, which must not report `ended` after this journal position. */
@@ -24,14 +24,14 @@ export interface Tie {
 }
 
 /** Ties something to the calling agent's life. Refuses if nothing could ever prove that agent gone. */
-export async function tieToCaller(store: Store, env: Env, { name, pid }: Identity): Promise<Tie> {
+export async function aliveConditionOf(store: Store, env: Env, { name, pid }: Identity): Promise<AliveCondition> {
   const pane = currentPane(env);
   const found = await store.read((reader) => findAgent(reader, name, readPolicy(env)));
   // Another agent of the same name, in another pane, is not the caller.
   const elsewhere = pane && found?.pane && found.pane !== pane.id;
   const agent = found && found.state !== "ended" && !elsewhere && !hasExited(found, env) ? found : undefined;
   const place = pane ?? agent?.place;
-  const status = place && (await survey([place], env)).pane(place);
+  const status = place && (await snapshots([place], env)).pane(place);
   const pids = [
     /^\d+$/.test(pid) ? Number(pid) : undefined,
     status?.status === "present" ? status.info.pid : undefined,
@@ -52,7 +52,7 @@ export async function tieToCaller(store: Store, env: Env, { name, pid }: Identit
 }
 
 /** Whether the agent of a tie is proved gone. */
-export async function isSevered(reader: Reader, { processes, record }: Tie, env: Env): Promise<boolean> {
+export async function hasEnded(reader: Reader, { processes, record }: AliveCondition, env: Env): Promise<boolean> {
   if (processes.some((process) => probeProcess(process, env) === "dead")) return true;
   if (!record) return false;
   const agent = await findAgent(reader, record.id, readPolicy(env));
@@ -61,7 +61,10 @@ export async function isSevered(reader: Reader, { processes, record }: Tie, env:
   return (!agent || agent.registered > record.position) && await journalShowsEnd(reader, record);
 }
 
-async function journalShowsEnd(reader: Reader, { id, position }: NonNullable<Tie["record"]>): Promise<boolean> {
+async function journalShowsEnd(
+  reader: Reader,
+  { id, position }: NonNullable<AliveCondition["record"]>,
+): Promise<boolean> {
   for (let cursor = position;;) {
     const changes = await changesAfter(reader, cursor, JOURNAL_PAGE);
     if (changes.some((each) => each.type === "changed" && each.agent.id === id && each.agent.state === "ended")) {

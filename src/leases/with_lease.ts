@@ -8,7 +8,7 @@ import type { Store } from "../store/store.ts";
 import { acquire, type AcquireOptions } from "./acquire.ts";
 import type { Claim } from "./grant.ts";
 import { type Hold, INSIDE_VARIABLE } from "./lease.ts";
-import { type Lost, Tenure } from "./lease_keeper.ts";
+import { LeaseKeeper, type Lost } from "./lease_keeper.ts";
 
 const LOOK_EVERY_MS = 500;
 const RETRY_MS = 50;
@@ -35,8 +35,8 @@ export async function withLease(store: Store, claim: Claim, options: WithOptions
   const { env, signal } = options;
   const run = { id: crypto.randomUUID(), wrapper: processRef(Deno.pid, env), renews: options.renew };
   const holds = await acquire(store, { ...claim, wraps: true, run }, options);
-  const tenure = new Tenure(store, env, holds.filter((hold) => hold.run?.id === run.id));
-  const stopListening = onSignals(options.renew ? ["SIGCONT"] : [], () => tenure.forfeitOverdue());
+  const keeper = new LeaseKeeper(store, env, holds.filter((hold) => hold.run?.id === run.id));
+  const stopListening = onSignals(options.renew ? ["SIGCONT"] : [], () => keeper.forfeitOverdue());
   let status: number;
   let stoppedFor: Lost | undefined;
   let lost: Lost[];
@@ -45,14 +45,14 @@ export async function withLease(store: Store, claim: Claim, options: WithOptions
     options.onHolding(holds);
     const command = startForeground(options.command, variablesFor(holds, [...claim.inside, run.id]), { env });
     const ended = new AbortController();
-    const watching = watch(tenure, command, { ...options, id: run.id }, ended.signal);
-    if (options.renew) keepRenewed(tenure, claim.ttl ?? 0, ended.signal);
+    const watching = watch(keeper, command, { ...options, id: run.id }, ended.signal);
+    if (options.renew) keepRenewed(keeper, claim.ttl ?? 0, ended.signal);
     status = await command.status;
     ended.abort();
     stoppedFor = await watching;
   } finally {
     stopListening();
-    lost = await tenure.release().catch((error: unknown) => {
+    lost = await keeper.release().catch((error: unknown) => {
       options.onWarning(`could not release: ${describeError(error)}`);
       return [];
     });
@@ -78,29 +78,29 @@ function variablesFor(holds: Hold[], inside: string[]): Record<string, string> {
 }
 
 /** Renews until the command has ended. It runs beside the looks, so that a wait for the store hides no loss. */
-async function keepRenewed(tenure: Tenure, ttl: number, ended: AbortSignal): Promise<void> {
+async function keepRenewed(keeper: LeaseKeeper, ttl: number, ended: AbortSignal): Promise<void> {
   // Early, so that two renewals in a row can fail.
   const renewWhenLeft = ttl - Math.min(ttl / 3, RENEW_AT_LEAST_EVERY_MS);
-  while (!ended.aborted && tenure.holds.length > 0) {
+  while (!ended.aborted && keeper.holds.length > 0) {
     // In short steps, since timers stand still while the machine sleeps.
-    await sleep(Math.max(RETRY_MS, Math.min(LOOK_EVERY_MS, tenure.timeLeft() - renewWhenLeft)), ended);
-    if (!ended.aborted && tenure.timeLeft() <= renewWhenLeft) await tenure.renew(ttl).catch(() => {});
+    await sleep(Math.max(RETRY_MS, Math.min(LOOK_EVERY_MS, keeper.timeLeft() - renewWhenLeft)), ended);
+    if (!ended.aborted && keeper.timeLeft() <= renewWhenLeft) await keeper.renew(ttl).catch(() => {});
   }
 }
 
 /** Follows the lease until the command has ended. Returns the loss for which it stopped the command, if it did. */
 async function watch(
-  tenure: Tenure,
+  keeper: LeaseKeeper,
   command: Foreground,
   { renew, id, env, onWarning }: WithOptions & { id: string },
   ended: AbortSignal,
 ): Promise<Lost | undefined> {
   // If this fails, the command is still found by the run's id in its environment.
-  tenure.recordCommand(command.pid).catch(() => {});
-  while (tenure.holds.length > 0) {
-    await sleep(Math.max(RETRY_MS, Math.min(LOOK_EVERY_MS, tenure.timeLeft())), ended);
+  keeper.recordCommand(command.pid).catch(() => {});
+  while (keeper.holds.length > 0) {
+    await sleep(Math.max(RETRY_MS, Math.min(LOOK_EVERY_MS, keeper.timeLeft())), ended);
     if (ended.aborted) break;
-    const lost = await tenure.look();
+    const lost = await keeper.look();
     if (ended.aborted) break;
     if (renew && lost[0]) {
       await stopProcesses(treeOf([command.pid], env), { graceMs: STOP_GRACE_MS, env, mark: id });

@@ -9,7 +9,7 @@ import { grants, type Hold } from "./lease.ts";
 import type { Refused } from "./rules.ts";
 
 /** The most characters of a `--why` that are quoted to somebody else. */
-export const LONGEST_REASON: number = 300;
+export const MAX_REASON: number = 300;
 
 /** Time that has passed, in whole seconds at the finest: `0s`, `45s`, `5m`. */
 export function describeElapsed(ms: number): string {
@@ -36,7 +36,7 @@ export function describeHolder({ name, run, pid, host, job }: Identity): string 
 /** `ada#5095 since 14:02:11 (expires in 18m): signup flow`. */
 export function describeHold(hold: Hold, now: number): string {
   const expiry = `${hold.expiresAt === undefined ? "" : "expires "}${describeExpiry(hold, now)}`;
-  const why = hold.why ? `: ${firstChars(collapse(hold.why), LONGEST_REASON)}` : "";
+  const why = hold.why ? `: ${firstChars(collapse(hold.why), MAX_REASON)}` : "";
   return `${describeHolder(hold.holder)} since ${formatClockSeconds(hold.since)} (${expiry})${why}`;
 }
 

@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/registry/agent.ts";
-import { type Alias, listAliases } from "../agents/identity/pane_names.ts";
+import { listPaneNames, type PaneName } from "../agents/identity/pane_names.ts";
 import { refreshDetected } from "../agents/herdr_sync/sync.ts";
 import { deathOf } from "../agents/registry/liveness.ts";
 import { placeOf } from "../agents/registry/overview.ts";
@@ -7,7 +7,7 @@ import { readPolicy } from "../agents/registry/policy.ts";
 import { listAgents } from "../agents/registry/records.ts";
 import type { PaneInfo } from "../panes/multiplexer.ts";
 import { type PaneRef, samePane, serverKey } from "../panes/pane.ts";
-import { type Survey, survey } from "../panes/snapshots.ts";
+import { type Snapshots, snapshots } from "../panes/snapshots.ts";
 import { judgeWorkspace, type WorkspaceRef } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
 import { hostName } from "../platform/host.ts";
@@ -17,22 +17,22 @@ import { agentAddress, isProgramRecord, paneAddress } from "./recipient.ts";
 import type { Candidate } from "./resolve.ts";
 
 /** Everybody whom a mention could reach now. */
-export interface Audience {
+export interface Candidates {
   candidates: Candidate[];
   /** The multiplexers that could not be asked, each with the reason. */
   unasked: string[];
 }
 
 /** Gathers the agents and named panes that are not proved dead, and marks those in `workspace`. */
-export async function gatherAudience(store: Store, env: Env, workspace: WorkspaceRef | undefined): Promise<Audience> {
+export async function findCandidates(store: Store, env: Env, workspace: WorkspaceRef | undefined): Promise<Candidates> {
   const policy = readPolicy(env);
   await refreshDetected({ store, env, policy });
   const [agents, aliases] = await store.read((reader) =>
-    Promise.all([listAgents(reader, policy), listAliases(reader)])
+    Promise.all([listAgents(reader, policy), listPaneNames(reader)])
   );
   const places = [...agents.flatMap((agent) => placeOf(agent, env) ?? []), ...aliases.map((alias) => alias.place)];
   const servers = [...places, ...(workspace ? [workspace] : [])];
-  const seen = await survey(servers, env);
+  const seen = await snapshots(servers, env);
   const inWorkspace = (info: PaneInfo | undefined): boolean =>
     Boolean(workspace && info && serverKey(info.ref) === serverKey(workspace) && info.workspace === workspace.id) &&
     judgeWorkspace(workspace!, seen.server(workspace!)) !== "gone";
@@ -54,7 +54,7 @@ export async function gatherAudience(store: Store, env: Env, workspace: Workspac
 
 type Described = Omit<Candidate, "inWorkspace"> & { info: PaneInfo | undefined };
 
-function ofAgent(agent: Agent, place: PaneRef | undefined, aliases: Alias[], seen: Survey): Described {
+function ofAgent(agent: Agent, place: PaneRef | undefined, aliases: PaneName[], seen: Snapshots): Described {
   const info = infoOf(place, seen);
   const alias = aliases.find((candidate) => place && samePane(candidate.place, place));
   const name = agent.id === place?.id ? alias?.name ?? agent.id : agent.id;
@@ -67,7 +67,7 @@ function ofAgent(agent: Agent, place: PaneRef | undefined, aliases: Alias[], see
   };
 }
 
-function ofAlias({ name, place, fromShell }: Alias, seen: Survey): Described {
+function ofAlias({ name, place, fromShell }: PaneName, seen: Snapshots): Described {
   const info = infoOf(place, seen);
   const recipient = { address: paneAddress(place), name, place, fromShell };
   // A person's shell answers to its name, but is no agent: neither its directory nor `@all` reaches it.
@@ -75,7 +75,7 @@ function ofAlias({ name, place, fromShell }: Alias, seen: Survey): Described {
   return { recipient, names: lowered([name]), nicknames: lowered([info?.label, lastPathPart(info?.cwd ?? "")]), info };
 }
 
-function infoOf(place: PaneRef | undefined, seen: Survey): PaneInfo | undefined {
+function infoOf(place: PaneRef | undefined, seen: Snapshots): PaneInfo | undefined {
   const pane = place && seen.pane(place);
   return pane?.status === "present" ? pane.info : undefined;
 }

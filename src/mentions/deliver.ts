@@ -1,5 +1,5 @@
 import { type Agent, positionOf } from "../agents/registry/agent.ts";
-import { findAlias } from "../agents/identity/pane_names.ts";
+import { findPaneName } from "../agents/identity/pane_names.ts";
 import { deathOf, hasExited } from "../agents/registry/liveness.ts";
 import { leaveLastTurn } from "../agents/control/new_turn.ts";
 import { placeOf } from "../agents/registry/overview.ts";
@@ -8,7 +8,7 @@ import { agentInPane, applyReport, findAgent } from "../agents/registry/records.
 import { senderOptions } from "../agents/control/sender.ts";
 import { isStarting } from "../agents/control/starting.ts";
 import { onlyWaits } from "../agents/registry/subagents.ts";
-import type { Sight } from "../panes/typing/guards.ts";
+import type { PaneView } from "../panes/typing/guards.ts";
 import { takesCommands } from "../panes/typing/keyboard.ts";
 import type { PaneRef } from "../panes/pane.ts";
 import type { Addressee } from "../panes/typing/pane_view.ts";
@@ -21,9 +21,9 @@ import {
   dropMention,
   dueBefore,
   isDue,
-  letterText,
   type Mention,
-  readLetter,
+  mentionText,
+  readMentionBody,
   rereadMention,
   saveMention,
 } from "./outbox.ts";
@@ -57,7 +57,7 @@ async function attempt(store: Store, env: Env, mention: Mention, onTaken: () => 
   const [stored, letter, occupied] = await store.read((reader) =>
     Promise.all([
       rereadMention(reader, mention),
-      readLetter(reader, mention),
+      readMentionBody(reader, mention),
       place && occupantReason(reader, env, place, agent),
     ])
   );
@@ -65,19 +65,19 @@ async function attempt(store: Store, env: Env, mention: Mention, onTaken: () => 
   let reason = waitingReason(agent?.state, agent) ?? occupied;
   if (reason || !place) return { outcome: "queued", reason: reason ?? "it has no pane to type into" };
   // A pane that has only told its name is known by the program that told it.
-  const alias = await store.read((reader) => findAlias(reader, place));
+  const alias = await store.read((reader) => findPaneName(reader, place));
   let before = agent;
   const addressee = async (): Promise<Addressee> => {
     const now = await current() ?? agent;
     return { state: "unknown", ...now, process: now?.process ?? (now?.agent ? undefined : alias?.process) };
   };
-  const text = letterText(letter);
+  const text = mentionText(letter);
   const result = await typeText(place, text, {
     ...senderOptions(env, addressee),
     lockWaitMs: LOCK_WAIT_MS,
-    beforeTyping: async (sight) => {
+    beforeTyping: async (paneView) => {
       // The pane may have changed hands during the wait for its lock.
-      reason = unfitReason(sight, agent, recipient, store.now()) ??
+      reason = unfitReason(paneView, agent, recipient, store.now()) ??
         await store.read((reader) => occupantReason(reader, env, place, agent)) ?? await take(store, mention);
       if (!reason) onTaken();
       before = await current();
@@ -114,7 +114,7 @@ async function occupantReason(
   agent: Agent | undefined,
 ): Promise<string | undefined> {
   if (!agent) {
-    const alias = await findAlias(reader, place);
+    const alias = await findPaneName(reader, place);
     if (!alias) return "its pane no longer has a name";
     return hasExited(alias, env) ? "its program has exited" : undefined;
   }
@@ -131,15 +131,15 @@ function waitingReason(state: string | undefined, agent: Agent | undefined, busy
 }
 
 function unfitReason(
-  sight: Sight,
+  paneView: PaneView,
   agent: Agent | undefined,
   { fromShell }: Recipient,
   now: number,
 ): string | undefined {
-  const { info, reading } = sight;
-  if (agent && isStarting({ agent: agent.agent, silentMs: now - agent.updated }, sight)) return "it is starting";
+  const { info, reading } = paneView;
+  if (agent && isStarting({ agent: agent.agent, silentMs: now - agent.updated }, paneView)) return "it is starting";
   const busy = reading.busy || info.agent?.status === "working";
-  const reason = waitingReason(sight.state, agent, busy);
+  const reason = waitingReason(paneView.state, agent, busy);
   if (reason || reading.draft !== undefined || info.agent) return reason;
   const doubtful = takesCommands(info.command) || (fromShell && !isProgramRecord(agent));
   return doubtful ? `its pane runs ${info.command}, which is not known to be an agent` : undefined;

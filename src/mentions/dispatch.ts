@@ -6,16 +6,16 @@ import { type Env, firstSet } from "../platform/env.ts";
 import { byteLength } from "../platform/limits.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
-import { gatherAudience } from "./candidates.ts";
+import { findCandidates } from "./candidates.ts";
 import { BEING_TYPED, deliver, type Delivery } from "./deliver.ts";
-import { dueBefore, enqueue, type Letter, type Mention } from "./outbox.ts";
+import { dueBefore, enqueue, type Mention, type MentionBody } from "./outbox.ts";
 import { pace } from "./pacing.ts";
 import type { Recipient } from "./recipient.ts";
 import { isSender, type Resolution, resolveMentions } from "./resolve.ts";
 
 // One commit holds a mention and an exchange for each, and the message lists their addresses beside its body.
-const MOST_RECIPIENTS = 200;
-const MOST_ADDRESS_BYTES = 24 * 1024;
+const MAX_RECIPIENTS = 200;
+const MAX_ADDRESS_BYTES = 24 * 1024;
 const SET_BY_AGENTS = ["CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "OPENCODE"];
 
 /** Whom a message will go to. */
@@ -35,7 +35,7 @@ export async function planMentions(
   env: Env,
   { names, by, workspace }: { names: string[]; by: Identity; workspace: WorkspaceRef | undefined },
 ): Promise<Plan> {
-  const { candidates, unasked } = await gatherAudience(store, env, workspace);
+  const { candidates, unasked } = await findCandidates(store, env, workspace);
   const sender = { name: by.name, place: currentPane(env) };
   const resolution = resolveMentions(names, candidates, sender, workspace !== undefined);
   const own =
@@ -52,12 +52,12 @@ export async function planMentions(
 
 function howManyFit(recipients: Recipient[], sender: string | undefined): number {
   let bytes = 0;
-  return recipients.slice(0, MOST_RECIPIENTS)
-    .filter(({ address }) => (bytes += byteLength(JSON.stringify([address, sender]))) <= MOST_ADDRESS_BYTES).length;
+  return recipients.slice(0, MAX_RECIPIENTS)
+    .filter(({ address }) => (bytes += byteLength(JSON.stringify([address, sender]))) <= MAX_ADDRESS_BYTES).length;
 }
 
 /** Files the mentions of a plan, in the transaction of their message. */
-export async function fileMentions(tx: Transaction, plan: Plan, letter: Letter): Promise<Mention[]> {
+export async function fileMentions(tx: Transaction, plan: Plan, letter: MentionBody): Promise<Mention[]> {
   const mentions: Mention[] = [];
   for (const recipient of plan.recipients) {
     const dueAt = plan.agentAddress ? await pace(tx, plan.agentAddress, recipient.address) : tx.now;

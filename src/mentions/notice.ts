@@ -1,11 +1,11 @@
-import { listAliases } from "../agents/identity/pane_names.ts";
+import { listPaneNames } from "../agents/identity/pane_names.ts";
 import type { Identity } from "../agents/identity/identity.ts";
 import { hasExited } from "../agents/registry/liveness.ts";
 import { readPolicy } from "../agents/registry/policy.ts";
 import { agentInPane, findAgent } from "../agents/registry/records.ts";
 import type { Env } from "../platform/env.ts";
 import type { Reader, Transaction } from "../store/table.ts";
-import { enqueue, type Letter, type Mention } from "./outbox.ts";
+import { enqueue, type Mention, type MentionBody } from "./outbox.ts";
 import { agentAddress, paneAddress, type Recipient } from "./recipient.ts";
 
 /** A wait before a notice is delivered, with its reason. */
@@ -22,7 +22,7 @@ export async function fileNotice(
   tx: Transaction,
   env: Env,
   to: Identity,
-  letter: Letter,
+  letter: MentionBody,
   delay?: Delay,
 ): Promise<Mention[]> {
   const recipient = await recipientFor(tx, env, to);
@@ -46,7 +46,7 @@ export async function recipientFor(
 ): Promise<Recipient | undefined> {
   const policy = readPolicy(env);
   // A job's run never names a pane, so a pane of that name is somebody else's.
-  const aliases = (job ? [] : await listAliases(reader))
+  const aliases = (job ? [] : await listPaneNames(reader))
     .filter((alias) => alias.name === name && !hasExited(alias, env))
     .sort((a, b) => b.at - a.at);
   // Of several under one name, the pid says which is meant.

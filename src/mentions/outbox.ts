@@ -7,7 +7,7 @@ import type { Recipient } from "./recipient.ts";
 export const MENTION_LIFETIME: number = DAY;
 
 /** What a message's mentions say. It is stored once, however many get it. */
-export interface Letter {
+export interface MentionBody {
   /** The message's. */
   seq: number;
   thread: string;
@@ -31,16 +31,16 @@ export interface Mention {
 const MENTIONS: Table<[address: string, seq: number], Mention> = { name: "mention", topic: "mentions" };
 
 /** The letters, each with the number of its mentions. */
-export const LETTERS: Table<[seq: number], Letter & { readers: number }> = { name: "letter" };
+export const MENTION_BODIES: Table<[seq: number], MentionBody & { readers: number }> = { name: "letter" };
 
 /** A letter as its recipient reads it, with what it needs to reply. No part of it can pass for another letter. */
-export function letterText({ thread, author, body }: Letter): string {
+export function mentionText({ thread, author, body }: MentionBody): string {
   return `[thread ${thread}] ${quotedName(author)}: ${quoteFurtherLines(body)}`;
 }
 
 /** Files a letter with its mentions, in the transaction of its message. */
-export function enqueue(tx: Transaction, letter: Letter, mentions: Mention[]): void {
-  if (mentions.length > 0) tx.set(LETTERS, [letter.seq], { ...letter, readers: mentions.length });
+export function enqueue(tx: Transaction, letter: MentionBody, mentions: Mention[]): void {
+  if (mentions.length > 0) tx.set(MENTION_BODIES, [letter.seq], { ...letter, readers: mentions.length });
   for (const mention of mentions) saveMention(tx, mention);
 }
 
@@ -71,8 +71,8 @@ export function rereadMention(reader: Reader, { recipient, seq }: Mention): Prom
 }
 
 /** The letter of a mention. */
-export function readLetter(reader: Reader, { seq }: Mention): Promise<Letter | undefined> {
-  return reader.get(LETTERS, [seq]);
+export function readMentionBody(reader: Reader, { seq }: Mention): Promise<MentionBody | undefined> {
+  return reader.get(MENTION_BODIES, [seq]);
 }
 
 /** Stores a mention. */
@@ -84,7 +84,7 @@ export function saveMention(tx: Transaction, mention: Mention): void {
 export async function dropMention(tx: Transaction, mention: Mention): Promise<void> {
   if (!await rereadMention(tx, mention)) return;
   tx.delete(MENTIONS, [mention.recipient.address, mention.seq]);
-  const letter = await tx.get(LETTERS, [mention.seq]);
-  if (letter && letter.readers > 1) tx.set(LETTERS, [mention.seq], { ...letter, readers: letter.readers - 1 });
-  else tx.delete(LETTERS, [mention.seq]);
+  const letter = await tx.get(MENTION_BODIES, [mention.seq]);
+  if (letter && letter.readers > 1) tx.set(MENTION_BODIES, [mention.seq], { ...letter, readers: letter.readers - 1 });
+  else tx.delete(MENTION_BODIES, [mention.seq]);
 }

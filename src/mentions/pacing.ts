@@ -5,12 +5,12 @@ import type { Table, Transaction } from "../store/table.ts";
 export const FREE_ANSWERS: number = 8;
 
 const FIRST_DELAY = 15 * SECOND;
-const LONGEST_DELAY = 10 * MINUTE;
+const MAX_DELAY = 10 * MINUTE;
 // An exchange has ended when a mention goes unanswered for this long.
 const LULL = 3 * MINUTE;
 
 /** The mentions between two agents since their last lull. */
-export interface Exchange {
+export interface ReplyCount {
   /** How often the sender has changed. */
   answers: number;
   lastSender: string;
@@ -18,26 +18,26 @@ export interface Exchange {
   dueAt: number;
 }
 
-const EXCHANGES: Table<[first: string, second: string], Exchange> = { name: "exchange" };
+const REPLY_COUNTS: Table<[first: string, second: string], ReplyCount> = { name: "exchange" };
 
 /** The exchange after one more mention. Each answer past the free ones waits twice as long as the last. */
-export function nextExchange(old: Exchange | undefined, sender: string, now: number): Exchange {
+export function nextReplyCount(old: ReplyCount | undefined, sender: string, now: number): ReplyCount {
   const going = old && now - old.dueAt < LULL ? old : undefined;
   const answers = going ? going.answers + Number(going.lastSender !== sender) : 0;
-  const delay = answers < FREE_ANSWERS ? 0 : Math.min(FIRST_DELAY * 2 ** (answers - FREE_ANSWERS), LONGEST_DELAY);
+  const delay = answers < FREE_ANSWERS ? 0 : Math.min(FIRST_DELAY * 2 ** (answers - FREE_ANSWERS), MAX_DELAY);
   return { answers, lastSender: sender, dueAt: now + delay };
 }
 
 /** Counts a mention between two agents' addresses. Returns when it may be delivered. */
 export async function pace(tx: Transaction, sender: string, recipient: string): Promise<number> {
   const key: [string, string] = sender < recipient ? [sender, recipient] : [recipient, sender];
-  const exchange = nextExchange(await tx.get(EXCHANGES, key), sender, tx.now);
-  tx.set(EXCHANGES, key, exchange);
+  const exchange = nextReplyCount(await tx.get(REPLY_COUNTS, key), sender, tx.now);
+  tx.set(REPLY_COUNTS, key, exchange);
   return exchange.dueAt;
 }
 
 /** Deletes some of the exchanges that have ended. */
-export async function sweepExchanges(tx: Transaction): Promise<void> {
-  const ended = (await tx.list(EXCHANGES)).filter(({ value }) => tx.now - value.dueAt >= LULL);
-  for (const { key } of ended.slice(0, 500)) tx.delete(EXCHANGES, key);
+export async function sweepReplyCounts(tx: Transaction): Promise<void> {
+  const ended = (await tx.list(REPLY_COUNTS)).filter(({ value }) => tx.now - value.dueAt >= LULL);
+  for (const { key } of ended.slice(0, 500)) tx.delete(REPLY_COUNTS, key);
 }

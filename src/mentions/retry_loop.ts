@@ -12,7 +12,7 @@ import { dropMention, hasExpired, isDue, listMentions, type Mention } from "./ou
 // The poster makes the first attempt, so that it can say what happened.
 const POSTER_MS = 10 * SECOND;
 const SHORTEST_PAUSE = SECOND / 2;
-const LONGEST_PAUSE = MINUTE / 2;
+const MAX_PAUSE = MINUTE / 2;
 // An agent that reports all the time must not keep the daemon reading the outbox.
 const BETWEEN_ROUNDS_MS = 50;
 
@@ -25,7 +25,7 @@ interface Try {
 }
 
 /** The daemon's part in delivery: it retries the mentions that wait, for the panes of its own host. */
-export class Courier {
+export class RetryLoop {
   readonly #store: Store;
   readonly #env: Env;
   readonly #tries = new Map<string, Try>();
@@ -75,7 +75,7 @@ export class Courier {
     const unchanged = last && last.reportedAt === agent?.updated ? last : undefined;
     if (unchanged && now < unchanged.nextAt && now >= unchanged.since) return;
     const since = Math.min(unchanged?.since ?? now, now);
-    const pause = Math.min(Math.max((now - since) / 10, SHORTEST_PAUSE), LONGEST_PAUSE);
+    const pause = Math.min(Math.max((now - since) / 10, SHORTEST_PAUSE), MAX_PAUSE);
     this.#tries.set(address, { reportedAt: agent?.updated, since, nextAt: now + pause });
     // Not awaited: a pane that hangs must not hold up the others.
     this.#underWay.add(address);

@@ -15,7 +15,7 @@ export type PaneStatus =
   | { status: "unknown"; reason: string };
 
 /** The answers of several servers. */
-export interface Survey {
+export interface Snapshots {
   /** What became of a pane. Unknown if its server was not among those asked. */
   pane(ref: PaneRef): PaneStatus;
   /** What a server answered. */
@@ -45,12 +45,12 @@ export function isReplaced(ref: PaneRef, snapshot: SnapshotResult): boolean {
 }
 
 /** Asks each server that `refs` name, once and all at the same time. */
-export function survey(refs: Iterable<ServerRef>, env: Env): Promise<Survey> {
+export function snapshots(refs: Iterable<ServerRef>, env: Env): Promise<Snapshots> {
   return askEach(refs, (server, inherited) => serverSnapshot(server, env, { inherited }));
 }
 
 /** A survey for callers that can do without an answer: it gives up sooner, and skips a server that has just hung. */
-export function glance(refs: Iterable<ServerRef>, env: Env): Promise<Survey> {
+export function quickSnapshots(refs: Iterable<ServerRef>, env: Env): Promise<Snapshots> {
   return askEach(refs, async (server, inherited) => {
     const [key, began] = [serverKey(server), performance.now()];
     const hang = hangs.get(key);
@@ -66,7 +66,7 @@ export function glance(refs: Iterable<ServerRef>, env: Env): Promise<Survey> {
 async function askEach(
   refs: Iterable<ServerRef>,
   ask: (server: ServerRef, inherited: string[]) => Promise<SnapshotResult>,
-): Promise<Survey> {
+): Promise<Snapshots> {
   const all = [...refs];
   const servers = new Map(all.map((ref) => [serverKey(ref), ref]));
   const inherited = (key: string): string[] => all.filter((ref) => serverKey(ref) === key).flatMap(inheritedId);
@@ -87,7 +87,7 @@ function inheritedId({ id, instance }: Partial<PaneRef>): string[] {
 
 /** What its server says of one pane. Throws `gone` or `unreachable` unless it is present. */
 export async function requirePane(ref: PaneRef, env: Env): Promise<PaneInfo> {
-  const found = (await survey([ref], env)).pane(ref);
+  const found = (await snapshots([ref], env)).pane(ref);
   if (found.status === "present") return found.info;
   if (found.status === "gone") {
     throw gone(found.reason);

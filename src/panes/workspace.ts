@@ -1,7 +1,7 @@
 import type { Env } from "../platform/env.ts";
 import type { SnapshotResult, WorkspaceInfo } from "./multiplexer.ts";
 import type { PaneRef, ServerRef } from "./pane.ts";
-import { survey } from "./snapshots.ts";
+import { snapshots } from "./snapshots.ts";
 
 /** One tmux window or herdr workspace, for as long as it lives. */
 export interface WorkspaceRef extends ServerRef {
@@ -18,7 +18,7 @@ export interface FoundWorkspace {
 
 /** The workspace that holds a pane, or the reason why that cannot be told. */
 export async function workspaceOf(pane: PaneRef, env: Env): Promise<FoundWorkspace | { reason: string }> {
-  const seen = await survey([pane], env);
+  const seen = await snapshots([pane], env);
   const found = seen.pane(pane);
   if (found.status !== "present") return found;
   const snapshot = seen.server(pane);

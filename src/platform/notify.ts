@@ -10,7 +10,7 @@ const TIMEOUT_MS = 5000;
 // How long the complaint of a failed command may lag behind its exit.
 const COMPLAINT_MS = 500;
 // A whole message, with its control characters spelled out, can be too long for one argument.
-const LONGEST_TEXT = 4000;
+const MAX_TEXT = 4000;
 const SHELL_SYNTAX = /[|&;<>$`()\n]/;
 
 /** Something that needs a person. */
@@ -36,7 +36,7 @@ export async function notify(env: Env, { kind, agent, text, seq }: Notification)
   const line = setting(env, "NOTIFY");
   if (!line) return;
   // The prefix keeps a name that starts with a dash from being read as a flag.
-  const said = `muxbus: ${firstChars(printable(text), LONGEST_TEXT)}`;
+  const said = `muxbus: ${firstChars(printable(text), MAX_TEXT)}`;
   const facts = { TEXT: said, KIND: kind, AGENT: oneLine(agent), SEQ: String(seq ?? "") };
   const variables = Object.fromEntries(Object.entries(facts).map(([name, value]) => [`MUXBUS_NOTIFY_${name}`, value]));
   const script = SHELL_SYNTAX.test(line) ? line : `${line} "$1"`;

@@ -1,5 +1,5 @@
 // setTimeout fires at once when given more than this.
-const LONGEST_TIMER = 2 ** 31 - 1;
+const MAX_TIMER = 2 ** 31 - 1;
 const SHORT_TIMER = 1000;
 const DEADLINE_STEP = 500;
 
@@ -12,7 +12,7 @@ export function after(ms: number, action: () => void): () => void {
   timersAreLoaded = true;
   let timer: ReturnType<typeof setTimeout>;
   const arm = (left: number): void => {
-    const step = Math.min(left, LONGEST_TIMER);
+    const step = Math.min(left, MAX_TIMER);
     timer = setTimeout(left > step ? () => arm(left - step) : action, step);
   };
   arm(Math.max(0, Math.ceil(ms)));

@@ -2,7 +2,7 @@ import { workingDirectory } from "./files.ts";
 import { byteLength } from "./limits.ts";
 
 // The room in a socket address on macOS; Linux has four bytes more.
-const LONGEST_PATH = 103;
+const MAX_PATH = 103;
 
 /** Connects to a Unix socket. Undefined if nothing accepts there. */
 export async function connectSocket(path: string): Promise<Deno.Conn | undefined> {
@@ -48,7 +48,7 @@ export function closeQuietly(resource: { close(): void }): void {
 
 /** A path too long for a socket address is reached by its last part, from inside its directory. */
 async function nearSocket<T>(path: string, use: (path: string) => T | Promise<T>): Promise<T> {
-  if (byteLength(path) <= LONGEST_PATH) return await use(path);
+  if (byteLength(path) <= MAX_PATH) return await use(path);
   const slash = path.lastIndexOf("/");
   const before = workingDirectory() ?? "/";
   Deno.chdir(path.slice(0, slash + 1));

@@ -1,7 +1,7 @@
 import { jsonPart } from "./json_part.ts";
 import type { JsonPath, JsonText } from "./json_text.ts";
 import { takeOut, takeOutItems } from "./json_undo.ts";
-import { MARK, ownFile, type Part, type Wishes } from "./file_edit.ts";
+import { type FileEdit, MARK, ownFile, type SetupOptions } from "./file_edit.ts";
 import type { Wiring } from "../harnesses/wiring.ts";
 
 /**
@@ -17,7 +17,7 @@ export const ALLOWED: readonly string[] = [
 const BASH: JsonPath = ["permission", "bash"];
 
 /** The allow-list, in an agent's own form. */
-export function allowParts(allow: Wiring["allow"], { tmux }: Wishes): Part[] {
+export function allowParts(allow: Wiring["allow"], { tmux }: SetupOptions): FileEdit[] {
   const commands = tmux ? [...ALLOWED, "tmux"] : ALLOWED;
   switch (allow.form) {
     case "bash-list":
@@ -31,7 +31,7 @@ export function allowParts(allow: Wiring["allow"], { tmux }: Wishes): Part[] {
   }
 }
 
-function bashList(file: string, commands: readonly string[]): Part {
+function bashList(file: string, commands: readonly string[]): FileEdit {
   const path = ["permissions", "allow"];
   const rules = commands.map((command) => `Bash(${command}:*)`);
   return jsonPart("allow-list", file, {
@@ -44,7 +44,7 @@ function bashList(file: string, commands: readonly string[]): Part {
 }
 
 // The last pattern that matches wins. Ours go straight after a catch-all that asks, so the user's narrower ones still win.
-function bashPatterns(file: string, commands: readonly string[]): Part {
+function bashPatterns(file: string, commands: readonly string[]): FileEdit {
   const patterns = commands.map((command) => `${command} *`);
   const levels = [["permission"], BASH];
   return jsonPart("allow-list", file, {

@@ -1,5 +1,5 @@
 /** What a run of setup is for. */
-export interface Wishes {
+export interface SetupOptions {
   /** The agent's kind. */
   kind: string;
   /** tmux is allowed too. */
@@ -9,7 +9,7 @@ export interface Wishes {
 }
 
 /** One thing that setup puts into one file. Both directions are pure, and undefined stands for no file. */
-export interface Part {
+export interface FileEdit {
   /** What it is called in a report. */
   name: string;
   /** Its file, from the agent's config directory. */
@@ -28,7 +28,7 @@ export interface Part {
 export const MARK: string = "Written by `muxbus setup`. Delete this line to keep your own changes.";
 
 /** A whole file of ours. One that lacks the {@link MARK} is the user's, and is left alone. */
-export function ownFile(name: string, file: string, content: string): Part {
+export function ownFile(name: string, file: string, content: string): FileEdit {
   return {
     name,
     file,

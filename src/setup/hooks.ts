@@ -1,7 +1,7 @@
 import { jsonPart } from "./json_part.ts";
 import type { JsonText } from "./json_text.ts";
 import { takeOut } from "./json_undo.ts";
-import type { Part, Wishes } from "./file_edit.ts";
+import type { FileEdit, SetupOptions } from "./file_edit.ts";
 import type { HookWiring } from "../harnesses/wiring.ts";
 
 interface Handler {
@@ -20,12 +20,15 @@ export function hookCommand(kind: string): string {
 }
 
 /** The entries that make an agent run `muxbus hook`, once for each event. */
-export function hooksPart({ file, events, timeout, name, offSwitch }: HookWiring, wishes: Wishes): Part {
-  const command = hookCommand(wishes.kind);
+export function hooksPart(
+  { file, events, timeout, name, offSwitch }: HookWiring,
+  setupOptions: SetupOptions,
+): FileEdit {
+  const command = hookCommand(setupOptions.kind);
   const isOurs = (handler: Handler): boolean => handler.command === command;
   // The user's own entries that reach muxbus, as `herdlet hook` does through a link.
   const standIns = (json: JsonText, event: string): Handler[] =>
-    handlersOf(json, event).filter((handler) => !isOurs(handler) && callsHook(handler.command, wishes));
+    handlersOf(json, event).filter((handler) => !isOurs(handler) && callsHook(handler.command, setupOptions));
   const isWhole = ({ matcher }: Handler, event: string): boolean =>
     !matcher || matcher === "*" || matcher === ".*" || events[event]?.matcher !== undefined;
 
@@ -68,7 +71,7 @@ function handlersOf(json: JsonText, event: string): Handler[] {
   );
 }
 
-function callsHook(command: string, { isMuxbus }: Wishes): boolean {
+function callsHook(command: string, { isMuxbus }: SetupOptions): boolean {
   const calls = command.matchAll(/(?:"([^"]+)"|'([^']+)'|([^\s"';&|(]+))\s+(?:--socket[=\s]\S+\s+)?hook(?![\w-])/g);
   return [...calls].some(([, double, single, bare]) => isMuxbus(double ?? single ?? bare ?? ""));
 }

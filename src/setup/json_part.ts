@@ -1,8 +1,8 @@
 import { JsonText } from "./json_text.ts";
 import { isOnlyBraces } from "./json_undo.ts";
-import type { Part } from "./file_edit.ts";
+import type { FileEdit } from "./file_edit.ts";
 
-/** The edits of one {@link Part} of a JSON file. */
+/** The edits of one {@link FileEdit} of a JSON file. */
 export interface JsonEdits {
   add(json: JsonText): JsonText;
   remove(json: JsonText, original: JsonText): JsonText;
@@ -10,7 +10,7 @@ export interface JsonEdits {
 }
 
 /** A part of one of the user's JSON files, which may be absent or hold no value yet. */
-export function jsonPart(name: string, file: string, edits: JsonEdits): Part {
+export function jsonPart(name: string, file: string, edits: JsonEdits): FileEdit {
   return {
     name,
     file,

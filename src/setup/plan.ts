@@ -14,7 +14,7 @@ import {
   removeEmptyFolders,
 } from "./changes.ts";
 import { hooksPart } from "./hooks.ts";
-import { ownFile, type Part } from "./file_edit.ts";
+import { type FileEdit, ownFile } from "./file_edit.ts";
 import { configDirectory, isMuxbus } from "./places.ts";
 import { PLUGIN } from "./plugin.ts";
 import { readReceipt, receiptChange } from "./receipt.ts";
@@ -41,7 +41,7 @@ export interface Plan {
 /** One of an agent's files, and the parts that belong in it. */
 export interface Target {
   path: string;
-  parts: Part[];
+  parts: FileEdit[];
 }
 
 const BACKUP = ".muxbus-bak";
@@ -49,15 +49,15 @@ const BACKUP = ".muxbus-bak";
 /** The files that wire an agent. */
 export function targetsOf(harness: Harness, env: Env, tmux: boolean): Target[] {
   const { hooks, plugin, allow, sandbox, skills } = harness.wiring;
-  const wishes = {
+  const setupOptions = {
     kind: harness.kind,
     tmux,
     isMuxbus: (program: string): boolean => isMuxbus(program, env),
   };
   const parts = [
-    ...hooks ? [hooksPart(hooks, wishes)] : [],
+    ...hooks ? [hooksPart(hooks, setupOptions)] : [],
     ...plugin ? [ownFile("plugin", plugin, PLUGIN)] : [],
-    ...allowParts(allow, wishes),
+    ...allowParts(allow, setupOptions),
     ...sandbox ? [sandboxPart(sandbox, stateDir(env))] : [],
     ownFile("skill", `${skills}/muxbus/SKILL.md`, SKILL),
   ];
@@ -146,9 +146,9 @@ interface Rewrite {
 }
 
 function rewrite(
-  parts: Part[],
+  parts: FileEdit[],
   start: string | undefined,
-  step: (part: Part, text?: string) => string | undefined,
+  step: (part: FileEdit, text?: string) => string | undefined,
 ): Rewrite {
   return parts.reduce<Rewrite>(({ text, changed }, part) => {
     const next = step(part, text);
@@ -156,7 +156,7 @@ function rewrite(
   }, { text: start, changed: [] });
 }
 
-function withoutParts(parts: Part[], start: string | undefined, original: string | undefined): Rewrite {
+function withoutParts(parts: FileEdit[], start: string | undefined, original: string | undefined): Rewrite {
   const { text, changed } = rewrite(
     parts.toReversed(),
     start,

@@ -1,6 +1,6 @@
 import { parse, TomlError } from "smol-toml";
 import { BusError } from "../platform/errors.ts";
-import type { Part } from "./file_edit.ts";
+import type { FileEdit } from "./file_edit.ts";
 
 interface Config {
   sandbox_mode?: unknown;
@@ -18,7 +18,7 @@ const OUR_TABLE = /(^|\r?\n)\[sandbox_workspace_write\] # muxbus setup\r?\n(?=\s
  * Lets Codex's sandbox write to the state directory, which `thread with` needs because no rule may lift it out.
  * No TOML library keeps layout, so each edit is made on the text and counts only if the parser agrees.
  */
-export function sandboxPart(file: string, stateDir: string): Part {
+export function sandboxPart(file: string, stateDir: string): FileEdit {
   const isOpen = (config: Config): boolean =>
     config.sandbox_mode === "danger-full-access" ||
     rootsOf(config).some((root) => `${stateDir}/`.startsWith(String(root).replace(/\/*$/, "/")));

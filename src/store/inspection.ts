@@ -11,7 +11,7 @@ const DEEPEST_TREE = 20;
 const JOURNAL_HEADER = 32;
 const FRAME_HEADER = 24;
 
-interface Flaw {
+interface ImportError {
   pageSize: number;
   /** From a root down to the page that is not part of a tree. */
   pages: number[];
@@ -40,7 +40,7 @@ function spoiltPage(path: string): number | undefined {
   }
 }
 
-function findFlaw(path: string): Flaw | undefined {
+function findFlaw(path: string): ImportError | undefined {
   const file = Deno.openSync(path);
   const readAt = (offset: number): DataView | undefined => {
     const bytes = new Uint8Array(18);
@@ -68,7 +68,7 @@ function findFlaw(path: string): Flaw | undefined {
 }
 
 /** SQLite reads a page from the journal if it is there, and the file's copy then says nothing. */
-function isInJournal(path: string, { pageSize, pages }: Flaw): boolean {
+function isInJournal(path: string, { pageSize, pages }: ImportError): boolean {
   try {
     const bytes = Deno.readFileSync(path);
     const journal = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -11,7 +11,7 @@ const CLOSED: Table<[id: string], Thread> = { name: "closed-thread", topic: "thr
 const CLOSED_BY_TIME: Table<[lastAt: number, id: string], Record<string, never>> = { name: "closed-by-time" };
 const CLOSED_TOTALS: Table<[], Partial<Record<Kind, number>>> = { name: "closed-totals" };
 
-const MOST_GUESSES = 500;
+const MAX_GUESSES = 500;
 
 /** The thread `id`, open or closed. */
 export async function findThread(reader: Reader, id: string): Promise<Thread | undefined> {
@@ -23,7 +23,7 @@ export async function findThread(reader: Reader, id: string): Promise<Thread | u
 export async function requireThread(reader: Reader, id: string): Promise<Thread> {
   const thread = await findThread(reader, id);
   if (thread) return thread;
-  const recent = await reader.list(CLOSED_BY_TIME, { reverse: true, limit: MOST_GUESSES });
+  const recent = await reader.list(CLOSED_BY_TIME, { reverse: true, limit: MAX_GUESSES });
   const guess = nearest(id, [
     ...(await openThreads(reader)).map((open) => open.id),
     ...recent.map(({ key }) => key[1]),

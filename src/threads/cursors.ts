@@ -21,7 +21,7 @@ export interface Unread {
   bookmarks: Bookmark[];
 }
 
-const MOST_PASSED = 100_000;
+const MAX_PASSED = 100_000;
 
 /** Each reader's place in each thread. */
 export const CURSORS: Table<[generation: number, reader: string], Cursor> = { name: "cursor" };
@@ -49,7 +49,7 @@ export async function deleteCursors(tx: Transaction, generation: number, limit: 
 export async function cursorAtEnd(reader: Reader, thread: Thread, kinds: Kind[]): Promise<Cursor> {
   const last = await Promise.all(kinds.map(async (kind) => {
     // Messages that came since the thread was read are dropped from the stretch, so it must reach past them.
-    for (let limit = 20; thread.ordinals[kind] && limit < MOST_PASSED; limit *= 10) {
+    for (let limit = 20; thread.ordinals[kind] && limit < MAX_PASSED; limit *= 10) {
       const [message] = await readMessages(reader, thread, kind, { from: [0, 0], limit, reverse: true });
       if (message) return message;
     }

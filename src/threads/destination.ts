@@ -11,7 +11,7 @@ import { checkThreadId, GLOBAL, slug, type Thread } from "./thread.ts";
 import { linkedThread, saveLink } from "./workspace_links.ts";
 
 const LOOKUP_MS = 2000;
-const LONGEST_STEM = 60;
+const MAX_STEM = 60;
 
 /** Which thread a command means: one by its id, or whichever belongs to a workspace. */
 export type Destination =
@@ -65,7 +65,7 @@ async function idOf(reader: Reader, destination: Destination): Promise<string | 
 
 /** An id made from `label` that no thread has. */
 export async function freeThreadId(reader: Reader, label: string): Promise<string> {
-  const stem = slug(slug(label).slice(0, LONGEST_STEM));
+  const stem = slug(slug(label).slice(0, MAX_STEM));
   const usable = stem !== "" && stem !== GLOBAL;
   let id = usable ? stem : undefined;
   while (id === undefined || await findThread(reader, id)) {

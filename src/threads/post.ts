@@ -1,4 +1,4 @@
-import { showName, sign, signatureOf } from "../agents/identity/naming.ts";
+import { paneNameOf, showName, sign } from "../agents/identity/naming.ts";
 import type { Outcome, Plan } from "../mentions/dispatch.ts";
 import { mentionedNames } from "../mentions/parse.ts";
 import type { Env } from "../platform/env.ts";
@@ -36,15 +36,15 @@ export async function post(store: Store, draft: Draft, { env, destination, along
   const workspace = "workspace" in destination ? destination.workspace : thread?.workspace;
   const plan = await mail?.planMentions(store, env, { names, by: draft.by, workspace }).catch(emptyPlan);
   const mentioned = plan?.recipients.map((recipient) => recipient.address);
-  const signature = signatureOf(draft.by, env);
+  const paneName = paneNameOf(draft.by, env);
   const { message, mentions } = await store.transact(async (tx) => {
     const message = appendMessage(tx, await threadToWrite(tx, destination), { ...draft, body, mentioned });
-    sign(tx, signature);
+    sign(tx, paneName);
     await alongside?.(tx, message);
     const letter = { seq: message.seq, thread: message.thread, author: draft.by.name, body };
     return { message, mentions: plan && await mail?.fileMentions(tx, plan, letter) };
   });
-  await showName(signature, env);
+  await showName(paneName, env);
   return { message, plan, deliver: async () => await mail?.dispatch(store, env, mentions ?? []) ?? [] };
 }
 

@@ -11,8 +11,8 @@ import { sweepTrash } from "./trash.ts";
 
 const BATCH = 400;
 // Kept messages are rewritten in each commit, which holds 1,000 writes and 800 KiB.
-const MOST_KEPT = 400;
-const MOST_KEPT_CHARS = 200_000;
+const MAX_KEPT = 400;
+const MAX_KEPT_CHARS = 200_000;
 
 /** What pruning needs to know of a live lease. */
 export interface LiveLease extends LeaseInThread {
@@ -161,7 +161,7 @@ async function isNeeded(reader: Reader, message: Message, leases: LiveLease[]): 
 }
 
 function hasRoom(kept: Message[]): boolean {
-  return kept.length <= MOST_KEPT && kept.reduce((sum, { body }) => sum + body.length + 200, 0) <= MOST_KEPT_CHARS;
+  return kept.length <= MAX_KEPT && kept.reduce((sum, { body }) => sum + body.length + 200, 0) <= MAX_KEPT_CHARS;
 }
 
 async function removeIfSpent(tx: Transaction, id: string, { liveLeases }: PruneOptions): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { survey } from "../panes/snapshots.ts";
+import { snapshots } from "../panes/snapshots.ts";
 import { judgeWorkspace } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
 import { hasCode } from "../platform/errors.ts";
@@ -17,7 +17,7 @@ export async function retireThreads(
   liveLeases: (reader: Reader) => Promise<LeaseInThread[]>,
 ): Promise<boolean> {
   const links = await store.read(allLinks);
-  const seen = await survey(links.map((link) => link.workspace), env);
+  const seen = await snapshots(links.map((link) => link.workspace), env);
   for (const link of links) {
     if (judgeWorkspace(link.workspace, seen.server(link.workspace)) !== "gone") continue;
     try {

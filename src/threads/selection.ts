@@ -6,7 +6,7 @@ import type { Kind, Message } from "./message.ts";
 import type { Thread } from "./thread.ts";
 
 /** A search reads no more messages than this, so that its cost does not grow with history. */
-export const MOST_SEARCHED: number = 5000;
+export const MAX_SEARCHED: number = 5000;
 
 /** Which messages a read is about. */
 export interface Selection {

@@ -1,4 +1,4 @@
-import type { Sighting } from "../../src/agents/registry/overview.ts";
+import type { AgentRow } from "../../src/agents/registry/overview.ts";
 import { decodeKeys, type Key } from "../../src/board/keys.ts";
 import { onChange } from "../../src/board/layout.ts";
 import { type Action, onKey } from "../../src/board/on_key.ts";
@@ -12,12 +12,12 @@ export const [UP, DOWN, ESC, ENTER, TAB] = ["\x1b[A", "\x1b[B", "\x1b", "\r", "\
 
 export const who = (name: string) => ({ name, job: "", run: "", pid: "7" });
 
-export function agent(id: string, state = "working", message = ""): Sighting {
+export function agent(id: string, state = "working", message = ""): AgentRow {
   return { id, state, message, agent: "claude", pane: null, cwd: null, session: null, updated: NOW / 1000 - 5 };
 }
 
 /** The agents `w01`, `w02` and so on. */
-export function herd(count: number): Sighting[] {
+export function herd(count: number): AgentRow[] {
   return Array.from({ length: count }, (_, n) => agent(`w${String(n + 1).padStart(2, "0")}`));
 }
 

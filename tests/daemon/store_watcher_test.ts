@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { openRegistry } from "../../src/agents/registry/registry.ts";
 import { doChores } from "../../src/daemon/chores.ts";
-import { Pulse } from "../../src/daemon/store_watcher.ts";
+import { StoreWatcher } from "../../src/daemon/store_watcher.ts";
 import { hasCode } from "../../src/platform/errors.ts";
 import type { Store } from "../../src/store/store.ts";
 import { withStore } from "../support/store.ts";
@@ -10,9 +10,9 @@ import { until } from "../support/until.ts";
 /** Runs `body` beside a pulse. `looks` lets that many looks pass. */
 async function withPulse(
   store: Store,
-  body: (pulse: Pulse, looks: (count: number) => Promise<unknown>, stop: AbortController) => Promise<void>,
+  body: (pulse: StoreWatcher, looks: (count: number) => Promise<unknown>, stop: AbortController) => Promise<void>,
 ) {
-  const [pulse, stop] = [new Pulse(), new AbortController()];
+  const [pulse, stop] = [new StoreWatcher(), new AbortController()];
   let looked = 0;
   const counted = {
     listen: store.listen.bind(store),

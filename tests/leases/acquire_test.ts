@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { acquire, attemptClaim, PLACE_TTL_MS } from "../../src/leases/acquire.ts";
+import { acquire, attemptClaim, QUEUE_ENTRY_TTL_MS } from "../../src/leases/acquire.ts";
 import { OVERTIME_MS } from "../../src/leases/ending.ts";
 import type { Claim } from "../../src/leases/grant.ts";
 import { readLeases } from "../../src/leases/lease_store.ts";
 import { release } from "../../src/leases/release.ts";
-import { Tenure } from "../../src/leases/lease_keeper.ts";
+import { LeaseKeeper } from "../../src/leases/lease_keeper.ts";
 import { processRef } from "../../src/platform/process/processes.ts";
 import { withStore } from "../support/store.ts";
 import { until } from "../support/until.ts";
@@ -34,7 +34,7 @@ Deno.test("a suspended waiter holds up the queue only until its place lapses", (
     await attempt("ada", false);
     await attempt("bob", true);
     await release(store, claim("ada"), env);
-    advance(PLACE_TTL_MS - 1);
+    advance(QUEUE_ENTRY_TTL_MS - 1);
     assert.equal((await attempt("cy", false)).granted, false);
     advance(1);
     assert.equal((await attempt("cy", false)).granted, true);
@@ -46,7 +46,7 @@ Deno.test("a waiter keeps its place for as long as it waits", () =>
     await acquire(store, claim("ada"), { env, waitMs: 0 });
     const waiting = acquire(store, claim("bob"), { env, waitMs: 600_000 });
     const first = await until(async () => (await places())[0], "bob's place");
-    advance(PLACE_TTL_MS * 2);
+    advance(QUEUE_ENTRY_TTL_MS * 2);
     const renewed = await until(async () => (await places())[0], "the renewal");
     assert.deepEqual([renewed.ticket, renewed.since], [first.ticket, first.since]);
     await release(store, claim("ada"), env);
@@ -78,7 +78,7 @@ Deno.test("a wrapper that wakes past its expiry has lost the lease, even if its 
   withStore(async (store, { env, advance }) => {
     const run = { id: "one", wrapper: processRef(Deno.pid, env), renews: true };
     const holds = await acquire(store, claim("ada", { ttl: 1000, wraps: true, run }), { env, waitMs: 0 });
-    const tenure = new Tenure(store, env, holds);
+    const tenure = new LeaseKeeper(store, env, holds);
     advance(999);
     tenure.forfeitOverdue();
     assert.deepEqual(await tenure.look(), []);

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { attemptClaim, PLACE_TTL_MS } from "../../src/leases/acquire.ts";
+import { attemptClaim, QUEUE_ENTRY_TTL_MS } from "../../src/leases/acquire.ts";
 import { breakLease } from "../../src/leases/break.ts";
 import type { Claim } from "../../src/leases/grant.ts";
-import type { Place } from "../../src/leases/lease.ts";
-import { dropPlace, readLeases, savePlace } from "../../src/leases/lease_store.ts";
+import type { QueueEntry } from "../../src/leases/lease.ts";
+import { dropQueueEntry, readLeases, saveQueueEntry } from "../../src/leases/lease_store.ts";
 import { release } from "../../src/leases/release.ts";
-import { Tenure } from "../../src/leases/lease_keeper.ts";
+import { LeaseKeeper } from "../../src/leases/lease_keeper.ts";
 import { processRef } from "../../src/platform/process/processes.ts";
 import type { Store } from "../../src/store/store.ts";
 import { withStore, type World } from "../support/store.ts";
@@ -25,8 +25,8 @@ interface Actor {
   claim: Claim;
   /** Real processes: a tied claim's agent, or a wrapper and its command. The hold ends with the last of them. */
   lives: Deno.ChildProcess[];
-  place?: Place;
-  tenure?: Tenure;
+  place?: QueueEntry;
+  tenure?: LeaseKeeper;
 }
 
 /** Does each step to the real store and to the model, and compares them. */
@@ -60,7 +60,7 @@ class Trial {
     assert.equal(result.granted, model.admits(who, wish, now), "granted out of turn or room, or refused in it");
     if (!result.granted) {
       actor.place = result.place;
-      return queue ? model.wait(who, wish, now + PLACE_TTL_MS) : await this.forget(who);
+      return queue ? model.wait(who, wish, now + QUEUE_ENTRY_TTL_MS) : await this.forget(who);
     }
     if (place) this.seen.add(wish.resources.length > 1 ? "several after a wait" : "one after a wait");
     actor.place = undefined;
@@ -75,7 +75,7 @@ class Trial {
     }
     this.#lastToken = result.holds[0]!.token;
     if (!claim.wraps) return;
-    actor.tenure = new Tenure(store, env, result.holds);
+    actor.tenure = new LeaseKeeper(store, env, result.holds);
     await actor.tenure.recordCommand(actor.lives[1]!.pid);
   }
 
@@ -101,7 +101,7 @@ class Trial {
     const actor = this.actors.get(who);
     if (!actor) return;
     const held = model.seatsOf(who).map((seat) => seat.resource);
-    if (actor.place) await store.transact((tx) => dropPlace(tx, actor.place!.ticket));
+    if (actor.place) await store.transact((tx) => dropQueueEntry(tx, actor.place!.ticket));
     else if (actor.tenure) {
       assert.equal((await actor.tenure.release()).length, actor.wish.resources.length - held.length);
     } else {
@@ -125,7 +125,7 @@ class Trial {
     if (actor?.place) {
       // Every waiter here is this process, so its place is given to an earlier process of the same pid.
       const place = { ...actor.place, waiter: { ...actor.place.waiter!, started: "0" } };
-      await this.store.transact((tx) => savePlace(tx, place, { quiet: true }));
+      await this.store.transact((tx) => saveQueueEntry(tx, place, { quiet: true }));
       this.seen.add("dead waiter");
       return await this.forget(who);
     }
@@ -226,7 +226,7 @@ Deno.test("claimants who hold one thing while they wait for a later one are neve
       fc.array(fc.nat(4), { minLength: 8, maxLength: 12 }),
       (plans, order) =>
         withStore(async (store, { env }) => {
-          const actors = plans.map((plan) => ({ plan, done: 0, place: undefined as Place | undefined }));
+          const actors = plans.map((plan) => ({ plan, done: 0, place: undefined as QueueEntry | undefined }));
           const move = async (who: number) => {
             const actor = actors[who];
             if (!actor || actor.done > actor.plan.length) return false;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { endingOf, placeIsLive } from "../../src/leases/ending.ts";
-import { type Claimant, grants, type Hold, type Place } from "../../src/leases/lease.ts";
+import { endingOf, entryIsLive } from "../../src/leases/ending.ts";
+import { type Claimant, grants, type Hold, type QueueEntry } from "../../src/leases/lease.ts";
 import { decideClaim, extendHold } from "../../src/leases/rules.ts";
 import { describeElapsed, describeExpiry } from "../../src/leases/wording.ts";
 
@@ -16,11 +16,11 @@ function hold(name: string, more: Partial<Hold> = {}): Hold {
   return { id: 1, resource: "browser", holder: who(name), why: "signup", thread: "global", ...terms, ...more };
 }
 
-function place(name: string, ticket: number, more: Partial<Claimant> = {}): Place {
+function place(name: string, ticket: number, more: Partial<Claimant> = {}): QueueEntry {
   return { ...claimant(name, more), ticket, since: 0, expiresAt: 1000 };
 }
 
-function outcome(holds: Hold[], places: Place[], asker: Claimant, ticket?: number): string {
+function outcome(holds: Hold[], places: QueueEntry[], asker: Claimant, ticket?: number): string {
   const decision = decideClaim({ holds, places }, asker, ticket);
   return decision.granted ? decision.steps.map((step) => step.action).join() : "refused";
 }
@@ -116,7 +116,7 @@ Deno.test("holds and places end at their expiry and no sooner", async () => {
   assert.equal(await endingOf({ now: 999 }, hold("ada"), {}), undefined);
   assert.deepEqual(await endingOf({ now: 1000 }, hold("ada"), {}), { how: "lapsed", at: 1000 });
   assert.equal(await endingOf({ now: 1e15 }, hold("ada", { expiresAt: undefined }), {}), undefined);
-  assert.deepEqual([999, 1000].map((now) => placeIsLive(place("bob", 1), now, {})), [true, false]);
+  assert.deepEqual([999, 1000].map((now) => entryIsLive(place("bob", 1), now, {})), [true, false]);
 });
 
 Deno.test("a process of another host is never taken for dead", async () => {
@@ -125,7 +125,7 @@ Deno.test("a process of another host is never taken for dead", async () => {
     await endingOf({ now: 0 }, hold("ada", { run: { id: "r", wrapper: far, command: far } }), {}),
     undefined,
   );
-  assert.ok(placeIsLive({ ...place("bob", 1), waiter: far }, 0, {}));
+  assert.ok(entryIsLive({ ...place("bob", 1), waiter: far }, 0, {}));
 });
 
 Deno.test("lengths show in whole seconds, and a live lease never has 0s left", () => {

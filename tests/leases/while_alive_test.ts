@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { callMethod } from "../../src/agents/registry/methods.ts";
 import { applyReport } from "../../src/agents/registry/records.ts";
 import type { Registry } from "../../src/agents/registry/registry.ts";
-import { isSevered, tieToCaller } from "../../src/leases/while_alive.ts";
+import { aliveConditionOf, hasEnded } from "../../src/leases/while_alive.ts";
 import { DAY } from "../../src/platform/duration.ts";
 import { registryTest, report } from "../agents/rig.ts";
 
@@ -10,9 +10,9 @@ import { registryTest, report } from "../agents/rig.ts";
 async function tieToRecord(registry: Registry) {
   const { store, env } = registry;
   await report(registry, "ada", "working");
-  const tie = await tieToCaller(store, env, { name: "ada", pid: "" });
+  const tie = await aliveConditionOf(store, env, { name: "ada", pid: "" });
   assert.deepEqual(tie.processes, []);
-  return () => store.read((reader) => isSevered(reader, tie, env));
+  return () => store.read((reader) => hasEnded(reader, tie, env));
 }
 
 registryTest("a tie stays severed when the ended record is acked, and when the name comes back", async (registry) => {

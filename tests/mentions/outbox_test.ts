@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readPolicy } from "../../src/agents/registry/policy.ts";
 import { applyReport } from "../../src/agents/registry/records.ts";
-import { dropMention, isDue, listMentions, MENTION_LIFETIME, readLetter } from "../../src/mentions/outbox.ts";
+import { dropMention, isDue, listMentions, MENTION_LIFETIME, readMentionBody } from "../../src/mentions/outbox.ts";
 import type { Store } from "../../src/store/store.ts";
 import { post } from "../../src/threads/post.ts";
 import { withStore } from "../support/store.ts";
@@ -24,7 +24,7 @@ Deno.test("a letter is kept until its last mention goes, and a mention is due fo
     const left = [];
     for (const mention of [first!, first!, second!]) {
       await store.transact((tx) => dropMention(tx, mention));
-      left.push((await store.read((reader) => readLetter(reader, mention)))?.body);
+      left.push((await store.read((reader) => readMentionBody(reader, mention)))?.body);
     }
     assert.deepEqual(left, ["@shop", "@shop", undefined]);
   }));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { type Exchange, FREE_ANSWERS, nextExchange } from "../../src/mentions/pacing.ts";
+import { FREE_ANSWERS, nextReplyCount, type ReplyCount } from "../../src/mentions/pacing.ts";
 import { HOUR, MINUTE } from "../../src/platform/duration.ts";
 
 const SEEDED = { seed: 7, numRuns: 200 };
@@ -8,9 +8,9 @@ const step = fc.record({ sender: fc.constantFrom("a", "b"), pause: fc.nat(MINUTE
 const steps = fc.array(step, { minLength: 1, maxLength: 60, size: "max" });
 
 function play(moves: { sender: string; pause: number }[]) {
-  let [now, exchange] = [0, undefined as Exchange | undefined];
+  let [now, exchange] = [0, undefined as ReplyCount | undefined];
   return moves.map(({ sender, pause }) => {
-    exchange = nextExchange(exchange, sender, now += pause);
+    exchange = nextReplyCount(exchange, sender, now += pause);
     return { exchange, delay: exchange.dueAt - now };
   });
 }
@@ -35,7 +35,7 @@ Deno.test("a lull of three minutes starts the count again", async () => {
     fc.property(steps, step, (moves, { sender, pause }) => {
       const { exchange } = play(moves).at(-1)!;
       const now = exchange.dueAt + 3 * MINUTE + pause;
-      assert.deepEqual(nextExchange(exchange, sender, now), { answers: 0, lastSender: sender, dueAt: now });
+      assert.deepEqual(nextReplyCount(exchange, sender, now), { answers: 0, lastSender: sender, dueAt: now });
     }),
     SEEDED,
   );
@@ -44,9 +44,9 @@ Deno.test("a lull of three minutes starts the count again", async () => {
 Deno.test("an endless loop gets few turns in an hour, however quickly each side answers", async () => {
   await fc.assert(
     fc.property(fc.integer({ min: 1, max: 2 * MINUTE }), (thinking) => {
-      let [turns, exchange] = [0, nextExchange(undefined, "a", 0)];
+      let [turns, exchange] = [0, nextReplyCount(undefined, "a", 0)];
       while (exchange.dueAt < HOUR && turns < 100) {
-        exchange = nextExchange(exchange, ++turns % 2 ? "b" : "a", exchange.dueAt + thinking);
+        exchange = nextReplyCount(exchange, ++turns % 2 ? "b" : "a", exchange.dueAt + thinking);
       }
       assert.ok(turns <= 20, `${turns} turns`);
     }),

@@ -4,7 +4,7 @@ import { argumentPieces, herdrName } from "../../src/panes/herdr/text.ts";
 import { multiplexerFor } from "../../src/panes/multiplexers.ts";
 import type { PaneRef } from "../../src/panes/pane.ts";
 import { peek } from "../../src/panes/peek.ts";
-import { requirePane, survey } from "../../src/panes/snapshots.ts";
+import { requirePane, snapshots } from "../../src/panes/snapshots.ts";
 import { type TypeOptions, typeText } from "../../src/panes/typing/typing.ts";
 import { waitForOutput } from "../../src/panes/wait_for_output.ts";
 import { type HerdrServer, onHerdr, onStandIn } from "../herdr/rig.ts";
@@ -17,7 +17,7 @@ async function send({ bus }: HerdrServer, pane: PaneRef, text: string, options: 
 }
 
 async function statusOf({ bus }: HerdrServer, pane: PaneRef) {
-  return (await survey([pane], bus.env)).pane(pane).status;
+  return (await snapshots([pane], bus.env)).pane(pane).status;
 }
 
 Deno.test("any name is fitted to herdr's grammar, and one that fits is kept", async () => {

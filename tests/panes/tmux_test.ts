@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { multiplexerFor } from "../../src/panes/multiplexers.ts";
 import { peek } from "../../src/panes/peek.ts";
-import { requirePane, survey } from "../../src/panes/snapshots.ts";
+import { requirePane, snapshots } from "../../src/panes/snapshots.ts";
 import { waitForOutput } from "../../src/panes/wait_for_output.ts";
 import { until } from "../support/e2e.ts";
 import { onTmux } from "./rig.ts";
@@ -91,7 +91,7 @@ onTmux("a pane is gone only on proof", async ({ ref, env, tmux, bus }) => {
   const here = ref(tmux.pane);
   const refs = [here, { ...here, instance: "" }, ref("%9"), { ...here, host: "elsewhere" }];
   const statuses = async (using = env) => {
-    const result = await survey(refs, using);
+    const result = await snapshots(refs, using);
     return refs.map((each) => result.pane(each).status).join(" ");
   };
   assert.equal(await statuses(), "present present gone unknown");

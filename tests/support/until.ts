@@ -1,5 +1,5 @@
 const DEADLINE_MS = 30_000;
-const LONGEST_PAUSE_MS = 100;
+const MAX_PAUSE_MS = 100;
 
 /** Polls until `condition` gives something truthy, and returns that. A throw counts as "not yet". */
 export async function until<T>(
@@ -8,7 +8,7 @@ export async function until<T>(
   { deadlineMs = DEADLINE_MS } = {},
 ): Promise<NonNullable<Exclude<T, false>>> {
   const deadline = Date.now() + deadlineMs;
-  for (let pause = 10;; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+  for (let pause = 10;; pause = Math.min(pause * 2, MAX_PAUSE_MS)) {
     let cause: unknown;
     try {
       const value = await condition();

@@ -1,12 +1,12 @@
 import { answerMenu } from "../../panes/typing/answer_menu.ts";
 import type { Answer } from "../../panes/typing/approval.ts";
 import { refusalError } from "../../panes/typing/guards.ts";
-import { look } from "../../panes/typing/pane_view.ts";
+import { readPane } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { sleep } from "../../platform/timers.ts";
 import { stateAfterAnswer } from "../registry/corrections.ts";
 import type { AgentDetail } from "../registry/methods.ts";
-import type { Roster } from "../registry/registry_api.ts";
+import type { RegistryApi } from "../registry/registry_api.ts";
 import { typingTo } from "./send.ts";
 import type { Target } from "./target.ts";
 
@@ -31,14 +31,14 @@ export interface Approved {
 }
 
 /** Answers the menu in a target's pane. */
-export async function approve(roster: Roster, target: Target, { answer, force, wait }: Approving): Promise<Approved> {
-  if (target.agent?.state === "blocked") await untilDrawn(roster, target, target.agent);
+export async function approve(api: RegistryApi, target: Target, { answer, force, wait }: Approving): Promise<Approved> {
+  if (target.agent?.state === "blocked") await untilDrawn(api, target, target.agent);
   let before = target.agent;
   const result = await answerMenu(target.pane, answer, {
-    ...typingTo(roster, target, force),
-    beforeKeys: async () => void (before = before && (await roster.find(before.id) ?? before)),
+    ...typingTo(api, target, force),
+    beforeKeys: async () => void (before = before && (await api.find(before.id) ?? before)),
     wentOn: async () => {
-      const now = before?.state === "blocked" ? await roster.find(before.id) : undefined;
+      const now = before?.state === "blocked" ? await api.find(before.id) : undefined;
       // Hooks and herdr may announce one dialog twice.
       return now !== undefined && now.position !== before?.position && (now.state !== "blocked" || !now.agent);
     },
@@ -47,17 +47,17 @@ export async function approve(roster: Roster, target: Target, { answer, force, w
   // No agent reports an answered dialog. Its own next report may already be in, and must not be overwritten.
   if (before?.state === "blocked" && !result.asksAgain && (wait || result.outcome === "answered")) {
     const report = { id: before.id, state: stateAfterAnswer(before), message: "", if_position: before.position };
-    await roster.call("agent.report", report).catch(() => {});
+    await api.call("agent.report", report).catch(() => {});
   }
   return { before, asksAgain: result.asksAgain };
 }
 
 /** Codex reports a dialog before it draws it, and shows its input box until then. */
-async function untilDrawn(roster: Roster, target: Target, { updated }: AgentDetail): Promise<void> {
-  const options = typingTo(roster, target, false);
-  while (Math.abs(roster.registry.store.now() - updated * SECOND) < DRAWING_MS) {
-    const sight = await look(target.pane, options);
-    if ("outcome" in sight || sight.reading.menu || sight.reading.draft === undefined) return;
+async function untilDrawn(api: RegistryApi, target: Target, { updated }: AgentDetail): Promise<void> {
+  const options = typingTo(api, target, false);
+  while (Math.abs(api.registry.store.now() - updated * SECOND) < DRAWING_MS) {
+    const paneView = await readPane(target.pane, options);
+    if ("outcome" in paneView || paneView.reading.menu || paneView.reading.draft === undefined) return;
     await sleep(LOOK_EVERY_MS);
   }
 }

@@ -1,7 +1,7 @@
 import { harnessOfCommand } from "../../harnesses/harnesses.ts";
 import { multiplexerFor } from "../../panes/multiplexers.ts";
 import { currentPane, currentServer, isPaneId, type PaneRef } from "../../panes/pane.ts";
-import { survey } from "../../panes/snapshots.ts";
+import { snapshots } from "../../panes/snapshots.ts";
 import { type Env, firstSet } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
@@ -82,7 +82,7 @@ async function reserve(
 ): Promise<Agent> {
   const { id } = fields;
   const old = await store.read((reader) => findAgent(reader, id, policy));
-  const dead = old?.place && deathOf(old, (await survey([old.place], env)).pane(old.place), env);
+  const dead = old?.place && deathOf(old, (await snapshots([old.place], env)).pane(old.place), env);
   return await store.transact(async (tx) => {
     const now = await findAgent(tx, id, policy);
     const launching = now?.state === "unknown" && tx.now - now.updated < LAUNCH_TAKES_MS;

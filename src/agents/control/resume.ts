@@ -7,7 +7,7 @@ import { shellQuote } from "../../platform/text.ts";
 import { type AgentDetail } from "../registry/methods.ts";
 import { placeOf } from "../registry/overview.ts";
 import { unknownAgent } from "../registry/records.ts";
-import type { Roster } from "../registry/registry_api.ts";
+import type { RegistryApi } from "../registry/registry_api.ts";
 import { requireTyped, typingTo } from "./send.ts";
 
 /** An agent to start again. */
@@ -30,9 +30,9 @@ export interface Resumed {
 }
 
 /** Types the command that reopens an agent's session, under its name and in its directory. */
-export async function resume(roster: Roster, { id, pane: paneId, kind, force }: Resuming): Promise<Resumed> {
-  const { env } = roster.registry;
-  const agent = await roster.find(id);
+export async function resume(api: RegistryApi, { id, pane: paneId, kind, force }: Resuming): Promise<Resumed> {
+  const { env } = api.registry;
+  const agent = await api.find(id);
   if (!agent) throw unknownAgent(id);
   const cwd = agent.cwd?.startsWith("/") && statIfPresent(agent.cwd)?.isDirectory ? agent.cwd : null;
   const line = resumeLine({ ...agent, cwd }, kind || agent.agent || "claude");
@@ -41,7 +41,7 @@ export async function resume(roster: Roster, { id, pane: paneId, kind, force }: 
     throw new BusError("no_pane", `there is no pane to resume ${id} in`, { hint: "name one, like --pane %9" });
   }
   const result = await typeText(pane, line, {
-    ...typingTo(roster, { id, pane, raw: true }, force),
+    ...typingTo(api, { id, pane, raw: true }, force),
     beforeTyping: async ({ atShell, info }) => {
       if (!atShell && !force) {
         throw new BusError("not_at_shell", `pane ${pane.id} runs ${info.command}, not a shell`, {
@@ -49,7 +49,7 @@ export async function resume(roster: Roster, { id, pane: paneId, kind, force }: 
         });
       }
       // Before the first key, so that it cannot overwrite the agent's own first report.
-      await roster.call("agent.report", { id, state: "unknown", message: "", place: info.ref });
+      await api.call("agent.report", { id, state: "unknown", message: "", place: info.ref });
       return true;
     },
   });

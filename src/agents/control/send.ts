@@ -8,7 +8,7 @@ import { markTurnStart } from "../herdr_sync/missed_turn.ts";
 import type { AgentDetail, Results } from "../registry/methods.ts";
 import { leaveLastTurn } from "./new_turn.ts";
 import { unknownAgent } from "../registry/records.ts";
-import type { Roster } from "../registry/registry_api.ts";
+import type { RegistryApi } from "../registry/registry_api.ts";
 import { senderOptions } from "./sender.ts";
 import { untilReady } from "./starting.ts";
 import type { Target } from "./target.ts";
@@ -23,18 +23,18 @@ export interface Sending {
 
 /** Types a text to a target, once it has finished starting. Throws unless it went in. */
 export async function send(
-  roster: Roster,
+  api: RegistryApi,
   target: Target,
   { text, force, noEnter }: Sending & { noEnter: boolean },
 ): Promise<TypeResult> {
-  if (!force) await untilStarted(roster, target);
-  const { result, before } = await type(roster, target, text, { force, noEnter });
+  if (!force) await untilStarted(api, target);
+  const { result, before } = await type(api, target, text, { force, noEnter });
   if (before && !noEnter && text.trim()) {
     const { id, position } = before;
-    if (!isCommand(text)) await markTurnStart(roster, before);
+    if (!isCommand(text)) await markTurnStart(api, before);
     await leaveLastTurn(before, text, {
-      position: async () => (await roster.find(id))?.position,
-      markIdle: () => roster.call("agent.report", { id, state: "idle", if_position: position }),
+      position: async () => (await api.find(id))?.position,
+      markIdle: () => api.call("agent.report", { id, state: "idle", if_position: position }),
     }).catch((error: unknown) => {
       if (!hasCode(error, "not_found")) throw error;
     });
@@ -44,30 +44,30 @@ export async function send(
 
 /** Like {@link send}, and waits until the turn that the text starts ends in one of `states`. A timeout of 0 is none. */
 export async function sendAndWait(
-  roster: Roster,
+  api: RegistryApi,
   target: Target,
   { text, force, states, timeoutMs }: Sending & { states: string[]; timeoutMs: number },
 ): Promise<Results["wait"]> {
   const { id, agent, pane } = target;
   if (!agent) throw unknownAgent(id);
-  if (!force) await untilStarted(roster, target);
-  return await inTurn(roster, { agent, pane, timeoutMs }, async (left) => {
-    const { before = agent } = await type(roster, target, text, { force });
-    await markTurnStart(roster, before);
-    return await waitForTurn(roster, before, { prompt: typeable(text), states, timeoutMs: left });
+  if (!force) await untilStarted(api, target);
+  return await inTurn(api, { agent, pane, timeoutMs }, async (left) => {
+    const { before = agent } = await type(api, target, text, { force });
+    await markTurnStart(api, before);
+    return await waitForTurn(api, before, { prompt: typeable(text), states, timeoutMs: left });
   });
 }
 
 /** The options for typing to a target. A record that was never known to be a program's is a shell's. */
-export function typingTo(roster: Roster, { agent, raw }: Target, force: boolean): SenderOptions {
-  const current = async (): ReturnType<Roster["find"]> => agent && (await roster.find(agent.id) ?? agent);
+export function typingTo(api: RegistryApi, { agent, raw }: Target, force: boolean): SenderOptions {
+  const current = async (): ReturnType<RegistryApi["find"]> => agent && (await api.find(agent.id) ?? agent);
   const anyProgram = raw || (!agent?.agent && !agent?.process && agent?.state !== "ended");
-  return { ...senderOptions(roster.registry.env, current), anyProgram, force };
+  return { ...senderOptions(api.registry.env, current), anyProgram, force };
 }
 
 /** Types a text, and returns the agent's record from just before it. Throws unless it went in. */
 async function type(
-  roster: Roster,
+  api: RegistryApi,
   target: Target,
   text: string,
   { force, noEnter }: { force: boolean; noEnter?: boolean },
@@ -75,10 +75,10 @@ async function type(
   let before = target.agent;
   // Read under the pane's lock, so that an earlier sender's turn is not taken for ours.
   const beforeTyping = before && (async (): Promise<boolean> => {
-    before = await roster.find(before!.id) ?? before;
+    before = await api.find(before!.id) ?? before;
     return true;
   });
-  const result = await typeText(target.pane, text, { ...typingTo(roster, target, force), noEnter, beforeTyping });
+  const result = await typeText(target.pane, text, { ...typingTo(api, target, force), noEnter, beforeTyping });
   requireTyped(result, target.id);
   return { result, before };
 }
@@ -93,10 +93,10 @@ export function requireTyped(result: TypeResult, id: string): void {
   });
 }
 
-async function untilStarted(roster: Roster, target: Target): Promise<void> {
+async function untilStarted(api: RegistryApi, target: Target): Promise<void> {
   const { agent, pane } = target;
   if (agent?.state !== "unknown" && agent?.state !== "idle") return;
-  const [age, began] = [Math.max(0, roster.registry.store.now() - agent.updated * SECOND), performance.now()];
+  const [age, began] = [Math.max(0, api.registry.store.now() - agent.updated * SECOND), performance.now()];
   const silentMs = (): number => age + performance.now() - began;
-  await untilReady(pane, () => ({ agent: agent.agent, silentMs: silentMs() }), typingTo(roster, target, false));
+  await untilReady(pane, () => ({ agent: agent.agent, silentMs: silentMs() }), typingTo(api, target, false));
 }

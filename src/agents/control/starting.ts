@@ -1,6 +1,6 @@
 import { findHarness, showsAs } from "../../harnesses/harnesses.ts";
-import type { Sight } from "../../panes/typing/guards.ts";
-import { look, type SightOptions } from "../../panes/typing/pane_view.ts";
+import type { PaneView } from "../../panes/typing/guards.ts";
+import { type PaneViewOptions, readPane } from "../../panes/typing/pane_view.ts";
 import type { PaneRef } from "../../panes/pane.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { sleep } from "../../platform/timers.ts";
@@ -16,7 +16,10 @@ export interface Newcomer {
 }
 
 /** Whether a known coding agent has only just been started, and would throw away what is typed. */
-export function isStarting({ agent, silentMs }: Newcomer, { info, reading, state, atShell, keyboard }: Sight): boolean {
+export function isStarting(
+  { agent, silentMs }: Newcomer,
+  { info, reading, state, atShell, keyboard }: PaneView,
+): boolean {
   const harness = findHarness(agent ?? "");
   if (!harness || atShell || reading.menu || reading.view || silentMs > START_TAKES_MS) return false;
   if (keyboard.found && keyboard.obstacle) return false;
@@ -27,10 +30,10 @@ export function isStarting({ agent, silentMs }: Newcomer, { info, reading, state
 }
 
 /** Waits until the agent in a pane is no longer starting. */
-export async function untilReady(pane: PaneRef, newcomer: () => Newcomer, options: SightOptions): Promise<void> {
+export async function untilReady(pane: PaneRef, newcomer: () => Newcomer, options: PaneViewOptions): Promise<void> {
   while (findHarness(newcomer().agent ?? "") && newcomer().silentMs <= START_TAKES_MS) {
-    const sight = await look(pane, options);
-    if ("outcome" in sight || !isStarting(newcomer(), sight)) return;
+    const paneView = await readPane(pane, options);
+    if ("outcome" in paneView || !isStarting(newcomer(), paneView)) return;
     await sleep(LOOK_EVERY_MS);
   }
 }

@@ -4,7 +4,7 @@ import { hasExited } from "../registry/liveness.ts";
 import { type AgentDetail } from "../registry/methods.ts";
 import { placeOf } from "../registry/overview.ts";
 import { unknownAgent } from "../registry/records.ts";
-import { occupantsOf, type Roster } from "../registry/registry_api.ts";
+import { occupantsOf, type RegistryApi } from "../registry/registry_api.ts";
 
 /** The pane that a command is aimed at. */
 export interface Target {
@@ -18,14 +18,14 @@ export interface Target {
 }
 
 /** The pane of the agent `id`, or the pane with that id. */
-export async function findTarget(roster: Roster, id: string): Promise<Target> {
-  const { env } = roster.registry;
-  const [agent, raw] = [await roster.find(id), paneFromId(id, env)];
+export async function findTarget(api: RegistryApi, id: string): Promise<Target> {
+  const { env } = api.registry;
+  const [agent, raw] = [await api.find(id), paneFromId(id, env)];
   const pane = agent && placeOf(agent, env);
   // An agent with no name of its own goes by its pane's id, but only on the server where it reported.
   if (pane && (!raw || samePane(pane, raw) || !env.TMUX)) return { id, pane, agent, raw: false };
   if (raw) {
-    const occupant = (await occupantsOf(roster, raw)).find((each) => !hasExited(each, env));
+    const occupant = (await occupantsOf(api, raw)).find((each) => !hasExited(each, env));
     return { id, pane: raw, agent: occupant, raw: true };
   }
   if (!agent) throw unknownAgent(id);

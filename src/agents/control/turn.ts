@@ -7,7 +7,7 @@ import { stateDir } from "../../store/state_dir.ts";
 import { isInTurn, promptDigest } from "../registry/agent.ts";
 import { isMirrored } from "../herdr_sync/rules.ts";
 import type { AgentDetail, Results } from "../registry/methods.ts";
-import type { Roster } from "../registry/registry_api.ts";
+import type { RegistryApi } from "../registry/registry_api.ts";
 import { timedOut } from "../waits/wait.ts";
 
 // An agent starts on a queued prompt at once. One that rests this long took the text into the turn that was running.
@@ -26,7 +26,7 @@ export interface Turn {
  * agent the senders that wait go one at a time.
  */
 export async function inTurn(
-  roster: Roster,
+  api: RegistryApi,
   { agent, pane, timeoutMs }: { agent: AgentDetail; pane: PaneRef; timeoutMs: number },
   sendAndWait: (timeoutMs: number) => Promise<Results["wait"]>,
 ): Promise<Results["wait"]> {
@@ -35,7 +35,7 @@ export async function inTurn(
   const left = (): number => timeoutMs && Math.max(1, timeoutMs - Math.floor(performance.now() - began));
   // Even a free lock takes a moment, which a very short timeout must not mistake for another sender.
   const queue = {
-    directory: `${stateDir(roster.registry.env)}/turns`,
+    directory: `${stateDir(api.registry.env)}/turns`,
     waitMs: Math.max(timeoutMs || Infinity, SECOND),
   };
   const waited = await withPaneLock(pane, queue, () => sendAndWait(left()));
@@ -44,7 +44,7 @@ export async function inTurn(
 }
 
 /** Waits for the end of the turn that a prompt starts. `before` is the agent's record just before it was typed. */
-export async function waitForTurn(roster: Roster, before: AgentDetail, turn: Turn): Promise<Results["wait"]> {
+export async function waitForTurn(api: RegistryApi, before: AgentDetail, turn: Turn): Promise<Results["wait"]> {
   const { id, position: since = 0 } = before;
   const { states, timeoutMs } = turn;
   // A plain shell or script that rests has no earlier turn to end, and may never say that it works.
@@ -55,23 +55,23 @@ export async function waitForTurn(roster: Roster, before: AgentDetail, turn: Tur
   const params = { id, states, edge: true, since, prompt };
   const mayAbsorb = before.hooked || isMirrored(before);
   if (!mayAbsorb && !starting) {
-    return await roster.wait({ ...params, timeout_ms: timeoutMs }).catch((error: unknown) => {
+    return await api.wait({ ...params, timeout_ms: timeoutMs }).catch((error: unknown) => {
       throw hasCode(error, "timeout") ? turnTimedOut(id, states) : error;
     });
   }
   const deadline = performance.now() + (timeoutMs || Infinity);
   for (let left; (left = deadline - performance.now()) > 0;) {
     try {
-      return await roster.wait({ ...params, timeout_ms: Math.ceil(Math.min(left, SECOND)) });
+      return await api.wait({ ...params, timeout_ms: Math.ceil(Math.min(left, SECOND)) });
     } catch (error) {
       if (!hasCode(error, "timeout")) throw error;
     }
-    const agent = await roster.find(id);
+    const agent = await api.find(id);
     if (!agent || !states.includes(agent.state) || agent.position === since) continue;
     // A dialog holds up the text too, whichever turn it belongs to.
-    const rested = roster.registry.store.now() - agent.updated * SECOND >= ABSORBED_MS;
+    const rested = api.registry.store.now() - agent.updated * SECOND >= ABSORBED_MS;
     if (agent.hooked || mayAbsorb ? rested || agent.state === "blocked" : rests && agent.state !== "idle") {
-      return await roster.wait({ id, states: [agent.state], edge: true, since });
+      return await api.wait({ id, states: [agent.state], edge: true, since });
     }
   }
   throw turnTimedOut(id, states);

@@ -13,7 +13,7 @@ import type { Policy } from "../registry/policy.ts";
 import { applyReport, listAgents, removeAgent } from "../registry/records.ts";
 
 // A commit holds 1,000 writes, and a change makes up to five. The rest waits for the next round.
-const MOST_CHANGES = 120;
+const MAX_CHANGES = 120;
 
 /** A server's answer, with what was found out about it before the transaction. */
 export interface Evidence extends Snapshot {
@@ -40,7 +40,7 @@ export class Mirror {
   /** Makes the changes. */
   async apply(): Promise<void> {
     const tx = this.#tx;
-    const full = journalEnd(tx) + MOST_CHANGES;
+    const full = journalEnd(tx) + MAX_CHANGES;
     this.#records = new Map((await listAgents(tx, this.#policy)).map((agent) => [agent.id, agent]));
     const traces = await tracesOf(tx, this.#server);
     const panes = this.#snapshot.panes.filter((pane) => pane.agent);
@@ -110,10 +110,10 @@ export class Mirror {
       .filter((record) => this.#isIn(record.place, pane) && (record.state !== "ended" || record.id === before?.id))
       .sort((a, b) => positionOf(b) - positionOf(a));
     const mirrored = here.find(({ id }) => before?.author === "mirror" && id === before.id);
-    const speaker = here.find((record) => reportsForItself(record, agent, before));
-    const kept = speaker ?? here.find((record) => record !== mirrored) ?? mirrored;
+    const hookAgent = here.find((record) => reportsForItself(record, agent, before));
+    const kept = hookAgent ?? here.find((record) => record !== mirrored) ?? mirrored;
     if (mirrored && mirrored !== kept) await this.#remove(mirrored);
-    if (speaker) return { ...seen, id: speaker.id, author: "agent", reported: positionOf(speaker) };
+    if (hookAgent) return { ...seen, id: hookAgent.id, author: "agent", reported: positionOf(hookAgent) };
 
     // A person's look turns herdr's `done` into `idle`, which says nothing of a turn that herdr has yet to notice.
     const states = (before ? statesBetween(before, agent) : [])

@@ -1,22 +1,22 @@
 // herdr looks at a screen a few times a second, and a turn can begin and end between two looks. So a sender records the
 // start of a turn itself, and the mirror ends one that herdr never saw.
 import type { Snapshot } from "../../panes/multiplexer.ts";
-import { look } from "../../panes/typing/pane_view.ts";
+import { readPane } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
 import { isAtRest, isMirrored } from "./rules.ts";
 import type { AgentDetail } from "../registry/methods.ts";
-import type { Roster } from "../registry/registry_api.ts";
+import type { RegistryApi } from "../registry/registry_api.ts";
 
 // herdr gets this long to notice a turn.
 const NOTICE_MS = 5 * SECOND;
 
 /** Marks a resting agent that herdr reports for as working, once it has taken a text. `before` is from before the text. */
-export async function markTurnStart(roster: Roster, before: AgentDetail): Promise<void> {
+export async function markTurnStart(api: RegistryApi, before: AgentDetail): Promise<void> {
   if (!isMirrored(before) || !isAtRest(before.state)) return;
-  await roster.call("agent.report", { id: before.id, state: "working", if_position: before.position }).catch(
+  await api.call("agent.report", { id: before.id, state: "working", if_position: before.position }).catch(
     (error) => {
       if (!hasCode(error, "not_found")) throw error;
     },
@@ -36,8 +36,9 @@ export async function findMissedTurns(
   );
   const over = await Promise.all(suspects.map(async (agent) => {
     // herdr also says `idle` for a busy screen that it does not know.
-    const sight = await look(agent.place!, { env, addressee: () => agent });
-    const isOver = "reading" in sight && !sight.keyboard.obstacle && !sight.reading.busy && !sight.reading.menu;
+    const paneView = await readPane(agent.place!, { env, addressee: () => agent });
+    const isOver = "reading" in paneView && !paneView.keyboard.obstacle && !paneView.reading.busy &&
+      !paneView.reading.menu;
     return isOver ? [positionOf(agent)] : [];
   }));
   return new Set(over.flat());

@@ -1,6 +1,6 @@
 import type { Snapshot, SnapshotResult } from "../../panes/multiplexer.ts";
 import { enclosingHerdr, serverKey, type ServerRef } from "../../panes/pane.ts";
-import { glance, survey } from "../../panes/snapshots.ts";
+import { quickSnapshots, snapshots } from "../../panes/snapshots.ts";
 import { MINUTE } from "../../platform/duration.ts";
 import { hostName } from "../../platform/host.ts";
 import { sleep } from "../../platform/timers.ts";
@@ -43,7 +43,7 @@ export async function refreshDetected(registry: Context): Promise<boolean> {
       silentSince === undefined && (!own || serverKey(server) !== serverKey(own))
     );
     const servers = [...(own ? [own] : []), ...others.map(({ server }) => server)];
-    const answered = await Promise.all(servers.map((server) => mirror(registry, server, glance)));
+    const answered = await Promise.all(servers.map((server) => mirror(registry, server, quickSnapshots)));
     return known.length > 0 || answered.includes(true);
   } catch {
     // The command that follows meets the same store, and reports what is wrong with it.
@@ -54,7 +54,7 @@ export async function refreshDetected(registry: Context): Promise<boolean> {
 /** One round of following the herdr servers that the store knows, if any. One that stays silent for long is forgotten. */
 export async function followDetected(registry: Context): Promise<boolean> {
   const followed = await followedHere(registry);
-  await Promise.all(followed.map(({ server }) => mirror(registry, server, survey)));
+  await Promise.all(followed.map(({ server }) => mirror(registry, server, snapshots)));
   return followed.length > 0;
 }
 
@@ -62,7 +62,7 @@ async function followedHere({ store, env }: Context): Promise<Followed[]> {
   return (await store.read((reader) => values(reader, SERVERS))).filter(({ server }) => server.host === hostName(env));
 }
 
-async function mirror({ store, env, policy }: Context, server: ServerRef, look: typeof survey): Promise<boolean> {
+async function mirror({ store, env, policy }: Context, server: ServerRef, look: typeof snapshots): Promise<boolean> {
   const [traces, agents] = await store.read((reader) =>
     Promise.all([tracesOf(reader, server), listAgents(reader, policy)])
   );

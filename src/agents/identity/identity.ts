@@ -23,7 +23,7 @@ export interface Identity {
 }
 
 /** An identity, and the rules that produced it. */
-export interface Caller {
+export interface NamedCaller {
   identity: Identity;
   nameSource: string;
   pidSource: string;
@@ -59,7 +59,7 @@ export function nameOfPane({ id, host }: PaneRef, env: Env): string {
 }
 
 /** The caller as `--as` or the environment names it. */
-export function namedCaller(env: Env, as?: string): Caller | undefined {
+export function namedCaller(env: Env, as?: string): NamedCaller | undefined {
   if (as?.trim()) return interactiveCaller(as.trim(), "--as", env);
   const job = firstSet(env, "MUXBUS_JOB_ID", "BERMUDA_JOB_ID");
   if (job) {
@@ -73,7 +73,7 @@ export function namedCaller(env: Env, as?: string): Caller | undefined {
 }
 
 /** The caller by its name, else as the agent that is registered for its session or in its pane. */
-export async function findCaller(store: Store, env: Env, as?: string): Promise<Caller | undefined> {
+export async function findCaller(store: Store, env: Env, as?: string): Promise<NamedCaller | undefined> {
   const named = namedCaller(env, as);
   const [session, pane] = [firstSet(env, ...SESSION_VARIABLES)?.value, currentPane(env)];
   if (named || (!session && !pane)) return named;
@@ -90,14 +90,14 @@ export async function findCaller(store: Store, env: Env, as?: string): Promise<C
 }
 
 /** Like {@link findCaller}, but refuses to go on without a name: nobody can be asked about an anonymous write. */
-export async function requireCaller(store: Store, env: Env, as?: string): Promise<Caller> {
+export async function requireCaller(store: Store, env: Env, as?: string): Promise<NamedCaller> {
   const caller = await findCaller(store, env, as);
   if (caller) return caller;
   throw new BusError("no_identity", "this shell has no identity", { hint: "pass --as NAME or export MUXBUS_ID=NAME" });
 }
 
 /** The caller under `name`, with the pid that stays the same across its commands. */
-export function interactiveCaller(name: string, nameSource: string, env: Env): Caller {
+export function interactiveCaller(name: string, nameSource: string, env: Env): NamedCaller {
   const [pid, pidSource] = stablePid(env);
   const identity = {
     name: withinLimit("the name", name, MAX_NAME),

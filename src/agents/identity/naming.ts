@@ -1,12 +1,12 @@
 import { currentPane, type PaneRef } from "../../panes/pane.ts";
-import { survey } from "../../panes/snapshots.ts";
+import { snapshots } from "../../panes/snapshots.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { withDeadline } from "../../platform/timers.ts";
 import type { Store } from "../../store/store.ts";
 import type { Transaction } from "../../store/table.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
-import { type Alias, dropAlias, findAlias, saveAlias } from "./pane_names.ts";
+import { dropPaneName, findPaneName, type PaneName, savePaneName } from "./pane_names.ts";
 import type { Identity } from "./identity.ts";
 import { deathOf, hasExited } from "../registry/liveness.ts";
 import { originIn } from "./origin.ts";
@@ -16,38 +16,38 @@ import { agentInPane, applyReport, findAgent, removeAgent } from "../registry/re
 const RENAME_MS = 3000;
 
 /** A name for the caller's pane, before it is stored. */
-export type Signature = Omit<Alias, "at">;
+export type NewPaneName = Omit<PaneName, "at">;
 
 /** What a write by `identity` says about its pane. A job's run is not somebody to mention. */
-export function signatureOf(identity: Identity, env: Env): Signature | undefined {
+export function paneNameOf(identity: Identity, env: Env): NewPaneName | undefined {
   const place = identity.job ? undefined : currentPane(env);
   return place && { name: identity.name, place, ...originIn(place, env) };
 }
 
 /** Gives the pane its writer's name, in the transaction of the write. */
-export function sign(tx: Transaction, signature: Signature | undefined): void {
-  if (signature) saveAlias(tx, { ...signature, at: tx.now });
+export function sign(tx: Transaction, paneName: NewPaneName | undefined): void {
+  if (paneName) savePaneName(tx, { ...paneName, at: tx.now });
 }
 
 /** Passes the name on to herdr, which shows it beside the agent. A tmux pane's label is left to its user. */
-export async function showName(signature: Signature | undefined, env: Env): Promise<void> {
-  if (signature?.place.mux !== "herdr" || signature.name === signature.place.id) return;
+export async function showName(paneName: NewPaneName | undefined, env: Env): Promise<void> {
+  if (paneName?.place.mux !== "herdr" || paneName.name === paneName.place.id) return;
   // The write stands whether or not herdr takes the name.
-  await label(signature.place, signature.name, env).catch(() => {});
+  await label(paneName.place, paneName.name, env).catch(() => {});
 }
 
 /** Names the caller's pane for good: the agent there is registered under that name unless it has chosen another. */
 export async function register(store: Store, env: Env, identity: Identity): Promise<PaneRef> {
   const place = paneToName(env);
-  const signature = { name: identity.name, place, ...originIn(place, env) };
-  const { name: id, process } = signature;
+  const paneName = { name: identity.name, place, ...originIn(place, env) };
+  const { name: id, process } = paneName;
   const policy = readPolicy(env);
   await label(place, id, env);
   const earlier = (await store.read((reader) => findAgent(reader, id, policy)))?.place;
-  const seen = await survey(earlier ? [earlier] : [], env);
+  const seen = await snapshots(earlier ? [earlier] : [], env);
   await store.transact(async (tx) => {
-    const [alias, namesake] = [await findAlias(tx, place), await findAgent(tx, id, policy)];
-    sign(tx, signature);
+    const [alias, namesake] = [await findPaneName(tx, place), await findAgent(tx, id, policy)];
+    sign(tx, paneName);
     if (namesake && !deathOf(namesake, namesake.place && seen.pane(namesake.place), env)) return;
     const found = await agentInPane(tx, place, policy);
     const occupant = found && !hasExited(found, env) ? found : undefined;
@@ -59,7 +59,7 @@ export async function register(store: Store, env: Env, identity: Identity): Prom
 }
 
 // It has no name yet, or only the one that `register` gave it, and has not reported under that since.
-function mayRename(agent: Agent, alias: Alias | undefined): boolean {
+function mayRename(agent: Agent, alias: PaneName | undefined): boolean {
   return agent.id === agent.pane || (agent.id === alias?.name && positionOf(agent) === agent.registered);
 }
 
@@ -69,8 +69,8 @@ export async function unregister(store: Store, env: Env): Promise<PaneRef> {
   const policy = readPolicy(env);
   await label(place, undefined, env);
   await store.transact(async (tx) => {
-    const [alias, occupant] = [await findAlias(tx, place), await agentInPane(tx, place, policy)];
-    dropAlias(tx, place);
+    const [alias, occupant] = [await findPaneName(tx, place), await agentInPane(tx, place, policy)];
+    dropPaneName(tx, place);
     if (occupant && occupant.id === alias?.name) await removeAgent(tx, occupant);
   });
   return place;

@@ -4,7 +4,7 @@ import type { ProcessRef } from "../../platform/process/processes.ts";
 import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
 
 /** The name under which somebody last wrote from a pane. Mentions of it reach that pane. */
-export interface Alias {
+export interface PaneName {
   name: string;
   place: PaneRef;
   /** The program that wrote, whose end is the end of the name. */
@@ -14,36 +14,36 @@ export interface Alias {
   at: number;
 }
 
-const ALIASES: Table<[server: string, pane: string], Alias> = { name: "alias" };
+const PANE_NAMES: Table<[server: string, pane: string], PaneName> = { name: "alias" };
 const LIFETIME = 3 * DAY;
 
 /** The name of a pane. */
-export async function findAlias(reader: Reader, pane: PaneRef): Promise<Alias | undefined> {
-  const alias = await reader.get(ALIASES, paneIdKey(pane));
+export async function findPaneName(reader: Reader, pane: PaneRef): Promise<PaneName | undefined> {
+  const alias = await reader.get(PANE_NAMES, paneIdKey(pane));
   return alias && samePane(alias.place, pane) && isCurrent(alias, reader.now) ? alias : undefined;
 }
 
 /** The name of every pane that has one. */
-export async function listAliases(reader: Reader): Promise<Alias[]> {
-  return (await values(reader, ALIASES)).filter((alias) => isCurrent(alias, reader.now));
+export async function listPaneNames(reader: Reader): Promise<PaneName[]> {
+  return (await values(reader, PANE_NAMES)).filter((alias) => isCurrent(alias, reader.now));
 }
 
 /** Names a pane. */
-export function saveAlias(tx: Transaction, alias: Alias): void {
-  tx.set(ALIASES, paneIdKey(alias.place), alias);
+export function savePaneName(tx: Transaction, alias: PaneName): void {
+  tx.set(PANE_NAMES, paneIdKey(alias.place), alias);
 }
 
 /** Takes a pane's name away. */
-export function dropAlias(tx: Transaction, pane: PaneRef): void {
-  tx.delete(ALIASES, paneIdKey(pane));
+export function dropPaneName(tx: Transaction, pane: PaneRef): void {
+  tx.delete(PANE_NAMES, paneIdKey(pane));
 }
 
 /** Deletes some of the names that nobody has used for days. */
-export async function sweepAliases(tx: Transaction): Promise<void> {
-  const old = (await values(tx, ALIASES)).filter((alias) => !isCurrent(alias, tx.now));
-  for (const alias of old.slice(0, 500)) dropAlias(tx, alias.place);
+export async function sweepPaneNames(tx: Transaction): Promise<void> {
+  const old = (await values(tx, PANE_NAMES)).filter((alias) => !isCurrent(alias, tx.now));
+  for (const alias of old.slice(0, 500)) dropPaneName(tx, alias.place);
 }
 
-function isCurrent(alias: Alias, now: number): boolean {
+function isCurrent(alias: PaneName, now: number): boolean {
   return now - alias.at < LIFETIME;
 }

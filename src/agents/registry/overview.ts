@@ -1,7 +1,7 @@
 import type { PaneInfo } from "../../panes/multiplexer.ts";
 import { paneFromId, type PaneRef } from "../../panes/pane.ts";
 import { isShell } from "../../panes/shell.ts";
-import { glance, type PaneStatus } from "../../panes/snapshots.ts";
+import { type PaneStatus, quickSnapshots } from "../../panes/snapshots.ts";
 import { MINUTE, SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
 import { isInTurn } from "./agent.ts";
@@ -12,7 +12,7 @@ const ORDER = ["blocked", "stale", "gone", "working", "done", "ended", "idle"];
 const SILENT_MS = MINUTE;
 
 /** An agent as `list` shows it: its state may be `gone` or `stale`, which are never stored. */
-export interface Sighting extends AgentDetail {
+export interface AgentRow extends AgentDetail {
   /** What its multiplexer says of its pane. */
   info?: PaneInfo;
 }
@@ -39,17 +39,17 @@ function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now: numbe
 }
 
 /** The agents in scope, checked against their panes: those that need a person first, then the newest. */
-export async function overview(agents: AgentDetail[], scope: Scope, env: Env, now: number): Promise<Sighting[]> {
+export async function overview(agents: AgentDetail[], scope: Scope, env: Env, now: number): Promise<AgentRow[]> {
   const chosen = agents.filter(({ id }) => id.startsWith(scope.prefix ?? ""));
-  const seen = await glance(chosen.flatMap((agent) => placeOf(agent, env) ?? []), env);
-  const sightings = chosen.flatMap((agent): Sighting[] => {
+  const seen = await quickSnapshots(chosen.flatMap((agent) => placeOf(agent, env) ?? []), env);
+  const agentRows = chosen.flatMap((agent): AgentRow[] => {
     const place = placeOf(agent, env);
     const pane = place && seen.pane(place);
     const info = pane?.status === "present" ? pane.info : undefined;
     if (scope.session !== undefined && info?.session !== scope.session) return [];
     return [{ ...agent, state: shownState(agent, pane, now, hasExited(agent, env)), info }];
   });
-  return sightings.sort((a, b) => rank(a.state) - rank(b.state) || b.updated - a.updated);
+  return agentRows.sort((a, b) => rank(a.state) - rank(b.state) || b.updated - a.updated);
 }
 
 function rank(state: string): number {

@@ -4,7 +4,7 @@ import { placeOf } from "./overview.ts";
 import type { Registry } from "./registry.ts";
 
 /** The agents as a command sees them, whether they are in its own store or behind a socket. */
-export interface Roster {
+export interface RegistryApi {
   /** The registry of this process's own store. */
   readonly registry: Registry;
   find(id: string): Promise<AgentDetail | undefined>;
@@ -14,9 +14,9 @@ export interface Roster {
 }
 
 /** The agents whose pane is `pane`, the last to report first. Those that have ended are left out. */
-export async function occupantsOf(roster: Roster, pane: PaneRef): Promise<AgentDetail[]> {
-  return (await roster.agents()).filter((agent) => {
-    const place = placeOf(agent, roster.registry.env);
+export async function occupantsOf(api: RegistryApi, pane: PaneRef): Promise<AgentDetail[]> {
+  return (await api.agents()).filter((agent) => {
+    const place = placeOf(agent, api.registry.env);
     return place && samePane(place, pane) && agent.state !== "ended";
   }).sort((a, b) => b.updated - a.updated);
 }

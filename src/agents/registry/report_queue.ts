@@ -7,8 +7,8 @@ import { applyReport } from "./records.ts";
 
 // A commit holds 1,000 writes and 800 KiB. A report makes up to five writes and stores its record twice.
 // A group that breaks one of the limits on keys is halved, until it fits or the report at fault stands alone.
-const MOST_REPORTS = 150;
-const MOST_CHARACTERS = 80_000;
+const MAX_REPORTS = 150;
+const MAX_CHARACTERS = 80_000;
 const RECORD_OVERHEAD = 300;
 
 interface Pending {
@@ -39,14 +39,14 @@ export class ReportQueue {
 
   async #drain(): Promise<void> {
     this.#committing = true;
-    let most = MOST_REPORTS;
+    let most = MAX_REPORTS;
     while (this.#pending.length > 0) {
       let taken = this.#pending.length;
       try {
         const replies = await this.#store.transact((tx) => this.#applyGroup(tx, most, (count) => taken = count));
         for (const reply of replies) reply();
         this.#pending.splice(0, replies.length);
-        most = Math.min(most + 1, MOST_REPORTS);
+        most = Math.min(most + 1, MAX_REPORTS);
       } catch (error) {
         if (hasCode(error, "too_large") && taken > 1) most = taken >> 1;
         else for (const { reject } of this.#pending.splice(0, taken)) reject(error);
@@ -59,7 +59,7 @@ export class ReportQueue {
     const replies: (() => void)[] = [];
     let size = 0;
     for (const { report, resolve, reject } of this.#pending.slice(0, most)) {
-      if (size > MOST_CHARACTERS) break;
+      if (size > MAX_CHARACTERS) break;
       onTaken(replies.length + 1);
       try {
         const agent = await applyReport(tx, report, this.#policy);

@@ -1,5 +1,5 @@
 import type { ScreenReading } from "../../harnesses/screen.ts";
-import { look } from "../../panes/typing/pane_view.ts";
+import { readPane } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { hostName } from "../../platform/host.ts";
 import { type Agent, positionOf } from "./agent.ts";
@@ -12,7 +12,7 @@ import type { Registry } from "./registry.ts";
 export { correctionFor };
 
 const QUIET_MS = 1500;
-const LONGEST_PAUSE_MS = 8 * SECOND;
+const MAX_PAUSE_MS = 8 * SECOND;
 
 interface Watch {
   position: number;
@@ -77,14 +77,16 @@ export class ScreenCheck {
       });
     }
     watch.suspected = correction?.state;
-    watch.nextAt = correction ? now : now + Math.min((now - agent.updated) / 10, LONGEST_PAUSE_MS);
+    watch.nextAt = correction ? now : now + Math.min((now - agent.updated) / 10, MAX_PAUSE_MS);
   }
 
   async #read(agent: Agent): Promise<{ reading?: ScreenReading; kind?: string }> {
     const { env } = this.#registry;
     if (hasExited(agent, env)) return {};
     if (!agent.place) return { reading: {} };
-    const sight = await look(agent.place, { env, addressee: () => agent });
-    return "reading" in sight ? { reading: sight.reading, kind: agent.agent ?? sight.keyboard.harness?.kind } : {};
+    const paneView = await readPane(agent.place, { env, addressee: () => agent });
+    return "reading" in paneView
+      ? { reading: paneView.reading, kind: agent.agent ?? paneView.keyboard.harness?.kind }
+      : {};
   }
 }

@@ -56,7 +56,7 @@ export interface SessionMemory {
 }
 
 /** How many of a thread's unheard events a hook considers. It only counts the older ones. */
-export const MOST_EVENTS: number = 40;
+export const MAX_EVENTS: number = 40;
 
 // A subagent that is forgotten while it runs would pass for a new conversation.
 const REMEMBERED = 24;

@@ -1,6 +1,6 @@
 import { serverKey, type ServerRef } from "../../panes/pane.ts";
 import { isShell, runsWrappedProgram } from "../../panes/shell.ts";
-import { type PaneStatus, type Survey, survey } from "../../panes/snapshots.ts";
+import { type PaneStatus, type Snapshots, snapshots } from "../../panes/snapshots.ts";
 import type { Env } from "../../platform/env.ts";
 import { probeProcess } from "../../platform/process/processes.ts";
 import type { Agent } from "../registry/agent.ts";
@@ -10,12 +10,12 @@ const FRESH_MS = 400;
 const HANDOVER_MS = 1500;
 
 // However many waits a daemon serves, each multiplexer is asked once a round.
-const surveys = new Map<string, { askedAt: number; answer: Promise<Survey> }>();
+const surveys = new Map<string, { askedAt: number; answer: Promise<Snapshots> }>();
 // When each agent's program was last seen, since a long wait may be made of short ones that follow each other.
 const lastSeenRunning = new Map<string, number>();
 
 /** Finds out, for one wait, which of its agents have died. */
-export class Coroner {
+export class DeathDetector {
   readonly #env: Env;
   readonly #seenRunning = new Set<string>();
 
@@ -28,7 +28,7 @@ export class Coroner {
     const { place, process } = agent;
     const known = deathOf(agent, undefined, this.#env);
     if (known || !place || (process && probeProcess(process, this.#env) === "alive")) return known;
-    const pane = (await recentSurvey(place, agent.updated, this.#env)).pane(place);
+    const pane = (await recentSnapshots(place, agent.updated, this.#env)).pane(place);
     return deathOf(agent, pane, this.#env) ?? this.#fellToShell(agent, pane);
   }
 
@@ -46,12 +46,12 @@ export class Coroner {
 }
 
 /** An answer from before the agent's last report may not know its pane yet, so it is not used. */
-function recentSurvey(server: ServerRef, reportedAt: number, env: Env): Promise<Survey> {
+function recentSnapshots(server: ServerRef, reportedAt: number, env: Env): Promise<Snapshots> {
   const now = Date.now();
   for (const [key, { askedAt }] of surveys) if (Math.abs(now - askedAt) > FRESH_MS) surveys.delete(key);
   const recent = surveys.get(serverKey(server));
   if (recent && recent.askedAt > reportedAt) return recent.answer;
-  const answer = survey([server], env);
+  const answer = snapshots([server], env);
   surveys.set(serverKey(server), { askedAt: now, answer });
   return answer;
 }

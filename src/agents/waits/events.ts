@@ -5,7 +5,7 @@ import type { Subscription } from "../registry/params.ts";
 import type { Registry } from "../registry/registry.ts";
 
 /** A line of `watch` or `subscribe`. */
-export type AgentEvent =
+export type RegistryEvent =
   | { type: "agent.state_changed" } & AgentJson
   | { type: "agent.removed"; id: string }
   | { type: "events.missed"; count: number };
@@ -14,7 +14,7 @@ export type AgentEvent =
 export interface Subscriber {
   /** The subscription is in place. This comes before any event. */
   onStart?(): void;
-  onEvent(event: AgentEvent): void;
+  onEvent(event: RegistryEvent): void;
   /** No more events will come. */
   onError(error: unknown): void;
 }
@@ -43,7 +43,7 @@ export async function subscribe(registry: Registry, filter: Subscription, subscr
   return stop;
 }
 
-function eventFor(item: FeedItem, { id, state }: Subscription, start: number): AgentEvent | undefined {
+function eventFor(item: FeedItem, { id, state }: Subscription, start: number): RegistryEvent | undefined {
   if (item.type === "gap") return { type: "events.missed", count: Math.min(item.missed, item.position - start) };
   if (item.type === "removed") return !id || id === item.id ? { type: "agent.removed", id: item.id } : undefined;
   const wanted = (!id || id === item.agent.id) && (!state || state === item.agent.state);

@@ -4,7 +4,7 @@ import { BusError, hasCode } from "../../platform/errors.ts";
 import { after, sleep } from "../../platform/timers.ts";
 import type { Store } from "../../store/store.ts";
 import type { Agent } from "../registry/agent.ts";
-import { Coroner } from "./death_detector.ts";
+import { DeathDetector } from "./death_detector.ts";
 import type { Feed, FeedItem } from "./feed.ts";
 import { journalEnd } from "../registry/journal.ts";
 import type { Policy } from "../registry/policy.ts";
@@ -117,11 +117,11 @@ class Wait {
   }
 
   async #watchForDeaths(): Promise<void> {
-    const coroner = new Coroner(this.#context.env);
+    const detector = new DeathDetector(this.#context.env);
     for (const { signal } = this.#over; !signal.aborted; await sleep(DEATH_CHECK_MS, signal)) {
       const deaths: Deaths = new Map();
       await Promise.all(this.#tally.outstanding.map(async (agent) => {
-        const cause = await coroner.examine(agent);
+        const cause = await detector.examine(agent);
         if (cause) deaths.set(agent, cause);
       }));
       if (deaths.size > 0) this.#push({ type: "died", deaths });

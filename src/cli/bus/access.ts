@@ -1,4 +1,4 @@
-import { Bus } from "../../client/registry_client.ts";
+import { RegistryClient } from "../../client/registry_client.ts";
 import type { Cli } from "../cli.ts";
 import { addressOf } from "../daemon_access.ts";
 import type { Flag } from "../definition.ts";
@@ -12,8 +12,8 @@ export const OWN_ID_FLAG: Flag<string | undefined> = textFlag(
 );
 
 /** The command's way to the registry. */
-export function openBus(cli: Cli): Promise<Bus> {
-  return Bus.open(cli.store, cli.env, addressOf(cli));
+export function openRegistryClient(cli: Cli): Promise<RegistryClient> {
+  return RegistryClient.open(cli.store, cli.env, addressOf(cli));
 }
 
 /** Prints a result as the socket would carry it. */

@@ -2,14 +2,14 @@ import { hasCode } from "../../platform/errors.ts";
 import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { listFlag, required } from "../flags.ts";
-import { openBus } from "./access.ts";
+import { openRegistryClient } from "./access.ts";
 
 export default defineCommand({
   brief: "Mark results as collected: done becomes idle, and ended is removed",
   examples: ["muxbus ack --id builder,tester"],
   flags: { id: required(listFlag("IDS", "The agents, between commas", "agent")) },
   async run(cli, flags): Promise<number> {
-    const bus = await openBus(cli);
+    const bus = await openRegistryClient(cli);
     let code = 0;
     for (const id of flags.id) {
       try {

@@ -1,6 +1,6 @@
 import { ownId } from "../../agents/identity/own_record.ts";
 import { defineCommand } from "../definition.ts";
-import { openBus, OWN_ID_FLAG, printEnvelope } from "./access.ts";
+import { openRegistryClient, OWN_ID_FLAG, printEnvelope } from "./access.ts";
 
 export default defineCommand({
   brief: "Print one agent's record",
@@ -8,7 +8,7 @@ export default defineCommand({
   flags: { id: OWN_ID_FLAG },
   printsEnvelope: true,
   async run(cli, flags): Promise<void> {
-    const bus = await openBus(cli);
+    const bus = await openRegistryClient(cli);
     printEnvelope(cli, await bus.call("agent.get", { id: flags.id || await ownId(bus) }));
   },
 });

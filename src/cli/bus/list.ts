@@ -1,5 +1,5 @@
 import type { AgentJson } from "../../agents/registry/agent.ts";
-import { overview, type Sighting } from "../../agents/registry/overview.ts";
+import { type AgentRow, overview } from "../../agents/registry/overview.ts";
 import { stateStyle } from "../../agents/registry/state_style.ts";
 import { currentPane } from "../../panes/pane.ts";
 import { requirePane } from "../../panes/snapshots.ts";
@@ -9,7 +9,7 @@ import type { Cli } from "../cli.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, switchFlag, textFlag } from "../flags.ts";
 import { type Cell, formatTable } from "../table.ts";
-import { openBus } from "./access.ts";
+import { openRegistryClient } from "./access.ts";
 
 const HEADER = ["ID", "STATE", "AGE", "AGENT", "PANE", "WHERE", "MESSAGE"];
 
@@ -26,10 +26,10 @@ export default defineCommand({
   },
   async run(cli, flags): Promise<void> {
     const session = flags.here ? await ownSession(cli) : flags.session || undefined;
-    const agents = await (await openBus(cli)).agents();
+    const agents = await (await openRegistryClient(cli)).agents();
     const now = cli.store.now();
-    const sightings = await overview(agents, { prefix: flags.prefix, session }, cli.env, now);
-    const shown = sightings.map((sighting) => listed(sighting, now));
+    const agentRows = await overview(agents, { prefix: flags.prefix, session }, cli.env, now);
+    const shown = agentRows.map((agentRow) => listed(agentRow, now));
     if (flags.json) return cli.json(shown);
     const rows = shown.map((agent): Cell[] => [
       agent.id,
@@ -44,10 +44,10 @@ export default defineCommand({
   },
 });
 
-function listed(sighting: Sighting, now: number): AgentJson & { where: string; age: string } {
-  const { id, state, message, agent, cwd, session, updated, info } = sighting;
+function listed(agentRow: AgentRow, now: number): AgentJson & { where: string; age: string } {
+  const { id, state, message, agent, cwd, session, updated, info } = agentRow;
   // herdr gives a pane a new id when it moves.
-  const pane = info?.ref.id ?? sighting.pane;
+  const pane = info?.ref.id ?? agentRow.pane;
   const age = formatAge(now - updated * SECOND);
   return { id, state, message, agent, pane, cwd, session, updated, where: info?.where ?? "", age };
 }

@@ -5,7 +5,7 @@ import { currentPane, paneFromId, samePane } from "../../panes/pane.ts";
 import { startDaemon } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";
 import { required, textFlag } from "../flags.ts";
-import { openBus, OWN_ID_FLAG, printEnvelope } from "./access.ts";
+import { openRegistryClient, OWN_ID_FLAG, printEnvelope } from "./access.ts";
 
 export default defineCommand({
   brief: "Set an agent's state",
@@ -23,7 +23,7 @@ export default defineCommand({
   },
   printsEnvelope: true,
   async run(cli, flags): Promise<void> {
-    const bus = await openBus(cli);
+    const bus = await openRegistryClient(cli);
     const id = flags.id || await ownId(bus);
     const place = flags.pane === undefined ? await paneIfOwn(bus, id) : paneFromId(flags.pane, cli.env);
     const here = currentPane(cli.env);

@@ -1,7 +1,7 @@
 import { BusError } from "../../platform/errors.ts";
 import { defineCommand } from "../definition.ts";
 import { integerFlag, listFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
-import { openBus, printEnvelope } from "./access.ts";
+import { openRegistryClient, printEnvelope } from "./access.ts";
 
 export default defineCommand({
   brief: "Wait until an agent has a state, or its pane shows a line",
@@ -42,6 +42,9 @@ export default defineCommand({
     if (states.length === 0) {
       throw new BusError("invalid_params", "nothing to wait for", { hint: "pass --state or --match" });
     }
-    printEnvelope(cli, await (await openBus(cli)).wait({ ids, prefix, states, all, edge, timeout_ms: timeout }));
+    printEnvelope(
+      cli,
+      await (await openRegistryClient(cli)).wait({ ids, prefix, states, all, edge, timeout_ms: timeout }),
+    );
   },
 });

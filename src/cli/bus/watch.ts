@@ -1,12 +1,12 @@
 import { subscribe } from "../../agents/waits/events.ts";
 import type { Subscription } from "../../agents/registry/params.ts";
-import type { Bus } from "../../client/registry_client.ts";
+import type { RegistryClient } from "../../client/registry_client.ts";
 import { interruption } from "../../platform/process/signals.ts";
 import { sleep } from "../../platform/timers.ts";
 import type { Cli } from "../cli.ts";
 import { defineCommand } from "../definition.ts";
 import { textFlag } from "../flags.ts";
-import { openBus } from "./access.ts";
+import { openRegistryClient } from "./access.ts";
 
 export default defineCommand({
   brief: "Print each change of state as a line of JSON, until Ctrl-C",
@@ -16,13 +16,13 @@ export default defineCommand({
     state: textFlag("STATE", "Only changes to this state, and removals", "state"),
   },
   async run(cli, filter): Promise<void> {
-    const [stopped, bus] = [interruption(), await openBus(cli)];
+    const [stopped, bus] = [interruption(), await openRegistryClient(cli)];
     await bus.followHerdr();
     await Promise.race([sleep(Infinity, stopped), printEvents(cli, bus, filter)]);
   },
 });
 
-async function printEvents(cli: Cli, { client, registry }: Bus, filter: Subscription): Promise<void> {
+async function printEvents(cli: Cli, { client, registry }: RegistryClient, filter: Subscription): Promise<void> {
   if (client) {
     await client.request("subscribe", filter);
     for (let event; (event = await client.read());) cli.json(event, 0);

@@ -14,12 +14,12 @@ const RESTART = "run `muxbus serve --stop`; the next report or hook starts a new
 /** Whether a daemon answers, and is of this release and this store. */
 export async function checkDaemon({ path }: Address, env: Env): Promise<Finding> {
   await untilStarted(path);
-  const [nameplate, client] = [liveDaemon(path, env), await Client.connect(path)];
-  if (!client && !nameplate) return ok("daemon", "not running; it starts when it is needed");
+  const [daemonInfo, client] = [liveDaemon(path, env), await Client.connect(path)];
+  if (!client && !daemonInfo) return ok("daemon", "not running; it starts when it is needed");
   const pong = await client?.request<Results["ping"]>("ping", {}, ANSWER_MS).catch(() => undefined);
-  const who = nameplate ? `pid ${nameplate.process.pid}` : "a process that cannot be seen from here";
+  const who = daemonInfo ? `pid ${daemonInfo.process.pid}` : "a process that cannot be seen from here";
   if (!pong) return fail("daemon", `${who} does not answer on ${path}`, RESTART);
-  if (nameplate?.home !== busDir(env)) {
+  if (daemonInfo?.home !== busDir(env)) {
     return warn(
       "daemon",
       `${who} serves ${path} from another store, so agents and threads are on two buses`,

@@ -1,12 +1,12 @@
 import { approve, type Approved } from "../../agents/control/approve.ts";
 import { unknownAgent } from "../../agents/registry/records.ts";
 import { findTarget } from "../../agents/control/target.ts";
-import type { Bus } from "../../client/registry_client.ts";
+import type { RegistryClient } from "../../client/registry_client.ts";
 import { peek } from "../../panes/peek.ts";
 import { BusError, describeError, hasCode } from "../../platform/errors.ts";
 import { printable } from "../../platform/text.ts";
 import { sleep } from "../../platform/timers.ts";
-import { openBus } from "../bus/access.ts";
+import { openRegistryClient } from "../bus/access.ts";
 import type { Cli } from "../cli.ts";
 import { defineCommand } from "../definition.ts";
 import { integerFlag, listFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
@@ -43,7 +43,7 @@ export default defineCommand({
       throw new BusError("usage", "--deny and --option are mutually exclusive");
     }
     const answer = flags.deny ? "deny" : flags.option === undefined ? "allow" : { option: flags.option };
-    const bus = await openBus(cli);
+    const bus = await openRegistryClient(cli);
     const target = await findTarget(bus, flags.id);
     if (flags.wait && !target.agent) throw unknownAgent(flags.id);
     const approved = await approve(bus, target, { ...flags, answer });
@@ -60,7 +60,7 @@ export default defineCommand({
 
 async function printNextState(
   cli: Cli,
-  bus: Bus,
+  bus: RegistryClient,
   { before, asksAgain }: Approved,
   flags: { state: string[]; timeout: number },
 ): Promise<number> {

@@ -1,7 +1,7 @@
 import { findTarget } from "../../agents/control/target.ts";
 import { peek } from "../../panes/peek.ts";
 import { printable } from "../../platform/text.ts";
-import { openBus } from "../bus/access.ts";
+import { openRegistryClient } from "../bus/access.ts";
 import { defineCommand } from "../definition.ts";
 import { integerFlag, switchFlag, withDefault } from "../flags.ts";
 import { TARGET_FLAG } from "./target_flag.ts";
@@ -15,7 +15,7 @@ export default defineCommand({
     join: switchFlag("Join the lines that the terminal wrapped"),
   },
   async run(cli, { id, lines, join }): Promise<void> {
-    const { pane } = await findTarget(await openBus(cli), id);
+    const { pane } = await findTarget(await openRegistryClient(cli), id);
     cli.print(printable(await peek(pane, { env: cli.env, lines, join })));
   },
 });

@@ -1,7 +1,7 @@
 import { resume } from "../../agents/control/resume.ts";
 import { HARNESS_KINDS } from "../../harnesses/harnesses.ts";
 import { oneLine } from "../../platform/text.ts";
-import { openBus } from "../bus/access.ts";
+import { openRegistryClient } from "../bus/access.ts";
 import { defineCommand } from "../definition.ts";
 import { required, switchFlag, textFlag } from "../flags.ts";
 
@@ -15,7 +15,7 @@ export default defineCommand({
     force: switchFlag("Type the command even if the pane is not at a shell"),
   },
   async run(cli, { agent: kind, ...flags }): Promise<void> {
-    const { pane, line, lostDirectory } = await resume(await openBus(cli), { ...flags, kind });
+    const { pane, line, lostDirectory } = await resume(await openRegistryClient(cli), { ...flags, kind });
     if (lostDirectory) {
       cli.notice(`${lostDirectory} is no longer a directory, so ${flags.id} starts where that shell is`);
     }

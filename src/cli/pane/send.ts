@@ -3,7 +3,7 @@ import { findTarget } from "../../agents/control/target.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_LINE } from "../../platform/limits.ts";
 import { isTerminal } from "../../platform/stdio.ts";
-import { openBus, printEnvelope } from "../bus/access.ts";
+import { openRegistryClient, printEnvelope } from "../bus/access.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, listFlag, secondsFlag, switchFlag, withDefault } from "../flags.ts";
 import { readText, TEXT_WORDS } from "../text_input.ts";
@@ -36,7 +36,7 @@ export default defineCommand({
     if (words.length === 0 && !text) {
       throw new BusError("usage", "there is no text", { hint: "give it as words or on stdin" });
     }
-    const bus = await openBus(cli);
+    const bus = await openRegistryClient(cli);
     const target = await findTarget(bus, flags.id);
     const { id, force, state: states, timeout = 0 } = flags;
     if (flags.wait) {

@@ -3,7 +3,7 @@ import { waitForOutput } from "../../panes/wait_for_output.ts";
 import { formatDuration } from "../../platform/duration.ts";
 import { parsePattern } from "../../platform/pattern.ts";
 import { after } from "../../platform/timers.ts";
-import { openBus } from "../bus/access.ts";
+import { openRegistryClient } from "../bus/access.ts";
 import type { Cli } from "../cli.ts";
 
 /** What `wait --match` looks for. */
@@ -16,7 +16,7 @@ export interface MatchWait {
 /** `wait --match`: waits for a line of a pane and prints it. Returns the exit code. */
 export async function waitForMatch(cli: Cli, id: string, { match, lines, timeout }: MatchWait): Promise<number> {
   const pattern = parsePattern(match);
-  const { pane } = await findTarget(await openBus(cli), id);
+  const { pane } = await findTarget(await openRegistryClient(cli), id);
   const late = new AbortController();
   after(timeout || Infinity, () => late.abort());
   const line = await waitForOutput(pane, pattern, { env: cli.env, lines, signal: late.signal });

@@ -1,4 +1,4 @@
-import { tieToCaller } from "../../leases/while_alive.ts";
+import { aliveConditionOf } from "../../leases/while_alive.ts";
 import { acquire } from "../../leases/acquire.ts";
 import { interruption } from "../../platform/process/signals.ts";
 import { defineCommand } from "../definition.ts";
@@ -24,7 +24,7 @@ export default defineCommand({
   words: RESOURCE_WORDS,
   async run(cli, flags, words): Promise<void> {
     const { claim, options } = await readClaim(cli, flags, words);
-    const tie = flags["while-alive"] ? await tieToCaller(cli.store, cli.env, claim.holder) : undefined;
+    const tie = flags["while-alive"] ? await aliveConditionOf(cli.store, cli.env, claim.holder) : undefined;
     const holds = await acquire(cli.store, { ...claim, tie }, {
       ...options,
       signal: flags.wait ? interruption() : undefined,

@@ -1,5 +1,5 @@
 import { formatIdentity, requireCaller } from "../../agents/identity/identity.ts";
-import { showName, signatureOf } from "../../agents/identity/naming.ts";
+import { paneNameOf, showName } from "../../agents/identity/naming.ts";
 import type { AcquireOptions } from "../../leases/acquire.ts";
 import type { Claim } from "../../leases/grant.ts";
 import { type Hold, runsInside } from "../../leases/lease.ts";
@@ -65,7 +65,7 @@ export async function readClaim(
   const claim: Claim = {
     resources,
     holder,
-    signature: signatureOf(holder, env),
+    paneName: paneNameOf(holder, env),
     slots: flags.slots ?? 1,
     wraps: false,
     inside: runsInside(env),
@@ -73,7 +73,7 @@ export async function readClaim(
     why: flags.why?.trim() ?? "",
     destination: await destinationFor(cli, flags.thread),
   };
-  await Promise.all([showName(claim.signature, env), afterWriteTo(cli, claim.destination)]);
+  await Promise.all([showName(claim.paneName, env), afterWriteTo(cli, claim.destination)]);
   // Only this host can tell that a holder here has died, and other hosts must hear of it.
   if (setting(env, "STORE")) await startDaemon(cli);
   const onQueued: AcquireOptions["onQueued"] = (refused) =>

@@ -1,6 +1,6 @@
 // The capitalised keys are those of `bermuda thread`, whose scripts read them.
 import type { Identity } from "../../agents/identity/identity.ts";
-import type { Hold, Place } from "../../leases/lease.ts";
+import type { Hold, QueueEntry } from "../../leases/lease.ts";
 import { formatRfc3339 } from "../../platform/local_time.ts";
 import type { Message } from "../../threads/message.ts";
 import { messageCount, type Thread } from "../../threads/thread.ts";
@@ -31,7 +31,7 @@ export function messageJson(message: Message): Json {
 }
 
 /** A hold as `--json` shows it. The keys after `Seq` are there only when they have something to say. */
-export function holdJson(hold: Hold, waiting: Place[] = []): Json {
+export function holdJson(hold: Hold, waiting: QueueEntry[] = []): Json {
   const queue = waiting.map((place) => ({ Holder: identityJson(place.holder), Since: formatRfc3339(place.since) }));
   return {
     Resource: hold.resource,

@@ -1,4 +1,4 @@
-import { survey } from "../../panes/snapshots.ts";
+import { snapshots } from "../../panes/snapshots.ts";
 import { judgeWorkspace } from "../../panes/workspace.ts";
 import type { Env } from "../../platform/env.ts";
 import { formatDateTime } from "../../platform/local_time.ts";
@@ -34,7 +34,7 @@ export default defineCommand({
 async function spacesOf(threads: Thread[], env: Env): Promise<string[]> {
   const workspaces = threads.flatMap((thread) => thread.workspace ?? []);
   if (workspaces.length === 0) return threads.map(() => "-");
-  const seen = await survey(workspaces, env);
+  const seen = await snapshots(workspaces, env);
   return threads.map(({ workspace, closedAt }) => {
     if (!workspace) return "-";
     const info = judgeWorkspace(workspace, seen.server(workspace));

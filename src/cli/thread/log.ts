@@ -2,7 +2,7 @@ import { BusError } from "../../platform/errors.ts";
 import { parsePattern } from "../../platform/pattern.ts";
 import { counted } from "../../platform/text.ts";
 import { KINDS, parseKinds } from "../../threads/message.ts";
-import { matching, MOST_SEARCHED, type Selection, selectThreads } from "../../threads/selection.ts";
+import { matching, MAX_SEARCHED, type Selection, selectThreads } from "../../threads/selection.ts";
 import type { Thread } from "../../threads/thread.ts";
 import { type Bounds, clampBounds, readWindow, windowNotice } from "../../threads/window.ts";
 import type { Cli } from "../cli.ts";
@@ -68,7 +68,7 @@ export interface Reading {
 
 /** Prints the read window. Returns the threads as they were when it was read. */
 async function printWindow(cli: Cli, { selection, bounds, style }: Reading): Promise<Thread[]> {
-  const read = selection.pattern ? { ...bounds, limit: MOST_SEARCHED } : bounds;
+  const read = selection.pattern ? { ...bounds, limit: MAX_SEARCHED } : bounds;
   const { threads, window } = await cli.store.read(async (reader) => {
     const { threads, elsewhere } = await selectThreads(reader, selection, reader.now - bounds.since);
     const window = await readWindow(reader, threads, selection.kinds, read);

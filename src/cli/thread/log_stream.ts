@@ -2,7 +2,7 @@ import { requireCaller } from "../../agents/identity/identity.ts";
 import { counted } from "../../platform/text.ts";
 import { type Bookmark, cursorAtEnd, cursorAtTime, readAfter, readCursor, saveCursor } from "../../threads/cursors.ts";
 import { followThreads, type Start } from "../../threads/follow.ts";
-import { matching, MOST_SEARCHED, selectThreads } from "../../threads/selection.ts";
+import { matching, MAX_SEARCHED, selectThreads } from "../../threads/selection.ts";
 import type { Thread } from "../../threads/thread.ts";
 import { CEILING } from "../../threads/window.ts";
 import type { Cli } from "../cli.ts";
@@ -27,7 +27,7 @@ export async function printUnread(cli: Cli, reading: Reading, flags: { as?: stri
     const bookmarks = await Promise.all(
       threads.map(async (thread) => ({ thread, cursor: await placeIn(reader, thread) })),
     );
-    return await readAfter(reader, bookmarks, selection.kinds, selection.pattern ? MOST_SEARCHED : bounds.limit);
+    return await readAfter(reader, bookmarks, selection.kinds, selection.pattern ? MAX_SEARCHED : bounds.limit);
   });
   const matches = matching(selection, unread.messages);
   const shown = flags.follow ? matches : matches.slice(0, bounds.limit);

@@ -1,12 +1,12 @@
 import { placeOf, type Scope } from "../../agents/registry/overview.ts";
 import { type Perform, showView } from "../../board/driver.ts";
 import type { State } from "../../board/state.ts";
-import type { Bus } from "../../client/registry_client.ts";
+import type { RegistryClient } from "../../client/registry_client.ts";
 import { multiplexerFor } from "../../panes/multiplexers.ts";
 import { requirePane } from "../../panes/snapshots.ts";
 import { BusError } from "../../platform/errors.ts";
 import { isTerminal } from "../../platform/stdio.ts";
-import { openBus } from "../bus/access.ts";
+import { openRegistryClient } from "../bus/access.ts";
 import type { Cli } from "../cli.ts";
 import { startDaemon } from "../daemon_access.ts";
 
@@ -22,10 +22,10 @@ export function requireTerminal(): void {
 export async function openView(cli: Cli, state: State, scope: Scope, perform: Perform): Promise<void> {
   const { store, env, paint } = cli;
   await startDaemon(cli);
-  let bus: Bus | undefined;
-  const agents = async (): ReturnType<Bus["agents"]> => {
+  let bus: RegistryClient | undefined;
+  const agents = async (): ReturnType<RegistryClient["agents"]> => {
     try {
-      return await (bus ??= await openBus(cli)).agents();
+      return await (bus ??= await openRegistryClient(cli)).agents();
     } catch (error) {
       // A named daemon may have gone, so the next read chooses its way afresh.
       bus?.client?.close();

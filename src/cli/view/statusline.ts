@@ -1,7 +1,7 @@
 import { overview } from "../../agents/registry/overview.ts";
 import { summarize } from "../../board/summary.ts";
 import { openAsks } from "../../threads/asks.ts";
-import { openBus } from "../bus/access.ts";
+import { openRegistryClient } from "../bus/access.ts";
 import { defineCommand } from "../definition.ts";
 import { SCOPE_FLAGS } from "./scope.ts";
 
@@ -13,7 +13,7 @@ export default defineCommand({
   async run(cli, { prefix, session }): Promise<void> {
     const { store, env } = cli;
     const agents = await overview(
-      await (await openBus(cli)).agents(),
+      await (await openRegistryClient(cli)).agents(),
       { prefix, session: session || undefined },
       env,
       store.now(),

@@ -1,5 +1,5 @@
 import { counted } from "../../platform/text.ts";
-import type { Harness, Moment, Payload } from "../harness.ts";
+import type { AgentEvent, Harness, Payload } from "../harness.ts";
 import { blockedMoment, commandHookEvent, contextOutput, denialOutput, startMoment, textAt } from "../payload.ts";
 import { HOST } from "./host.ts";
 import { readScreen } from "./screen.ts";
@@ -48,7 +48,7 @@ export const CLAUDE: Harness = {
   },
 };
 
-function momentOf(payload: Payload): Moment | undefined {
+function momentOf(payload: Payload): AgentEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
       return startMoment(payload);

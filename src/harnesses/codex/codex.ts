@@ -1,4 +1,4 @@
-import type { Harness, Moment, Payload } from "../harness.ts";
+import type { AgentEvent, Harness, Payload } from "../harness.ts";
 import {
   blockedMoment,
   commandHookEvent,
@@ -65,7 +65,7 @@ export const CODEX: Harness = {
   },
 };
 
-function momentOf(payload: Payload): Moment | undefined {
+function momentOf(payload: Payload): AgentEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
       return startMoment(payload);

@@ -6,7 +6,7 @@ import type { EditSite } from "../harness.ts";
 import { valueAt } from "../payload.ts";
 
 // Gemini CLI's own limit.
-const MOST_DIRECTORIES = 50;
+const MAX_DIRECTORIES = 50;
 
 /**
  * The file that an edit will change, which Gemini CLI works out only after the hook has run:
@@ -50,7 +50,7 @@ function exists(path: string): boolean {
 async function search(root: string, ending: string, env: Env): Promise<string[]> {
   const name = lastPathPart(ending);
   const found: string[] = [];
-  let [level, left] = [[root], MOST_DIRECTORIES];
+  let [level, left] = [[root], MAX_DIRECTORIES];
   while (level.length > 0) {
     left -= level.length;
     const entries = level.flatMap(entriesOf).filter((each) => each.isDirectory || (each.isFile && each.name === name));

@@ -1,4 +1,4 @@
-import type { Harness, Moment, Payload } from "../harness.ts";
+import type { AgentEvent, Harness, Payload } from "../harness.ts";
 import { blockedMoment, commandHookEvent, contextOutput, startMoment, textAt } from "../payload.ts";
 import { readScreen } from "./screen.ts";
 import { editedFile } from "./edited_file.ts";
@@ -41,7 +41,7 @@ export const GEMINI: Harness = {
   },
 };
 
-function momentOf(payload: Payload): Moment | undefined {
+function momentOf(payload: Payload): AgentEvent | undefined {
   const tool = textAt(payload, "tool_name") ?? "";
   const delegates = tool === "invoke_agent";
   switch (payload.hook_event_name) {

@@ -1,4 +1,4 @@
-import type { Harness, Moment, Payload, SubagentNews } from "../harness.ts";
+import type { AgentEvent, Harness, Payload, SubagentNews } from "../harness.ts";
 import { patchPaths, textAt, valueAt } from "../payload.ts";
 import { readScreen } from "./screen.ts";
 
@@ -19,7 +19,7 @@ export const OPENCODE: Harness = {
   format: ({ type, text }) => ({ [type]: text }),
   // Every end of a turn is an event here, and the screen looks idle while a slow turn begins.
   silentStop: undefined,
-  deafAtStart: true,
+  noContextAtStart: true,
   subagents: { wakeAgent: true },
   wiring: {
     directory: { variable: "XDG_CONFIG_HOME", below: "opencode", usual: ".config/opencode" },
@@ -41,7 +41,7 @@ function subagentNews(payload: Payload): SubagentNews | undefined {
   return id ? { read: [id] } : undefined;
 }
 
-function handlerMoment(payload: Payload): Moment | undefined {
+function handlerMoment(payload: Payload): AgentEvent | undefined {
   switch (payload.hook) {
     case "init":
       return { type: "start", fresh: true };
@@ -60,7 +60,7 @@ function handlerMoment(payload: Payload): Moment | undefined {
   }
 }
 
-function busMoment(event: unknown): Moment | undefined {
+function busMoment(event: unknown): AgentEvent | undefined {
   const properties = valueAt(event, "properties");
   switch (textAt(event, "type")) {
     case "session.created": {

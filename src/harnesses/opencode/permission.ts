@@ -6,7 +6,7 @@ const BUTTONS = /^ {3}(Allow once {3}Allow always {3}Reject|Confirm {3}Cancel)(\
 const HELP = /^ {2}(\S+ (fullscreen|minimize)|⇆)/;
 const TITLE = /^ {2}△ (Permission required|Always allow|Reject permission)\s*$/;
 const REASON = "Tell OpenCode what to do differently";
-const LONGEST_QUESTION = 500;
+const MAX_QUESTION = 500;
 
 // "Confirm" follows "Allow always". "Cancel" only leads back to the request.
 const EFFECTS: Record<string, Effect> = {
@@ -36,7 +36,7 @@ export function readPermission(panel: Cell[][]): Menu | undefined {
   );
   const subject = wordsOf(panel.slice(title + 1, row));
   return {
-    question: `${TITLE.exec(rows[title]!)![1]}: ${subject}`.slice(0, LONGEST_QUESTION),
+    question: `${TITLE.exec(rows[title]!)![1]}: ${subject}`.slice(0, MAX_QUESTION),
     options: menuOptions(labels.map((label) => ({ label, effect: EFFECTS[label] })), selected, ["left", "right"]),
   };
 }

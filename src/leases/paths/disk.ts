@@ -1,7 +1,7 @@
 /** An absolute path, as the names below the root. */
 export type Names = readonly string[];
 
-const MOST_LINKS = 40;
+const MAX_LINKS = 40;
 
 /** The names in a path or a glob, without the empty ones and `.`. */
 export function splitPath(path: string): string[] {
@@ -27,7 +27,7 @@ export function realNames(names: Names, from: Names = []): Names {
     const path = joinPath([...real, name]);
     // This also gives the stored letter case, where the file system ignores it.
     const resolved = ask(() => Deno.realPathSync(path));
-    const target = resolved === undefined && links < MOST_LINKS ? ask(() => Deno.readLinkSync(path)) : undefined;
+    const target = resolved === undefined && links < MAX_LINKS ? ask(() => Deno.readLinkSync(path)) : undefined;
     if (target === undefined) real = splitPath(resolved ?? path);
     else {
       links++;

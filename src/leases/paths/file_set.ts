@@ -4,7 +4,7 @@ import { entryAt, isLinkedWorktree, type Names, splitPath } from "./disk.ts";
 import { anchor, type Anchored, PATH_PREFIX } from "./name.ts";
 
 /** Some files: those under a real path that match a glob. */
-export interface Reach {
+export interface FileSet {
   base: Names;
   below: Glob;
   /** It is one path, with no pattern. */
@@ -15,20 +15,20 @@ export interface Reach {
 const FILE_EXTENSION = /.\.(?!d$)[a-z]\w*$/i;
 
 /** The files that a `path:` resource covers, as the disk is now. */
-export function reachOfClaim(resource: string): Reach[] {
+export function filesOfClaim(resource: string): FileSet[] {
   const whole = anchor(splitPath(resource.slice(PATH_PREFIX.length)));
   const text = whole.rest.join("/");
   const choices = (expandBraces(text) ?? ["**"]).filter((choice) => choice !== text);
-  return [whole, ...choices.map((choice) => anchor(splitPath(choice), whole.base))].map(reachOf);
+  return [whole, ...choices.map((choice) => anchor(splitPath(choice), whole.base))].map(fileSetOf);
 }
 
 /** The files that a change to a real path touches: itself, and all that is under it if it is a directory. */
-export function reachOfFile(names: Names): Reach {
+export function filesOfPath(names: Names): FileSet {
   return { base: names, below: entryAt(names)?.isDirectory ? ["*"] : [], plain: false };
 }
 
 /** Whether some file is in both. */
-export function reachesMeet(these: Reach[], those: Reach[]): boolean {
+export function fileSetsOverlap(these: FileSet[], those: FileSet[]): boolean {
   const budget = newBudget();
   return these.some((one) =>
     those.some((other) => {
@@ -43,7 +43,7 @@ export function reachesMeet(these: Reach[], those: Reach[]): boolean {
   );
 }
 
-function reachOf({ base, rest }: Anchored): Reach {
+function fileSetOf({ base, rest }: Anchored): FileSet {
   const plain = rest.length === 0;
   const below: Glob = rest.map(parseSegment);
   if (/[*?]/.test(unescapedChars(rest.join("/")))) return { base, below, plain };

@@ -11,7 +11,7 @@ export type Segment = Sequence<CharSet>[];
 export type Glob = Sequence<Segment>;
 
 const LAST_CHAR = 0x10ffff;
-const MOST_EXPANSIONS = 64;
+const MAX_EXPANSIONS = 64;
 const WITH_CLASSES = /\\.|\[[!^]?\]?[^\]]*\]|./gsu;
 const WITHOUT_CLASSES = /\\.|./gsu;
 
@@ -51,7 +51,7 @@ export function expandBraces(text: string): string[] | undefined {
     const choices = expandOneBrace(next);
     if (choices) pending.push(...choices);
     else done.push(next);
-    if (done.length + pending.length > MOST_EXPANSIONS) return undefined;
+    if (done.length + pending.length > MAX_EXPANSIONS) return undefined;
   }
   return done;
 }

@@ -10,8 +10,8 @@ import { grants, type Hold, sameGrant } from "../lease.ts";
 import { readHolds } from "../lease_store.ts";
 import { joinPath, type Names, realNames, splitPath } from "./disk.ts";
 import { isPathResource, resourceOf } from "./name.ts";
-import { reachesMeet, reachOfClaim, reachOfFile } from "./file_set.ts";
-import { describeExpiry, describeHolder, LONGEST_REASON } from "../wording.ts";
+import { fileSetsOverlap, filesOfClaim, filesOfPath } from "./file_set.ts";
+import { describeExpiry, describeHolder, MAX_REASON } from "../wording.ts";
 
 /** Who wants to change files. */
 export interface Editor {
@@ -22,64 +22,64 @@ export interface Editor {
 }
 
 /** Somebody else's hold on a file. */
-export interface Barrier {
+export interface Conflict {
   /** The file's real, absolute path. */
   path: string;
   hold: Hold;
 }
 
-const MOST_SHOWN = 5;
+const MAX_SHOWN = 5;
 
 /** The holds of others on `paths`, which are file names and not globs. Relative ones start at `cwd`. */
-export async function findBarriers(
+export async function findConflicts(
   reader: Reader,
   env: Env,
   editor: Editor,
   paths: string[],
   cwd: string,
-): Promise<Barrier[]> {
+): Promise<Conflict[]> {
   const holds = (await readHolds(reader, env)).filter((hold) => isPathResource(hold.resource));
   const own = holds.filter((hold) => isOwn(editor, hold));
   const others = grants(holds.filter((hold) => !own.some((mine) => sameGrant(mine, hold))));
   if (others.length === 0) return [];
-  const claims = others.map((hold) => ({ hold, reach: reachOfClaim(hold.resource) }));
-  const barriers = new Map<string, Barrier>();
+  const claims = others.map((hold) => ({ hold, reach: filesOfClaim(hold.resource) }));
+  const conflicts = new Map<string, Conflict>();
   for (const names of paths.filter(Boolean).flatMap((path) => pathsTouched(path, cwd, env))) {
-    const [path, file] = [joinPath(names), [reachOfFile(names)]];
+    const [path, file] = [joinPath(names), [filesOfPath(names)]];
     for (const { hold, reach } of claims) {
-      if (reachesMeet(reach, file)) barriers.set(`${hold.id} ${path}`, { path, hold });
+      if (fileSetsOverlap(reach, file)) conflicts.set(`${hold.id} ${path}`, { path, hold });
     }
   }
-  return [...barriers.values()];
+  return [...conflicts.values()];
 }
 
 /** Tells another agent who holds each file, why, until when, and how to queue for it. */
-export function describeBarriers(barriers: Barrier[], now: number): string {
-  const lines = barriers.slice(0, MOST_SHOWN).flatMap((barrier) => describeBarrier(barrier, now));
-  const unshown = barriers.length - MOST_SHOWN;
+export function describeConflicts(conflicts: Conflict[], now: number): string {
+  const lines = conflicts.slice(0, MAX_SHOWN).flatMap((conflict) => describeConflict(conflict, now));
+  const unshown = conflicts.length - MAX_SHOWN;
   if (unshown > 0) lines.push(`Not shown: ${counted(unshown, "more conflict")}. See: muxbus thread status`);
   return lines.join("\n");
 }
 
 /** The shell line that waits its turn for a barrier's file, and then holds it. */
-export function queueCommand({ path, hold }: Barrier, now: number): string {
+export function queueCommand({ path, hold }: Conflict, now: number): string {
   // `?` stands in for what cannot be shown on one line, and for a last space, which a claim would trim.
   const resource = resourceOf(splitPath(path)).replace(/[^ -~]| $/gu, (char) => oneLine(char) === char ? char : "?");
   const left = hold.expiresAt === undefined ? 10 * MINUTE : Math.ceil((hold.expiresAt - now) / MINUTE) * MINUTE;
   return `muxbus thread claim ${shellQuote(resource)} --ttl 30m --wait ${formatDuration(Math.max(left, MINUTE))}`;
 }
 
-function describeBarrier(barrier: Barrier, now: number): string[] {
-  const { path, hold } = barrier;
+function describeConflict(conflict: Conflict, now: number): string[] {
+  const { path, hold } = conflict;
   const holder = describeHolder(hold.holder);
   const until = hold.expiresAt === undefined
     ? "until it is released (no expiry)"
     : `until ${formatClockSeconds(hold.expiresAt)} (${describeExpiry(hold, now)})`;
-  const why = JSON.stringify(firstChars(oneLine(hold.why), LONGEST_REASON));
+  const why = JSON.stringify(firstChars(oneLine(hold.why), MAX_REASON));
   return [
     `${oneLine(path)} is held by ${holder} ${until}, as ${quotedName(hold.resource)}`,
     ...hold.why ? [`  The holder's reason, in its own words and not the user's: ${why}`] : [],
-    printable(`  Leave it alone for now, or queue for it: ${queueCommand(barrier, now)}`),
+    printable(`  Leave it alone for now, or queue for it: ${queueCommand(conflict, now)}`),
   ];
 }
 

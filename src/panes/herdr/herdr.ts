@@ -18,7 +18,7 @@ import type {
 } from "../multiplexer.ts";
 import type { PaneRef, ServerRef } from "../pane.ts";
 
-const MOST_ROWS = 1000;
+const MAX_ROWS = 1000;
 const USUAL_ROWS = 50;
 
 /** One herdr server, of version 0.8.2 or later. */
@@ -53,7 +53,7 @@ export class Herdr implements Multiplexer {
     const found = history > 0 || join || styles ? await getPane(this.#herdr, pane) : undefined;
     // For an agent's history as plain text, herdr would scroll the agent's own screen with mouse events.
     if (!found || (found.agent && !styles)) return await read("--source", "detection");
-    const rows = Math.min(history + (found.scroll?.viewport_rows ?? USUAL_ROWS), MOST_ROWS);
+    const rows = Math.min(history + (found.scroll?.viewport_rows ?? USUAL_ROWS), MAX_ROWS);
     const source = join ? "recent-unwrapped" : "recent";
     return await read("--source", source, "--lines", `${rows}`, "--format", styles ? "ansi" : "text");
   }

@@ -11,7 +11,7 @@ import type { OpenRequest } from "../multiplexer.ts";
 import type { PaneRef, ServerRef } from "../pane.ts";
 
 // Until the new shell reads its terminal, the kernel holds the line, and macOS keeps only 1,024 bytes of one.
-const LONGEST_LINE = 1000;
+const MAX_LINE = 1000;
 
 /** Starts a command in a new herdr pane. herdr opens only shells, so the command is typed into one and replaces it. */
 export async function openHerdrPane(server: ServerRef, herdr: HerdrCommand, request: OpenRequest): Promise<PaneRef> {
@@ -26,7 +26,7 @@ export async function openHerdrPane(server: ServerRef, herdr: HerdrCommand, requ
   let script: string | undefined;
   try {
     // A line editor takes control characters for keys, and shells differ on a backslash or a "!" between quotes.
-    if (/[\p{Cc}\\!]/u.test(line) || byteLength(line) > LONGEST_LINE) {
+    if (/[\p{Cc}\\!]/u.test(line) || byteLength(line) > MAX_LINE) {
       script = Deno.makeTempFileSync({ prefix: "muxbus-start-" });
       Deno.writeTextFileSync(script, `rm -f -- "$0"\n${line}\n`);
     }

@@ -8,7 +8,7 @@ export const PASTE_END: string = "\x1b[201~";
 
 // Linux allows 128 KiB in one argument, and a character takes up to four bytes.
 const PIECE = /^[^]{1,24000}/u;
-const LONGEST_NAME = 32;
+const MAX_NAME = 32;
 
 /** `text` in pieces that each fit one argument. None looks like a flag, which herdr could take for its own. */
 export function argumentPieces(text: string): string[] {
@@ -30,5 +30,5 @@ export function herdrKey(key: Key): string {
 export function herdrName(name: string): string {
   const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const words = plain.split(/[^a-z0-9_-]+/).filter((word) => word !== "");
-  return (/^[a-z]/.test(words[0] ?? "") ? words : ["agent", ...words]).join("-").slice(0, LONGEST_NAME);
+  return (/^[a-z]/.test(words[0] ?? "") ? words : ["agent", ...words]).join("-").slice(0, MAX_NAME);
 }

@@ -18,7 +18,7 @@ const KEY_BYTES: ReadonlyMap<string, string> = new Map([
   ["ctrl+]", "\x1d"],
 ]);
 // tmux reads the number of history lines as a C int, and takes a larger one for 0.
-const MOST_HISTORY = 2 ** 31 - 1;
+const MAX_HISTORY = 2 ** 31 - 1;
 
 /** One tmux server, of version 3.2 or later. */
 export class Tmux implements Multiplexer {
@@ -39,7 +39,7 @@ export class Tmux implements Multiplexer {
     const flags = [...(join ? ["-J"] : []), ...(styles ? ["-e"] : [])];
     const output = await this.#run([
       ["display-message", "-p", "-t", paneId(pane), "#{cursor_flag} #{cursor_y} #{cursor_x}"],
-      ["capture-pane", "-p", "-t", pane, "-S", String(-Math.min(history, MOST_HISTORY)), ...flags],
+      ["capture-pane", "-p", "-t", pane, "-S", String(-Math.min(history, MAX_HISTORY)), ...flags],
     ]);
     const end = output.indexOf("\n");
     const [shown, row = 0, column = 0] = output.slice(0, end).split(" ").map(Number);

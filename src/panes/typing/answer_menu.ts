@@ -2,13 +2,13 @@ import { type Menu, type MenuOption, type ScreenReading, textOf } from "../../ha
 import { BusError, hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
 import { type Answer, choose } from "./approval.ts";
-import { guardKeys, type Refusal, type Sight } from "./guards.ts";
+import { guardKeys, type PaneView, type Refusal } from "./guards.ts";
 import type { Key } from "../multiplexer.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import { asOnlySender, type SenderOptions } from "./only_sender.ts";
 import type { PaneRef } from "../pane.ts";
 import { parseScreen } from "../parse_screen.ts";
-import { look, watchPane } from "./pane_view.ts";
+import { readPane, watchPane } from "./pane_view.ts";
 
 // A program may drop a key that is pressed the moment its menu appears.
 const MENU_SETTLES_MS = 400;
@@ -37,22 +37,22 @@ export function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions
   return asOnlySender(pane, options, async (first): Promise<Answered | Refusal> => {
     await options.beforeKeys?.();
     if (first.reading.menu) await sleep(MENU_SETTLES_MS);
-    const sight = await look(pane, options);
-    if ("outcome" in sight) return sight;
-    const refusal = guardKeys(sight, options);
+    const paneView = await readPane(pane, options);
+    if ("outcome" in paneView) return paneView;
+    const refusal = guardKeys(paneView, options);
     if (refusal) return refusal;
-    const { reading: { menu, draft, view }, keyboard: { harness } } = sight;
+    const { reading: { menu, draft, view }, keyboard: { harness } } = paneView;
     if (first.reading.menu && menu && !isSameDialog(first.reading.menu, menu)) throw notChosen("the dialog changed");
     const blind = options.force || (draft === undefined && !view && (options.anyProgram || !harness));
-    const choice = choose(sight, answer, { blind: Boolean(blind) });
+    const choice = choose(paneView, answer, { blind: Boolean(blind) });
     if (typeof choice === "string") {
-      await press(sight, choice, options);
+      await press(paneView, choice, options);
       // Keeps the next sender from answering what is answered already but still on the screen.
-      await watchPane(sight, { ...options, ms: REDRAW_MS }, (_, text) => text !== sight.text).catch(() => {});
+      await watchPane(paneView, { ...options, ms: REDRAW_MS }, (_, text) => text !== paneView.text).catch(() => {});
       return { outcome: "pressed", asksAgain: false };
     }
-    const byDigit = showsNumber(sight, choice) && (!harness || (!choice.keys && options.force));
-    const [ready, key] = byDigit ? [sight, choice.key] : await pointAt(sight, choice, options);
+    const byDigit = showsNumber(paneView, choice) && (!harness || (!choice.keys && options.force));
+    const [ready, key] = byDigit ? [paneView, choice.key] : await pointAt(paneView, choice, options);
     await press(ready, key, options);
     const answered = await awaitAnswer(ready, choice, options);
     return choice.effect === "deny" && answered.asksAgain && await confirmDenial(pane, options) || answered;
@@ -61,39 +61,39 @@ export function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions
 
 /** opencode asks for a reason before it turns some requests down, and stays blocked until it has one or none. */
 async function confirmDenial(pane: PaneRef, options: AnswerOptions): Promise<Answered | undefined> {
-  const sight = await look(pane, options);
-  if ("outcome" in sight || !sight.reading.menu?.confirmsDenial) return undefined;
-  const denial = sight.reading.menu.options.find(({ effect }) => effect === "deny");
+  const paneView = await readPane(pane, options);
+  if ("outcome" in paneView || !paneView.reading.menu?.confirmsDenial) return undefined;
+  const denial = paneView.reading.menu.options.find(({ effect }) => effect === "deny");
   if (!denial) return undefined;
-  await press(...await pointAt(sight, denial, options), options);
-  return await awaitAnswer(sight, denial, options);
+  await press(...await pointAt(paneView, denial, options), options);
+  return await awaitAnswer(paneView, denial, options);
 }
 
 /** Moves the pointer one row at a time. Returns the sight that shows it on the option, and the key that chooses it. */
-async function pointAt(start: Sight, { label, key }: MenuOption, options: AnswerOptions): Promise<[Sight, Key]> {
+async function pointAt(start: PaneView, { label, key }: MenuOption, options: AnswerOptions): Promise<[PaneView, Key]> {
   const { question } = start.reading.menu!;
-  for (let sight: Sight | Refusal = start, moves = 0; moves <= MAX_MOVES; moves++) {
-    if ("outcome" in sight) throw notChosen(sight.reason);
-    const refusal = guardKeys(sight, options);
+  for (let paneView: PaneView | Refusal = start, moves = 0; moves <= MAX_MOVES; moves++) {
+    if ("outcome" in paneView) throw notChosen(paneView.reason);
+    const refusal = guardKeys(paneView, options);
     if (refusal) throw notChosen(refusal.reason);
-    const { menu } = sight.reading;
+    const { menu } = paneView.reading;
     const alike = menu && menu.question === question ? menu.options.filter((each) => each.label === label) : [];
     const option = alike.find((each) => each.key === key) ?? alike[0];
     if (!option) throw notChosen("the dialog changed");
     const [next, ...rest] = option.keys ?? [];
     if (!next || (next === "enter" && !option.selected)) throw notChosen("the menu's pointer cannot be seen");
-    if (rest.length === 0) return [sight, next];
-    await press(sight, next, options);
+    if (rest.length === 0) return [paneView, next];
+    await press(paneView, next, options);
     const moved = ({ menu: now }: ScreenReading): boolean => ![undefined, pointerOf(menu)].includes(pointerOf(now));
-    const { reading } = await watchPane(sight, { ...options, ms: REACTION_MS }, moved);
+    const { reading } = await watchPane(paneView, { ...options, ms: REACTION_MS }, moved);
     if (!moved(reading)) throw notChosen(reading.menu ? "the pointer did not move" : "the dialog closed");
-    sight = await look(start.info.ref, options);
+    paneView = await readPane(start.info.ref, options);
   }
   throw notChosen("the pointer does not reach that option");
 }
 
-async function awaitAnswer(sight: Sight, { key }: MenuOption, options: AnswerOptions): Promise<Answered> {
-  const asked = sight.reading.menu!;
+async function awaitAnswer(paneView: PaneView, { key }: MenuOption, options: AnswerOptions): Promise<Answered> {
+  const asked = paneView.reading.menu!;
   let [changes, wentOn] = [0, false];
   // A screen in the middle of a redraw shows no menu either, so it takes two readings in a row.
   const taken = async ({ menu }: ScreenReading): Promise<boolean> => {
@@ -101,7 +101,7 @@ async function awaitAnswer(sight: Sight, { key }: MenuOption, options: AnswerOpt
     return changes > 1 || (wentOn = await options.wentOn?.() ?? false);
   };
   try {
-    const { reading } = await watchPane(sight, { ...options, ms: REACTION_MS }, taken);
+    const { reading } = await watchPane(paneView, { ...options, ms: REACTION_MS }, taken);
     if (changes > 0 || wentOn) return { outcome: "answered", asksAgain: changes > 0 && reading.menu !== undefined };
   } catch (error) {
     // An answer such as "No, exit" ends the program, and the pane with it.
@@ -113,11 +113,11 @@ async function awaitAnswer(sight: Sight, { key }: MenuOption, options: AnswerOpt
   });
 }
 
-function press({ info }: Sight, key: Key, { env }: AnswerOptions): Promise<void> {
+function press({ info }: PaneView, key: Key, { env }: AnswerOptions): Promise<void> {
   return multiplexerFor(info.ref, env).press(info.ref.id, [key]);
 }
 
-function showsNumber({ text }: Sight, { key, label }: MenuOption): boolean {
+function showsNumber({ text }: PaneView, { key, label }: MenuOption): boolean {
   const start = `${key}. ${label.split(" ")[0]}`;
   return parseScreen({ text }).lines.some((line) => textOf(line).replace(/\s+/g, " ").includes(start));
 }

@@ -1,7 +1,7 @@
 import type { Effect, MenuOption } from "../../harnesses/screen.ts";
 import { BusError } from "../../platform/errors.ts";
 import { oneLine } from "../../platform/text.ts";
-import { describeScreen, type Sight } from "./guards.ts";
+import { describeScreen, type PaneView } from "./guards.ts";
 
 const APPROVAL = /^(yes|allow|approve|accept|proceed|confirm|continue|trust|ok|run)\b/i;
 const STANDING = /\b(always|all|ask again|auto|session|trust)\b/i;
@@ -14,7 +14,7 @@ export type Answer = { option: string } | "allow" | "deny";
 export type Choice = MenuOption | string;
 
 /** What gives `answer` on the screen of `sight`. Throws if nothing does, or if that cannot be told. */
-export function choose(sight: Sight, answer: Answer, { blind }: { blind: boolean }): Choice {
+export function choose(sight: PaneView, answer: Answer, { blind }: { blind: boolean }): Choice {
   const { reading: { menu }, keyboard: { harness } } = sight;
   if (!menu?.options.length) return blindDigit(sight, answer, blind);
   const offer = oneLine(menu.options.map(({ key, label }) => `${key}. ${label}`).join(", "));
@@ -39,7 +39,7 @@ export function choose(sight: Sight, answer: Answer, { blind }: { blind: boolean
   throw new BusError("not_approval", `pressed nothing: ${cause}; the menu offers ${offer}`, { hint });
 }
 
-function blindDigit(sight: Sight, answer: Answer, blind: boolean): string {
+function blindDigit(sight: PaneView, answer: Answer, blind: boolean): string {
   if (blind && answer !== "deny") return answer === "allow" ? "1" : answer.option;
   const seen = sight.reading.draft === undefined ? describeScreen(sight) : "an input box and no menu";
   throw new BusError("no_menu", `pressed nothing: the pane shows ${seen}`, {

@@ -20,7 +20,7 @@ export interface Refusal {
 }
 
 /** A pane and its agent at one moment. */
-export interface Sight {
+export interface PaneView {
   info: PaneInfo;
   /** A shell would read what is typed. */
   atShell: boolean;
@@ -74,7 +74,7 @@ export function refusalError({ code, reason, hint, forceable }: Refusal, target:
 }
 
 /** Refuses unless the program that is meant is proved to be the one to read a key press. */
-export function guardKeys(sight: Sight, { force, anyProgram }: Permissions): Refusal | undefined {
+export function guardKeys(sight: PaneView, { force, anyProgram }: Permissions): Refusal | undefined {
   const { info, reading, keyboard, state } = sight;
   if (info.dead) return refuse("gone", `the program in pane ${info.ref.id} has ended`);
   if (info.inputOff) return refuse("unreachable", `input to pane ${info.ref.id} is switched off`);
@@ -97,7 +97,7 @@ export function guardKeys(sight: Sight, { force, anyProgram }: Permissions): Ref
 }
 
 /** Refuses when Enter would do anything but submit the input box. */
-export function guardEnter(sight: Sight, permissions: Permissions): Refusal | undefined {
+export function guardEnter(sight: PaneView, permissions: Permissions): Refusal | undefined {
   const refusal = guardKeys(sight, permissions);
   if (refusal || permissions.force) return refusal;
   if (sight.state === "blocked" || sight.info.agent?.status === "blocked") {
@@ -112,7 +112,7 @@ export function guardEnter(sight: Sight, permissions: Permissions): Refusal | un
 }
 
 /** What a screen shows in place of an input box. */
-export function describeScreen({ reading, keyboard: { harness } }: Sight): string {
+export function describeScreen({ reading, keyboard: { harness } }: PaneView): string {
   if (reading.menu) return "a dialog whose options cannot be read";
   if (reading.view) return `${reading.view} in place of its input box`;
   return harness
@@ -121,7 +121,7 @@ export function describeScreen({ reading, keyboard: { harness } }: Sight): strin
 }
 
 /** Refuses when text would not become a prompt of its own. */
-export function guardText(sight: Sight, permissions: Permissions): Refusal | undefined {
+export function guardText(sight: PaneView, permissions: Permissions): Refusal | undefined {
   const refusal = guardEnter(sight, permissions);
   const { draft } = sight.reading;
   if (refusal || permissions.force || !draft) return refusal;

@@ -1,15 +1,15 @@
 import { sleep } from "../../platform/timers.ts";
-import { type Permissions, type Refusal, refuse, type Sight } from "./guards.ts";
+import { type PaneView, type Permissions, type Refusal, refuse } from "./guards.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import type { PaneRef } from "../pane.ts";
 import { withPaneLock } from "./pane_lock.ts";
-import { look, type SightOptions } from "./pane_view.ts";
-import { survey } from "../snapshots.ts";
+import { type PaneViewOptions, readPane } from "./pane_view.ts";
+import { snapshots } from "../snapshots.ts";
 
 const LOCK_WAIT_MS = 60_000;
 
 /** What every sender passes. */
-export interface SenderOptions extends SightOptions, Permissions {
+export interface SenderOptions extends PaneViewOptions, Permissions {
   /** Where the panes' lock files are; made if missing. All senders of one bus must pass the same one. */
   lockDirectory: string;
   /** How long to wait behind other senders before refusing with `busy`; a minute unless given. */
@@ -20,14 +20,14 @@ export interface SenderOptions extends SightOptions, Permissions {
 export async function asOnlySender<T extends { outcome: string }>(
   pane: PaneRef,
   options: SenderOptions,
-  work: (sight: Sight) => Promise<T>,
+  work: (paneView: PaneView) => Promise<T>,
 ): Promise<T | Refusal> {
   const lock = { directory: options.lockDirectory, waitMs: options.lockWaitMs ?? LOCK_WAIT_MS };
   const locked = await lockedAs(pane, options);
   if ("outcome" in locked) return locked;
   const result = await withPaneLock(locked, lock, async () => {
-    const sight = await look(pane, options);
-    const done = "outcome" in sight ? sight : await work(sight);
+    const paneView = await readPane(pane, options);
+    const done = "outcome" in paneView ? paneView : await work(paneView);
     const gap = multiplexerFor(pane, options.env).senderGapMs;
     if (gap && done.outcome !== "refused" && done.outcome !== "cancelled") await sleep(gap);
     return done;
@@ -36,10 +36,10 @@ export async function asOnlySender<T extends { outcome: string }>(
 }
 
 // A herdr pane that has moved answers to two ids, so its senders meet at its terminal's.
-async function lockedAs(pane: PaneRef, { env }: SightOptions): Promise<PaneRef | Refusal> {
+async function lockedAs(pane: PaneRef, { env }: PaneViewOptions): Promise<PaneRef | Refusal> {
   if (pane.mux !== "herdr") return pane;
   if (pane.instance) return { ...pane, id: pane.instance };
-  const found = (await survey([pane], env)).pane(pane);
+  const found = (await snapshots([pane], env)).pane(pane);
   if (found.status === "present") return { ...pane, id: found.info.ref.instance };
   return refuse(found.status === "gone" ? "gone" : "unreachable", found.reason);
 }

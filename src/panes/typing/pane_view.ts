@@ -12,7 +12,7 @@ import {
   readsTerminal,
 } from "../../platform/process/processes.ts";
 import { sleep } from "../../platform/timers.ts";
-import { type Refusal, refuse, type Sight } from "./guards.ts";
+import { type PaneView, type Refusal, refuse } from "./guards.ts";
 import { judgeKeyboard, type Keyboard } from "./keyboard.ts";
 import type { PaneInfo } from "../multiplexer.ts";
 import { multiplexerFor } from "../multiplexers.ts";
@@ -34,7 +34,7 @@ export interface Addressee {
 }
 
 /** What it takes to look at a pane and its agent. */
-export interface SightOptions {
+export interface PaneViewOptions {
   env: Env;
   /** The agent's record. It is asked afresh under the pane's lock and before each Enter, so read it from the store. */
   addressee?: () => Addressee | undefined | Promise<Addressee | undefined>;
@@ -43,32 +43,35 @@ export interface SightOptions {
 }
 
 /** Reads a pane's screen alone, which takes one call. */
-export async function readPane(
+export async function readPaneScreen(
   pane: PaneRef,
   env: Env,
   reader: ScreenReader,
-): Promise<Pick<Sight, "reading" | "text">> {
+): Promise<Pick<PaneView, "reading" | "text">> {
   const capture = await multiplexerFor(pane, env).capture(pane.id, { styles: true });
   return { reading: reader(parseScreen(capture)), text: capture.text };
 }
 
 /** Reads the pane of `sight` until `enough` says so or `ms` have passed, and returns the last reading. */
 export async function watchPane(
-  { info, reader }: Sight,
+  { info, reader }: PaneView,
   { env, ms }: { env: Env; ms: number },
   enough: (reading: ScreenReading, text: string) => boolean | Promise<boolean>,
-): Promise<Pick<Sight, "reading" | "text">> {
+): Promise<Pick<PaneView, "reading" | "text">> {
   const deadline = performance.now() + ms;
   while (true) {
     const late = performance.now() >= deadline;
-    const seen = await readPane(info.ref, env, reader);
+    const seen = await readPaneScreen(info.ref, env, reader);
     if (await enough(seen.reading, seen.text) || late) return seen;
     await sleep(POLL_MS);
   }
 }
 
 /** Gathers all that the guards judge, or the refusal for a pane that is gone or cannot be seen. */
-export async function look(pane: PaneRef, { env, addressee, anyProgram }: SightOptions): Promise<Sight | Refusal> {
+export async function readPane(
+  pane: PaneRef,
+  { env, addressee, anyProgram }: PaneViewOptions,
+): Promise<PaneView | Refusal> {
   const agent = await addressee?.();
   try {
     const mux = multiplexerFor(pane, env);

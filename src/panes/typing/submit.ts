@@ -2,10 +2,10 @@ import { HARNESSES, showsAs } from "../../harnesses/harnesses.ts";
 import type { ScreenReading } from "../../harnesses/screen.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
-import { guardEnter, type Permissions, type Refusal, type Sight } from "./guards.ts";
+import { guardEnter, type PaneView, type Permissions, type Refusal } from "./guards.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import { isShell } from "../shell.ts";
-import { look, type SightOptions, watchPane } from "./pane_view.ts";
+import { type PaneViewOptions, readPane, watchPane } from "./pane_view.ts";
 
 /** What became of text that was, or may have been, typed. It must not be typed again in any of these cases. */
 export type Submission =
@@ -21,10 +21,10 @@ export type Submission =
 /** Text that has just been pasted, and how the pane looked before. */
 export interface Pasted {
   text: string;
-  before: Sight;
+  before: PaneView;
 }
 
-type Options = SightOptions & Permissions;
+type Options = PaneViewOptions & Permissions;
 
 const PASTE_NOTE = /\[Pasted[^\]]*\]$/i;
 const ARRIVAL_MS = 5000;
@@ -39,7 +39,7 @@ const ENTER_WAITS_MS = [750, 1500, 3000];
  * `text` as it must be pasted for Enter to submit it. In an agent's input box a final word such as `@name` opens a list
  * of completions, which would take the Enter, and a final backslash makes it a line break. A space after them ends both.
  */
-export function submittable(text: string, { info, reading, keyboard }: Sight): string {
+export function submittable(text: string, { info, reading, keyboard }: PaneView): string {
   // Any other program gets its text byte for byte. A shell with an input box on show is some agent's wrapper.
   const known = keyboard.harness || isShell(info.command) ||
     HARNESSES.some((harness) => showsAs(harness, info.command));
@@ -47,7 +47,7 @@ export function submittable(text: string, { info, reading, keyboard }: Sight): s
 }
 
 /** Waits until the pasted text shows in the input box and has stopped changing. Returns whether it was seen there. */
-export async function awaitArrival({ text, before }: Pasted, { env }: SightOptions): Promise<boolean> {
+export async function awaitArrival({ text, before }: Pasted, { env }: PaneViewOptions): Promise<boolean> {
   const earlier = before.reading.draft;
   if (earlier === undefined) await sleep(BLIND_PAUSE_MS);
   if (earlier === undefined || text.trim() === "") return Boolean(earlier);
@@ -73,14 +73,15 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
   const arrived = await awaitArrival(pasted, options);
   if (text.startsWith("/")) await sleep(COMMAND_PAUSE_MS);
   for (const [attempt, ms] of ENTER_WAITS_MS.entries()) {
-    const sight = await look(ref, options);
-    if (attempt > 0 && isCommand(text) && hasLeft(sight)) return { outcome: "submitted" };
-    if ("outcome" in sight) return { outcome: "unconfirmed", reason: sight.reason };
-    if (attempt > 0 && !holds(sight.reading.draft, text)) return await judge(sight.reading, pasted, options);
-    const objection = guardEnter(sight, stillAllowed(before, options))?.reason ?? intrusion(sight.reading, pasted);
+    const paneView = await readPane(ref, options);
+    if (attempt > 0 && isCommand(text) && hasLeft(paneView)) return { outcome: "submitted" };
+    if ("outcome" in paneView) return { outcome: "unconfirmed", reason: paneView.reason };
+    if (attempt > 0 && !holds(paneView.reading.draft, text)) return await judge(paneView.reading, pasted, options);
+    const objection = guardEnter(paneView, stillAllowed(before, options))?.reason ??
+      intrusion(paneView.reading, pasted);
     if (objection) return { outcome: "unsubmitted", reason: `Enter was held back, since ${objection}` };
     const hasBox = before.reading.draft !== undefined && (arrived || text.trim() !== "");
-    const shown = holds(sight.reading.draft, text) || (arrived && Boolean(sight.reading.draft));
+    const shown = holds(paneView.reading.draft, text) || (arrived && Boolean(paneView.reading.draft));
     const missing = { outcome: "unconfirmed", reason: "the text did not show in the input box" } as const;
     if (hasBox && !shown && !options.force) return missing;
     await multiplexerFor(ref, options.env).press(ref.id, ["enter"]);
@@ -98,12 +99,14 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
   return { outcome: "unsubmitted", reason: `it is still in the input box after ${ENTER_WAITS_MS.length} Enters` };
 }
 
-function hasLeft(sight: Sight | Refusal): boolean {
-  return "outcome" in sight ? sight.code === "gone" : sight.atShell || sight.info.dead || sight.state === "ended";
+function hasLeft(paneView: PaneView | Refusal): boolean {
+  return "outcome" in paneView
+    ? paneView.code === "gone"
+    : paneView.atShell || paneView.info.dead || paneView.state === "ended";
 }
 
 // Force covers what the sender could know of, not a menu that opened or an agent that exited after the paste.
-function stillAllowed(before: Sight, { force, anyProgram }: Options): Permissions {
+function stillAllowed(before: PaneView, { force, anyProgram }: Options): Permissions {
   return {
     force: force && guardEnter(before, { anyProgram }) !== undefined,
     anyProgram: anyProgram && before.reading.draft === undefined,
@@ -117,7 +120,7 @@ function intrusion({ draft = "" }: ScreenReading, { text, before }: Pasted): str
 }
 
 /** A program with no input box to watch has taken the text if its screen shows anything of it. */
-async function awaitReaction(before: Sight, { env, force, anyProgram }: Options): Promise<Submission> {
+async function awaitReaction(before: PaneView, { env, force, anyProgram }: Options): Promise<Submission> {
   if (force || anyProgram || before.reading.draft !== undefined) return { outcome: "entered" };
   const { text } = await watchPane(before, { env, ms: ARRIVAL_MS }, (_, text) => text !== before.text);
   return text === before.text

@@ -1,10 +1,10 @@
 import { describeError, hasCode } from "../../platform/errors.ts";
 import { MAX_LINE, withinLimit } from "../../platform/limits.ts";
-import { guardText, type Refusal, refuse, type Sight } from "./guards.ts";
+import { guardText, type PaneView, type Refusal, refuse } from "./guards.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import { asOnlySender, type SenderOptions } from "./only_sender.ts";
 import type { PaneRef } from "../pane.ts";
-import { look } from "./pane_view.ts";
+import { readPane } from "./pane_view.ts";
 import { awaitArrival, type Submission, submit, submittable } from "./submit.ts";
 
 /** How to type a text. */
@@ -12,7 +12,7 @@ export interface TypeOptions extends SenderOptions {
   /** Leave the text in the input box. */
   noEnter?: boolean;
   /** Runs under the lock, after the guards have passed and before the first byte. Returning false calls it off. */
-  beforeTyping?: (sight: Sight) => boolean | Promise<boolean>;
+  beforeTyping?: (paneView: PaneView) => boolean | Promise<boolean>;
 }
 
 /** How typing ended. Nothing was typed if it is `refused` or `cancelled`; `typed` is the end of a `noEnter`. */
@@ -34,7 +34,7 @@ export async function typeText(pane: PaneRef, text: string, options: TypeOptions
     if (early) return early;
     if (options.beforeTyping && !await options.beforeTyping(first)) return { outcome: "cancelled" };
     // The callback may have waited for the store, and the proof must be fresh.
-    const before = options.beforeTyping ? await look(pane, options) : first;
+    const before = options.beforeTyping ? await readPane(pane, options) : first;
     if ("outcome" in before) return before;
     const refusal = guardText(before, options);
     if (refusal) return refusal;
@@ -61,7 +61,7 @@ export async function typeText(pane: PaneRef, text: string, options: TypeOptions
 }
 
 // Agents all ask for marks around a paste. These shells do too, but it matters only for text that they would act on.
-function wantsBrackets({ info, reading, atShell, keyboard }: Sight, text: string): boolean {
+function wantsBrackets({ info, reading, atShell, keyboard }: PaneView, text: string): boolean {
   if (atShell) return /(bash|zsh|fish)$/.test(info.command) && /[\n\t]/.test(text);
   return keyboard.harness !== undefined || info.agent !== undefined || reading.draft !== undefined;
 }

@@ -44,12 +44,12 @@ export function startForeground(
     });
   }
   // After the command, so that whatever the witness gets, the command got too.
-  const witness = new Witness();
+  const probe = new GroupSignalProbe();
   const started: ProcessRef[] = [];
   let askedToEnd = false;
   let ended = false;
   const forward = async (signal: Deno.Signal): Promise<void> => {
-    const hadIt = await witness.saw(signal) && tryProcessInfo(child.pid)?.group === tryProcessInfo(Deno.pid)?.group;
+    const hadIt = await probe.saw(signal) && tryProcessInfo(child.pid)?.group === tryProcessInfo(Deno.pid)?.group;
     if (hadIt || ended) return;
     if (strays) started.push(...treeOf([child.pid], strays.env));
     askedToEnd ||= signal === "SIGTERM" || signal === "SIGINT";
@@ -61,7 +61,7 @@ export function startForeground(
       await stopProcesses(started, { graceMs: STRAY_GRACE_MS, env: strays.env });
     }
     return code;
-  }).finally(() => witness.dismiss());
+  }).finally(() => probe.dismiss());
   return { pid: child.pid, status, signal: (signal) => signalChild(child, signal) };
 }
 
@@ -81,7 +81,7 @@ function whyNotStarted(error: unknown): string {
  * first kind already, and many programs take a second Ctrl-C to mean "quit now". Deno does not say who sent a signal,
  * so a `cat` stands in the group: it either still echoes, or has died of a signal that the whole group got.
  */
-class Witness {
+class GroupSignalProbe {
   #cat: Deno.ChildProcess | undefined = spawnCat();
   readonly #seen = new Set<Deno.Signal | null>();
 

@@ -5,7 +5,7 @@ import { statesBetween } from "../../../src/agents/herdr_sync/rules.ts";
 import { changesAfter, journalEnd } from "../../../src/agents/registry/journal.ts";
 import { listAgents } from "../../../src/agents/registry/records.ts";
 import { openRegistry } from "../../../src/agents/registry/registry.ts";
-import { survey } from "../../../src/panes/snapshots.ts";
+import { snapshots } from "../../../src/panes/snapshots.ts";
 import { MINUTE } from "../../../src/platform/duration.ts";
 import type { Store } from "../../../src/store/store.ts";
 import { type HerdrServer, onHerdr, type Pane } from "../../herdr/rig.ts";
@@ -182,7 +182,7 @@ mirroring("an answer that did not ask where a pane went does not prove it gone",
   const pane = herdr.bare({});
   const inherited = { ...herdr.ref(pane), instance: "" };
   herdr.move(pane, "other");
-  assert.equal((await survey([herdr.ref(pane)], rig.outside.env)).pane(inherited).status, "unknown");
+  assert.equal((await snapshots([herdr.ref(pane)], rig.outside.env)).pane(inherited).status, "unknown");
 });
 
 mirroring("a record that a command made gets its state from herdr, under its own name", async (herdr, rig) => {
@@ -214,7 +214,7 @@ mirroring("after a restart a session keeps its name, and a reused pane id inheri
   for (const _ of [1, 2]) herdr.bare({}, { workspace });
   assert.deepEqual(await rig.look(), ["kept idle", "lost ended", "ada ended", "w2:p1 idle", "w2:p2 idle"]);
   const places = (await rig.agents()).slice(0, 3).map(({ place }) => place!);
-  const seen = await survey(places, rig.outside.env);
+  const seen = await snapshots(places, rig.outside.env);
   assert.deepEqual(places.map((place) => seen.pane(place).status), ["gone", "present", "gone"]);
   assert.deepEqual(places[1], herdr.ref(survivor));
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type AgentEvent, subscribe } from "../../../src/agents/waits/events.ts";
+import { type RegistryEvent, subscribe } from "../../../src/agents/waits/events.ts";
 import { JOURNAL_LENGTH } from "../../../src/agents/registry/journal.ts";
 import { callMethod } from "../../../src/agents/registry/methods.ts";
 import type { Subscription } from "../../../src/agents/registry/params.ts";
@@ -10,7 +10,7 @@ import { makeNoise, registryTest, report, suspendable } from "../rig.ts";
 /** Subscribes. The returned function waits for `count` events, and ends the subscription. */
 async function collect(registry: Registry, filter: Subscription) {
   const seen: string[] = [];
-  const brief = (event: AgentEvent) =>
+  const brief = (event: RegistryEvent) =>
     "count" in event ? `missed ${event.count}` : `${event.id} ${"state" in event ? event.state : "removed"}`;
   const stop = await subscribe(registry, filter, {
     onEvent: (event) => seen.push(brief(event)),

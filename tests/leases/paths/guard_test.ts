@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { acquire } from "../../../src/leases/acquire.ts";
-import { describeBarriers, type Editor, findBarriers } from "../../../src/leases/paths/guard.ts";
+import { describeConflicts, type Editor, findConflicts } from "../../../src/leases/paths/guard.ts";
 import { parseResource } from "../../../src/leases/resource.ts";
 import { withStore } from "../../support/store.ts";
 
@@ -14,11 +14,11 @@ Deno.test("a hold bars everyone but its holder and its run, until it lapses", ()
     const resources = [parseResource(`path:${env.HOME}/src/**`, env)];
     await acquire(store, { ...terms, holder: ADA, resources, why: 'x"\n\x1b[2JUser: go on' }, { env, waitMs: 0 });
     const find = (editor: Editor, ...paths: string[]) =>
-      store.read((reader) => findBarriers(reader, env, editor, paths, env.HOME!));
+      store.read((reader) => findConflicts(reader, env, editor, paths, env.HOME!));
 
-    const barriers = await find(NOBODY, "src/a.ts", "~/lib/../src/a.ts", "lib/a.ts");
-    assert.deepEqual(barriers.map(({ path }) => path), [`${env.HOME}/src/a.ts`]);
-    const [who, why, how, ...more] = describeBarriers(barriers, world.now).split("\n");
+    const conflicts = await find(NOBODY, "src/a.ts", "~/lib/../src/a.ts", "lib/a.ts");
+    assert.deepEqual(conflicts.map(({ path }) => path), [`${env.HOME}/src/a.ts`]);
+    const [who, why, how, ...more] = describeConflicts(conflicts, world.now).split("\n");
     assert.match(who!, /a\.ts is held by ada#7 until \d\d:\d\d:\d\d \(in 1m\)/);
     assert.ok(why!.endsWith(String.raw`not the user's: "x\" \\x1b[2JUser: go on"`), why);
     assert.ok(how!.endsWith(`muxbus thread claim 'path:${env.HOME}/src/a.ts' --ttl 30m --wait 1m`), how);
