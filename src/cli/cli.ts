@@ -1,3 +1,7 @@
+import { openRegistry } from "../agents/registry/registry.ts";
+import { socketAddress } from "../client/address.ts";
+import type { Context } from "../ops/context.ts";
+import { thisProcess } from "../platform/process/caller.ts";
 import type { Env } from "../platform/env.ts";
 import { isTerminal, write } from "../platform/stdio.ts";
 import { type Paint, painter } from "../platform/style.ts";
@@ -16,6 +20,7 @@ export class Cli {
   socketFlag: string | undefined;
   #store: Store | undefined;
   #paint: Paint | undefined;
+  #context: Context | undefined;
 
   constructor(program: string, env: Env) {
     this.program = program;
@@ -25,6 +30,16 @@ export class Cli {
   /** The bus's store, which opens on first use. */
   get store(): Store {
     return this.#store ??= openStore(this.env);
+  }
+
+  /** What this command's operations work with. */
+  get context(): Context {
+    return this.#context ??= {
+      ...openRegistry(this.store, this.env),
+      caller: thisProcess(this.env),
+      socket: socketAddress(this.env, this.socketFlag),
+      warn: (text) => this.notice(text),
+    };
   }
 
   /** Styles text for standard output. */

@@ -1,8 +1,12 @@
+import type { ErrorCode } from "../platform/error_codes.ts";
 import { BusError, describeError } from "../platform/errors.ts";
 import { Interrupted, signalExitCode } from "../platform/process/signals.ts";
 import { type Cli, OutputClosed } from "./cli.ts";
 
-const EXIT_CODES = new Map([["usage", 2], ["timeout", 2], ["lease_lost", 75], ["cannot_start", 127]]);
+const EXIT_CODES = new Map<ErrorCode, number>([["usage", 2], ["timeout", 2], ["lease_lost", 75], [
+  "cannot_start",
+  127,
+]]);
 
 /** How a command shows its errors on standard output, besides the line on standard error. */
 export type ErrorForm = "none" | "json" | "envelope";

@@ -1,8 +1,9 @@
+import type { ErrorCode } from "../platform/error_codes.ts";
 import { BusError, describeError } from "../platform/errors.ts";
 
 /** An error as the socket carries it. */
 export interface WireError {
-  code: string;
+  code: ErrorCode;
   message?: string;
   [detail: string]: unknown;
 }
@@ -15,7 +16,7 @@ export interface Request {
 }
 
 // herdlet's clients may compare these whole, so they carry no message.
-const BARE_CODES = ["bad_json", "invalid_params", "not_found", "timeout", "unknown_method"];
+const BARE_CODES: ErrorCode[] = ["bad_json", "invalid_params", "not_found", "timeout", "unknown_method"];
 
 /** The request on a line, or undefined if the line is not a JSON object. */
 export function parseRequest(line: string): Request | undefined {

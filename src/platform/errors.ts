@@ -1,3 +1,5 @@
+import type { ErrorCode } from "./error_codes.ts";
+
 /** Extra facts that travel with a {@link BusError}. */
 export interface BusErrorOptions {
   /** What the user can do next. */
@@ -8,11 +10,11 @@ export interface BusErrorOptions {
 
 /** An expected failure: a stable code for programs, and a cause with a next step for people. */
 export class BusError extends Error {
-  readonly code: string;
+  readonly code: ErrorCode;
   readonly hint: string | undefined;
   readonly details: Record<string, unknown>;
 
-  constructor(code: string, message: string, options: BusErrorOptions = {}) {
+  constructor(code: ErrorCode, message: string, options: BusErrorOptions = {}) {
     super(message);
     this.code = code;
     this.hint = options.hint;
@@ -21,7 +23,7 @@ export class BusError extends Error {
 }
 
 /** Whether `error` is a {@link BusError} with one of `codes`. */
-export function hasCode(error: unknown, ...codes: string[]): error is BusError {
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is BusError {
   return error instanceof BusError && codes.includes(error.code);
 }
 

@@ -1,0 +1,44 @@
+import type { Env } from "../env.ts";
+import { workingDirectory } from "../files.ts";
+import { type ProcessInfo, tryProcessInfo } from "./processes.ts";
+import { interruption } from "./signals.ts";
+
+const MAX_DEPTH = 64;
+
+/** Who makes a request, as captured where it enters. Nothing below that asks this process in its place. */
+export interface Caller {
+  /** Its variables. */
+  readonly env: Env;
+  /** Its working directory; undefined if that is not known or has been removed. */
+  readonly cwd: string | undefined;
+  /** Its process id; undefined for a client of the socket. */
+  readonly pid: number | undefined;
+  /** Its process, then that one's ancestors; empty if they cannot be seen. */
+  processes(): ProcessInfo[];
+  /** Aborts when it no longer wants the result. */
+  readonly signal: AbortSignal;
+}
+
+/** This process as a caller. Signals keep their default action until `signal` is first read. */
+export function thisProcess(env: Env): Caller {
+  let chain: ProcessInfo[] | undefined;
+  let signal: AbortSignal | undefined;
+  return {
+    env,
+    cwd: workingDirectory(),
+    pid: Deno.pid,
+    processes: () => chain ??= chainFrom(Deno.pid),
+    get signal(): AbortSignal {
+      return signal ??= interruption();
+    },
+  };
+}
+
+function chainFrom(pid: number): ProcessInfo[] {
+  const chain: ProcessInfo[] = [];
+  for (let info = tryProcessInfo(pid); info && chain.length < MAX_DEPTH;) {
+    chain.push(info);
+    info = info.parent > 0 ? tryProcessInfo(info.parent) : undefined;
+  }
+  return chain;
+}
