@@ -1,16 +1,15 @@
-import { currentPane, type PaneRef } from "../panes/pane.ts";
-import { workspaceOf, type WorkspaceRef } from "../panes/workspace.ts";
+import type { ResolvedCaller } from "../agents/identity/resolve.ts";
+import { threadOfPane } from "../agents/identity/thread.ts";
+import { currentPane } from "../panes/pane.ts";
+import type { WorkspaceRef } from "../panes/workspace.ts";
 import { type Env, setting } from "../platform/env.ts";
-import { workingDirectory } from "../platform/files.ts";
-import { lastPathPart } from "../platform/text.ts";
-import { withDeadline } from "../platform/timers.ts";
+import { thisProcess } from "../platform/process/caller.ts";
 import type { Reader, Transaction } from "../store/table.ts";
 import { findThread, requireOpenThread, requireThread } from "./catalog.ts";
 import { createThread } from "./lifecycle.ts";
 import { checkThreadId, GLOBAL, slug, type Thread } from "./thread.ts";
 import { linkedThread, saveLink } from "./workspace_links.ts";
 
-const LOOKUP_MS = 2000;
 const MAX_STEM = 60;
 
 /** Which thread a command means: one by its id, or whichever belongs to a workspace. */
@@ -26,20 +25,16 @@ export type Destination =
     label: string;
   };
 
-/** The thread that `--thread` or the environment names, else that of the caller's workspace, else `global`. */
-export async function findDestination(env: Env, flag: string | undefined): Promise<Destination> {
-  const named = flag?.trim() || setting(env, "THREAD", "BERMUDA");
-  const pane = named ? undefined : currentPane(env);
-  return pane ? await destinationOfPane(pane, env) : { id: checkThreadId(named ?? GLOBAL) };
+/** The thread that a caller names, else that of its workspace, else `global`. */
+export async function destinationOf(caller: Pick<ResolvedCaller, "thread">): Promise<Destination> {
+  const thread = await caller.thread();
+  return "workspace" in thread ? thread : { ...thread, id: checkThreadId(thread.id ?? GLOBAL) };
 }
 
-/** The thread of the workspace that holds a pane, or `global` if its multiplexer does not tell in time. */
-async function destinationOfPane(pane: PaneRef, env: Env): Promise<Destination> {
-  const found = await withDeadline(workspaceOf(pane, env), LOOKUP_MS, () => new Error(`${pane.mux} did not answer`))
-    .catch((error: Error) => ({ reason: error.message }));
-  if ("reason" in found) return { id: GLOBAL, fallback: found.reason };
-  const { ref, info } = found;
-  return { workspace: ref, label: info.named ? info.label : lastPathPart(workingDirectory() ?? "") };
+/** Like {@link destinationOf}, for this process. */
+export function findDestination(env: Env, flag: string | undefined): Promise<Destination> {
+  const [id, pane] = [flag?.trim() || setting(env, "THREAD", "BERMUDA"), currentPane(env)];
+  return destinationOf({ thread: async () => id || !pane ? { id } : await threadOfPane(pane, thisProcess(env)) });
 }
 
 /** The thread to read. A workspace has none until something is written there. */
