@@ -3,7 +3,7 @@ import { callMethod, isMethod } from "../agents/registry/methods.ts";
 import { subscribeParams } from "../agents/registry/params.ts";
 import type { Registry } from "../agents/registry/registry.ts";
 import { BusError } from "../platform/errors.ts";
-import { ifInTime } from "../platform/in_time.ts";
+import { ifInTime } from "../platform/timers.ts";
 import { MAX_LINE, tooLarge } from "../platform/limits.ts";
 import { receiveLines, TOO_LONG } from "../client/lines.ts";
 import { LineWriter, MAX_BACKLOG } from "./line_writer.ts";

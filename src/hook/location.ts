@@ -5,7 +5,7 @@ import { currentPane, type PaneRef } from "../panes/pane.ts";
 import { snapshots } from "../panes/snapshots.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
-import { ifInTime } from "../platform/in_time.ts";
+import { ifInTime } from "../platform/timers.ts";
 import {
   probeProcess,
   type ProcessInfo,

@@ -2,7 +2,7 @@ import type { SessionMemory } from "../agents/registry/session_memory.ts";
 import type { Harness, HookEvent } from "../harnesses/harness.ts";
 import { currentPane } from "../panes/pane.ts";
 import type { Env } from "../platform/env.ts";
-import { ifInTime } from "../platform/in_time.ts";
+import { ifInTime } from "../platform/timers.ts";
 
 const LOOK_MS = 1000;
 

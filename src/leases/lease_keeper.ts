@@ -1,8 +1,7 @@
 import { type Env, setting } from "../platform/env.ts";
 import { hasCode } from "../platform/errors.ts";
-import { ifInTime } from "../platform/in_time.ts";
 import { type ProcessRef, processRef } from "../platform/process/processes.ts";
-import { withDeadline } from "../platform/timers.ts";
+import { ifInTime, withDeadline } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
 import { type Ending, OVERTIME_MS } from "./ending.ts";
 import type { Hold } from "./lease.ts";

@@ -1,10 +1,9 @@
 import { type Env, setting } from "./env.ts";
 import { BusError } from "./errors.ts";
-import { ifInTime } from "./in_time.ts";
 import { signalAll, treeOf } from "./process/process_tree.ts";
 import { definedVariables, signalChild } from "./process/run_tool.ts";
 import { firstChars, oneLine, printable } from "./text.ts";
-import { withDeadline } from "./timers.ts";
+import { ifInTime, withDeadline } from "./timers.ts";
 
 const TIMEOUT_MS = 5000;
 // How long the complaint of a failed command may lag behind its exit.

@@ -1,15 +1,12 @@
 // setTimeout fires at once when given more than this.
 const MAX_TIMER = 2 ** 31 - 1;
-const SHORT_TIMER = 1000;
 const DEADLINE_STEP = 500;
 
-// On the current Deno, the first setTimeout loads Node's timers, which takes longer than a whole commit.
-let timersAreLoaded = Deno.version.deno.startsWith("1.");
+/** Work under a deadline. A function gets a signal that aborts at the deadline; a promise cannot be stopped. */
+export type Work<T> = Promise<T> | ((signal: AbortSignal) => Promise<T>);
 
 /** Calls `action` after `ms`, however long that is. The returned function cancels it. */
 export function after(ms: number, action: () => void): () => void {
-  if (ms <= SHORT_TIMER && !timersAreLoaded) return afterShort(ms, action);
-  timersAreLoaded = true;
   let timer: ReturnType<typeof setTimeout>;
   const arm = (left: number): void => {
     const step = Math.min(left, MAX_TIMER);
@@ -17,14 +14,6 @@ export function after(ms: number, action: () => void): () => void {
   };
   arm(Math.max(0, Math.ceil(ms)));
   return () => clearTimeout(timer);
-}
-
-/** A signal's timer loads nothing. It cannot be cleared, only ignored, so it is for short times. */
-function afterShort(ms: number, action: () => void): () => void {
-  const signal = AbortSignal.timeout(Math.max(0, Math.ceil(ms)));
-  const fire = (): void => action();
-  signal.addEventListener("abort", fire);
-  return () => signal.removeEventListener("abort", fire);
 }
 
 /** Resolves after `ms`, or as soon as `signal` aborts. */
@@ -42,18 +31,41 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
 }
 
 /**
- * Settles like `work`, or rejects with `late()` once `ms` have passed. `work` itself is not stopped. The time is counted
- * in steps, so that a process which was itself suspended does not blame `work` on waking.
+ * Settles like `work`, or rejects with `late()` once `ms` have passed. The time is counted in steps, so that a process
+ * which was itself suspended does not blame `work` on waking.
  */
-export function withDeadline<T>(work: Promise<T>, ms: number, late: () => Error): Promise<T> {
-  if (ms === Infinity) return work;
+export function withDeadline<T>(work: Work<T>, ms: number, late: () => Error): Promise<T> {
+  let controller: AbortController | undefined;
+  const running = typeof work === "function" ? work((controller = new AbortController()).signal) : work;
+  if (ms === Infinity) return running;
   return new Promise((resolve, reject) => {
     const steps = Math.max(2, Math.ceil(ms / DEADLINE_STEP));
     let cancel: () => void;
+    const giveUp = (): void => {
+      const error = late();
+      reject(error);
+      controller?.abort(error);
+    };
     const wait = (left: number): void => {
-      cancel = after(ms / steps, () => left > 1 ? wait(left - 1) : reject(late()));
+      cancel = after(ms / steps, () => left > 1 ? wait(left - 1) : giveUp());
     };
     wait(steps);
-    work.then(resolve, reject).finally(() => cancel());
+    running.then(resolve, reject).finally(() => cancel());
+  });
+}
+
+/** The result of `work`, or undefined if it fails or takes over `ms`. */
+export function ifInTime<T>(work: Work<T>, ms: number): Promise<T | undefined> {
+  return withDeadline(work, ms, () => new Error("it took too long")).catch(() => undefined);
+}
+
+/** Settles like `work`, or rejects with the signal's reason as soon as it aborts. `mustFinish` can overrule an abort. */
+export function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal, mustFinish?: () => boolean): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => mustFinish?.() ? undefined : reject(signal.reason);
+    if (signal.aborted) onAbort();
+    signal.addEventListener("abort", onAbort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", onAbort));
   });
 }

@@ -1,8 +1,7 @@
 import { formatDuration } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
-import { ifInTime } from "../platform/in_time.ts";
-import { sleep, withDeadline } from "../platform/timers.ts";
+import { ifInTime, sleep, unlessAborted, withDeadline } from "../platform/timers.ts";
 import { Access } from "./access.ts";
 import type { Backend } from "./backend.ts";
 import { Doorbell, type Listener } from "./doorbell.ts";
@@ -27,32 +26,62 @@ export interface StoreOptions {
   clock?: () => number;
 }
 
+/** What a store has in common with its views. */
+interface Common {
+  readonly recent: RecentWrites;
+  readonly doorbells: Map<Topic, Doorbell>;
+  readonly onExit: () => void;
+  /** How many reads and transactions are under way. */
+  accesses: number;
+  keysRead: number;
+}
+
+/** How far one read or transaction has come. */
 interface Progress {
-  givenUp: boolean;
+  /** Whether its deadline has passed or its signal has aborted. */
+  isGivenUp(): boolean;
   /** A commit is under way or has been made. */
   committing: boolean;
+  /** Another writer overtook its last attempt. */
   hasLost: boolean;
 }
 
 /** The bus's only truth. Nothing is opened until the first read or transaction. */
 export class Store {
-  /** How many keys have been read so far. */
-  keysRead: number = 0;
   /** The time, in epoch milliseconds. */
   readonly now: () => number;
   readonly #backend: Backend;
   readonly #deadlineMs: number;
-  readonly #recent = new RecentWrites();
-  readonly #doorbells = new Map<Topic, Doorbell>();
-  #accesses = 0;
-  // Closing waits for an access under way, which a suspended process can hold up for ever.
-  readonly #onExit = (): void => this.#accesses === 0 ? this.#backend.leave?.() : undefined;
+  #signal: AbortSignal | undefined;
+  #common: Common = {
+    recent: new RecentWrites(),
+    doorbells: new Map(),
+    // Closing waits for an access under way, which a suspended process can hold up for ever.
+    onExit: () => this.#common.accesses === 0 ? this.#backend.leave?.() : undefined,
+    accesses: 0,
+    keysRead: 0,
+  };
 
   constructor(backend: Backend, options: StoreOptions = {}) {
     this.#backend = backend;
     this.#deadlineMs = options.deadlineMs ?? DEFAULT_DEADLINE_MS;
     this.now = options.clock ?? Date.now;
-    addEventListener("unload", this.#onExit);
+  }
+
+  /** How many keys have been read so far. */
+  get keysRead(): number {
+    return this.#common.keysRead;
+  }
+
+  /**
+   * A view of this store for work that `signal` cancels. After an abort no commit starts, and a read or a transaction
+   * rejects at once with the signal's reason, unless its commit is under way. A view needs no closing.
+   */
+  withSignal(signal: AbortSignal): Store {
+    const view = new Store(this.#backend, { deadlineMs: this.#deadlineMs, clock: this.now });
+    view.#common = this.#common;
+    view.#signal = this.#signal ? AbortSignal.any([this.#signal, signal]) : signal;
+    return view;
   }
 
   /** Runs `work` without holding up any writer. Its later reads may see commits that its counters do not. */
@@ -98,8 +127,8 @@ export class Store {
 
   /** Closes the database and the watchers. */
   close(): void {
-    removeEventListener("unload", this.#onExit);
-    for (const doorbell of this.#doorbells.values()) doorbell.close();
+    removeEventListener("unload", this.#common.onExit);
+    for (const doorbell of this.#common.doorbells.values()) doorbell.close();
     this.#backend.close();
   }
 
@@ -117,12 +146,12 @@ export class Store {
       if (!isContention(error) && await isTorn()) return RETRY;
       throw error;
     }
-    if (progress.givenUp) return RETRY;
+    if (progress.isGivenUp()) return RETRY;
     if (!access.changed) return await isTorn() ? RETRY : result;
     progress.committing = true;
     let stored = false;
     try {
-      stored = await access.commit(() => !progress.givenUp);
+      stored = await access.commit(() => !progress.isGivenUp());
     } finally {
       progress.committing = stored;
     }
@@ -135,16 +164,22 @@ export class Store {
       database,
       where: this.#backend.where,
       clock: this.now,
-      recent: this.#recent,
-      onRead: (keys) => this.keysRead += keys,
+      recent: this.#common.recent,
+      onRead: (keys) => this.#common.keysRead += keys,
     });
   }
 
   /** Repeats `attempt` through contention until it succeeds or the deadline passes. */
   #persist<T>(attempt: (progress: Progress) => Promise<T | typeof RETRY>): Promise<T> {
-    const progress: Progress = { givenUp: false, committing: false, hasLost: false };
+    const signal = this.#signal;
+    let isLate = false;
+    const progress: Progress = {
+      isGivenUp: () => isLate || Boolean(signal?.aborted),
+      committing: false,
+      hasLost: false,
+    };
     const attempts = async (): Promise<T> => {
-      for (let count = 1; !progress.givenUp; count++) {
+      for (let count = 1; !progress.isGivenUp(); count++) {
         try {
           const result = await attempt(progress);
           if (result !== RETRY) return result;
@@ -154,11 +189,13 @@ export class Store {
         }
         await sleep(Math.random() * Math.min(2 ** count, 50));
       }
-      throw this.#busy(progress);
+      throw signal?.aborted ? signal.reason : this.#busy(progress);
     };
-    this.#accesses++;
-    return withDeadline(attempts().finally(() => this.#accesses--), this.#deadlineMs, () => {
-      progress.givenUp = true;
+    addEventListener("unload", this.#common.onExit);
+    this.#common.accesses++;
+    const running = attempts().finally(() => this.#common.accesses--);
+    return withDeadline(unlessAborted(running, signal, () => progress.committing), this.#deadlineMs, () => {
+      isLate = true;
       return this.#busy(progress);
     });
   }
@@ -182,8 +219,8 @@ export class Store {
   }
 
   #doorbell(topic: Topic): Doorbell {
-    const doorbell = this.#doorbells.get(topic) ?? new Doorbell(this.#backend, topic);
-    this.#doorbells.set(topic, doorbell);
+    const doorbell = this.#common.doorbells.get(topic) ?? new Doorbell(this.#backend, topic);
+    this.#common.doorbells.set(topic, doorbell);
     return doorbell;
   }
 }

@@ -80,6 +80,42 @@ Deno.test("a writer behind a held lock gives up, and its change never lands late
     assert.equal(await store.transact((tx) => tx.get(CELLS, ["a"])), undefined);
   }));
 
+Deno.test("an abort ends the wait for the writers' lock, and the change never lands later", () =>
+  withStore(async (store, world) => {
+    await cell(store);
+    const lock = new FileLock(`${world.dir}/store.lock`);
+    const release = (await lock.acquire(Infinity))!;
+    const cancel = new AbortController();
+    const writing = store.withSignal(cancel.signal).transact((tx) => tx.set(CELLS, ["a"], 1));
+    cancel.abort(new Error("called off"));
+    await assert.rejects(writing, /called off/);
+    await assert.rejects(cell(store.withSignal(cancel.signal).withSignal(new AbortController().signal)), /called off/);
+    release();
+    lock.close();
+    assert.equal(await store.transact((tx) => tx.get(CELLS, ["a"])), undefined);
+  }));
+
+Deno.test("an abort during the work stops the commit, and one during the commit does not hide it", () =>
+  withStore(async (store, world) => {
+    const early = new AbortController();
+    const stopped = store.withSignal(early.signal).transact((tx) => {
+      tx.set(CELLS, ["a"], 1);
+      early.abort(new Error("called off"));
+    });
+    await assert.rejects(stopped, /called off/);
+    assert.equal(await store.transact((tx) => tx.get(CELLS, ["a"])), undefined);
+
+    const late = new AbortController();
+    const backend = new LocalBackend(world.dir);
+    const database = await backend.open();
+    const { commit } = database;
+    database.commit = (...args) => (late.abort(), commit(...args));
+    const other = new Store(backend);
+    await other.withSignal(late.signal).transact((tx) => tx.set(CELLS, ["a"], 2));
+    other.close();
+    assert.equal(await cell(store), 2);
+  }));
+
 Deno.test("a value that is too large is refused with the rest of its transaction", () =>
   withStore(async (store) => {
     const writing = store.transact((tx) => {

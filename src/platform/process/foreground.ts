@@ -1,6 +1,6 @@
 import type { Env } from "../env.ts";
 import { BusError, describeError } from "../errors.ts";
-import { ifInTime } from "../in_time.ts";
+import { ifInTime } from "../timers.ts";
 import { stopProcesses, treeOf } from "./process_tree.ts";
 import { type ProcessRef, tryProcessInfo } from "./processes.ts";
 import { signalChild } from "./run_tool.ts";

@@ -1,6 +1,6 @@
 import type { Env } from "../env.ts";
 import { BusError, describeError } from "../errors.ts";
-import { withDeadline } from "../timers.ts";
+import { unlessAborted, withDeadline } from "../timers.ts";
 
 /** How to run a helper program. */
 export interface ToolOptions {
@@ -10,6 +10,10 @@ export interface ToolOptions {
   timeoutMs: number;
   /** Its standard input. */
   input?: string;
+  /** Its working directory, if that matters to it. */
+  cwd?: string;
+  /** An abort kills it, and the call rejects with the signal's reason. */
+  signal?: AbortSignal;
 }
 
 /** What a helper program did. */
@@ -26,10 +30,12 @@ export function definedVariables(env: Env): Record<string, string> {
 
 /** Runs a program to its end, with no shell. Throws `tool_missing` if it cannot start, `tool_timeout` if it hangs. */
 export async function runTool(program: string, args: string[], options: ToolOptions): Promise<ToolResult> {
+  options.signal?.throwIfAborted();
   let child: Deno.ChildProcess;
   try {
     child = new Deno.Command(program, {
       args,
+      cwd: options.cwd,
       clearEnv: true,
       env: definedVariables(options.env),
       stdin: options.input === undefined ? "null" : "piped",
@@ -43,12 +49,15 @@ export async function runTool(program: string, args: string[], options: ToolOpti
   }
   // A program that exits without reading its input says so through its exit code.
   if (options.input !== undefined) new Blob([options.input]).stream().pipeTo(child.stdin).catch(() => {});
-  const output = await withDeadline(child.output(), options.timeoutMs, () => {
-    signalChild(child, "SIGKILL");
-    return new BusError("tool_timeout", `${program} did not answer within ${options.timeoutMs / 1000}s`, {
+  const late = (): BusError =>
+    new BusError("tool_timeout", `${program} did not answer within ${options.timeoutMs / 1000}s`, {
       hint: "check whether it is stopped or overloaded",
     });
-  });
+  const output = await withDeadline(unlessAborted(child.output(), options.signal), options.timeoutMs, late)
+    .catch((error: unknown) => {
+      signalChild(child, "SIGKILL");
+      throw error;
+    });
   const decoder = new TextDecoder();
   return { code: output.code, stdout: decoder.decode(output.stdout), stderr: decoder.decode(output.stderr) };
 }
