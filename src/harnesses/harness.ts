@@ -109,10 +109,30 @@ export interface EditSite {
   env: Env;
 }
 
+/** The variables that a coding agent sets for its shell commands. Each list is in order of precedence. */
+export interface HarnessVariables {
+  /** These hold the program's pid. */
+  pid: string[];
+  /** That pid names a holder even in a pane, where the pane's id otherwise would. */
+  pidOutranksPane?: boolean;
+  /** These hold the session's id. Where there is no pid variable, they also tell one holder from another. */
+  session: string[];
+  /** These are set in every shell command that it runs. */
+  marks: string[];
+  /** These are set inside its sandbox. */
+  sandbox: string[];
+  /** No variable tells one copy from another, so a command belongs to the nearest program among its ancestors. */
+  byNearestProgram?: boolean;
+  /** Every variable that starts with this may describe the session, so the daemon inherits none of them. */
+  prefix?: string;
+}
+
 /** What muxbus knows of one coding agent's program. */
 export interface Harness {
   /** Its name in records and flags, which is also that of its command. */
   kind: string;
+  /** What its shell commands find in their environment. */
+  variables: HarnessVariables;
   /** The command that takes a session up again. */
   resume(session: string): string[];
   /** The command that starts it in a pane, where that is not simply the one given. */

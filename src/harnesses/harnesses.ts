@@ -8,6 +8,9 @@ import { OPENCODE } from "./opencode/opencode.ts";
 /** Every coding agent that muxbus knows. */
 export const HARNESSES: readonly Harness[] = [CLAUDE, CODEX, GEMINI, OPENCODE];
 
+/** The coding agent to assume when neither a flag nor a record names one. */
+export const DEFAULT_HARNESS: Harness = CLAUDE;
+
 /** Their names in records and flags. */
 export const HARNESS_KINDS: readonly string[] = HARNESSES.map((harness) => harness.kind);
 

@@ -11,6 +11,14 @@ const DIALOGS = ["permission_prompt", "elicitation_dialog"];
 /** Claude Code. */
 export const CLAUDE: Harness = {
   kind: "claude",
+  variables: {
+    pid: ["CLAUDE_PID"],
+    pidOutranksPane: true,
+    session: ["CLAUDE_CODE_SESSION_ID"],
+    marks: ["CLAUDECODE"],
+    sandbox: ["SANDBOX_RUNTIME"],
+    prefix: "CLAUDE_",
+  },
   readScreen,
   resume: (session) => ["claude", "--resume", session],
   parse(payload): ReturnType<Harness["parse"]> {

@@ -14,6 +14,12 @@ import { endInLog, subagentNews } from "./subagents.ts";
 /** Codex. */
 export const CODEX: Harness = {
   kind: "codex",
+  variables: {
+    pid: [],
+    session: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
+    marks: ["CODEX_THREAD_ID"],
+    sandbox: ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
+  },
   readScreen,
   // Its shared server would run the hooks and commands with the variables of whichever pane started it.
   resume: (session) => ["codex", "resume", "--no-daemon", session],

@@ -8,6 +8,7 @@ const EDIT_TOOLS = ["write_file", "replace"];
 /** Gemini CLI. */
 export const GEMINI: Harness = {
   kind: "gemini",
+  variables: { pid: [], session: [], marks: ["GEMINI_CLI"], sandbox: ["SANDBOX"], byNearestProgram: true },
   readScreen,
   resume: (session) => ["gemini", "--resume", session],
   launchers: /^node$/,

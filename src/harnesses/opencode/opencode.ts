@@ -7,6 +7,7 @@ const EDIT_TOOLS = ["edit", "write", "multiedit"];
 /** opencode 1.x. It has no command hooks, so our plugin passes on the arguments of its handlers. */
 export const OPENCODE: Harness = {
   kind: "opencode",
+  variables: { pid: ["OPENCODE_PID"], session: [], marks: ["OPENCODE"], sandbox: [] },
   readScreen,
   resume: (session) => ["opencode", "--session", session],
   parse(payload): ReturnType<Harness["parse"]> {
