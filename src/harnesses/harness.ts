@@ -52,7 +52,7 @@ export interface LoggedEnd {
 }
 
 /** How to follow subagents whose own events tell when they begin and end. */
-export interface SubagentWays {
+export interface SubagentTracking {
   /** A result starts a turn of the agent, if it has none running. */
   wakeAgent?: boolean;
   /** Reads an end that has no event. Undefined while the subagent works. */
@@ -74,7 +74,7 @@ export interface HostedSession {
 }
 
 /** How to follow sessions into a program's background host. */
-export interface HostWays {
+export interface BackgroundHost {
   /** The hosted session that a hook runs for, if it does. */
   sessionOf(env: Env, session: string | undefined): HostedSession | undefined;
   /** Sets variables for the session's shell commands. It works only as the session starts. */
@@ -85,7 +85,7 @@ export interface HostWays {
 
 /** One call of a hook. */
 export interface HookEvent {
-  moment: AgentEvent;
+  agentEvent: AgentEvent;
   session?: string;
   cwd?: string;
   /** The id of the turn that runs, from a program that announces a prompt as it is queued and not as it is read. */
@@ -156,9 +156,9 @@ export interface Harness {
   /** Its session starts before it has a prompt, and cannot be given context then. */
   noContextAtStart?: boolean;
   /** Absent if only the agent's own events tell of its subagents. */
-  subagents?: SubagentWays;
+  subagents?: SubagentTracking;
   /** Absent if it has no background host. */
-  host?: HostWays;
+  backgroundHost?: BackgroundHost;
   /** How `muxbus setup` wires it. */
   wiring: Wiring;
 }

@@ -19,20 +19,20 @@ export function patchPaths(patch: string | undefined): string[] {
 }
 
 /** An event in the layout that Claude Code, Codex and Gemini CLI share. */
-export function commandHookEvent(payload: Payload, moment: AgentEvent | undefined): HookEvent | undefined {
+export function commandHookEvent(payload: Payload, agentEvent: AgentEvent | undefined): HookEvent | undefined {
   const cwd = textAt(payload, "workspace_cwd") ?? textAt(payload, "cwd");
   const id = textAt(payload, "agent_id");
-  return moment && { moment, session: textAt(payload, "session_id"), cwd, subagent: id ? { id } : undefined };
+  return agentEvent && { agentEvent, session: textAt(payload, "session_id"), cwd, subagent: id ? { id } : undefined };
 }
 
 /** What `SessionStart` means in that layout. */
-export function startMoment(payload: Payload): AgentEvent {
+export function startEvent(payload: Payload): AgentEvent {
   const source = textAt(payload, "source") ?? "startup";
   return source === "compact" ? { type: "compacted" } : { type: "start", fresh: source === "startup" };
 }
 
 /** What a request for permission means in that layout. */
-export function blockedMoment(payload: Payload, reminder?: boolean): AgentEvent {
+export function blockedEvent(payload: Payload, reminder?: boolean): AgentEvent {
   return { type: "blocked", message: textAt(payload, "message") ?? "awaiting approval", reminder };
 }
 

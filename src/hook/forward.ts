@@ -13,10 +13,10 @@ import { changeFor } from "./transition.ts";
 export async function forwardEvent(send: SendReport, { env, event, id, kind }: HarnessCall): Promise<void> {
   const place = currentPane(env);
   const name = id ?? namedCaller(env)?.identity.name ?? place?.id ?? event.session?.slice(0, 8);
-  const own = { change: changeFor(event.moment, undefined, blankMemory()), memory: blankMemory() };
+  const own = { change: changeFor(event.agentEvent, undefined, blankMemory()), memory: blankMemory() };
   // With no memory here, only an event that lists the subagents itself can tell of them.
   const change = event.subagent ? undefined : withSubagents(event, own, { agent: undefined, now: 0 }).change;
-  const where = event.moment.type === "end" ? {} : { cwd: event.cwd, pane: place?.id };
+  const where = event.agentEvent.type === "end" ? {} : { cwd: event.cwd, pane: place?.id };
   if (name && change) {
     const { state, message } = change;
     await send({ id: name, agent: kind, session: event.session, state, message, ...where });

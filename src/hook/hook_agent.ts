@@ -53,7 +53,8 @@ export async function findHookAgent(
   if (call.hosting) return { id, agent, role: known === "late" ? "late" : "own" };
   if (known === "stranger") return await bySession(reader, call);
   // A prompt is the moment to notice that the agent was started again, or elsewhere.
-  const unsettled = event.moment.type === "prompt" && agent && (hasExited(agent, env) || !isWhereItSays(agent, env));
+  const unsettled = event.agentEvent.type === "prompt" && agent &&
+    (hasExited(agent, env) || !isWhereItSays(agent, env));
   if (known && !unsettled) return { id, agent, role: known };
   if (event.subagent) return undefined;
   if (!hookLocation) return NEEDS_LOCATION;
@@ -114,7 +115,7 @@ async function paneless(
 async function bySession(reader: Reader, { event, policy }: Call): Promise<HookAgent | undefined> {
   const { session } = event;
   if (!session) return undefined;
-  const role = event.moment.type === "child" && event.moment.parent ? "guest" : "own";
+  const role = event.agentEvent.type === "child" && event.agentEvent.parent ? "guest" : "own";
   const short = await findAgent(reader, session.slice(0, SHORT_ID), policy);
   if (!short?.session || short.session === session) return { id: session.slice(0, SHORT_ID), agent: short, role };
   return { id: session, agent: await findAgent(reader, session, policy), role };

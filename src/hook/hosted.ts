@@ -21,15 +21,15 @@ export async function adoptHosted(
   const agents = await listAgents(reader, call.policy);
   const known = agents.find(({ memory }) => memory?.hosting?.job === job);
   const moved = known ? undefined : agents.find(({ session }) => session === movedFrom);
-  const starts = event.moment.type === "start";
+  const starts = event.agentEvent.type === "start";
   const id = call.id ?? (known ?? moved)?.id ?? (starts && !spare ? await freeName(reader, call) : undefined) ?? job;
   const origin = known?.memory?.hosting ?? { from: movedFrom, holderPid: holderPidOf(moved) };
   const hosting: Hosting = { ...origin, job, status, process: processRef(pid, env) };
   const variables = { MUXBUS_ID: id, ...hosting.holderPid && { MUXBUS_PID: hosting.holderPid } };
-  if (starts) harness.host?.exportVariables(env, variables);
-  if (spare && !known && (starts || event.moment.type === "end")) return undefined;
-  const moment = starts && moved ? { type: "moved" } as const : event.moment;
-  return { ...call, id, hosting, env: { ...env, ...variables }, event: { ...event, moment } };
+  if (starts) harness.backgroundHost?.exportVariables(env, variables);
+  if (spare && !known && (starts || event.agentEvent.type === "end")) return undefined;
+  const agentEvent = starts && moved ? { type: "moved" } as const : event.agentEvent;
+  return { ...call, id, hosting, env: { ...env, ...variables }, event: { ...event, agentEvent } };
 }
 
 async function freeName(reader: Reader, { env, policy }: HarnessCall): Promise<string | undefined> {

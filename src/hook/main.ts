@@ -52,15 +52,15 @@ async function handle(flags: HookFlags, env: Env, daemon: DaemonLink): Promise<v
   const answer = (reply: Reply | undefined): unknown =>
     reply && write("stdout", `${JSON.stringify(harness.format(reply, payload))}\n`);
   // No moment has both a denial and news, so at most one of these two prints.
-  if (event.moment.type === "tool" && event.moment.edits.length > 0) {
-    answer(await (await import("./edit_guard.ts")).guardEdit(store, call, event.moment.edits, payload));
+  if (event.agentEvent.type === "tool" && event.agentEvent.edits.length > 0) {
+    answer(await (await import("./edit_guard.ts")).guardEdit(store, call, event.agentEvent.edits, payload));
   }
   answer(await unlessStalled(store, report(store, call)));
   await daemon.ensure();
 }
 
 async function restated(store: Store, call: HarnessCall): Promise<HarnessCall | undefined> {
-  const hosted = call.harness.host?.sessionOf(call.env, call.event.session);
+  const hosted = call.harness.backgroundHost?.sessionOf(call.env, call.event.session);
   if (!hosted) return call;
   const { adoptHosted } = await import("./hosted.ts");
   return await store.read((reader) => adoptHosted(reader, call, hosted));
@@ -73,7 +73,7 @@ export async function report(store: Store, call: HarnessCall): Promise<Reply | u
       const hookAgent = await findHookAgent(tx, call, hookLocation);
       return typeof hookAgent === "object" ? await recordEvent(tx, call, hookAgent) : hookAgent;
     });
-  const quick = call.event.moment.type === "start" && !call.hosting ? NEEDS_LOCATION : await attempt();
+  const quick = call.event.agentEvent.type === "start" && !call.hosting ? NEEDS_LOCATION : await attempt();
   if (quick !== NEEDS_LOCATION) return quick;
   const reply = await attempt(await (await import("./location.ts")).findLocation(call.env));
   return reply === NEEDS_LOCATION ? undefined : reply;

@@ -8,11 +8,11 @@ const LOOK_MS = 1000;
 
 /** `event`, or `busy` in place of a stop after which the screen shows that a queued prompt goes on. */
 export async function checkStop(event: HookEvent, harness: Harness, env: Env): Promise<HookEvent> {
-  const pane = event.moment.type === "stop" && harness.stopsBeforeQueue ? currentPane(env) : undefined;
+  const pane = event.agentEvent.type === "stop" && harness.stopsBeforeQueue ? currentPane(env) : undefined;
   if (!pane) return event;
   const { readPaneScreen } = await import("../panes/typing/pane_view.ts");
   const seen = await ifInTime(readPaneScreen(pane, env, harness.readScreen), LOOK_MS);
-  return seen?.reading.queued ? { ...event, moment: { type: "busy" } } : event;
+  return seen?.reading.queued ? { ...event, agentEvent: { type: "busy" } } : event;
 }
 
 /**
@@ -20,25 +20,25 @@ export async function checkStop(event: HookEvent, harness: Harness, env: Env): P
  * it after the next tool, or else starts on it after the stop with no event, so that stop only means it is still busy.
  */
 export function followQueue(
-  { moment, turn }: HookEvent,
+  { agentEvent, turn }: HookEvent,
   running: SessionMemory["running"],
-): { moment: HookEvent["moment"]; running: SessionMemory["running"] } {
-  if (turn === undefined) return { moment, running: undefined };
+): { agentEvent: HookEvent["agentEvent"]; running: SessionMemory["running"] } {
+  if (turn === undefined) return { agentEvent, running: undefined };
   const sameTurn = running !== undefined && (running.turn ?? turn) === turn;
   const queued = sameTurn && running.queued;
-  switch (moment.type) {
+  switch (agentEvent.type) {
     case "prompt":
       // A prompt that the program makes itself is announced as it is read.
-      return { moment, running: { turn, queued: moment.typed ? sameTurn : queued } };
+      return { agentEvent, running: { turn, queued: agentEvent.typed ? sameTurn : queued } };
     case "toolDone":
-      return { moment, running: { turn, queued: false } };
+      return { agentEvent, running: { turn, queued: false } };
     case "tool":
     case "blocked":
     case "compacted":
-      return { moment, running: running && { turn, queued } };
+      return { agentEvent, running: running && { turn, queued } };
     default:
-      return moment.type === "stop" && queued
-        ? { moment: { type: "busy" }, running: { queued: false } }
-        : { moment, running: undefined };
+      return agentEvent.type === "stop" && queued
+        ? { agentEvent: { type: "busy" }, running: { queued: false } }
+        : { agentEvent, running: undefined };
   }
 }

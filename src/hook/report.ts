@@ -33,7 +33,7 @@ export async function recordEvent(
   }
   const subagent = subagentOf(call.event, hookAgent);
   if (subagent) {
-    const event = { moment: call.event.moment, subagent };
+    const event = { agentEvent: call.event.agentEvent, subagent };
     const outcome = afterSubagentEvent(event, call.harness.subagents, { agent, now: tx.now });
     if (!outcome) return undefined;
     // Its session must not pass for the agent's own after a new conversation has begun.
@@ -45,53 +45,53 @@ export async function recordEvent(
   if (role === "guest" && agent && session && session !== agent.session && !before.guests.includes(session)) {
     saveMemory(tx, agent, { ...before, guests: remember(before.guests, session) });
   }
-  if (role === "late" && call.event.moment.type === "end" && agent?.place && session === before.hosting?.from) {
+  if (role === "late" && call.event.agentEvent.type === "end" && agent?.place && session === before.hosting?.from) {
     // The program in the pane has exited, and the session runs on in its host.
     if (session) await applyReport(tx, { id, pane: "", process: before.hosting?.process }, policy);
   }
   if (role !== "own") return undefined;
 
-  const { moment, running } = followQueue(call.event, before.running);
-  const memory = memoryAfter(moment, {
+  const { agentEvent, running } = followQueue(call.event, before.running);
+  const memory = memoryAfter(agentEvent, {
     ...inSession(before, agent?.session, session),
     running,
     ...(hookLocation && { workspace: hookLocation.workspace, host: hookLocation.host }),
     ...((hookLocation || call.hosting) && { hosting: call.hosting }),
   });
-  if (agent && moment.type === "moved") {
+  if (agent && agentEvent.type === "moved") {
     // No report, so that nobody takes a move for the end of another turn.
     saveMemory(tx, { ...agent, session: session ?? agent.session }, { ...memory, primed: before.primed });
     return undefined;
   }
-  const told = await tell(tx, moment, call.harness, {
+  const told = await tell(tx, agentEvent, call.harness, {
     id,
     place: hookLocation ? hookLocation.place : agent?.place,
     memory,
     env,
   });
-  const continues = moment.type === "stop" && told.text !== undefined;
+  const continues = agentEvent.type === "stop" && told.text !== undefined;
   const own = {
-    change: continues ? { state: "working" } : changeFor(moment, agent, before),
-    memory: moment.type === "compacted" ? told.memory : { ...told.memory, continued: continues },
+    change: continues ? { state: "working" } : changeFor(agentEvent, agent, before),
+    memory: agentEvent.type === "compacted" ? told.memory : { ...told.memory, continued: continues },
   };
-  const outcome = withSubagents({ moment, subagents: call.event.subagents }, own, { agent, now: tx.now });
+  const outcome = withSubagents({ agentEvent, subagents: call.event.subagents }, own, { agent, now: tx.now });
   if (outcome.change) {
-    const where = moment.type === "end" ? {} : { cwd: cwd ?? workingDirectory(), ...placed(call, hookAgent) };
+    const where = agentEvent.type === "end" ? {} : { cwd: cwd ?? workingDirectory(), ...placed(call, hookAgent) };
     await applyReport(
       tx,
       { id, agent: call.kind, session, ...where, ...outcome.change, memory: outcome.memory },
       policy,
     );
-  } else if (agent && (own.change || moment.type === "compacted")) saveMemory(tx, agent, outcome.memory);
+  } else if (agent && (own.change || agentEvent.type === "compacted")) saveMemory(tx, agent, outcome.memory);
   return told.text === undefined ? undefined : { type: continues ? "continue" : "context", text: told.text };
 }
 
 /** The agent's subagent that an event comes from: one that the event names, or a session that is known as one. */
-function subagentOf({ subagent, moment, session }: HookEvent, { agent, role }: HookAgent): HookEvent["subagent"] {
+function subagentOf({ subagent, agentEvent, session }: HookEvent, { agent, role }: HookAgent): HookEvent["subagent"] {
   if (role === "own") return subagent;
   const isKnown = (id: string | undefined): boolean =>
     agent?.memory?.subagents?.some((each) => each.id === id) ?? false;
-  const isChild = moment.type === "child" && (moment.parent === agent?.session || isKnown(moment.parent));
+  const isChild = agentEvent.type === "child" && (agentEvent.parent === agent?.session || isKnown(agentEvent.parent));
   return session && !subagent && agent?.memory && (isChild || isKnown(session)) ? { id: session } : undefined;
 }
 
@@ -109,12 +109,12 @@ function inSession(memory: SessionMemory, old: string | null | undefined, sessio
   return { ...memory, retired, guests, strangers, primed: old ? false : memory.primed };
 }
 
-async function tell(tx: Transaction, moment: AgentEvent, harness: Harness, hearer: Hearer): Promise<Told> {
+async function tell(tx: Transaction, agentEvent: AgentEvent, harness: Harness, hearer: Hearer): Promise<Told> {
   const { memory } = hearer;
-  if (wantsPrimer(moment, harness, memory)) return await (await import("./primer.ts")).writePrimer(tx, hearer);
+  if (wantsPrimer(agentEvent, harness, memory)) return await (await import("./primer.ts")).writePrimer(tx, hearer);
   // What a subagent is told, the agent itself may never see.
-  const listens = moment.type === "prompt" || (moment.type === "toolDone" && !memory.delegations);
-  const goesOn = moment.type === "stop" && moment.canContinue;
+  const listens = agentEvent.type === "prompt" || (agentEvent.type === "toolDone" && !memory.delegations);
+  const goesOn = agentEvent.type === "stop" && agentEvent.canContinue;
   const mentions = listens || goesOn ? await dueMentions(tx, hearer) : [];
   if (listens || mentions.length > 0) return await takeNews(tx, hearer, mentions);
   // An agent that was running before its hooks were set up hears what comes from now on.

@@ -25,32 +25,32 @@ export interface Evidence {
 }
 
 /** The standing of an event's session if the record alone settles it, as it does for nearly every call. */
-export function knownRole({ moment, session }: HookEvent, agent: Agent | undefined): SessionRole | undefined {
-  if (!agent?.memory || moment.type === "start") return undefined;
-  if (moment.type === "child" && moment.parent) return "guest";
+export function knownRole({ agentEvent, session }: HookEvent, agent: Agent | undefined): SessionRole | undefined {
+  if (!agent?.memory || agentEvent.type === "start") return undefined;
+  if (agentEvent.type === "child" && agentEvent.parent) return "guest";
   // opencode names no session as it exits, and it may be one that the agent started.
-  if (moment.type === "end" && session === undefined) return undefined;
+  if (agentEvent.type === "end" && session === undefined) return undefined;
   if (session === undefined || session === agent.session) {
-    return agent.state === "ended" && moment.type !== "prompt" ? "late" : "own";
+    return agent.state === "ended" && agentEvent.type !== "prompt" ? "late" : "own";
   }
   if (agent.memory.strangers.includes(session)) return "stranger";
   if (agent.memory.guests.includes(session) || agent.memory.subagents?.some(({ id }) => id === session)) return "guest";
   // A person can go back to an earlier conversation, and a prompt is the first sign of that.
-  return agent.memory.retired.includes(session) && moment.type !== "prompt" ? "late" : undefined;
+  return agent.memory.retired.includes(session) && agentEvent.type !== "prompt" ? "late" : undefined;
 }
 
 /** The standing of a session that starts, or that the record does not know. */
 export function judgeRole(
-  { moment, session, cwd }: HookEvent,
+  { agentEvent, session, cwd }: HookEvent,
   agent: Agent | undefined,
   evidence: Evidence,
 ): SessionRole {
-  if (moment.type === "child") return "guest";
+  if (agentEvent.type === "child") return "guest";
   if (!agent) return "own";
   if (evidence.nested) return "guest";
   if (!agent.session || session === undefined || session === agent.session) return "own";
-  if (moment.type === "end" && !moment.exit) return "late";
-  const replaces = moment.type === "start" && !moment.fresh;
+  if (agentEvent.type === "end" && !agentEvent.exit) return "late";
+  const replaces = agentEvent.type === "start" && !agentEvent.fresh;
   if (agent.place && agent.process && !evidence.inPane) {
     // A host that serves several panes, as Codex's does, gives all its sessions the variables of the first.
     const hosted = agent.memory?.host !== undefined;
@@ -58,6 +58,7 @@ export function judgeRole(
     if (evidence.incumbentAlive ? !couldBeOwn && agent.state !== "ended" : evidence.paneIsBare) return "stranger";
   }
   const crashed = agent.process !== undefined && !evidence.incumbentAlive;
-  const startedByTool = moment.type === "start" && moment.fresh && agent.memory?.inShell && isInTurn(agent.state);
+  const startedByTool = agentEvent.type === "start" && agentEvent.fresh && agent.memory?.inShell &&
+    isInTurn(agent.state);
   return startedByTool && !crashed ? "guest" : "own";
 }

@@ -9,7 +9,7 @@
 import { type Agent, isInTurn, promptDigest } from "../agents/registry/agent.ts";
 import type { SessionMemory } from "../agents/registry/session_memory.ts";
 import { outstanding, type Subagent, waitingFor } from "../agents/registry/subagents.ts";
-import type { AgentEvent, HookEvent, SubagentNews, SubagentWays } from "../harnesses/harness.ts";
+import type { AgentEvent, HookEvent, SubagentNews, SubagentTracking } from "../harnesses/harness.ts";
 import type { Transition } from "./transition.ts";
 
 const ITSELF = "";
@@ -30,58 +30,63 @@ export interface Before {
 
 /** Amends the outcome of the agent's own event by what its subagents do. */
 export function withSubagents(
-  { moment, subagents: news }: Pick<HookEvent, "moment" | "subagents">,
+  { agentEvent, subagents: news }: Pick<HookEvent, "agentEvent" | "subagents">,
   { change, memory }: Outcome,
   { agent, now }: Before,
 ): Outcome {
-  if (moment.type === "start" || moment.type === "end") {
+  if (agentEvent.type === "start" || agentEvent.type === "end") {
     return { change, memory: { ...memory, subagents: undefined, askers: undefined, ending: undefined } };
   }
   const hadEnded = isInTurn(agent?.state) && memory.ending !== undefined;
-  if (!change || (moment.type === "stop" && moment.echo && hadEnded)) return { memory };
+  if (!change || (agentEvent.type === "stop" && agentEvent.echo && hadEnded)) return { memory };
   // A reminder must not make a subagent's dialog pass for the agent's own.
-  if (moment.type === "blocked" && moment.reminder && askersOf(agent).length > 0) return { change, memory };
+  if (agentEvent.type === "blocked" && agentEvent.reminder && askersOf(agent).length > 0) return { change, memory };
 
   const subagents = afterNews(memory.subagents ?? [], news ?? {});
   const open = outstanding(subagents);
   // Nobody can type a prompt while a dialog is open.
-  const others = moment.type === "prompt" && moment.typed
+  const others = agentEvent.type === "prompt" && agentEvent.typed
     ? []
     : askersOf(agent).filter((id) => id !== ITSELF && !news?.read?.includes(id));
   const waits = !isInTurn(change.state ?? undefined) && open.length + others.length > 0;
   const ending = waits ? { state: change.state!, message: change.message ?? "", at: now } : undefined;
-  const askers = moment.type === "blocked" ? [...others, ITSELF] : others;
-  const next = { ...memory, subagents, askers, ending: moment.type === "blocked" && hadEnded ? memory.ending : ending };
-  if (others.length > 0 && moment.type !== "blocked") return { memory: next };
+  const askers = agentEvent.type === "blocked" ? [...others, ITSELF] : others;
+  const next = {
+    ...memory,
+    subagents,
+    askers,
+    ending: agentEvent.type === "blocked" && hadEnded ? memory.ending : ending,
+  };
+  if (others.length > 0 && agentEvent.type !== "blocked") return { memory: next };
   if (waits) return { change: waitingFor(open), memory: next };
   return { change: hadEnded ? { ...change, message: change.message ?? memory.task ?? "" } : change, memory: next };
 }
 
 /** The outcome of a subagent's event. Undefined if it changes nothing, as with most tool calls. */
 export function afterSubagentEvent(
-  { moment, subagent: { id, log } }: { moment: AgentEvent; subagent: NonNullable<HookEvent["subagent"]> },
-  ways: SubagentWays | undefined,
+  { agentEvent, subagent: { id, log } }: { agentEvent: AgentEvent; subagent: NonNullable<HookEvent["subagent"]> },
+  tracking: SubagentTracking | undefined,
   { agent, now }: Before,
 ): Outcome | undefined {
   if (!agent?.memory || agent.state === "ended") return undefined;
   const { memory } = agent;
   const ending = isInTurn(agent.state) ? memory.ending : { state: agent.state, message: agent.message ?? "", at: now };
   const known = memory.subagents?.find((each) => each.id === id)?.status;
-  const status = ways ? statusAfter(moment, known, Boolean(ways.wakeAgent && ending)) : known;
+  const status = tracking ? statusAfter(agentEvent, known, Boolean(tracking.wakeAgent && ending)) : known;
   const asked = askersOf(agent).includes(id);
-  const asks = moment.type === "blocked";
+  const asks = agentEvent.type === "blocked";
   if (status === known && !asks && !memory.askers?.includes(id)) return undefined;
 
   const rest = (memory.subagents ?? []).filter((each) => each.id !== id && each.id !== UNNAMED);
-  const subagents = ways && status ? trimmed([...rest, { id, status, log }]) : memory.subagents;
+  const subagents = tracking && status ? trimmed([...rest, { id, status, log }]) : memory.subagents;
   const askers = [...askersOf(agent).filter((each) => each !== id), ...asks ? [id] : []];
   const next = { ...memory, subagents, askers, ending };
-  if (asks) return { change: { state: "blocked", message: promptDigest(moment.message) }, memory: next };
+  if (asks) return { change: { state: "blocked", message: promptDigest(agentEvent.message) }, memory: next };
   if (agent.state === "blocked" && (askers.length > 0 || !asked)) return { memory: next };
   if (!ending) return { change: asked ? { state: "working", message: memory.task ?? "" } : undefined, memory: next };
   const open = outstanding(subagents);
   if (open.length > 0) return { change: waitingFor(open), memory: next };
-  const { state, message } = moment.type === "interrupt" ? { state: "idle", message: "interrupted" } : ending;
+  const { state, message } = agentEvent.type === "interrupt" ? { state: "idle", message: "interrupted" } : ending;
   return { change: isInTurn(agent.state) ? { state, message } : undefined, memory: { ...next, ending: undefined } };
 }
 

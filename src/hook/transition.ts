@@ -7,17 +7,23 @@ import { PROVENANCE } from "./briefing.ts";
 export type Transition = Pick<Report, "state" | "message" | "prompt">;
 
 /** What a moment does to the agent's state. Undefined if it leaves the record as it is. */
-export function changeFor(moment: AgentEvent, agent: Agent | undefined, memory: SessionMemory): Transition | undefined {
-  switch (moment.type) {
+export function changeFor(
+  agentEvent: AgentEvent,
+  agent: Agent | undefined,
+  memory: SessionMemory,
+): Transition | undefined {
+  switch (agentEvent.type) {
     case "start":
       return { state: "idle", message: "" };
     case "prompt":
       // A subagent's result belongs to the turn that waits for it.
-      if ((!moment.typed || isContinuation(moment.text, memory)) && isInTurn(agent?.state)) return { state: "working" };
+      if ((!agentEvent.typed || isContinuation(agentEvent.text, memory)) && isInTurn(agent?.state)) {
+        return { state: "working" };
+      }
       return {
         state: "working",
-        message: moment.typed ? promptDigest(moment.text) || null : null,
-        prompt: moment.text,
+        message: agentEvent.typed ? promptDigest(agentEvent.text) || null : null,
+        prompt: agentEvent.text,
       };
     case "tool":
     case "toolDone":
@@ -25,10 +31,10 @@ export function changeFor(moment: AgentEvent, agent: Agent | undefined, memory: 
       // The dialog's text must not outlive the dialog.
       return { state: "working", message: agent?.state === "blocked" ? memory.task ?? "" : null };
     case "blocked":
-      return { state: "blocked", message: promptDigest(moment.message) };
+      return { state: "blocked", message: promptDigest(agentEvent.message) };
     case "stop":
-      if (moment.echo && agent && !isInTurn(agent.state)) return undefined;
-      return { state: "done", message: promptDigest(moment.message) };
+      if (agentEvent.echo && agent && !isInTurn(agent.state)) return undefined;
+      return { state: "done", message: promptDigest(agentEvent.message) };
     case "interrupt":
       return { state: "idle", message: "interrupted" };
     case "end":
@@ -39,18 +45,18 @@ export function changeFor(moment: AgentEvent, agent: Agent | undefined, memory: 
 }
 
 /** The memory after a moment of the agent's own session. */
-export function memoryAfter(moment: AgentEvent, memory: SessionMemory): SessionMemory {
+export function memoryAfter(agentEvent: AgentEvent, memory: SessionMemory): SessionMemory {
   const delegations = memory.delegations ?? 0;
-  switch (moment.type) {
+  switch (agentEvent.type) {
     case "tool":
       return {
         ...memory,
         continued: false,
-        inShell: moment.shell,
-        delegations: delegations + Number(!!moment.delegates),
+        inShell: agentEvent.shell,
+        delegations: delegations + Number(!!agentEvent.delegates),
       };
     case "toolDone":
-      return { ...memory, inShell: false, delegations: Math.max(0, delegations - Number(!!moment.delegates)) };
+      return { ...memory, inShell: false, delegations: Math.max(0, delegations - Number(!!agentEvent.delegates)) };
     case "blocked":
     case "busy":
     case "child":
@@ -59,13 +65,15 @@ export function memoryAfter(moment: AgentEvent, memory: SessionMemory): SessionM
     case "compacted":
       return { ...memory, primed: false };
     case "prompt": {
-      const task = moment.typed && !isContinuation(moment.text, memory) ? promptDigest(moment.text) : memory.task;
+      const task = agentEvent.typed && !isContinuation(agentEvent.text, memory)
+        ? promptDigest(agentEvent.text)
+        : memory.task;
       return { ...memory, task, continued: false, inShell: false, delegations: 0 };
     }
     default:
       return {
         ...memory,
-        primed: memory.primed && moment.type !== "start",
+        primed: memory.primed && agentEvent.type !== "start",
         continued: false,
         inShell: false,
         delegations: 0,

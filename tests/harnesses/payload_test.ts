@@ -16,7 +16,9 @@ for (const kind of KINDS) {
       fc.property(known, junk, (payload, fields) => {
         const event = findHarness(kind)!.parse({ ...payload, ...fields });
         for (const text of [event?.session, event?.cwd]) assert.ok(text === undefined || typeof text === "string");
-        if (event?.moment.type === "tool") assert.ok(event.moment.edits.every((path) => typeof path === "string"));
+        if (event?.agentEvent.type === "tool") {
+          assert.ok(event.agentEvent.edits.every((path) => typeof path === "string"));
+        }
       }),
       SEEDED,
     );

@@ -12,7 +12,7 @@ function stops(events: string): string[] {
     const [name, turn] = word.split(":");
     const next = followQueue(CLAUDE.parse({ hook_event_name: NAMES[name!], prompt_id: turn })!, running);
     running = next.running;
-    return name === "stop" ? [next.moment.type] : [];
+    return name === "stop" ? [next.agentEvent.type] : [];
   });
 }
 

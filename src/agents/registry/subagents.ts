@@ -1,4 +1,4 @@
-import type { SubagentWays } from "../../harnesses/harness.ts";
+import type { SubagentTracking } from "../../harnesses/harness.ts";
 import { counted } from "../../platform/text.ts";
 
 /** A subagent, as its agent's hooks know it. */
@@ -34,13 +34,15 @@ export function waitingFor(subagents: Subagent[]): { state: string; message: str
 }
 
 /** Whether a subagent is known to be at work. It may read its log. */
-export function isAtWork({ status, log }: Subagent, ways: SubagentWays | undefined): boolean {
-  return status === "running" && (!ways?.endInLog || (log !== undefined && !ways.endInLog(log)));
+export function isAtWork({ status, log }: Subagent, tracking: SubagentTracking | undefined): boolean {
+  return status === "running" && (!tracking?.endInLog || (log !== undefined && !tracking.endInLog(log)));
 }
 
 /** `ending`, unless a log shows that a subagent was cut short after it, which the agent never learnt. */
-export function endingAfter(ending: Ending, subagents: Subagent[], ways: SubagentWays | undefined): Ending {
-  const ends = subagents.flatMap(({ log }) => (log && ways?.endInLog?.(log)) || []).filter(({ at }) => at > ending.at);
+export function endingAfter(ending: Ending, subagents: Subagent[], tracking: SubagentTracking | undefined): Ending {
+  const ends = subagents.flatMap(({ log }) => (log && tracking?.endInLog?.(log)) || []).filter(({ at }) =>
+    at > ending.at
+  );
   const some = (outcome: string): boolean => ends.some((end) => end.outcome === outcome);
   if (some("failed")) return { ...ending, state: "done", message: "error: a subagent failed" };
   return some("interrupted") ? { ...ending, state: "idle", message: "interrupted" } : ending;

@@ -1,7 +1,7 @@
 import { counted } from "../../platform/text.ts";
 import type { AgentEvent, Harness, Payload } from "../harness.ts";
-import { blockedMoment, commandHookEvent, contextOutput, denialOutput, startMoment, textAt } from "../payload.ts";
-import { HOST } from "./host.ts";
+import { blockedEvent, commandHookEvent, contextOutput, denialOutput, startEvent, textAt } from "../payload.ts";
+import { BACKGROUND_HOST } from "./host.ts";
 import { readScreen } from "./screen.ts";
 import { isTaskNotification, subagentNews } from "./subagents.ts";
 
@@ -22,7 +22,7 @@ export const CLAUDE: Harness = {
   readScreen,
   resume: (session) => ["claude", "--resume", session],
   parse(payload): ReturnType<Harness["parse"]> {
-    const event = commandHookEvent(payload, momentOf(payload));
+    const event = commandHookEvent(payload, eventOf(payload));
     return event && { ...event, turn: textAt(payload, "prompt_id"), subagents: subagentNews(payload) };
   },
   // Context on Stop continues the turn. So does a block, but that shows as a failure and reaches the model twice.
@@ -30,7 +30,7 @@ export const CLAUDE: Harness = {
   // Its own installer names the program after its version.
   launchers: /^\d+\.\d+\.\d+$/,
   silentStop: { state: "idle", message: "interrupted" },
-  host: HOST,
+  backgroundHost: BACKGROUND_HOST,
   wiring: {
     directory: { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" },
     hooks: {
@@ -56,10 +56,10 @@ export const CLAUDE: Harness = {
   },
 };
 
-function momentOf(payload: Payload): AgentEvent | undefined {
+function eventOf(payload: Payload): AgentEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
-      return startMoment(payload);
+      return startEvent(payload);
     case "UserPromptSubmit": {
       const text = textAt(payload, "prompt") ?? "";
       return { type: "prompt", text, typed: !isTaskNotification(text) };
@@ -74,12 +74,12 @@ function momentOf(payload: Payload): AgentEvent | undefined {
     case "PostToolBatch":
       return { type: "toolDone" };
     case "PermissionRequest":
-      return blockedMoment(payload);
+      return blockedEvent(payload);
     case "Notification": {
       // Older releases name no type, and leave the choice to the hook's matcher.
       const type = textAt(payload, "notification_type");
       return type === undefined || DIALOGS.includes(type)
-        ? blockedMoment(payload, type === "permission_prompt")
+        ? blockedEvent(payload, type === "permission_prompt")
         : undefined;
     }
     case "Stop": {

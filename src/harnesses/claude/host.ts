@@ -1,9 +1,9 @@
 import { lastPathPart, shellQuote } from "../../platform/text.ts";
-import type { HostedSession, HostWays } from "../harness.ts";
+import type { BackgroundHost, HostedSession } from "../harness.ts";
 import { textAt, valueAt } from "../payload.ts";
 
 /** Claude Code's background host. No event names the session that a moved one continues, but the job's file does. */
-export const HOST: HostWays = {
+export const BACKGROUND_HOST: BackgroundHost = {
   sessionOf({ CLAUDE_JOB_DIR: directory, CLAUDE_PID: pid }, session): HostedSession | undefined {
     if (!directory || !pid) return undefined;
     const [job, status] = [lastPathPart(directory), directory.replace(/jobs\/[^/]+$/, `sessions/${Number(pid)}.json`)];

@@ -1,11 +1,11 @@
 import type { AgentEvent, Harness, Payload } from "../harness.ts";
 import {
-  blockedMoment,
+  blockedEvent,
   commandHookEvent,
   contextOutput,
   denialOutput,
   patchPaths,
-  startMoment,
+  startEvent,
   textAt,
 } from "../payload.ts";
 import { readScreen } from "./screen.ts";
@@ -30,7 +30,7 @@ export const CODEX: Harness = {
   launchers: /^node$/,
   readyWhen: "drawn",
   parse(payload): ReturnType<Harness["parse"]> {
-    const event = commandHookEvent(payload, momentOf(payload));
+    const event = commandHookEvent(payload, eventOf(payload));
     const log = textAt(payload, "agent_transcript_path") ?? textAt(payload, "transcript_path");
     return event &&
       { ...event, subagent: event.subagent && { ...event.subagent, log }, subagents: subagentNews(payload) };
@@ -71,10 +71,10 @@ export const CODEX: Harness = {
   },
 };
 
-function momentOf(payload: Payload): AgentEvent | undefined {
+function eventOf(payload: Payload): AgentEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
-      return startMoment(payload);
+      return startEvent(payload);
     case "UserPromptSubmit":
       return { type: "prompt", text: textAt(payload, "prompt") ?? "", typed: true };
     case "PreToolUse": {
@@ -84,7 +84,7 @@ function momentOf(payload: Payload): AgentEvent | undefined {
     case "PostToolUse":
       return { type: "toolDone" };
     case "PermissionRequest":
-      return blockedMoment(payload);
+      return blockedEvent(payload);
     case "Stop":
       return { type: "stop", message: "", canContinue: payload.stop_hook_active !== true };
     case "SubagentStart":

@@ -1,5 +1,5 @@
 import type { AgentEvent, Harness, Payload } from "../harness.ts";
-import { blockedMoment, commandHookEvent, contextOutput, startMoment, textAt } from "../payload.ts";
+import { blockedEvent, commandHookEvent, contextOutput, startEvent, textAt } from "../payload.ts";
 import { readScreen } from "./screen.ts";
 import { editedFile } from "./edited_file.ts";
 
@@ -13,7 +13,7 @@ export const GEMINI: Harness = {
   resume: (session) => ["gemini", "--resume", session],
   launchers: /^node$/,
   readyWhen: "reported",
-  parse: (payload) => commandHookEvent(payload, momentOf(payload)),
+  parse: (payload) => commandHookEvent(payload, eventOf(payload)),
   editedFile,
   format: ({ type, text }, payload) =>
     type === "context" ? contextOutput(text, payload) : { decision: "deny", reason: text },
@@ -42,12 +42,12 @@ export const GEMINI: Harness = {
   },
 };
 
-function momentOf(payload: Payload): AgentEvent | undefined {
+function eventOf(payload: Payload): AgentEvent | undefined {
   const tool = textAt(payload, "tool_name") ?? "";
   const delegates = tool === "invoke_agent";
   switch (payload.hook_event_name) {
     case "SessionStart":
-      return startMoment(payload);
+      return startEvent(payload);
     case "BeforeAgent":
       return { type: "prompt", text: textAt(payload, "prompt") ?? "", typed: true };
     case "BeforeTool": {
@@ -60,7 +60,7 @@ function momentOf(payload: Payload): AgentEvent | undefined {
         ? { type: "interrupt" }
         : { type: "toolDone", delegates };
     case "Notification":
-      return payload.notification_type === "ToolPermission" ? blockedMoment(payload) : undefined;
+      return payload.notification_type === "ToolPermission" ? blockedEvent(payload) : undefined;
     case "AfterAgent": {
       const failed = payload.prompt_response === "[no response text]";
       const message = failed ? "error: the turn ended with no reply" : "";

@@ -11,11 +11,11 @@ export const OPENCODE: Harness = {
   readScreen,
   resume: (session) => ["opencode", "--session", session],
   parse(payload): ReturnType<Harness["parse"]> {
-    const moment = payload.hook === "event" ? busMoment(payload.event) : handlerMoment(payload);
+    const agentEvent = payload.hook === "event" ? busEvent(payload.event) : handlerEvent(payload);
     const properties = valueAt(payload, "event", "properties");
     const session = textAt(payload, "input", "sessionID") ?? textAt(properties, "sessionID") ??
       textAt(properties, "info", "id");
-    return moment && { moment, session, cwd: textAt(payload, "cwd"), subagents: subagentNews(payload) };
+    return agentEvent && { agentEvent, session, cwd: textAt(payload, "cwd"), subagents: subagentNews(payload) };
   },
   format: ({ type, text }) => ({ [type]: text }),
   // Every end of a turn is an event here, and the screen looks idle while a slow turn begins.
@@ -42,7 +42,7 @@ function subagentNews(payload: Payload): SubagentNews | undefined {
   return id ? { read: [id] } : undefined;
 }
 
-function handlerMoment(payload: Payload): AgentEvent | undefined {
+function handlerEvent(payload: Payload): AgentEvent | undefined {
   switch (payload.hook) {
     case "init":
       return { type: "start", fresh: true };
@@ -61,7 +61,7 @@ function handlerMoment(payload: Payload): AgentEvent | undefined {
   }
 }
 
-function busMoment(event: unknown): AgentEvent | undefined {
+function busEvent(event: unknown): AgentEvent | undefined {
   const properties = valueAt(event, "properties");
   switch (textAt(event, "type")) {
     case "session.created": {

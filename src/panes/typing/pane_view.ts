@@ -107,11 +107,11 @@ export async function readPane(
   }
 }
 
-function readerOf({ readScreen, host }: Harness, agent: Addressee | undefined): ScreenReader {
+function readerOf({ readScreen, backgroundHost }: Harness, agent: Addressee | undefined): ScreenReader {
   const status = agent?.memory?.hosting?.status;
   return (screen) => {
     const reading = readScreen(screen);
-    return !status || reading.view || host?.isOnShow(status) ? reading : { view: "another session" };
+    return !status || reading.view || backgroundHost?.isOnShow(status) ? reading : { view: "another session" };
   };
 }
 
