@@ -1,8 +1,9 @@
 import type { Env } from "../platform/env.ts";
 import { hostName } from "../platform/host.ts";
+import type { MuxName } from "./adapters.ts";
 import { Herdr } from "./herdr/herdr.ts";
 import type { Multiplexer } from "./multiplexer.ts";
-import type { MuxName, ServerRef } from "./pane.ts";
+import type { ServerRef } from "./pane.ts";
 import { Tmux } from "./tmux/tmux.ts";
 import { unreachable } from "./unreachable.ts";
 

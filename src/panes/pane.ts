@@ -1,8 +1,7 @@
 import { type Env, firstSet } from "../platform/env.ts";
 import { hostName } from "../platform/host.ts";
-
-/** The multiplexers that muxbus speaks to. */
-export type MuxName = "tmux" | "herdr";
+import type { ProcessInfo } from "../platform/process/processes.ts";
+import { adapterOf, type ListedAdapter, MULTIPLEXERS, type MuxName } from "./adapters.ts";
 
 /** Where a multiplexer's server listens. */
 export interface ServerRef {
@@ -37,74 +36,60 @@ export function paneIdKey(ref: PaneRef): [server: string, pane: string] {
 export function samePane(a: PaneRef, b: PaneRef): boolean {
   if (serverKey(a) !== serverKey(b)) return false;
   if (!a.instance || !b.instance) return a.id === b.id;
-  // A herdr pane gets a new id when it moves to another workspace, and keeps its terminal.
-  return a.instance === b.instance && (a.mux === "herdr" || a.id === b.id);
+  return a.instance === b.instance && (a.id === b.id || adapterOf(a)?.keepsIdOnMove === false);
 }
 
-/**
- * The pane that this process runs in. Each multiplexer passes the other's variables on when it runs inside it, so with
- * both sets present the inner one must win: tmux if TERM is one that tmux sets, else herdr.
- */
+/** The pane that `env` is from. A multiplexer inside another passes the outer one's variables on, and the inner wins. */
 export function currentPane(env: Env): PaneRef | undefined {
-  const tmux = firstSet(env, "TMUX_PANE")?.value;
-  const herdr = firstSet(env, "HERDR_PANE_ID")?.value;
-  if (tmux && (!herdr || /^(tmux|screen)/.test(env.TERM ?? ""))) return tmuxPane(tmux, env);
-  return herdr ? herdrPane(herdr, env) : undefined;
+  return MULTIPLEXERS.toSorted((a, b) => b.nestingRank(env) - a.nestingRank(env)).flatMap((adapter) => {
+    const id = firstSet(env, adapter.variables.pane)?.value;
+    return id ? [paneOn(adapter, id, env)] : [];
+  })[0];
 }
 
-/** Whether `text` has the form of a raw pane id: `%7` in tmux, `w1:p3` in herdr. */
+/** Whether `text` has the form of a raw pane id, such as `%7` or `w1:p3`. */
 export function isPaneId(text: string): boolean {
-  return /^(%\d+|w[0-9A-Z]+:p[0-9A-Z]+)$/.test(text);
+  return MULTIPLEXERS.some(({ paneIdForm }) => paneIdForm.test(text));
 }
 
 /** The pane with a raw id on the caller's server, or on the default server outside one. Undefined for any other text. */
 export function paneFromId(id: string, env: Env): PaneRef | undefined {
-  if (!isPaneId(id)) return undefined;
-  return id.startsWith("%") ? tmuxPane(id, env) : herdrPane(id, env);
+  const adapter = MULTIPLEXERS.find(({ paneIdForm }) => paneIdForm.test(id));
+  return adapter && paneOn(adapter, id, env);
 }
 
-/** The server that this process runs under; outside any pane, the tmux server that a bare `tmux` would reach. */
+/** The server of one multiplexer that `env` names, else its default server. */
+export function serverOf(adapter: ListedAdapter, env: Env): ServerRef {
+  return { host: hostName(env), mux: adapter.name, socket: adapter.serverIn(env).socket };
+}
+
+/** The server of the pane that `env` is from; outside any pane, the first multiplexer's. */
 export function currentServer(env: Env): ServerRef {
-  const { host, mux, socket } = currentPane(env) ?? tmuxPane("", env);
+  const { host, mux, socket } = currentPane(env) ?? serverOf(MULTIPLEXERS[0], env);
   return { host, mux, socket };
 }
 
-/** The herdr server that this process runs under, even from a popup or from tmux inside herdr. */
-export function enclosingHerdr(env: Env): ServerRef | undefined {
-  const { host, mux, socket } = herdrPane("", env);
-  return firstSet(env, "HERDR_ENV", "HERDR_PANE_ID", "HERDR_SOCKET_PATH") && { host, mux, socket };
+/** Every server that `env` is from, even through a popup or a nested multiplexer. */
+export function enclosingServers(env: Env): ServerRef[] {
+  return MULTIPLEXERS.filter(({ variables }) => firstSet(env, ...variables.server)).map((each) => serverOf(each, env));
+}
+
+/** Whether `env` is from a popup, which is no pane and covers the panes until its program ends. */
+export function inPopup(env: Env): boolean {
+  return !currentPane(env) && MULTIPLEXERS.some((adapter) => adapter.inPopup(env));
 }
 
 /** The variables by which a process counts as running in `pane`, in place of those of the pane that `env` is from. */
 export function paneVariables(pane: PaneRef, workspace: string, env: Env): Record<string, string> {
-  if (pane.mux === "herdr") {
-    return { HERDR_SOCKET_PATH: pane.socket, HERDR_PANE_ID: pane.id, HERDR_WORKSPACE_ID: workspace };
-  }
-  return { TMUX: env.TMUX || `${pane.socket},${pane.instance},0`, TMUX_PANE: pane.id };
+  return adapterOf(pane)?.variablesFor(pane, workspace, env) ?? {};
 }
 
-function tmuxPane(id: string, env: Env): PaneRef {
-  // TMUX is "socket,server pid,session", and the socket's path may hold commas itself.
-  const value = env.TMUX ?? "";
-  const [, socket = value.split(",")[0], instance = ""] = /^(.+),(\d+),-?\d+$/s.exec(value) ?? [];
-  return { host: hostName(env), mux: "tmux", socket: socket || defaultTmuxSocket(env), instance, id };
+/** Those of `chain` that run inside `pane`'s server, nearest first. Undefined if the chain does not lead there. */
+export function insidePane(chain: ProcessInfo[], pane: PaneRef): ProcessInfo[] | undefined {
+  const server = chain.findIndex((process, index) => adapterOf(pane)?.isServerOf(pane, process, chain[index - 1]));
+  return server < 0 ? undefined : chain.slice(0, server);
 }
 
-function defaultTmuxSocket(env: Env): string {
-  for (const directory of [env.TMUX_TMPDIR, "/tmp"]) {
-    try {
-      // tmux resolves links here too, so the path equals the one that it puts in TMUX.
-      if (directory) return `${Deno.realPathSync(directory)}/tmux-${Deno.uid()}/default`;
-    } catch {
-      // Like tmux, pass over a directory that does not exist.
-    }
-  }
-  return `/tmp/tmux-${Deno.uid()}/default`;
-}
-
-function herdrPane(id: string, env: Env): PaneRef {
-  const config = `${env.XDG_CONFIG_HOME || `${env.HOME ?? ""}/.config`}/herdr`;
-  const directory = env.HERDR_SESSION ? `${config}/sessions/${env.HERDR_SESSION}` : config;
-  const socket = env.HERDR_SOCKET_PATH || `${directory}/herdr.sock`;
-  return { host: hostName(env), mux: "herdr", socket, instance: "", id };
+function paneOn(adapter: ListedAdapter, id: string, env: Env): PaneRef {
+  return { host: hostName(env), mux: adapter.name, ...adapter.serverIn(env), id };
 }

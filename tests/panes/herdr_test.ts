@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { argumentPieces, herdrName } from "../../src/panes/herdr/text.ts";
+import { herdr as adapter } from "../../src/panes/herdr/adapter.ts";
+import { argumentPieces } from "../../src/panes/herdr/text.ts";
 import { multiplexerFor } from "../../src/panes/multiplexers.ts";
 import type { PaneRef } from "../../src/panes/pane.ts";
 import { peek } from "../../src/panes/peek.ts";
@@ -21,11 +22,11 @@ async function statusOf({ bus }: HerdrServer, pane: PaneRef) {
 }
 
 Deno.test("any name is fitted to herdr's grammar, and one that fits is kept", async () => {
-  assert.deepEqual(["agent-main", "Shop/API", "2nd", "José", "日本"].map(herdrName), [
+  assert.deepEqual(["agent-main", "Shop/API", "2nd", "José", "日本"].map(adapter.labelFor), [
     ...["agent-main", "shop-api", "agent-2nd", "jose", "agent"],
   ]);
   const names = fc.string({ unit: "binary", maxLength: 60 });
-  await fc.assert(fc.property(names, (name) => /^[a-z][a-z0-9_-]{0,31}$/.test(herdrName(name))), { seed: 1 });
+  await fc.assert(fc.property(names, (name) => /^[a-z][a-z0-9_-]{0,31}$/.test(adapter.labelFor(name))), { seed: 1 });
 });
 
 Deno.test("text is cut into whole characters that fit an argument and look like no flag", () => {

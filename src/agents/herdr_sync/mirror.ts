@@ -1,4 +1,4 @@
-import { herdrName } from "../../panes/herdr/text.ts";
+import { adapterOf } from "../../panes/adapters.ts";
 import type { DetectedAgent, PaneInfo, Snapshot } from "../../panes/multiplexer.ts";
 import { type PaneRef, serverKey, type ServerRef } from "../../panes/pane.ts";
 import { judgePane, type PaneStatus } from "../../panes/snapshots.ts";
@@ -175,7 +175,7 @@ export class Mirror {
 function reportsForItself(record: Agent, { name }: DetectedAgent, before: Trace | undefined): boolean {
   // `thread register` writes one record from inside the pane and gives herdr the same name. No report follows it.
   const onlyRegistered = !record.hooked && before?.author !== "agent" && record.registered === positionOf(record) &&
-    name === herdrName(record.id);
+    name === (record.place && adapterOf(record.place)?.labelFor(record.id));
   return !isMirrored(record) && !onlyRegistered;
 }
 

@@ -1,5 +1,6 @@
 import type { Snapshot, SnapshotResult } from "../../panes/multiplexer.ts";
-import { enclosingHerdr, serverKey, type ServerRef } from "../../panes/pane.ts";
+import { adapterOf } from "../../panes/adapters.ts";
+import { enclosingServers, serverKey, type ServerRef } from "../../panes/pane.ts";
 import { quickSnapshots, snapshots } from "../../panes/snapshots.ts";
 import { MINUTE } from "../../platform/duration.ts";
 import { hostName } from "../../platform/host.ts";
@@ -37,7 +38,7 @@ const CONFIRM_MS = 100;
 export async function refreshDetected(registry: Context): Promise<boolean> {
   try {
     const known = await followedHere(registry);
-    const own = enclosingHerdr(registry.env);
+    const own = enclosingServers(registry.env).find((each) => adapterOf(each)?.detectsAgents);
     // One that hangs would hold up every command, so it is left to the daemon until it answers again.
     const others = known.filter(({ server, silentSince }) =>
       silentSince === undefined && (!own || serverKey(server) !== serverKey(own))

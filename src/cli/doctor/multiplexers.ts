@@ -1,5 +1,6 @@
+import type { MuxName } from "../../panes/adapters.ts";
 import { multiplexerFor } from "../../panes/multiplexers.ts";
-import { currentPane, type MuxName, paneFromId } from "../../panes/pane.ts";
+import { currentPane, paneFromId } from "../../panes/pane.ts";
 import type { Env } from "../../platform/env.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";

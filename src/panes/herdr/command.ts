@@ -4,7 +4,7 @@ import { BusError } from "../../platform/errors.ts";
 import { runTool } from "../../platform/process/run_tool.ts";
 import { firstChars, oneLine } from "../../platform/text.ts";
 import { gone } from "../gone.ts";
-import { isPaneId } from "../pane.ts";
+import { herdr } from "./adapter.ts";
 
 /** How long herdr gets to answer. Its own calls have no timeout. */
 export const HERDR_TIMEOUT_MS: number = 5000;
@@ -57,7 +57,7 @@ export function herdrFailure(output: string): BusError {
 
 /** `id`, if it has the form of a pane's id. herdr would take other text for a name, a position or a flag. */
 export function herdrPaneId(id: string): string {
-  if (isPaneId(id) && id.startsWith("w")) return id;
+  if (herdr.paneIdForm.test(id)) return id;
   throw new BusError("gone", `herdr has no pane with the id "${id}"`);
 }
 

@@ -1,11 +1,12 @@
 import type { Env } from "../../platform/env.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
+import { herdr } from "./adapter.ts";
 import { HerdrCommand, herdrPaneId } from "./command.ts";
 import { openHerdrPane } from "./open.ts";
 import { getForeground, getPane } from "./replies.ts";
 import { herdrSnapshot } from "./snapshot.ts";
 import { callHerdrSocket } from "./socket.ts";
-import { argumentPieces, herdrKey, herdrName, PASTE_END, PASTE_START } from "./text.ts";
+import { argumentPieces, herdrKey, PASTE_END, PASTE_START } from "./text.ts";
 import type {
   Capture,
   CaptureOptions,
@@ -95,6 +96,6 @@ export class Herdr implements Multiplexer {
   async setLabel(pane: string, label: string | undefined): Promise<void> {
     // Unlike the pane commands, the agent commands do not know the id that a pane had before it moved.
     const { pane_id } = await getPane(this.#herdr, pane);
-    await this.#herdr.text("agent", "rename", pane_id, label ? herdrName(label) : "--clear");
+    await this.#herdr.text("agent", "rename", pane_id, label ? herdr.labelFor(label) : "--clear");
   }
 }

@@ -8,7 +8,6 @@ export const PASTE_END: string = "\x1b[201~";
 
 // Linux allows 128 KiB in one argument, and a character takes up to four bytes.
 const PIECE = /^[^]{1,24000}/u;
-const MAX_NAME = 32;
 
 /** `text` in pieces that each fit one argument. None looks like a flag, which herdr could take for its own. */
 export function argumentPieces(text: string): string[] {
@@ -24,11 +23,4 @@ export function herdrKey(key: Key): string {
   if (key === "escape") return "esc";
   if (/^([a-zA-Z0-9]|enter|up|down|left|right|ctrl\+o)$/.test(key)) return key;
   throw new BusError("usage", `"${key}" is not a key`, { hint: "name one letter or digit" });
-}
-
-/** The nearest name that herdr allows: a lower-case letter, then up to 31 of those, digits, `_` and `-`. */
-export function herdrName(name: string): string {
-  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const words = plain.split(/[^a-z0-9_-]+/).filter((word) => word !== "");
-  return (/^[a-z]/.test(words[0] ?? "") ? words : ["agent", ...words]).join("-").slice(0, MAX_NAME);
 }

@@ -2,6 +2,7 @@ import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { Capture, CaptureOptions, Key, Multiplexer, OpenRequest, SnapshotResult } from "../multiplexer.ts";
 import type { PaneRef, ServerRef } from "../pane.ts";
+import { tmux } from "./adapter.ts";
 import { literalFormat, outputOf, runTmux } from "./command.ts";
 import { openTmuxPane } from "./open.ts";
 import { LABEL_OPTION, tmuxSnapshot } from "./snapshot.ts";
@@ -114,7 +115,7 @@ function keyBytes(key: Key): string {
 }
 
 function paneId(id: string): string {
-  return exactId(id, /^%\d+$/, "pane");
+  return exactId(id, tmux.paneIdForm, "pane");
 }
 
 // tmux takes any other target, even an empty one, as a name or a pattern and picks something that fits.

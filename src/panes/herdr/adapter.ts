@@ -1,0 +1,51 @@
+import type { Env } from "../../platform/env.ts";
+import type { ProcessInfo } from "../../platform/process/processes.ts";
+import type { MultiplexerAdapter } from "../adapter.ts";
+
+const MAX_NAME = 32;
+
+/** What is known about herdr. The instance of a pane is its terminal's id, which no variable holds. */
+export const herdr: MultiplexerAdapter<"herdr"> = {
+  name: "herdr",
+  workspaceWord: "workspace",
+  variables: {
+    pane: "HERDR_PANE_ID",
+    server: ["HERDR_ENV", "HERDR_PANE_ID", "HERDR_SOCKET_PATH"],
+    personal: ["HERDR_ENV", "HERDR_PANE_ID", "HERDR_TAB_ID", "HERDR_WORKSPACE_ID"],
+    all: /^HERDR_/,
+  },
+  paneIdForm: /^w[0-9A-Z]+:p[0-9A-Z]+$/,
+  keepsIdOnMove: false,
+  detectsAgents: true,
+  showsAgentNames: true,
+  labelFor,
+  serverIn: (env) => ({ socket: env.HERDR_SOCKET_PATH || defaultSocket(env), instance: "" }),
+  // Its TERM is that of any terminal, so it shows nothing either way.
+  nestingRank: () => 0,
+  variablesFor: (pane, workspace) => ({
+    HERDR_SOCKET_PATH: pane.socket,
+    HERDR_PANE_ID: pane.id,
+    HERDR_WORKSPACE_ID: workspace,
+  }),
+  isServerOf: (_pane, process, child) => process.command === "herdr" || hasAdopted(process, child),
+  inPopup: () => false,
+  installation: () => Promise.resolve(undefined),
+};
+
+// herdr allows a lower-case letter, then up to 31 of those, digits, `_` and `-`.
+function labelFor(name: string): string {
+  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const words = plain.split(/[^a-z0-9_-]+/).filter((word) => word !== "");
+  return (/^[a-z]/.test(words[0] ?? "") ? words : ["agent", ...words]).join("-").slice(0, MAX_NAME);
+}
+
+function defaultSocket(env: Env): string {
+  const config = `${env.XDG_CONFIG_HOME || `${env.HOME ?? ""}/.config`}/herdr`;
+  return `${env.HERDR_SESSION ? `${config}/sessions/${env.HERDR_SESSION}` : config}/herdr.sock`;
+}
+
+// herdr's live handoff ends the server that started a pane, whose first process then passes to the system's init.
+function hasAdopted(parent: ProcessInfo, child: ProcessInfo | undefined): boolean {
+  const isInit = parent.pid === 1 || parent.command === "systemd";
+  return isInit && child?.terminal !== undefined && (child.session ?? child.group) === child.pid;
+}
