@@ -1,7 +1,6 @@
 import { ALL_COMMANDS } from "../../src/cli/commands.ts";
 import type { Command, Group } from "../../src/cli/definition.ts";
-import { flagRows } from "../../src/cli/help.ts";
-import { usage } from "../../src/cli/stricli.ts";
+import { flagRows, usage } from "../../src/cli/help.ts";
 
 interface Entry {
   name: string;

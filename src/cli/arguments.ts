@@ -1,4 +1,4 @@
-import { BusError } from "../platform/errors.ts";
+import { BusError, causeOf } from "../platform/errors.ts";
 import { nearest } from "../platform/nearest.ts";
 import type { Command } from "./definition.ts";
 
@@ -17,8 +17,8 @@ export interface Arguments {
 }
 
 /**
- * Sorts a command line by the rules of both tools that muxbus replaces, which stricli's own scanner does not know: one
- * dash or two, a unique prefix for a name, an empty `--flag=`, a value that starts with a dash, the last repeat wins.
+ * Sorts a command line by the rules of both tools that muxbus replaces: one dash or two, a unique prefix for a name, an
+ * empty `--flag=`, a value that starts with a dash, and the last repeat wins.
  */
 export function sortArguments(args: string[], command: Command): Arguments {
   const sorted: Arguments = { flags: new Map(), words: [], program: [], help: false };
@@ -43,6 +43,22 @@ export function sortArguments(args: string[], command: Command): Arguments {
   }
   sorted.fault ??= countFault(sorted, command);
   return sorted;
+}
+
+/** The values of a command's flags, from their texts. Throws `usage`. */
+export function parseFlags(command: Command, texts: Map<string, string>): Record<string, unknown> {
+  const values: Record<string, unknown> = {};
+  for (const [name, flag] of Object.entries(command.flags)) {
+    const text = texts.get(name) ?? (flag.placeholder ? flag.default : "false");
+    if (text === undefined && flag.required) throw new BusError("usage", `--${name} is required`);
+    try {
+      if (text !== undefined) values[name] = flag.parse(text);
+    } catch (error) {
+      const hint = error instanceof BusError ? error.hint : undefined;
+      throw new BusError("usage", `--${name}: ${causeOf(error)}`, { hint });
+    }
+  }
+  return values;
 }
 
 function matchFlag(typed: string, twoDashes: boolean, names: string[]): string[] {

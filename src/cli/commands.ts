@@ -1,13 +1,40 @@
-import { ARCHIVE_COMMANDS } from "./archive/routes.ts";
-import { BUS_COMMANDS } from "./bus/routes.ts";
-import { COMPLETION_COMMANDS } from "./completion/routes.ts";
 import type { Group } from "./definition.ts";
-import { PANE_COMMANDS } from "./pane/routes.ts";
-import { SETUP_COMMANDS } from "./setup/routes.ts";
-import { THREAD_COMMANDS } from "./thread/routes.ts";
-import { VIEW_COMMANDS } from "./view/routes.ts";
 
-/** Every command of muxbus. */
+/** `muxbus thread …`: the record of what changed, and the leases. */
+const THREAD_COMMANDS: Group = {
+  brief: "Record what changed, and take turns on resources",
+  examples: [
+    "muxbus thread post 'the API now wants a version header'",
+    "muxbus thread log --since 2h",
+    "muxbus thread with browser --ttl 10m -- ./signup.sh",
+  ],
+  routes: {
+    post: () => import("./thread/post.ts"),
+    event: () => import("./thread/event.ts"),
+    log: () => import("./thread/log.ts"),
+    claim: () => import("./thread/claim.ts"),
+    release: () => import("./thread/release.ts"),
+    with: () => import("./thread/with.ts"),
+    status: () => import("./thread/status.ts"),
+    check: () => import("./thread/check.ts"),
+    break: () => import("./thread/break.ts"),
+    ask: () => import("./thread/ask.ts"),
+    asks: () => import("./thread/asks.ts"),
+    answer: () => import("./thread/answer.ts"),
+    list: () => import("./thread/list.ts"),
+    new: () => import("./thread/new.ts"),
+    close: () => import("./thread/close.ts"),
+    reopen: () => import("./thread/reopen.ts"),
+    rm: () => import("./thread/rm.ts"),
+    prune: () => import("./thread/prune.ts"),
+    whoami: () => import("./thread/whoami.ts"),
+    register: () => import("./thread/register.ts"),
+    outbox: () => import("./thread/outbox.ts"),
+  },
+  aliases: { note: "post" },
+};
+
+/** Every command of muxbus, in the order of its help. A command loads only when it is needed. */
 export const ALL_COMMANDS: Group = {
   brief: "Lets coding agents in tmux or herdr see each other, wait for each other and take turns",
   examples: [
@@ -18,12 +45,31 @@ export const ALL_COMMANDS: Group = {
   ],
   routes: {
     thread: THREAD_COMMANDS,
-    ...BUS_COMMANDS,
-    ...PANE_COMMANDS,
-    ...VIEW_COMMANDS,
-    ...SETUP_COMMANDS,
-    ...COMPLETION_COMMANDS,
-    ...ARCHIVE_COMMANDS,
+    list: () => import("./bus/list.ts"),
+    get: () => import("./bus/get.ts"),
+    report: () => import("./bus/report.ts"),
+    wait: () => import("./bus/wait.ts"),
+    watch: () => import("./bus/watch.ts"),
+    ack: () => import("./bus/ack.ts"),
+    remove: () => import("./bus/remove.ts"),
+    guard: () => import("./guard.ts"),
+    hook: () => import("./bus/hook.ts"),
+    serve: () => import("./bus/serve.ts"),
+    ping: () => import("./bus/ping.ts"),
+    spawn: () => import("./pane/spawn.ts"),
+    send: () => import("./pane/send.ts"),
+    peek: () => import("./pane/peek.ts"),
+    approve: () => import("./pane/approve.ts"),
+    resume: () => import("./pane/resume.ts"),
+    run: () => import("./run.ts"),
+    board: () => import("./view/board.ts"),
+    monitor: () => import("./view/monitor.ts"),
+    statusline: () => import("./view/statusline.ts"),
+    setup: () => import("./setup/setup.ts"),
+    doctor: () => import("./doctor/doctor.ts"),
+    completions: () => import("./completion/completions.ts"),
+    export: () => import("./archive/export.ts"),
+    import: () => import("./archive/import.ts"),
   },
   aliases: { room: "thread" },
 };

@@ -1,27 +1,28 @@
-import { text_en } from "@stricli/core";
 import type { Command, Group } from "./definition.ts";
-import { toStricli } from "./stricli.ts";
 
 /** The help of the command that is called by `path`. */
 export function commandHelp(command: Command, path: string[]): string {
-  const help = toStricli(command).formatHelp({
-    prefix: path,
-    config: { useAliasInUsageLine: false, onlyRequiredInUsageLine: false, caseStyle: "original" },
-    ansiColor: false,
-    text: text_en,
-    additionalFlags: [],
-    includeArgumentEscapeSequenceFlag: false,
-    includeHidden: false,
-  });
-  // stricli names a flag without its value, which leaves the reader to guess what it takes.
   const flags = flagRows(command);
-  const [head] = help.split(`\n${text_en.headers.flags}\n`);
   return [
-    head!.replace(/ +$/gm, "").trimEnd(),
+    section("USAGE", [`${path.join(" ")} ${usage(command)}`.trimEnd()]),
+    `${command.brief}.`,
+    command.details,
     command.words && section("ARGUMENTS", columns([[command.words.name, command.words.brief]])),
     flags.length > 0 && section("FLAGS", columns(flags)),
     section("EXAMPLES", command.examples),
   ].filter(Boolean).join("\n\n");
+}
+
+/** What follows a command's name on its usage line. */
+export function usage({ flags, words, runsProgram }: Command): string {
+  const needed = Object.entries(flags).filter(([, flag]) => flag.required);
+  const word = words && `${words.name}${words.max === 1 ? "" : "..."}`;
+  return [
+    word && (words.min > 0 ? word : `[${word}]`),
+    ...needed.map(([name, flag]) => `--${name} ${flag.placeholder}`),
+    Object.keys(flags).length > needed.length && "[FLAGS]",
+    runsProgram && "-- COMMAND...",
+  ].filter(Boolean).join(" ");
 }
 
 /** Each flag of a command as it is written, and what it does. */

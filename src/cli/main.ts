@@ -3,11 +3,10 @@ import { BusError, hasCode } from "../platform/errors.ts";
 import { nearest } from "../platform/nearest.ts";
 import { calledAs } from "../platform/process/self.ts";
 import { VERSION } from "../platform/version.ts";
-import { type Arguments, sortArguments } from "./arguments.ts";
+import { type Arguments, parseFlags, sortArguments } from "./arguments.ts";
 import { Cli } from "./cli.ts";
 import type { Command, Group } from "./definition.ts";
 import { type ErrorForm, reportFailure } from "./failure.ts";
-import { parseFlags } from "./flag_values.ts";
 import { asksForVersion, findRoute, takeSocketFlag } from "./route.ts";
 
 /** Runs one command line and returns its exit code. */
@@ -17,8 +16,8 @@ export async function main(args: string[], env: Env): Promise<number> {
   let form: ErrorForm = "none";
   try {
     const line = takeSocketFlag(cli, args);
-    const standIn = cli.program === "muxbus" ? undefined : await import("./legacy_names.ts");
-    if (standIn?.answerAsReplaced(cli, line)) return 0;
+    const legacy = cli.program === "muxbus" ? undefined : await import("./legacy_names.ts");
+    if (legacy?.answerAsReplaced(cli, line)) return 0;
     const { target, path, rest } = findRoute(cli.program, line);
     if (line[0] === "room") cli.notice("`room` is now called `thread`; both do the same");
     if (typeof target !== "function") return await answerForGroup(cli, target, path, rest);
@@ -29,7 +28,7 @@ export async function main(args: string[], env: Env): Promise<number> {
     if (sorted.help) return await printHelp(cli, command, path);
     const flags = flagsOf(command, sorted, path);
     form = formOf(flags.json);
-    await standIn?.bridgeOldPaths(cli);
+    await legacy?.bridgeOldPaths(cli);
     return await command.run(cli, flags, sorted.words, sorted.program) ?? 0;
   } catch (error) {
     return await reportFailure(cli, error, form);
@@ -79,7 +78,7 @@ function flagsOf(command: Command, { flags, fault }: Arguments, path: string[]):
     if (fault) throw fault;
     return parseFlags(command, flags);
   } catch (error) {
-    if (!hasCode(error, "usage") || error.hint || error.message.includes("; ")) throw error;
+    if (!hasCode(error, "usage") || error.hint) throw error;
     throw new BusError("usage", error.message, { hint: `see \`${path.join(" ")} --help\`` });
   }
 }

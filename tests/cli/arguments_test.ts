@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { sortArguments } from "../../src/cli/arguments.ts";
+import { parseFlags, sortArguments } from "../../src/cli/arguments.ts";
 import { defineCommand } from "../../src/cli/definition.ts";
 import { durationFlag, integerFlag, required, switchFlag, textFlag, withDefault } from "../../src/cli/flags.ts";
-import { parseFlags } from "../../src/cli/flag_values.ts";
 import { TEXT_WORDS } from "../../src/cli/text_input.ts";
 
 const command = defineCommand({

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { sortArguments } from "../../src/cli/arguments.ts";
+import { parseFlags, sortArguments } from "../../src/cli/arguments.ts";
 import { ALL_COMMANDS } from "../../src/cli/commands.ts";
 import type { Command, Group, Loader } from "../../src/cli/definition.ts";
 import { commandHelp, groupHelp } from "../../src/cli/help.ts";
-import { parseFlags } from "../../src/cli/flag_values.ts";
 
 function* walk(target: Group | Loader, path: string[]): Generator<[Group | Loader, string[]]> {
   yield [target, path];

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { sortArguments } from "../../src/cli/arguments.ts";
+import { parseFlags, sortArguments } from "../../src/cli/arguments.ts";
 import { Cli } from "../../src/cli/cli.ts";
 import type { Loader } from "../../src/cli/definition.ts";
-import { parseFlags } from "../../src/cli/flag_values.ts";
-import { THREAD_COMMANDS } from "../../src/cli/thread/routes.ts";
+import { ALL_COMMANDS } from "../../src/cli/commands.ts";
 import { DAY, HOUR } from "../../src/platform/duration.ts";
 import type { Store } from "../../src/store/store.ts";
 import { KINDS } from "../../src/threads/message.ts";
@@ -23,7 +22,7 @@ const MEASURED = [
 /** Runs a real `thread` command on the test's store, and returns how many keys it read. */
 async function keysReadBy(line: string, store: Store, { env }: World): Promise<number> {
   const [name, ...args] = line.split(" ");
-  const command = (await (THREAD_COMMANDS.routes[name!] as Loader)()).default;
+  const command = (await (ALL_COMMANDS.routes.thread.routes[name!] as Loader)()).default;
   const cli = new Cli("muxbus", { ...env, MUXBUS_ID: "ada" });
   Object.defineProperty(cli, "store", { value: store });
   cli.print = cli.notice = () => {};

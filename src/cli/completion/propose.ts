@@ -1,10 +1,8 @@
-import { buildApplication, proposeCompletions } from "@stricli/core";
 import { PATH_PREFIX } from "../../leases/paths/name.ts";
 import { sortArguments } from "../arguments.ts";
 import type { Cli } from "../cli.ts";
-import type { Command, Completion, Group } from "../definition.ts";
+import type { Command, Group } from "../definition.ts";
 import { findRoute, takeSocketFlag } from "../route.ts";
-import { type Completer, toStricli } from "../stricli.ts";
 import type { Candidate } from "./shell.ts";
 import type { Source } from "./values.ts";
 
@@ -67,7 +65,7 @@ async function argumentsOf(command: Command, before: string[], partial: string, 
     const typed = partial.slice(assigned.length);
     const listed = complete && typed.includes(",") && Array.isArray(parse(typed)) ? typed.split(",").slice(0, -1) : [];
     const lead = assigned + listed.map((item) => `${item},`).join("");
-    return (await askStricli(command, [`--${name}`, partial.slice(lead.length)], "argument:value", lookup))
+    return startingWith(partial.slice(lead.length), complete ? await lookup(complete) : [])
       .filter(({ value }) => !listed.includes(value))
       .map(({ value, note }) => ({ value: lead + value, note }));
   }
@@ -75,31 +73,18 @@ async function argumentsOf(command: Command, before: string[], partial: string, 
   const given = words.slice(0, -1);
   const isFull = given.length >= (command.words ? command.words.max ?? Infinity : 0);
   if (!escaped && (partial.startsWith("-") || (isFull && partial === ""))) {
-    const unused = (await askStricli(command, ["--"], "argument:flag", lookup))
-      .filter(({ value }) => !flags.has(value.slice(2)));
+    const unused = Object.entries(command.flags)
+      .filter(([name]) => !flags.has(name))
+      .map(([name, { brief }]) => ({ value: `--${name}`, note: brief }));
     return startingWith(partial, [...unused, HELP]);
   }
   // Of words with several names, such as `SEQ TEXT`, only the first has known values.
   if (isFull || (given.length > 0 && command.words?.name.includes(" "))) return [];
   if (command.words?.complete === "path") return { filesAfter: "" };
-  const found = (await askStricli(command, [partial], "argument:value", lookup))
+  const found = startingWith(partial, command.words?.complete ? await lookup(command.words.complete) : [])
     .filter(({ value }) => !given.includes(value));
   const wantsFile = command.words?.complete === "resource" && partial.startsWith(PATH_PREFIX);
   return wantsFile && found.length === 0 ? { filesAfter: PATH_PREFIX } : found;
-}
-
-async function askStricli(command: Command, inputs: string[], kind: string, lookup: Lookup): Promise<Candidate[]> {
-  const notes = new Map<string, string | undefined>();
-  const completer: Completer = async (completion: Completion) => {
-    for (const { value, note } of await lookup(completion)) notes.set(value, note);
-    return [...notes.keys()];
-  };
-  const isFlag = kind === "argument:flag";
-  const application = buildApplication(toStricli(command, isFlag ? undefined : completer), { name: "" }, {});
-  const silent = { write: (): void => {} };
-  return (await proposeCompletions(application, inputs, { process: { stdout: silent, stderr: silent } }))
-    .filter((proposal) => proposal.kind === kind)
-    .map(({ completion, brief }) => ({ value: completion, note: isFlag ? brief : notes.get(completion) }));
 }
 
 function startingWith(partial: string, candidates: Candidate[]): Candidate[] {
