@@ -1,6 +1,5 @@
+import { hookFlags } from "./src/cli/hook_flags.ts";
 import { main } from "./src/cli/main.ts";
-import { runHook } from "./src/cli/run_hook.ts";
-import { hookFlags } from "./src/hook/flags.ts";
 import { readEnvironment } from "./src/platform/env.ts";
 import { exitWith } from "./src/platform/process/exit.ts";
 import { calledAs } from "./src/platform/process/self.ts";
@@ -14,6 +13,7 @@ async function run(args: string[]): Promise<number> {
   // The hook runs on every tool call of every agent, so it does without the command line's machinery.
   const flags = await isBermudaHook(args) ? undefined : hookFlags(args);
   if (!flags) return await main(args, readEnvironment());
+  const { runHook } = await import("./src/cli/run_hook.ts");
   await runHook(flags, readEnvironment());
   return 0;
 }

@@ -34,7 +34,7 @@ const RESERVED = [
   {
     job: "print",
     pattern: /\bconsole\.\w+|\b(Deno|process)\.std(out|err)\b/,
-    owners: ["src/cli/", "src/board/", "src/hook/", "src/platform/stdio.ts"],
+    owners: ["src/cli/", "src/board/", "src/platform/stdio.ts"],
   },
 ];
 

@@ -1,9 +1,58 @@
-import { linkToDaemon } from "../daemon/hook_link.ts";
-import type { HookFlags } from "../hook/flags.ts";
-import { handleHook } from "../hook/main.ts";
-import type { Env } from "../platform/env.ts";
+import { openRegistry } from "../agents/registry/registry.ts";
+import { socketAddress } from "../client/address.ts";
+import type { Payload } from "../harnesses/harness.ts";
+import { handleHook } from "../hook/handle.ts";
+import { type Context, startDaemon } from "../ops/context.ts";
+import { type Env, setting } from "../platform/env.ts";
+import { describeError } from "../platform/errors.ts";
+import { thisProcess } from "../platform/process/caller.ts";
+import { isTerminal, readStdin, write } from "../platform/stdio.ts";
+import { withDeadline } from "../platform/timers.ts";
+import { openStore } from "../store/store.ts";
+import type { HookFlags } from "./hook_flags.ts";
 
-/** Runs `muxbus hook`, without any of the rest of the command line. */
-export function runHook(flags: HookFlags, env: Env): Promise<void> {
-  return handleHook(flags, env, linkToDaemon(env, flags.socket));
+/** The most bytes of input that a hook reads. */
+export const MAX_PAYLOAD: number = 64 * 1024 * 1024;
+
+const INPUT_MS = 4000;
+// Less than the 10 seconds that setup asks the coding agents to allow.
+const WHOLE_CALL_MS = 8000;
+
+/** Runs `muxbus hook` on standard input. It prints one JSON object or nothing, and never fails or takes long. */
+export async function runHook(flags: HookFlags, env: Env): Promise<void> {
+  if (setting(env, "SKIP", "HERDLET")) return;
+  // Some agents take anything on stderr for a verdict.
+  const warn = (text: string): void => void (env.MUXBUS_DEBUG && write("stderr", `muxbus hook: ${text}\n`));
+  const run = async (): Promise<void> => {
+    const payload = await readPayload(flags.event);
+    const { cwd, pid, processes } = thisProcess(env);
+    const context: Context = {
+      ...openRegistry(openStore(env, { deadlineMs: WHOLE_CALL_MS }), env),
+      caller: { env, cwd, pid, processes, signal: new AbortController().signal },
+      socket: socketAddress(env, flags.socket),
+      warn,
+    };
+    const { reply, recorded } = await handleHook(context, { payload, kind: flags.agent, id: flags.id });
+    if (reply) write("stdout", `${JSON.stringify(reply)}\n`);
+    if (recorded) await startDaemon(context);
+  };
+  try {
+    await withDeadline(run(), WHOLE_CALL_MS, () => new Error("it took too long"));
+  } catch (error) {
+    warn(describeError(error));
+  }
+}
+
+/** Input that is not a JSON object counts as an empty one, since `--event` may be all that is needed. */
+async function readPayload(event: string | undefined): Promise<Payload> {
+  const input = isTerminal("stdin") ? Promise.resolve("") : readStdin("the payload", MAX_PAYLOAD);
+  const text = await withDeadline(input, INPUT_MS, () => new Error("stdin did not end"));
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    // As above.
+  }
+  const payload = typeof value === "object" && value !== null ? value as Payload : {};
+  return event ? { ...payload, hook_event_name: event } : payload;
 }

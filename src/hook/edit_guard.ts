@@ -2,22 +2,23 @@ import { ownHolders } from "../agents/identity/own_holders.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
 import { describeConflicts, findConflicts } from "../leases/paths/guard.ts";
 import { runsInside } from "../leases/lease.ts";
-import { workingDirectory } from "../platform/files.ts";
 import { withoutEndTags } from "../platform/quoting.ts";
 import type { Store } from "../store/store.ts";
-import type { HarnessCall } from "./report.ts";
+import type { HookCall } from "./call.ts";
 
 /** The denial of an edit to files that somebody else has claimed. It takes no lock, so a stalled writer cannot skip it. */
 export async function guardEdit(
   store: Store,
-  call: HarnessCall,
-  named: string[],
+  call: HookCall,
   payload: Payload,
 ): Promise<Reply | undefined> {
-  const { env, event, id, harness } = call;
+  const { caller, event, id, harness } = call;
+  const { env } = caller;
+  const named = event.agentEvent.type === "tool" ? event.agentEvent.edits : [];
+  if (named.length === 0) return undefined;
   const holders = await ownHolders(store, { ...env, MUXBUS_SESSION: event.session }, id);
   const editor = { holders, inside: runsInside(env) };
-  const cwd = event.cwd ?? workingDirectory() ?? "/";
+  const cwd = event.cwd ?? caller.cwd ?? "/";
   const paths = await Promise.all(named.map((path) => harness.editedFile?.(path, { payload, cwd, env }) ?? path));
   const conflicts = await store.read((reader) => findConflicts(reader, env, editor, paths, cwd));
   if (conflicts.length === 0) return undefined;

@@ -1,24 +1,39 @@
 import { blankMemory } from "../agents/registry/session_memory.ts";
 import { namedCaller } from "../agents/identity/identity.ts";
 import { currentPane } from "../panes/pane.ts";
-import type { SendReport } from "./daemon_link.ts";
-import type { HarnessCall } from "./report.ts";
-import { withSubagents } from "./subagents.ts";
-import { changeFor } from "./transition.ts";
+import type { Report } from "../agents/registry/agent.ts";
+import { Client } from "../client/client.ts";
+import { liveDaemon } from "../client/daemon_info.ts";
+import type { Context } from "../ops/context.ts";
+import { busDir } from "../store/state_dir.ts";
+import type { HookCall } from "./call.ts";
+import { withSubagents } from "./state/subagents.ts";
+import { changeFor } from "./state/transition.ts";
 
 /**
- * Reports an event to a daemon whose store is elsewhere, as from a container. The socket carries only state, so there
- * is no news and no guard this way.
+ * Reports an event to a daemon that the user named and whose store is elsewhere, as from a container. False if no such
+ * daemon answers. The socket carries only state, so there is no news and no guard this way.
  */
-export async function forwardEvent(send: SendReport, { env, event, id, kind }: HarnessCall): Promise<void> {
+export async function forwardEvent({ socket, env }: Context, call: HookCall): Promise<boolean> {
+  if (!socket.named || liveDaemon(socket.path, env)?.home === busDir(env)) return false;
+  const client = await Client.connect(socket.path);
+  if (!client) return false;
+  try {
+    const report = reportFor(call);
+    if (report) await client.request("agent.report", report);
+    return true;
+  } finally {
+    client.close();
+  }
+}
+
+function reportFor({ caller: { env }, event, id, kind }: HookCall): Report | undefined {
   const place = currentPane(env);
   const name = id ?? namedCaller(env)?.identity.name ?? place?.id ?? event.session?.slice(0, 8);
   const own = { change: changeFor(event.agentEvent, undefined, blankMemory()), memory: blankMemory() };
   // With no memory here, only an event that lists the subagents itself can tell of them.
   const change = event.subagent ? undefined : withSubagents(event, own, { agent: undefined, now: 0 }).change;
   const where = event.agentEvent.type === "end" ? {} : { cwd: event.cwd, pane: place?.id };
-  if (name && change) {
-    const { state, message } = change;
-    await send({ id: name, agent: kind, session: event.session, state, message, ...where });
-  }
+  if (!name || !change) return undefined;
+  return { id: name, agent: kind, session: event.session, state: change.state, message: change.message, ...where };
 }

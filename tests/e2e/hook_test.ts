@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { MAX_PAYLOAD } from "../../src/hook/main.ts";
+import { MAX_PAYLOAD } from "../../src/cli/run_hook.ts";
 import { FORMAT_VERSION, HEAD_KEY } from "../../src/store/access.ts";
 import { encodeValue } from "../../src/store/encoding.ts";
 import { hook, payload, recordOf, replyOf, roster } from "../hook/program_driver.ts";

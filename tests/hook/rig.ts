@@ -1,7 +1,7 @@
 import { readPolicy } from "../../src/agents/registry/policy.ts";
 import { findAgent } from "../../src/agents/registry/records.ts";
 import { findHarness } from "../../src/harnesses/harnesses.ts";
-import { report } from "../../src/hook/main.ts";
+import { report } from "../../src/hook/handle.ts";
 import type { Store } from "../../src/store/store.ts";
 import type { World } from "../support/store.ts";
 
@@ -17,10 +17,11 @@ export function recording(kind: string): [state: string, payload: Record<string,
 export function inProcess(store: Store, world: World, kind = "claude") {
   const env = { ...world.env, MUXBUS_ID: "ada" };
   const [harness, policy] = [findHarness(kind)!, readPolicy(env)];
+  const caller = { env, cwd: Deno.cwd(), pid: undefined, processes: () => [], signal: new AbortController().signal };
   const feed = async (payload: Record<string, unknown>) => {
     const event = harness.parse(payload);
     if (!event) return undefined;
-    return await report(store, { env, policy, event, id: undefined, harness, kind });
+    return await report(store, { caller, policy, event, id: undefined, harness, kind });
   };
   return {
     env,

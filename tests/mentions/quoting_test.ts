@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Briefing } from "../../src/hook/briefing.ts";
+import { Briefing } from "../../src/hook/briefing/briefing.ts";
 import { describeConflicts } from "../../src/leases/paths/guard.ts";
 import type { Hold } from "../../src/leases/lease.ts";
 import { describeHold } from "../../src/leases/wording.ts";

@@ -1,18 +1,18 @@
-import type { Agent } from "../agents/registry/agent.ts";
-import { ancestors, insidePane, isProgram } from "../agents/identity/origin.ts";
-import type { PaneInfo } from "../panes/multiplexer.ts";
-import { currentPane, type PaneRef } from "../panes/pane.ts";
-import { snapshots } from "../panes/snapshots.ts";
-import type { WorkspaceRef } from "../panes/workspace.ts";
-import type { Env } from "../platform/env.ts";
-import { ifInTime } from "../platform/timers.ts";
+import type { Agent } from "../../agents/registry/agent.ts";
+import { insidePane, isProgram } from "../../agents/identity/origin.ts";
+import type { PaneInfo } from "../../panes/multiplexer.ts";
+import { currentPane, type PaneRef } from "../../panes/pane.ts";
+import { snapshots } from "../../panes/snapshots.ts";
+import type { WorkspaceRef } from "../../panes/workspace.ts";
+import { ifInTime } from "../../platform/timers.ts";
+import type { Caller } from "../../platform/process/caller.ts";
 import {
   probeProcess,
   type ProcessInfo,
   type ProcessRef,
   processRef,
   tryProcessInfo,
-} from "../platform/process/processes.ts";
+} from "../../platform/process/processes.ts";
 import type { Evidence } from "./session_role.ts";
 
 const SURVEY_MS = 1000;
@@ -32,9 +32,10 @@ export interface HookLocation {
 }
 
 /** Finds the hook's whereabouts. It runs the multiplexer, so it is only for a session's first event. */
-export async function findLocation(env: Env): Promise<HookLocation> {
+export async function findLocation(caller: Caller): Promise<HookLocation> {
+  const { env } = caller;
   const named = currentPane(env);
-  const chain = ancestors();
+  const chain = caller.processes().slice(1);
   const inside = named && insidePane(chain, named);
   const program = (inside ?? chain).find(isProgram);
   const seen = named && await ifInTime(snapshots([named], env), SURVEY_MS);

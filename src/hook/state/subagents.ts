@@ -6,10 +6,10 @@
 // | runs         | any                                    | as its own events say  |
 // | has ended    | one works, or its result is yet unread | working                |
 // | has ended    | none is left                           | as its own turn ended  |
-import { type Agent, isInTurn, promptDigest } from "../agents/registry/agent.ts";
-import type { SessionMemory } from "../agents/registry/session_memory.ts";
-import { outstanding, type Subagent, waitingFor } from "../agents/registry/subagents.ts";
-import type { AgentEvent, HookEvent, SubagentNews, SubagentTracking } from "../harnesses/harness.ts";
+import { type Agent, isInTurn, promptDigest } from "../../agents/registry/agent.ts";
+import type { SessionMemory } from "../../agents/registry/session_memory.ts";
+import { outstanding, type Subagent, waitingFor } from "../../agents/registry/subagents.ts";
+import type { AgentEvent, HookEvent, SubagentNews, SubagentTracking } from "../../harnesses/harness.ts";
 import type { Transition } from "./transition.ts";
 
 const ITSELF = "";

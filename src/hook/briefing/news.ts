@@ -1,14 +1,14 @@
-import { MAX_EVENTS, type SessionMemory } from "../agents/registry/session_memory.ts";
-import { dropMention, isDue, listMentions, type Mention, readMentionBody } from "../mentions/outbox.ts";
-import { agentAddress, paneAddress } from "../mentions/recipient.ts";
-import type { PaneRef } from "../panes/pane.ts";
-import type { Env } from "../platform/env.ts";
-import { counted } from "../platform/text.ts";
-import type { Reader, Transaction } from "../store/table.ts";
-import { readCursor } from "../threads/cursors.ts";
-import type { Message } from "../threads/message.ts";
-import { eventCount, readMessages } from "../threads/messages.ts";
-import type { Thread } from "../threads/thread.ts";
+import { MAX_EVENTS, type SessionMemory } from "../../agents/registry/session_memory.ts";
+import { dropMention, isDue, listMentions, type Mention, readMentionBody } from "../../mentions/outbox.ts";
+import { agentAddress, paneAddress } from "../../mentions/recipient.ts";
+import type { PaneRef } from "../../panes/pane.ts";
+import type { Env } from "../../platform/env.ts";
+import { counted } from "../../platform/text.ts";
+import type { Reader, Transaction } from "../../store/table.ts";
+import { readCursor } from "../../threads/cursors.ts";
+import type { Message } from "../../threads/message.ts";
+import { eventCount, readMessages } from "../../threads/messages.ts";
+import type { Thread } from "../../threads/thread.ts";
 import { Briefing, PROVENANCE } from "./briefing.ts";
 import { threadsOf } from "./threads.ts";
 

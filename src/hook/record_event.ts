@@ -3,28 +3,22 @@ import { hasExited } from "../agents/registry/liveness.ts";
 import { applyReport, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
 import type { AgentEvent, Harness, HookEvent, Reply } from "../harnesses/harness.ts";
-import { workingDirectory } from "../platform/files.ts";
 import type { Transaction } from "../store/table.ts";
-import { dueMentions, type Hearer, takeNews, type Told } from "./news.ts";
-import { followQueue } from "./queued_prompt.ts";
-import type { Call, HookAgent } from "./hook_agent.ts";
-import { afterSubagentEvent, withSubagents } from "./subagents.ts";
-import { changeFor, memoryAfter } from "./transition.ts";
-
-/** A hook call with the program that made it. */
-export interface HarnessCall extends Call {
-  harness: Harness;
-  /** The value of `--agent`, which may name a program that only speaks a known one's dialect. */
-  kind: string;
-}
+import { dueMentions, type Hearer, takeNews, type Told } from "./briefing/news.ts";
+import type { HookCall } from "./call.ts";
+import { writePrimer } from "./briefing/primer.ts";
+import { followQueue } from "./state/queued_prompt.ts";
+import type { HookAgent } from "./attribution/hook_agent.ts";
+import { afterSubagentEvent, withSubagents } from "./state/subagents.ts";
+import { changeFor, memoryAfter } from "./state/transition.ts";
 
 /** Records an event, and takes whatever the agent should hear with it. Both commit together. */
 export async function recordEvent(
   tx: Transaction,
-  call: HarnessCall,
+  call: HookCall,
   hookAgent: HookAgent,
 ): Promise<Reply | undefined> {
-  const { event: { session, cwd }, env, policy } = call;
+  const { event: { session, cwd }, caller: { env }, policy } = call;
   const { id, agent, role, hookLocation, mistakenFor } = hookAgent;
   const before = agent?.memory ?? blankMemory();
   if (mistakenFor) {
@@ -76,7 +70,7 @@ export async function recordEvent(
   };
   const outcome = withSubagents({ agentEvent, subagents: call.event.subagents }, own, { agent, now: tx.now });
   if (outcome.change) {
-    const where = agentEvent.type === "end" ? {} : { cwd: cwd ?? workingDirectory(), ...placed(call, hookAgent) };
+    const where = agentEvent.type === "end" ? {} : { cwd: cwd ?? call.caller.cwd, ...placed(call, hookAgent) };
     await applyReport(
       tx,
       { id, agent: call.kind, session, ...where, ...outcome.change, memory: outcome.memory },
@@ -95,7 +89,7 @@ function subagentOf({ subagent, agentEvent, session }: HookEvent, { agent, role 
   return session && !subagent && agent?.memory && (isChild || isKnown(session)) ? { id: session } : undefined;
 }
 
-function placed({ hosting, env }: Call, { agent, hookLocation }: HookAgent): Partial<Report> {
+function placed({ hosting, caller: { env } }: HookCall, { agent, hookLocation }: HookAgent): Partial<Report> {
   if (hosting) return agent?.place && !hasExited(agent, env) ? {} : { pane: "", process: hosting.process };
   return hookLocation ? { place: hookLocation.place, process: hookLocation.process } : {};
 }
@@ -111,7 +105,7 @@ function inSession(memory: SessionMemory, old: string | null | undefined, sessio
 
 async function tell(tx: Transaction, agentEvent: AgentEvent, harness: Harness, hearer: Hearer): Promise<Told> {
   const { memory } = hearer;
-  if (wantsPrimer(agentEvent, harness, memory)) return await (await import("./primer.ts")).writePrimer(tx, hearer);
+  if (wantsPrimer(agentEvent, harness, memory)) return await writePrimer(tx, hearer);
   // What a subagent is told, the agent itself may never see.
   const listens = agentEvent.type === "prompt" || (agentEvent.type === "toolDone" && !memory.delegations);
   const goesOn = agentEvent.type === "stop" && agentEvent.canContinue;

@@ -1,12 +1,12 @@
-import type { Agent } from "../agents/registry/agent.ts";
-import { namedCaller } from "../agents/identity/identity.ts";
-import { hasExited } from "../agents/registry/liveness.ts";
-import { findAgent, listAgents } from "../agents/registry/records.ts";
-import type { Hosting } from "../agents/registry/session_memory.ts";
-import type { HostedSession } from "../harnesses/harness.ts";
-import { processRef } from "../platform/process/processes.ts";
-import type { Reader } from "../store/table.ts";
-import type { HarnessCall } from "./report.ts";
+import type { Agent } from "../../agents/registry/agent.ts";
+import { namedCaller } from "../../agents/identity/identity.ts";
+import { hasExited } from "../../agents/registry/liveness.ts";
+import { findAgent, listAgents } from "../../agents/registry/records.ts";
+import type { Hosting } from "../../agents/registry/session_memory.ts";
+import type { HostedSession } from "../../harnesses/harness.ts";
+import { processRef } from "../../platform/process/processes.ts";
+import type { Reader } from "../../store/table.ts";
+import type { HookCall } from "../call.ts";
 
 /**
  * A call from a background host, restated as the agent's whose session it runs. The host's variables are those of
@@ -14,10 +14,10 @@ import type { HarnessCall } from "./report.ts";
  */
 export async function adoptHosted(
   reader: Reader,
-  call: HarnessCall,
+  call: HookCall,
   { job, movedFrom, spare, pid, status }: HostedSession,
-): Promise<HarnessCall | undefined> {
-  const { env, event, harness } = call;
+): Promise<HookCall | undefined> {
+  const { caller: { env }, event, harness } = call;
   const agents = await listAgents(reader, call.policy);
   const known = agents.find(({ memory }) => memory?.hosting?.job === job);
   const moved = known ? undefined : agents.find(({ session }) => session === movedFrom);
@@ -29,10 +29,16 @@ export async function adoptHosted(
   if (starts) harness.backgroundHost?.exportVariables(env, variables);
   if (spare && !known && (starts || event.agentEvent.type === "end")) return undefined;
   const agentEvent = starts && moved ? { type: "moved" } as const : event.agentEvent;
-  return { ...call, id, hosting, env: { ...env, ...variables }, event: { ...event, agentEvent } };
+  return {
+    ...call,
+    id,
+    hosting,
+    caller: { ...call.caller, env: { ...env, ...variables } },
+    event: { ...event, agentEvent },
+  };
 }
 
-async function freeName(reader: Reader, { env, policy }: HarnessCall): Promise<string | undefined> {
+async function freeName(reader: Reader, { caller: { env }, policy }: HookCall): Promise<string | undefined> {
   const name = namedCaller(env)?.identity.name;
   const owner = name === undefined ? undefined : await findAgent(reader, name, policy);
   return !owner || owner.state === "ended" || hasExited(owner, env) ? name : undefined;

@@ -1,8 +1,8 @@
-import type { SessionMemory } from "../agents/registry/session_memory.ts";
-import type { Harness, HookEvent } from "../harnesses/harness.ts";
-import { currentPane } from "../panes/pane.ts";
-import type { Env } from "../platform/env.ts";
-import { ifInTime } from "../platform/timers.ts";
+import type { SessionMemory } from "../../agents/registry/session_memory.ts";
+import type { Harness, HookEvent } from "../../harnesses/harness.ts";
+import { currentPane } from "../../panes/pane.ts";
+import type { Env } from "../../platform/env.ts";
+import { ifInTime } from "../../platform/timers.ts";
 
 const LOOK_MS = 1000;
 
@@ -10,7 +10,7 @@ const LOOK_MS = 1000;
 export async function checkStop(event: HookEvent, harness: Harness, env: Env): Promise<HookEvent> {
   const pane = event.agentEvent.type === "stop" && harness.stopsBeforeQueue ? currentPane(env) : undefined;
   if (!pane) return event;
-  const { readPaneScreen } = await import("../panes/typing/pane_view.ts");
+  const { readPaneScreen } = await import("../../panes/typing/pane_view.ts");
   const seen = await ifInTime(readPaneScreen(pane, env, harness.readScreen), LOOK_MS);
   return seen?.reading.queued ? { ...event, agentEvent: { type: "busy" } } : event;
 }

@@ -1,28 +1,15 @@
-import type { Agent } from "../agents/registry/agent.ts";
-import { namedCaller, nameOfPane } from "../agents/identity/identity.ts";
-import { hasExited } from "../agents/registry/liveness.ts";
-import type { Policy } from "../agents/registry/policy.ts";
-import { agentInPane, findAgent, listAgents } from "../agents/registry/records.ts";
-import type { Hosting } from "../agents/registry/session_memory.ts";
-import type { HookEvent } from "../harnesses/harness.ts";
-import { currentPane, samePane } from "../panes/pane.ts";
-import type { Env } from "../platform/env.ts";
-import type { Reader } from "../store/table.ts";
+import type { Agent } from "../../agents/registry/agent.ts";
+import { namedCaller, nameOfPane } from "../../agents/identity/identity.ts";
+import { hasExited } from "../../agents/registry/liveness.ts";
+import { agentInPane, findAgent, listAgents } from "../../agents/registry/records.ts";
+import { currentPane, samePane } from "../../panes/pane.ts";
+import type { Env } from "../../platform/env.ts";
+import type { Reader } from "../../store/table.ts";
+import type { HookCall } from "../call.ts";
 import { judgeRole, knownRole, type SessionRole } from "./session_role.ts";
 import type { HookLocation } from "./location.ts";
 
 const SHORT_ID = 8;
-
-/** What a hook call knows before it reads the store. */
-export interface Call {
-  env: Env;
-  policy: Policy;
-  event: HookEvent;
-  /** The value of `--id`. */
-  id: string | undefined;
-  /** It comes from a background host, and `id` is the agent whose session that runs. */
-  hosting?: Hosting;
-}
 
 /** Whom a hook call speaks for. */
 export interface HookAgent {
@@ -41,10 +28,10 @@ export const NEEDS_LOCATION: unique symbol = Symbol("look closer");
 /** Finds the record that an event belongs to. Undefined if nothing names it. */
 export async function findHookAgent(
   reader: Reader,
-  call: Call,
+  call: HookCall,
   hookLocation: HookLocation | undefined,
 ): Promise<HookAgent | typeof NEEDS_LOCATION | undefined> {
-  const { env, event, policy } = call;
+  const { caller: { env }, event, policy } = call;
   const claimed = await claimedRecord(reader, call, hookLocation);
   if (!claimed) return undefined;
   const { id, agent } = claimed;
@@ -72,10 +59,10 @@ export async function findHookAgent(
 
 async function claimedRecord(
   reader: Reader,
-  call: Call,
+  call: HookCall,
   hookLocation: HookLocation | undefined,
 ): Promise<Pick<HookAgent, "id" | "agent"> | undefined> {
-  const { env, policy } = call;
+  const { caller: { env }, policy } = call;
   const inherited = currentPane(env);
   const name = call.id ?? namedCaller(env)?.identity.name;
   const named = name === undefined ? undefined : await findAgent(reader, name, policy);
@@ -93,7 +80,7 @@ async function claimedRecord(
 /** An agent with neither name nor pane keeps the id of its first session for as long as its program runs. */
 async function paneless(
   reader: Reader,
-  call: Call,
+  call: HookCall,
   hookLocation: HookLocation | undefined,
 ): Promise<Pick<HookAgent, "id" | "agent"> | undefined> {
   const { session } = call.event;
@@ -112,7 +99,7 @@ async function paneless(
 }
 
 /** The record that goes by its session's id. Ids made in the same minute may begin alike, so a clash takes the whole. */
-async function bySession(reader: Reader, { event, policy }: Call): Promise<HookAgent | undefined> {
+async function bySession(reader: Reader, { event, policy }: HookCall): Promise<HookAgent | undefined> {
   const { session } = event;
   if (!session) return undefined;
   const role = event.agentEvent.type === "child" && event.agentEvent.parent ? "guest" : "own";

@@ -1,5 +1,5 @@
-import { quoted, quotedName } from "../platform/quoting.ts";
-import { firstChars, printable } from "../platform/text.ts";
+import { quoted, quotedName } from "../../platform/quoting.ts";
+import { firstChars, printable } from "../../platform/text.ts";
 
 /** About how many characters one hook call may add to an agent's context. */
 export const BUDGET: number = 2000;

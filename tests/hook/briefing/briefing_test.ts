@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Briefing, BUDGET } from "../../src/hook/briefing.ts";
+import { Briefing, BUDGET } from "../../../src/hook/briefing/briefing.ts";
 
 const SEEDED = { seed: 11, numRuns: 300 };
 const piece = fc.constantFrom(

@@ -1,5 +1,5 @@
-import { type Agent, isInTurn } from "../agents/registry/agent.ts";
-import type { HookEvent } from "../harnesses/harness.ts";
+import { type Agent, isInTurn } from "../../agents/registry/agent.ts";
+import type { HookEvent } from "../../harnesses/harness.ts";
 
 /** What an event's session is to the record that its environment points to. */
 export type SessionRole =

@@ -1,10 +1,10 @@
-import type { SessionMemory } from "../agents/registry/session_memory.ts";
-import { type Env, setting } from "../platform/env.ts";
-import { hasCode } from "../platform/errors.ts";
-import type { Reader } from "../store/table.ts";
-import { findThread } from "../threads/catalog.ts";
-import { GLOBAL, type Thread } from "../threads/thread.ts";
-import { linkedThread } from "../threads/workspace_links.ts";
+import type { SessionMemory } from "../../agents/registry/session_memory.ts";
+import { type Env, setting } from "../../platform/env.ts";
+import { hasCode } from "../../platform/errors.ts";
+import type { Reader } from "../../store/table.ts";
+import { findThread } from "../../threads/catalog.ts";
+import { GLOBAL, type Thread } from "../../threads/thread.ts";
+import { linkedThread } from "../../threads/workspace_links.ts";
 
 /** The threads whose events an agent hears: its own, if it has one yet, and then `global`. */
 export async function threadsOf(

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { correctionFor } from "../../src/agents/registry/corrections.ts";
-import { withStore } from "../support/store.ts";
-import { inProcess } from "./rig.ts";
+import { correctionFor } from "../../../src/agents/registry/corrections.ts";
+import { withStore } from "../../support/store.ts";
+import { inProcess } from "../rig.ts";
 
 type Row = [state: string, payload: Record<string, unknown>];
 

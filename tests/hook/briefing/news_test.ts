@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
-import { BUDGET } from "../../src/hook/briefing.ts";
-import { enqueue } from "../../src/mentions/outbox.ts";
-import { agentAddress } from "../../src/mentions/recipient.ts";
-import type { Store } from "../../src/store/store.ts";
-import { requireThread } from "../../src/threads/catalog.ts";
-import { createThread } from "../../src/threads/lifecycle.ts";
-import { appendMessage } from "../../src/threads/messages.ts";
-import { withStore } from "../support/store.ts";
-import { inProcess } from "./rig.ts";
+import { BUDGET } from "../../../src/hook/briefing/briefing.ts";
+import { enqueue } from "../../../src/mentions/outbox.ts";
+import { agentAddress } from "../../../src/mentions/recipient.ts";
+import type { Store } from "../../../src/store/store.ts";
+import { requireThread } from "../../../src/threads/catalog.ts";
+import { createThread } from "../../../src/threads/lifecycle.ts";
+import { appendMessage } from "../../../src/threads/messages.ts";
+import { withStore } from "../../support/store.ts";
+import { inProcess } from "../rig.ts";
 
 function event(store: Store, body: string, { name = "bob", thread = "global" } = {}) {
   return store.transact(async (tx) =>

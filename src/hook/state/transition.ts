@@ -1,7 +1,7 @@
-import { type Agent, isInTurn, promptDigest, type Report } from "../agents/registry/agent.ts";
-import type { SessionMemory } from "../agents/registry/session_memory.ts";
-import type { AgentEvent } from "../harnesses/harness.ts";
-import { PROVENANCE } from "./briefing.ts";
+import { type Agent, isInTurn, promptDigest, type Report } from "../../agents/registry/agent.ts";
+import type { SessionMemory } from "../../agents/registry/session_memory.ts";
+import type { AgentEvent } from "../../harnesses/harness.ts";
+import { PROVENANCE } from "../briefing/briefing.ts";
 
 /** The part of a report that follows from a moment. */
 export type Transition = Pick<Report, "state" | "message" | "prompt">;

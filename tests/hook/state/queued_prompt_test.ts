@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import type { SessionMemory } from "../../src/agents/registry/session_memory.ts";
-import { CLAUDE } from "../../src/harnesses/claude/claude.ts";
-import { followQueue } from "../../src/hook/queued_prompt.ts";
+import type { SessionMemory } from "../../../src/agents/registry/session_memory.ts";
+import { CLAUDE } from "../../../src/harnesses/claude/claude.ts";
+import { followQueue } from "../../../src/hook/state/queued_prompt.ts";
 
 const NAMES: Record<string, string> = { ask: "UserPromptSubmit", pre: "PreToolUse", post: "PostToolUse", stop: "Stop" };
 
