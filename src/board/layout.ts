@@ -1,4 +1,4 @@
-import type { AgentRow } from "../agents/registry/overview.ts";
+import type { AgentRow } from "../agents/status/overview.ts";
 import { waitingFor } from "../leases/lease.ts";
 import { type Panel, shownAgents, shownAsks, shownHolds, shownMessages, type Size, type State } from "./state.ts";
 

@@ -1,6 +1,6 @@
 import { formatIdentity } from "../agents/identity/identity.ts";
-import type { AgentRow } from "../agents/registry/overview.ts";
-import { stateStyle } from "../agents/registry/state_style.ts";
+import type { AgentRow } from "../agents/status/overview.ts";
+import { stateStyle } from "../agents/status/state_style.ts";
 import { type Hold, waitingFor } from "../leases/lease.ts";
 import { describeElapsed, describeExpiry } from "../leases/wording.ts";
 import { DAY, formatAge, HOUR, MINUTE, SECOND } from "../platform/duration.ts";

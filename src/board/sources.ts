@@ -1,5 +1,6 @@
-import type { AgentDetail } from "../agents/registry/methods.ts";
-import { overview, placeOf, type Scope } from "../agents/registry/overview.ts";
+import type { AgentDetail } from "../agents/api/methods.ts";
+import { paneOf } from "../agents/registry/agent.ts";
+import { overview, type Scope } from "../agents/status/overview.ts";
 import { readLeases } from "../leases/lease_store.ts";
 import { peek } from "../panes/peek.ts";
 import type { Env } from "../platform/env.ts";
@@ -73,7 +74,7 @@ function readThreads(store: Store, id: string): Promise<Partial<Data>> {
 async function readPreview(state: State, env: Env): Promise<Partial<Data>> {
   const agent = state.previewing ? selectedAgent(state) : undefined;
   if (!agent) return { screen: undefined };
-  const place = placeOf(agent, env);
+  const place = paneOf(agent, env);
   const text = place ? await peek(place, { env, lines: 0 }).catch(describeError) : "it has no pane";
   return { screen: { agent: agent.id, text } };
 }

@@ -1,5 +1,5 @@
 import { formatIdentity } from "../agents/identity/identity.ts";
-import type { AgentRow } from "../agents/registry/overview.ts";
+import type { AgentRow } from "../agents/status/overview.ts";
 import { grants, type Hold, type Leases } from "../leases/lease.ts";
 import type { Message } from "../threads/message.ts";
 import type { Thread } from "../threads/thread.ts";

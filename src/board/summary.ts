@@ -1,4 +1,4 @@
-import { stateStyle } from "../agents/registry/state_style.ts";
+import { stateStyle } from "../agents/status/state_style.ts";
 import type { Style } from "../platform/style.ts";
 import { counted } from "../platform/text.ts";
 

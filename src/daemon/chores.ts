@@ -2,7 +2,7 @@ import { sweepPaneNames } from "../agents/identity/pane_names.ts";
 import { followDetected, refreshDetected } from "../agents/herdr_sync/sync.ts";
 import { sweepAgents } from "../agents/registry/records.ts";
 import type { Registry } from "../agents/registry/registry.ts";
-import { ScreenCheck } from "../agents/registry/screen_check.ts";
+import { ScreenCheck } from "../agents/screen_check/screen_check.ts";
 import { readHolds, sweepDeadHolds } from "../leases/lease_store.ts";
 import { RetryLoop } from "../mentions/retry_loop.ts";
 import { sweepReplyCounts } from "../mentions/pacing.ts";

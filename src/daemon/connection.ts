@@ -1,6 +1,6 @@
 import { subscribe } from "../agents/waits/events.ts";
-import { callMethod, isMethod } from "../agents/registry/methods.ts";
-import { subscribeParams } from "../agents/registry/params.ts";
+import { callMethod, isMethod } from "../agents/api/methods.ts";
+import { subscribeParams } from "../agents/api/params.ts";
 import type { Registry } from "../agents/registry/registry.ts";
 import { BusError } from "../platform/errors.ts";
 import { ifInTime } from "../platform/timers.ts";

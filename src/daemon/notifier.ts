@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/registry/agent.ts";
-import { hasExited } from "../agents/registry/liveness.ts";
+import { hasExited } from "../agents/status/liveness.ts";
 import { period } from "../agents/registry/policy.ts";
 import { listAgents } from "../agents/registry/records.ts";
 import type { Registry } from "../agents/registry/registry.ts";

@@ -1,5 +1,5 @@
 import type { Report } from "../agents/registry/agent.ts";
-import { hasExited } from "../agents/registry/liveness.ts";
+import { hasExited } from "../agents/status/liveness.ts";
 import { applyReport, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
 import type { AgentEvent, Harness, HookEvent, Reply } from "../harnesses/harness.ts";

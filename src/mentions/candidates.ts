@@ -1,8 +1,8 @@
 import type { Agent } from "../agents/registry/agent.ts";
 import { listPaneNames, type PaneName } from "../agents/identity/pane_names.ts";
 import { refreshDetected } from "../agents/herdr_sync/sync.ts";
-import { deathOf } from "../agents/registry/liveness.ts";
-import { placeOf } from "../agents/registry/overview.ts";
+import { deathOf } from "../agents/status/liveness.ts";
+import { paneOf } from "../agents/registry/agent.ts";
 import { readPolicy } from "../agents/registry/policy.ts";
 import { listAgents } from "../agents/registry/records.ts";
 import type { PaneInfo } from "../panes/multiplexer.ts";
@@ -30,14 +30,14 @@ export async function findCandidates(store: Store, env: Env, workspace: Workspac
   const [agents, aliases] = await store.read((reader) =>
     Promise.all([listAgents(reader, policy), listPaneNames(reader)])
   );
-  const places = [...agents.flatMap((agent) => placeOf(agent, env) ?? []), ...aliases.map((alias) => alias.place)];
+  const places = [...agents.flatMap((agent) => paneOf(agent, env) ?? []), ...aliases.map((alias) => alias.place)];
   const servers = [...places, ...(workspace ? [workspace] : [])];
   const seen = await snapshots(servers, env);
   const inWorkspace = (info: PaneInfo | undefined): boolean =>
     Boolean(workspace && info && serverKey(info.ref) === serverKey(workspace) && info.workspace === workspace.id) &&
     judgeWorkspace(workspace!, seen.server(workspace!)) !== "gone";
   const live = agents.filter((agent) => !deathOf(agent, agent.place && seen.pane(agent.place), env));
-  const registered = live.map((agent) => ofAgent(agent, placeOf(agent, env), aliases, seen));
+  const registered = live.map((agent) => ofAgent(agent, paneOf(agent, env), aliases, seen));
   const named = aliases
     .filter(({ place }) => !registered.some(({ recipient }) => recipient.place && samePane(recipient.place, place)))
     .filter((alias) => !deathOf({ ...alias, state: "unknown" }, seen.pane(alias.place), env))

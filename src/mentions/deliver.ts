@@ -1,8 +1,8 @@
 import { type Agent, positionOf } from "../agents/registry/agent.ts";
 import { findPaneName } from "../agents/identity/pane_names.ts";
-import { deathOf, hasExited } from "../agents/registry/liveness.ts";
+import { deathOf, hasExited } from "../agents/status/liveness.ts";
 import { leaveLastTurn } from "../agents/control/new_turn.ts";
-import { placeOf } from "../agents/registry/overview.ts";
+import { paneOf } from "../agents/registry/agent.ts";
 import { readPolicy } from "../agents/registry/policy.ts";
 import { agentInPane, applyReport, findAgent } from "../agents/registry/records.ts";
 import { senderOptions } from "../agents/control/sender.ts";
@@ -52,7 +52,7 @@ async function attempt(store: Store, env: Env, mention: Mention, onTaken: () => 
   const { recipient } = mention;
   const current = (): Promise<Agent | undefined> => store.read((reader) => currentAgent(reader, env, recipient));
   const agent = await current();
-  const place = agent ? placeOf(agent, env) : recipient.place;
+  const place = agent ? paneOf(agent, env) : recipient.place;
   if (!agent && recipient.agent) return { outcome: "queued", reason: "it is no longer registered" };
   const [stored, letter, occupied] = await store.read((reader) =>
     Promise.all([

@@ -1,6 +1,6 @@
 import { listPaneNames } from "../agents/identity/pane_names.ts";
 import type { Identity } from "../agents/identity/identity.ts";
-import { hasExited } from "../agents/registry/liveness.ts";
+import { hasExited } from "../agents/status/liveness.ts";
 import { readPolicy } from "../agents/registry/policy.ts";
 import { agentInPane, findAgent } from "../agents/registry/records.ts";
 import type { Env } from "../platform/env.ts";

@@ -1,4 +1,4 @@
-import { callMethod } from "../../src/agents/registry/methods.ts";
+import { callMethod } from "../../src/agents/api/methods.ts";
 import { applyReport } from "../../src/agents/registry/records.ts";
 import { openRegistry, type Registry } from "../../src/agents/registry/registry.ts";
 import type { Store } from "../../src/store/store.ts";

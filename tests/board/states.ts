@@ -1,4 +1,4 @@
-import type { AgentRow } from "../../src/agents/registry/overview.ts";
+import type { AgentRow } from "../../src/agents/status/overview.ts";
 import { decodeKeys, type Key } from "../../src/board/keys.ts";
 import { onChange } from "../../src/board/layout.ts";
 import { type Action, onKey } from "../../src/board/on_key.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { reportParams, subscribeParams, waitParams } from "../../src/agents/registry/params.ts";
+import { reportParams, subscribeParams, waitParams } from "../../src/agents/api/params.ts";
 import { parseRequest, wireError } from "../../src/client/protocol.ts";
 import { BusError } from "../../src/platform/errors.ts";
 

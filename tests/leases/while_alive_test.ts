@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { callMethod } from "../../src/agents/registry/methods.ts";
+import { callMethod } from "../../src/agents/api/methods.ts";
 import { applyReport } from "../../src/agents/registry/records.ts";
 import type { Registry } from "../../src/agents/registry/registry.ts";
 import { aliveConditionOf, hasEnded } from "../../src/leases/while_alive.ts";

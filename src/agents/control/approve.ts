@@ -4,9 +4,9 @@ import { refusalError } from "../../panes/typing/guards.ts";
 import { readPane } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { sleep } from "../../platform/timers.ts";
-import { stateAfterAnswer } from "../registry/corrections.ts";
-import type { AgentDetail } from "../registry/methods.ts";
-import type { RegistryApi } from "../registry/registry_api.ts";
+import { stateAfterAnswer } from "../screen_check/corrections.ts";
+import type { AgentDetail } from "../api/methods.ts";
+import type { RegistryApi } from "../api/registry_api.ts";
 import { typingTo } from "./send.ts";
 import type { Target } from "./target.ts";
 

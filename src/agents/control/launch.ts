@@ -8,7 +8,7 @@ import { statIfPresent } from "../../platform/files.ts";
 import { findProgram } from "../../platform/process/programs.ts";
 import { stateDir } from "../../store/state_dir.ts";
 import type { Agent } from "../registry/agent.ts";
-import { deathOf } from "../registry/liveness.ts";
+import { deathOf } from "../status/liveness.ts";
 import { applyReport, findAgent, removeAgent } from "../registry/records.ts";
 import type { Registry } from "../registry/registry.ts";
 

@@ -4,10 +4,10 @@ import { typeText } from "../../panes/typing/typing.ts";
 import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { shellQuote } from "../../platform/text.ts";
-import { type AgentDetail } from "../registry/methods.ts";
-import { placeOf } from "../registry/overview.ts";
+import { type AgentDetail } from "../api/methods.ts";
+import { paneOf } from "../registry/agent.ts";
 import { unknownAgent } from "../registry/records.ts";
-import type { RegistryApi } from "../registry/registry_api.ts";
+import type { RegistryApi } from "../api/registry_api.ts";
 import { requireTyped, typingTo } from "./send.ts";
 
 /** An agent to start again. */
@@ -36,7 +36,7 @@ export async function resume(api: RegistryApi, { id, pane: paneId, kind, force }
   if (!agent) throw unknownAgent(id);
   const cwd = agent.cwd?.startsWith("/") && statIfPresent(agent.cwd)?.isDirectory ? agent.cwd : null;
   const line = resumeLine({ ...agent, cwd }, kind || agent.agent || "claude");
-  const pane = paneId ? paneFromId(paneId, env) : placeOf(agent, env);
+  const pane = paneId ? paneFromId(paneId, env) : paneOf(agent, env);
   if (!pane) {
     throw new BusError("no_pane", `there is no pane to resume ${id} in`, { hint: "name one, like --pane %9" });
   }

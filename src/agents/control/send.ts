@@ -5,10 +5,10 @@ import { typeable, type TypeResult, typeText } from "../../panes/typing/typing.t
 import { SECOND } from "../../platform/duration.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
 import { markTurnStart } from "../herdr_sync/missed_turn.ts";
-import type { AgentDetail, Results } from "../registry/methods.ts";
+import type { AgentDetail, Results } from "../api/methods.ts";
 import { leaveLastTurn } from "./new_turn.ts";
 import { unknownAgent } from "../registry/records.ts";
-import type { RegistryApi } from "../registry/registry_api.ts";
+import type { RegistryApi } from "../api/registry_api.ts";
 import { senderOptions } from "./sender.ts";
 import { untilReady } from "./starting.ts";
 import type { Target } from "./target.ts";

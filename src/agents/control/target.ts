@@ -1,10 +1,10 @@
 import { paneFromId, type PaneRef, samePane } from "../../panes/pane.ts";
 import { BusError } from "../../platform/errors.ts";
-import { hasExited } from "../registry/liveness.ts";
-import { type AgentDetail } from "../registry/methods.ts";
-import { placeOf } from "../registry/overview.ts";
+import { hasExited } from "../status/liveness.ts";
+import { type AgentDetail } from "../api/methods.ts";
+import { paneOf } from "../registry/agent.ts";
 import { unknownAgent } from "../registry/records.ts";
-import { occupantsOf, type RegistryApi } from "../registry/registry_api.ts";
+import { occupantsOf, type RegistryApi } from "../api/registry_api.ts";
 
 /** The pane that a command is aimed at. */
 export interface Target {
@@ -21,7 +21,7 @@ export interface Target {
 export async function findTarget(api: RegistryApi, id: string): Promise<Target> {
   const { env } = api.registry;
   const [agent, raw] = [await api.find(id), paneFromId(id, env)];
-  const pane = agent && placeOf(agent, env);
+  const pane = agent && paneOf(agent, env);
   // An agent with no name of its own goes by its pane's id, but only on the server where it reported.
   if (pane && (!raw || samePane(pane, raw) || !env.TMUX)) return { id, pane, agent, raw: false };
   if (raw) {

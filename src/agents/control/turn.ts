@@ -6,8 +6,8 @@ import { BusError, hasCode } from "../../platform/errors.ts";
 import { stateDir } from "../../store/state_dir.ts";
 import { isInTurn, promptDigest } from "../registry/agent.ts";
 import { isMirrored } from "../herdr_sync/rules.ts";
-import type { AgentDetail, Results } from "../registry/methods.ts";
-import type { RegistryApi } from "../registry/registry_api.ts";
+import type { AgentDetail, Results } from "../api/methods.ts";
+import type { RegistryApi } from "../api/registry_api.ts";
 import { timedOut } from "../waits/wait.ts";
 
 // An agent starts on a queued prompt at once. One that rests this long took the text into the turn that was running.

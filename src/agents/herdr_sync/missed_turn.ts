@@ -7,8 +7,8 @@ import type { Env } from "../../platform/env.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
 import { isAtRest, isMirrored } from "./rules.ts";
-import type { AgentDetail } from "../registry/methods.ts";
-import type { RegistryApi } from "../registry/registry_api.ts";
+import type { AgentDetail } from "../api/methods.ts";
+import type { RegistryApi } from "../api/registry_api.ts";
 
 // herdr gets this long to notice a turn.
 const NOTICE_MS = 5 * SECOND;

@@ -5,7 +5,7 @@ import { BusError } from "../../platform/errors.ts";
 import { type ProcessRef, processRef } from "../../platform/process/processes.ts";
 import type { Store } from "../../store/store.ts";
 import { positionOf } from "../registry/agent.ts";
-import { hasExited } from "../registry/liveness.ts";
+import { hasExited } from "../status/liveness.ts";
 import { readPolicy } from "../registry/policy.ts";
 import { findAgent } from "../registry/records.ts";
 import type { Identity } from "./identity.ts";

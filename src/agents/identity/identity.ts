@@ -6,7 +6,7 @@ import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
 import { tryProcessInfo } from "../../platform/process/processes.ts";
 import { lastPathPart } from "../../platform/text.ts";
 import type { Store } from "../../store/store.ts";
-import { hasExited } from "../registry/liveness.ts";
+import { hasExited } from "../status/liveness.ts";
 import { ancestors, isProgram } from "./origin.ts";
 import { readPolicy } from "../registry/policy.ts";
 import { agentInPane, listAgents } from "../registry/records.ts";

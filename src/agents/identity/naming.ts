@@ -8,7 +8,7 @@ import type { Transaction } from "../../store/table.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
 import { dropPaneName, findPaneName, type PaneName, savePaneName } from "./pane_names.ts";
 import type { Identity } from "./identity.ts";
-import { deathOf, hasExited } from "../registry/liveness.ts";
+import { deathOf, hasExited } from "../status/liveness.ts";
 import { originIn } from "./origin.ts";
 import { readPolicy } from "../registry/policy.ts";
 import { agentInPane, applyReport, findAgent, removeAgent } from "../registry/records.ts";

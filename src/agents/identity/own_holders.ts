@@ -3,7 +3,7 @@ import type { Env } from "../../platform/env.ts";
 import type { Store } from "../../store/store.ts";
 import { findPaneName } from "./pane_names.ts";
 import { findCaller, type Identity, interactiveCaller, namedCaller } from "./identity.ts";
-import { hasExited } from "../registry/liveness.ts";
+import { hasExited } from "../status/liveness.ts";
 
 /** Each identity under which the caller's shell commands may have claimed. A hook and `guard` both judge by it. */
 export async function ownHolders(store: Store, env: Env, as?: string): Promise<Identity[]> {

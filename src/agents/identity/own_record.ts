@@ -2,8 +2,8 @@ import { currentPane, type PaneRef, samePane } from "../../panes/pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
 import { BusError } from "../../platform/errors.ts";
 import { namedCaller, nameOfPane } from "./identity.ts";
-import { placeOf } from "../registry/overview.ts";
-import { occupantsOf, type RegistryApi } from "../registry/registry_api.ts";
+import { paneOf } from "../registry/agent.ts";
+import { occupantsOf, type RegistryApi } from "../api/registry_api.ts";
 
 /** The id of the caller's record: its name, else that of the agent in its pane, else the pane's id. */
 export async function ownId(api: RegistryApi): Promise<string> {
@@ -26,7 +26,7 @@ export async function paneIfOwn(api: RegistryApi, id: string): Promise<PaneRef |
   if (occupant?.agent && occupant.id !== id) return undefined;
   const record = await api.find(id);
   if (!record) return here;
-  const known = placeOf(record, env);
+  const known = paneOf(record, env);
   if (!known) return occupant ? undefined : here;
   if (samePane(known, here)) return here;
   // A script that is started again in a new pane may take its name along, once the old pane is proved gone.

@@ -4,7 +4,7 @@ import { BusError } from "../../platform/errors.ts";
 import type { Caller } from "../../platform/process/caller.ts";
 import type { ProcessRef } from "../../platform/process/processes.ts";
 import type { Registry } from "../registry/registry.ts";
-import type { RegistryApi } from "../registry/registry_api.ts";
+import type { RegistryApi } from "../api/registry_api.ts";
 import { type AliveCondition, aliveConditionOf } from "./alive_condition.ts";
 import { findCaller, type Identity, namedCaller } from "./identity.ts";
 import { type NewPaneName, paneNameOf } from "./naming.ts";

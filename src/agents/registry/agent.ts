@@ -1,4 +1,5 @@
-import type { PaneRef } from "../../panes/pane.ts";
+import { paneFromId, type PaneRef } from "../../panes/pane.ts";
+import type { Env } from "../../platform/env.ts";
 import { MAX_BODY, withinLimit } from "../../platform/limits.ts";
 import type { ProcessRef } from "../../platform/process/processes.ts";
 import { collapse, firstChars } from "../../platform/text.ts";
@@ -66,6 +67,11 @@ export interface Report extends Partial<Record<typeof TEXT_FIELDS[number] | "sta
 /** The journal position of an agent's last report. */
 export function positionOf(agent: Agent): number {
   return agent.reached.at(-1)?.[1] ?? agent.registered;
+}
+
+/** An agent's pane. A bare id from a socket client is taken to be on the server that `env` is from. */
+export function paneOf(agent: Pick<Agent, "place" | "pane">, env: Env): PaneRef | undefined {
+  return agent.place ?? (agent.pane ? paneFromId(agent.pane, env) : undefined);
 }
 
 /** The short form of a prompt, by which a turn is known. */

@@ -4,7 +4,7 @@ import { type PaneStatus, type Snapshots, snapshots } from "../../panes/snapshot
 import type { Env } from "../../platform/env.ts";
 import { probeProcess } from "../../platform/process/processes.ts";
 import type { Agent } from "../registry/agent.ts";
-import { deathOf } from "../registry/liveness.ts";
+import { deathOf } from "../status/liveness.ts";
 
 const FRESH_MS = 400;
 const HANDOVER_MS = 1500;

@@ -1,7 +1,7 @@
 import { type AgentJson, agentJson } from "../registry/agent.ts";
 import type { FeedItem } from "./feed.ts";
 import { journalEnd } from "../registry/journal.ts";
-import type { Subscription } from "../registry/params.ts";
+import type { Subscription } from "../api/params.ts";
 import type { Registry } from "../registry/registry.ts";
 
 /** A line of `watch` or `subscribe`. */

@@ -1,5 +1,5 @@
 import { STATES } from "../../agents/registry/agent.ts";
-import type { Results } from "../../agents/registry/methods.ts";
+import type { Results } from "../../agents/api/methods.ts";
 import { readPolicy } from "../../agents/registry/policy.ts";
 import { listAgents } from "../../agents/registry/records.ts";
 import { socketAddress } from "../../client/address.ts";

@@ -1,4 +1,4 @@
-import type { Results } from "../../agents/registry/methods.ts";
+import type { Results } from "../../agents/api/methods.ts";
 import type { Address } from "../../client/address.ts";
 import { untilStarted } from "../../client/autostart.ts";
 import { Client } from "../../client/client.ts";

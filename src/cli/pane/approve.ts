@@ -6,7 +6,7 @@ import { peek } from "../../panes/peek.ts";
 import { BusError, describeError, hasCode } from "../../platform/errors.ts";
 import { printable } from "../../platform/text.ts";
 import { sleep } from "../../platform/timers.ts";
-import { openRegistryClient } from "../bus/access.ts";
+import { openRegistryClient } from "../agent/access.ts";
 import type { Cli } from "../cli.ts";
 import { defineCommand } from "../definition.ts";
 import { integerFlag, listFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";

@@ -1,7 +1,7 @@
 import { findTarget } from "../../agents/control/target.ts";
 import { peek } from "../../panes/peek.ts";
 import { printable } from "../../platform/text.ts";
-import { openRegistryClient } from "../bus/access.ts";
+import { openRegistryClient } from "../agent/access.ts";
 import { defineCommand } from "../definition.ts";
 import { integerFlag, switchFlag, withDefault } from "../flags.ts";
 import { TARGET_FLAG } from "./target_flag.ts";

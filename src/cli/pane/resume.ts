@@ -1,7 +1,7 @@
 import { resume } from "../../agents/control/resume.ts";
 import { HARNESS_KINDS } from "../../harnesses/harnesses.ts";
 import { oneLine } from "../../platform/text.ts";
-import { openRegistryClient } from "../bus/access.ts";
+import { openRegistryClient } from "../agent/access.ts";
 import { defineCommand } from "../definition.ts";
 import { required, switchFlag, textFlag } from "../flags.ts";
 

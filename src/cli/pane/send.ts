@@ -3,7 +3,7 @@ import { findTarget } from "../../agents/control/target.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_LINE } from "../../platform/limits.ts";
 import { isTerminal } from "../../platform/stdio.ts";
-import { openRegistryClient, printEnvelope } from "../bus/access.ts";
+import { openRegistryClient, printEnvelope } from "../agent/access.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, listFlag, secondsFlag, switchFlag, withDefault } from "../flags.ts";
 import { readText, TEXT_WORDS } from "../text_input.ts";

@@ -1,7 +1,7 @@
 import { launch } from "../../agents/control/launch.ts";
 import { openRegistry } from "../../agents/registry/registry.ts";
 import { absolutePath } from "../../platform/files.ts";
-import { printEnvelope } from "../bus/access.ts";
+import { printEnvelope } from "../agent/access.ts";
 import { startDaemon } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, required, textFlag } from "../flags.ts";

@@ -3,7 +3,7 @@ import { waitForOutput } from "../../panes/wait_for_output.ts";
 import { formatDuration } from "../../platform/duration.ts";
 import { parsePattern } from "../../platform/pattern.ts";
 import { after } from "../../platform/timers.ts";
-import { openRegistryClient } from "../bus/access.ts";
+import { openRegistryClient } from "../agent/access.ts";
 import type { Cli } from "../cli.ts";
 
 /** What `wait --match` looks for. */

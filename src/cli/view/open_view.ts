@@ -1,4 +1,5 @@
-import { placeOf, type Scope } from "../../agents/registry/overview.ts";
+import { paneOf } from "../../agents/registry/agent.ts";
+import { type Scope } from "../../agents/status/overview.ts";
 import { type Perform, showView } from "../../board/driver.ts";
 import type { State } from "../../board/state.ts";
 import type { RegistryClient } from "../../client/registry_client.ts";
@@ -6,7 +7,7 @@ import { multiplexerFor } from "../../panes/multiplexers.ts";
 import { requirePane } from "../../panes/snapshots.ts";
 import { BusError } from "../../platform/errors.ts";
 import { isTerminal } from "../../platform/stdio.ts";
-import { openRegistryClient } from "../bus/access.ts";
+import { openRegistryClient } from "../agent/access.ts";
 import type { Cli } from "../cli.ts";
 import { startDaemon } from "../daemon_access.ts";
 
@@ -46,7 +47,7 @@ export async function openView(cli: Cli, state: State, scope: Scope, perform: Pe
 /** Shows an agent's pane to the person. */
 export async function jumpTo(cli: Cli, state: State, id: string): Promise<void> {
   const agent = state.agents?.find((each) => each.id === id);
-  const place = agent && placeOf(agent, cli.env);
+  const place = agent && paneOf(agent, cli.env);
   if (!place) throw new BusError("no_pane", `${id} has no pane`);
   await multiplexerFor(place, cli.env).focus((await requirePane(place, cli.env)).ref.id);
 }

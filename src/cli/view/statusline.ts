@@ -1,7 +1,7 @@
-import { overview } from "../../agents/registry/overview.ts";
+import { overview } from "../../agents/status/overview.ts";
 import { summarize } from "../../board/summary.ts";
 import { openAsks } from "../../threads/asks.ts";
-import { openRegistryClient } from "../bus/access.ts";
+import { openRegistryClient } from "../agent/access.ts";
 import { defineCommand } from "../definition.ts";
 import { SCOPE_FLAGS } from "./scope.ts";
 

@@ -1,6 +1,6 @@
 import type { Agent } from "../../agents/registry/agent.ts";
 import { namedCaller, nameOfPane } from "../../agents/identity/identity.ts";
-import { hasExited } from "../../agents/registry/liveness.ts";
+import { hasExited } from "../../agents/status/liveness.ts";
 import { agentInPane, findAgent, listAgents } from "../../agents/registry/records.ts";
 import { currentPane, samePane } from "../../panes/pane.ts";
 import type { Env } from "../../platform/env.ts";

@@ -1,6 +1,6 @@
 import type { Agent } from "../../agents/registry/agent.ts";
 import { namedCaller } from "../../agents/identity/identity.ts";
-import { hasExited } from "../../agents/registry/liveness.ts";
+import { hasExited } from "../../agents/status/liveness.ts";
 import { findAgent, listAgents } from "../../agents/registry/records.ts";
 import type { Hosting } from "../../agents/registry/session_memory.ts";
 import type { HostedSession } from "../../harnesses/harness.ts";

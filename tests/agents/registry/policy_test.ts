@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { callMethod } from "../../../src/agents/registry/methods.ts";
+import { callMethod } from "../../../src/agents/api/methods.ts";
 import { readPolicy } from "../../../src/agents/registry/policy.ts";
 import { sweepAgents } from "../../../src/agents/registry/records.ts";
 import type { Registry } from "../../../src/agents/registry/registry.ts";

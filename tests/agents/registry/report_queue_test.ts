@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { journalEnd } from "../../../src/agents/registry/journal.ts";
-import { callMethod } from "../../../src/agents/registry/methods.ts";
+import { callMethod } from "../../../src/agents/api/methods.ts";
 import { registryTest, report } from "../rig.ts";
 
 const place = (socket: string, id: string) => ({ host: "h", mux: "tmux", socket, instance: "1", id });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { type RegistryEvent, subscribe } from "../../../src/agents/waits/events.ts";
 import { JOURNAL_LENGTH } from "../../../src/agents/registry/journal.ts";
-import { callMethod } from "../../../src/agents/registry/methods.ts";
-import type { Subscription } from "../../../src/agents/registry/params.ts";
+import { callMethod } from "../../../src/agents/api/methods.ts";
+import type { Subscription } from "../../../src/agents/api/params.ts";
 import type { Registry } from "../../../src/agents/registry/registry.ts";
 import { until } from "../../support/until.ts";
 import { makeNoise, registryTest, report, suspendable } from "../rig.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { JOURNAL_LENGTH } from "../../../src/agents/registry/journal.ts";
-import { callMethod, type Results } from "../../../src/agents/registry/methods.ts";
+import { callMethod, type Results } from "../../../src/agents/api/methods.ts";
 import { openRegistry } from "../../../src/agents/registry/registry.ts";
 import { beginWait, makeNoise, registryTest, report, suspendable } from "../rig.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { correctionFor } from "../../../src/agents/registry/corrections.ts";
+import { correctionFor } from "../../../src/agents/screen_check/corrections.ts";
 import { withStore } from "../../support/store.ts";
 import { inProcess } from "../rig.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type Agent, mergeReport } from "../../../src/agents/registry/agent.ts";
-import { correctionFor, mayBeUntold, stateAfterAnswer } from "../../../src/agents/registry/corrections.ts";
+import { correctionFor, mayBeUntold, stateAfterAnswer } from "../../../src/agents/screen_check/corrections.ts";
 import { blankMemory } from "../../../src/agents/registry/session_memory.ts";
 import type { ScreenReading } from "../../../src/harnesses/screen.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { applyReport, listAgents, removeAgent } from "../../../src/agents/registry/records.ts";
 import { openRegistry } from "../../../src/agents/registry/registry.ts";
-import { ScreenCheck } from "../../../src/agents/registry/screen_check.ts";
+import { ScreenCheck } from "../../../src/agents/screen_check/screen_check.ts";
 import { blankMemory } from "../../../src/agents/registry/session_memory.ts";
 import { onTmux } from "../../panes/rig.ts";
 import { until } from "../../support/e2e.ts";

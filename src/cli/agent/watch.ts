@@ -1,5 +1,5 @@
 import { subscribe } from "../../agents/waits/events.ts";
-import type { Subscription } from "../../agents/registry/params.ts";
+import type { Subscription } from "../../agents/api/params.ts";
 import type { RegistryClient } from "../../client/registry_client.ts";
 import { interruption } from "../../platform/process/signals.ts";
 import { sleep } from "../../platform/timers.ts";

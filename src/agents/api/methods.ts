@@ -1,11 +1,11 @@
 import { VERSION } from "../../platform/version.ts";
 import type { Reader } from "../../store/table.ts";
-import { type Agent, type AgentJson, agentJson, positionOf } from "./agent.ts";
+import { type Agent, type AgentJson, agentJson, positionOf } from "../registry/agent.ts";
 import { lookupParams, reportParams, waitParams } from "./params.ts";
-import type { Policy } from "./policy.ts";
-import { applyReport, findAgent, listAgents, removeAgent, unknownAgent } from "./records.ts";
-import type { Registry } from "./registry.ts";
-import type { SessionMemory } from "./session_memory.ts";
+import type { Policy } from "../registry/policy.ts";
+import { applyReport, findAgent, listAgents, removeAgent, unknownAgent } from "../registry/records.ts";
+import type { Registry } from "../registry/registry.ts";
+import type { SessionMemory } from "../registry/session_memory.ts";
 import { waitForState } from "../waits/wait.ts";
 
 /** An agent as a caller that asked for `detail` gets it. */

@@ -10,9 +10,9 @@ import type { Harness } from "../../harnesses/harness.ts";
 import { findHarness } from "../../harnesses/harnesses.ts";
 import type { ScreenReading } from "../../harnesses/screen.ts";
 import { SECOND } from "../../platform/duration.ts";
-import { type Agent, isInTurn } from "./agent.ts";
-import type { SessionMemory } from "./session_memory.ts";
-import { endingAfter, isAtWork, onlyWaits, outstanding, type Subagent, waitingFor } from "./subagents.ts";
+import { type Agent, isInTurn } from "../registry/agent.ts";
+import type { SessionMemory } from "../registry/session_memory.ts";
+import { endingAfter, isAtWork, onlyWaits, outstanding, type Subagent, waitingFor } from "../registry/subagents.ts";
 
 const AT_START = "awaiting an answer before it starts";
 // A dialog at start may come after the input box has been drawn.

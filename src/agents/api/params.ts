@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_NAME } from "../../platform/limits.ts";
-import type { Report } from "./agent.ts";
+import type { Report } from "../registry/agent.ts";
 import type { WaitRequest } from "../waits/wait_rules.ts";
 
 /** Which events a subscriber wants. */

@@ -1,6 +1,6 @@
 import type { AgentJson } from "../../agents/registry/agent.ts";
-import { type AgentRow, overview } from "../../agents/registry/overview.ts";
-import { stateStyle } from "../../agents/registry/state_style.ts";
+import { type AgentRow, overview } from "../../agents/status/overview.ts";
+import { stateStyle } from "../../agents/status/state_style.ts";
 import { currentPane } from "../../panes/pane.ts";
 import { requirePane } from "../../panes/snapshots.ts";
 import { formatAge, SECOND } from "../../platform/duration.ts";

@@ -2,12 +2,12 @@ import type { ScreenReading } from "../../harnesses/screen.ts";
 import { readPane } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { hostName } from "../../platform/host.ts";
-import { type Agent, positionOf } from "./agent.ts";
+import { type Agent, positionOf } from "../registry/agent.ts";
 import { correctionFor, mayBeUntold } from "./corrections.ts";
-import { journalEnd } from "./journal.ts";
-import { hasExited } from "./liveness.ts";
-import { applyReport, findAgent, listAgents } from "./records.ts";
-import type { Registry } from "./registry.ts";
+import { journalEnd } from "../registry/journal.ts";
+import { hasExited } from "../status/liveness.ts";
+import { applyReport, findAgent, listAgents } from "../registry/records.ts";
+import type { Registry } from "../registry/registry.ts";
 
 export { correctionFor };
 

@@ -1,7 +1,7 @@
-import { HARNESS_KINDS } from "../../harnesses/harnesses.ts";
-import { defineCommand } from "../definition.ts";
-import { textFlag } from "../flags.ts";
-import { runHook } from "../run_hook.ts";
+import { HARNESS_KINDS } from "../harnesses/harnesses.ts";
+import { defineCommand } from "./definition.ts";
+import { textFlag } from "./flags.ts";
+import { runHook } from "./run_hook.ts";
 
 // main.ts takes a shorter way to the same function. This is for the help, the completions and the reference.
 export default defineCommand({

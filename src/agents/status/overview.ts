@@ -1,12 +1,11 @@
 import type { PaneInfo } from "../../panes/multiplexer.ts";
-import { paneFromId, type PaneRef } from "../../panes/pane.ts";
 import { isShell } from "../../panes/shell.ts";
 import { type PaneStatus, quickSnapshots } from "../../panes/snapshots.ts";
 import { MINUTE, SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
-import { isInTurn } from "./agent.ts";
+import { isInTurn, paneOf } from "../registry/agent.ts";
 import { hasExited } from "./liveness.ts";
-import type { AgentDetail } from "./methods.ts";
+import type { AgentDetail } from "../api/methods.ts";
 
 const ORDER = ["blocked", "stale", "gone", "working", "done", "ended", "idle"];
 const SILENT_MS = MINUTE;
@@ -24,11 +23,6 @@ export interface Scope {
   session?: string;
 }
 
-/** An agent's pane. A bare id from a socket client is taken to be on the caller's own server. */
-export function placeOf(agent: Pick<AgentDetail, "place" | "pane">, env: Env): PaneRef | undefined {
-  return agent.place ?? (agent.pane ? paneFromId(agent.pane, env) : undefined);
-}
-
 /** The state to show for an agent. A shell in its pane alone proves nothing: it may be a tool call or a wrapper. */
 function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now: number, exited = false): string {
   if (pane?.status === "gone") return "gone";
@@ -41,9 +35,9 @@ function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now: numbe
 /** The agents in scope, checked against their panes: those that need a person first, then the newest. */
 export async function overview(agents: AgentDetail[], scope: Scope, env: Env, now: number): Promise<AgentRow[]> {
   const chosen = agents.filter(({ id }) => id.startsWith(scope.prefix ?? ""));
-  const seen = await quickSnapshots(chosen.flatMap((agent) => placeOf(agent, env) ?? []), env);
+  const seen = await quickSnapshots(chosen.flatMap((agent) => paneOf(agent, env) ?? []), env);
   const agentRows = chosen.flatMap((agent): AgentRow[] => {
-    const place = placeOf(agent, env);
+    const place = paneOf(agent, env);
     const pane = place && seen.pane(place);
     const info = pane?.status === "present" ? pane.info : undefined;
     if (scope.session !== undefined && info?.session !== scope.session) return [];

@@ -3,7 +3,7 @@ import { Client } from "../../client/client.ts";
 import { BusError } from "../../platform/errors.ts";
 import { addressOf } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";
-import { printEnvelope } from "./access.ts";
+import { printEnvelope } from "../agent/access.ts";
 
 const ANSWER_MS = 5000;
 
