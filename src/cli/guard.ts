@@ -8,7 +8,7 @@ import { expandHome } from "../platform/home.ts";
 import { write } from "../platform/stdio.ts";
 import { defineCommand } from "./definition.ts";
 import { AS_FLAG, JSON_FLAG, switchFlag } from "./flags.ts";
-import { holdJson } from "./thread/json.ts";
+import { holdJson } from "../ops/leases/json.ts";
 
 export default defineCommand({
   brief: "Fail if another agent has claimed any of these files",

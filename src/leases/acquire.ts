@@ -24,6 +24,8 @@ export interface AcquireOptions {
   env: Env;
   /** How long to queue; 0 refuses at once. */
   waitMs: number;
+  /** The process that waits, whose death frees its queue entry at once. */
+  pid?: number;
   signal?: AbortSignal;
   /** Called once, when the claim has its place in the queue. */
   onQueued?: (refused: Refused) => void;
@@ -35,7 +37,9 @@ export type Attempt = { granted: true; holds: Hold[] } | Refused & { place?: Que
 /** Takes the claim's resources, queueing for them if allowed. Throws `held`, `wait_expired` or the abort's reason. */
 export async function acquire(store: Store, claim: Claim, options: AcquireOptions): Promise<Hold[]> {
   withinLimit("--why", claim.why, MAX_BODY);
-  const first = await attemptClaim(store, claim, { env: options.env, queue: options.waitMs > 0 });
+  const { env, pid, signal } = options;
+  signal?.throwIfAborted();
+  const first = await attemptClaim(store, claim, { env, pid, queue: options.waitMs > 0 });
   if (first.granted) return first.holds;
   if (!first.place) throw claimError(first, 0, store.now());
   const listener = store.listen("leases");
@@ -55,7 +59,7 @@ export async function acquire(store: Store, claim: Claim, options: AcquireOption
 export function attemptClaim(
   store: Store,
   claim: Claim,
-  { env, queue, place: old }: { env: Env; queue: boolean; place?: QueueEntry },
+  { env, pid, queue, place: old }: { env: Env; pid?: number; queue: boolean; place?: QueueEntry },
 ): Promise<Attempt> {
   return store.transact(async (tx): Promise<Attempt> => {
     const decision = decideClaim(await sweepLeases(tx, env), claim, old?.ticket);
@@ -67,7 +71,7 @@ export function attemptClaim(
     // A thread that cannot be written to should be refused now, not after the wait.
     if (!old) await threadToWrite(tx, claim.destination);
     const { holder, resources, slots, wraps, inside } = claim;
-    const arrival = old ?? { ticket: tx.next("ticket"), since: tx.now, waiter: processRef(Deno.pid, env) };
+    const arrival = old ?? { ticket: tx.next("ticket"), since: tx.now, waiter: pid ? processRef(pid, env) : undefined };
     // A waiter whose place lapsed while it was suspended gets it back: it still arrived when it did.
     const place = { ...arrival, holder, resources, slots, wraps, inside, expiresAt: tx.now + QUEUE_ENTRY_TTL_MS };
     saveQueueEntry(tx, place, { quiet: old !== undefined });

@@ -1,21 +1,28 @@
-import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
+import type { PathBase } from "../platform/process/caller.ts";
 import { canonicalPathResource, isPathResource, PATH_PREFIX } from "./paths/name.ts";
 import { fileSetsOverlap, filesOfClaim } from "./paths/file_set.ts";
 
+/** The most resources of one claim or release. */
+export const MAX_RESOURCES: number = 32;
+
 /** The name under which a resource is claimed. That of a `path:` is absolute, with its links followed. */
-export function parseResource(text: string, env: Env): string {
+export function parseResource(text: string, caller: PathBase): string {
   const name = withinLimit("the resource's name", text.trim(), MAX_NAME);
   if (!name) throw new BusError("no_resource", "the resource's name is empty", { hint: "name one, like browser" });
   if (!name.startsWith(PATH_PREFIX)) return name;
-  const canonical = canonicalPathResource(name.slice(PATH_PREFIX.length).trimStart(), env.HOME);
+  const canonical = canonicalPathResource(name.slice(PATH_PREFIX.length).trimStart(), caller);
   return withinLimit("the claim's absolute path", canonical, MAX_NAME);
 }
 
 /** The resources of one claim, each once. */
-export function parseResources(texts: string[], env: Env): string[] {
-  return [...new Set(texts.map((text) => parseResource(text, env)))];
+export function parseResources(texts: string[], caller: PathBase): string[] {
+  if (texts.length === 0) throw new BusError("no_resource", "no resource is named", { hint: "name one, like browser" });
+  if (texts.length > MAX_RESOURCES) {
+    throw new BusError("too_large", `${texts.length} resources are named, and the limit is ${MAX_RESOURCES}`);
+  }
+  return [...new Set(texts.map((text) => parseResource(text, caller)))];
 }
 
 /** Whether a hold on one resource excludes a hold on the other. For two file claims, it looks at the disk. */
@@ -26,7 +33,7 @@ export function overlaps(a: string, b: string): boolean {
 /** What a stored resource would be called if it were claimed now. */
 export function currentName(resource: string): string {
   try {
-    return parseResource(resource, {});
+    return parseResource(resource, { env: {}, cwd: undefined });
   } catch {
     return resource;
   }

@@ -32,8 +32,8 @@ export interface WithOptions extends AcquireOptions {
  * `renew`, throws `lease_lost` instead if the lease did not last.
  */
 export async function withLease(store: Store, claim: Claim, options: WithOptions): Promise<number> {
-  const { env, signal } = options;
-  const run = { id: crypto.randomUUID(), wrapper: processRef(Deno.pid, env), renews: options.renew };
+  const { env, pid, signal } = options;
+  const run = { id: crypto.randomUUID(), wrapper: pid ? processRef(pid, env) : undefined, renews: options.renew };
   const holds = await acquire(store, { ...claim, wraps: true, run }, options);
   const keeper = new LeaseKeeper(store, env, holds.filter((hold) => hold.run?.id === run.id));
   const stopListening = onSignals(options.renew ? ["SIGCONT"] : [], () => keeper.forfeitOverdue());

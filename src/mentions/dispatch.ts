@@ -1,74 +1,11 @@
-import type { Identity } from "../agents/identity/identity.ts";
-import { currentPane } from "../panes/pane.ts";
-import type { WorkspaceRef } from "../panes/workspace.ts";
-import { formatDuration } from "../platform/duration.ts";
-import { type Env, firstSet } from "../platform/env.ts";
-import { byteLength } from "../platform/limits.ts";
+import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";
-import type { Transaction } from "../store/table.ts";
-import { findCandidates } from "./candidates.ts";
 import { BEING_TYPED, deliver, type Delivery } from "./deliver.ts";
-import { dueBefore, enqueue, type Mention, type MentionBody } from "./outbox.ts";
-import { pace } from "./pacing.ts";
+import { dueBefore, type Mention } from "./outbox.ts";
 import type { Recipient } from "./recipient.ts";
-import { isSender, type Resolution, resolveMentions } from "./resolve.ts";
-
-// One commit holds a mention and an exchange for each, and the message lists their addresses beside its body.
-const MAX_RECIPIENTS = 200;
-const MAX_ADDRESS_BYTES = 24 * 1024;
-const SET_BY_AGENTS = ["CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "OPENCODE"];
-
-/** Whom a message will go to. */
-export interface Plan extends Resolution {
-  /** The sender's address if it is an agent. A person is never slowed. */
-  agentAddress?: string;
-  /** Whatever else the poster should know. */
-  warnings: string[];
-}
 
 /** What became of one recipient's mention, as its poster is told. */
 export type Outcome = Delivery & { recipient: Recipient };
-
-/** Finds whom the names in a message reach. `workspace` is that of the thread it goes to. */
-export async function planMentions(
-  store: Store,
-  env: Env,
-  { names, by, workspace }: { names: string[]; by: Identity; workspace: WorkspaceRef | undefined },
-): Promise<Plan> {
-  const { candidates, unasked } = await findCandidates(store, env, workspace);
-  const sender = { name: by.name, place: currentPane(env) };
-  const resolution = resolveMentions(names, candidates, sender, workspace !== undefined);
-  const own =
-    candidates.find((candidate) => candidate.names.includes(by.name.toLowerCase()) && isSender(candidate, sender)) ??
-      candidates.find((candidate) => isSender(candidate, sender));
-  const isAgent = own && (!own.recipient.fromShell || firstSet(env, ...SET_BY_AGENTS));
-  const agentAddress = isAgent ? own.recipient.address : undefined;
-  const dropped = resolution.recipients.splice(howManyFit(resolution.recipients, agentAddress));
-  const tooMany = dropped.length > 0
-    ? [`could not tell ${dropped.length} more: one message reaches ${resolution.recipients.length}`]
-    : [];
-  return { ...resolution, agentAddress, warnings: [...unasked, ...tooMany] };
-}
-
-function howManyFit(recipients: Recipient[], sender: string | undefined): number {
-  let bytes = 0;
-  return recipients.slice(0, MAX_RECIPIENTS)
-    .filter(({ address }) => (bytes += byteLength(JSON.stringify([address, sender]))) <= MAX_ADDRESS_BYTES).length;
-}
-
-/** Files the mentions of a plan, in the transaction of their message. */
-export async function fileMentions(tx: Transaction, plan: Plan, letter: MentionBody): Promise<Mention[]> {
-  const mentions: Mention[] = [];
-  for (const recipient of plan.recipients) {
-    const dueAt = plan.agentAddress ? await pace(tx, plan.agentAddress, recipient.address) : tx.now;
-    const reason = dueAt > tx.now
-      ? `slowed by ${formatDuration(dueAt - tx.now)}, since you two keep answering each other; stop if this is a loop`
-      : undefined;
-    mentions.push({ seq: letter.seq, recipient, postedAt: tx.now, dueAt, reason });
-  }
-  enqueue(tx, letter, mentions);
-  return mentions;
-}
 
 /** Makes the first attempt at each mention of a message. Never throws. */
 export function dispatch(store: Store, env: Env, mentions: Mention[]): Promise<Outcome[]> {

@@ -12,11 +12,11 @@ export interface Parking {
   /** Where an answer that comes too late will be found. */
   later: string;
   /** Hands the answer over. Only once this has returned is the mention that carries it withdrawn. */
-  onAnswer(message: Message): void;
+  onAnswer?(message: Message): void;
 }
 
 /** Waits for the answer to an ask. If it throws `timeout` or the abort's reason, the ask stays open. */
-export async function awaitAnswer(store: Store, seq: number, parking: Parking): Promise<void> {
+export async function awaitAnswer(store: Store, seq: number, parking: Parking): Promise<Message> {
   const { waitMs, signal, later, onAnswer } = parking;
   const answer = await listenForAnswer(store, seq, waitMs, signal) ?? await unpark(store, seq);
   if (!answer) {
@@ -26,10 +26,11 @@ export async function awaitAnswer(store: Store, seq: number, parking: Parking): 
       details: { seq },
     });
   }
-  onAnswer(answer.message);
+  onAnswer?.(answer.message);
   await store.transact(async (tx) => {
     for (const mention of answer.mentions) await dropMention(tx, mention);
   }).catch(() => {});
+  return answer.message;
 }
 
 async function listenForAnswer(

@@ -16,16 +16,17 @@ export interface Start {
   placeIn(reader: Reader, thread: Thread): Cursor | Promise<Cursor>;
 }
 
-/** Yields the selected messages after the bookmarks as they are written, none missed and none twice, for ever. */
+/** Yields the selected messages after the bookmarks as they are written, none missed and none twice. */
 export async function* followThreads(
   store: Store,
   selection: Selection,
   { bookmarks, since, placeIn }: Start,
+  signal?: AbortSignal,
 ): AsyncGenerator<Unread> {
   const listener = store.listen("threads");
   const cursors = new Map(bookmarks.map(({ thread, cursor }) => [thread.generation, cursor]));
   try {
-    while (true) {
+    while (!signal?.aborted) {
       const unread = await store.read(async (reader) => {
         const { threads } = await selectThreads(reader, selection, since);
         const marks = await Promise.all(
@@ -40,7 +41,7 @@ export async function* followThreads(
       });
       for (const { thread, cursor } of unread?.bookmarks ?? []) cursors.set(thread.generation, cursor);
       if (unread?.messages.length) yield unread;
-      if (!unread?.more) await listener.next();
+      if (!unread?.more) await listener.next(Infinity, signal);
     }
   } finally {
     listener.close();

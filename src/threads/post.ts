@@ -1,8 +1,10 @@
 import { paneNameOf, showName, sign } from "../agents/identity/naming.ts";
-import type { Outcome, Plan } from "../mentions/dispatch.ts";
+import type { Mention } from "../mentions/outbox.ts";
 import { mentionedNames } from "../mentions/parse.ts";
+import { fileMentions, type Plan, planMentions } from "../mentions/plan.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, describeError } from "../platform/errors.ts";
+import type { Caller } from "../platform/process/caller.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
 import { type Destination, threadToRead, threadToWrite } from "./destination.ts";
@@ -14,41 +16,45 @@ export interface Posted {
   message: Message;
   /** Whom it mentions. Absent if it mentions nobody. */
   plan?: Plan;
-  /** Makes the first attempt to deliver the mentions. Never throws. */
-  deliver(): Promise<Outcome[]>;
+  /** Its mentions, which are in the outbox and have not been tried yet. */
+  mentions: Mention[];
 }
 
 /** Where a message goes, and what else commits with it. */
 export interface PostOptions {
   env: Env;
+  caller: Caller;
   destination: Destination;
   alongside?: (tx: Transaction, message: Message) => void | Promise<void>;
 }
 
 /** Writes a message into a thread, together with its mentions. Nothing about a mention can fail the post. */
-export async function post(store: Store, draft: Draft, { env, destination, alongside }: PostOptions): Promise<Posted> {
+export async function post(store: Store, draft: Draft, options: PostOptions): Promise<Posted> {
+  const { env, caller, destination, alongside } = options;
   const body = draft.body.trim();
   if (!body) throw new BusError("empty_message", "the message is empty", { hint: "give its text, or - to read stdin" });
-  const names = mentionedNames(body);
-  // Most messages mention nobody, and should not pay for loading the typing code.
-  const mail = names.length > 0 ? await import("../mentions/dispatch.ts") : undefined;
-  const thread = mail && await store.read((reader) => threadToRead(reader, destination));
-  const workspace = "workspace" in destination ? destination.workspace : thread?.workspace;
-  const plan = await mail?.planMentions(store, env, { names, by: draft.by, workspace }).catch(emptyPlan);
+  const plan = await planFor(store, draft, options);
   const mentioned = plan?.recipients.map((recipient) => recipient.address);
-  const paneName = paneNameOf(draft.by, env);
+  const paneName = paneNameOf(draft.by, caller.env);
   const { message, mentions } = await store.transact(async (tx) => {
     const message = appendMessage(tx, await threadToWrite(tx, destination), { ...draft, body, mentioned });
     sign(tx, paneName);
     await alongside?.(tx, message);
-    const letter = { seq: message.seq, thread: message.thread, author: draft.by.name, body };
-    return { message, mentions: plan && await mail?.fileMentions(tx, plan, letter) };
+    const mentionBody = { seq: message.seq, thread: message.thread, author: draft.by.name, body };
+    return { message, mentions: plan ? await fileMentions(tx, plan, mentionBody) : [] };
   });
   await showName(paneName, env);
-  return { message, plan, deliver: async () => await mail?.dispatch(store, env, mentions ?? []) ?? [] };
+  return { message, plan, mentions };
 }
 
-function emptyPlan(error: unknown): Plan {
-  const warnings = [`could not find out who is live: ${describeError(error)}`];
-  return { recipients: [], unknown: [], self: [], unbounded: false, warnings };
+async function planFor(store: Store, { by, body }: Draft, options: PostOptions): Promise<Plan | undefined> {
+  const { env, caller, destination } = options;
+  const names = mentionedNames(body.trim());
+  if (names.length === 0) return undefined;
+  const thread = await store.read((reader) => threadToRead(reader, destination));
+  const workspace = "workspace" in destination ? destination.workspace : thread?.workspace;
+  return await planMentions(store, env, { names, by, caller, workspace }).catch((error: unknown) => {
+    const warnings = [`could not find out who is live: ${describeError(error)}`];
+    return { recipients: [], unknown: [], self: [], unbounded: false, warnings };
+  });
 }

@@ -60,12 +60,16 @@ export async function readWindow(reader: Reader, threads: Thread[], kinds: Kind[
 }
 
 /** The line that says what a window left out, if anything. A cut log must never look complete. */
-export function windowNotice({ messages, recent, older }: Window, bounds: Bounds): string | undefined {
+export function windowNotice(
+  { messages, recent, older }: Window,
+  bounds: Bounds,
+  verb: "showing" | "searched" = "showing",
+): string | undefined {
   if (messages.length === recent && older === 0) return undefined;
   const shown = messages.length < recent ? `the last ${messages.length} of ` : "";
   const span = `${counted(recent, "message")} in the last ${formatDuration(bounds.since)}`;
   const rest = older > 0 ? `, and ${older} older than that${shown ? "" : " left out"}` : "";
-  return `showing ${shown}${span}${rest}; --since/--limit to widen, ceiling is ${ceiling()}`;
+  return `${verb} ${shown}${span}${rest}; --since/--limit to widen, ceiling is ${ceiling()}`;
 }
 
 function ceiling(): string {

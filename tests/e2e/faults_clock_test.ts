@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { openStore } from "../../src/store/store.ts";
 import { GLOBAL } from "../../src/threads/thread.ts";
+import { thisProcess } from "../../src/platform/process/caller.ts";
 import { post } from "../../src/threads/post.ts";
 import { e2e, type Sandbox } from "../support/e2e.ts";
 import { serve } from "../support/socket.ts";
@@ -80,7 +81,11 @@ e2e("messages written while the clock was wrong either way are read once, in ord
   for (const [body, days] of [["behind", -2], ["ahead", 2]] as const) {
     const store = openStore(bus.env, { clock: () => Date.now() + days * 86_400_000 });
     const by = { name: "ada", job: "", run: "", pid: "" };
-    await post(store, { kind: "note", by, body }, { env: bus.env, destination: { id: GLOBAL } })
+    await post(store, { kind: "note", by, body }, {
+      env: bus.env,
+      caller: thisProcess(bus.env),
+      destination: { id: GLOBAL },
+    })
       .finally(() => store.close());
     await bus.ok(thread("post --as ada right"));
     assert.deepEqual(await unread(), [body, "right"]);

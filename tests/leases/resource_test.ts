@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { overlaps, parseResource } from "../../src/leases/resource.ts";
 import { withFiles } from "../support/files.ts";
 
-const parse = (text: string) => parseResource(text, {});
+const parse = (text: string) => parseResource(text, { env: {}, cwd: Deno.cwd() });
 
 const FILES = {
   "src/auth/login.ts": "",

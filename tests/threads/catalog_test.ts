@@ -10,7 +10,7 @@ import { fill } from "./history.ts";
 /** Runs `thread log --all`: how many messages it shows, how many it says are older, and how many keys it read. */
 async function logAll(store: Store, kind?: string[]) {
   const seen = { shown: 0, older: 0, keys: -store.keysRead };
-  const cli = new Cli("muxbus", {});
+  const cli = new Cli("muxbus", { HOME: "/nonexistent" });
   Object.defineProperty(cli, "store", { value: store });
   cli.json = (messages) => void (seen.shown = (messages as unknown[]).length);
   cli.notice = (text) => void (seen.older = Number(/(\d+) older/.exec(text)?.[1]));

@@ -1,14 +1,12 @@
-import { formatIdentity, requireCaller } from "../../agents/identity/identity.ts";
+import { formatIdentity } from "../../agents/identity/identity.ts";
+import { answer } from "../../ops/asks/answer.ts";
+import { messageJson } from "../../ops/threads/json.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_BODY } from "../../platform/limits.ts";
 import { oneLine } from "../../platform/text.ts";
-import { answerAsk, isParked } from "../../threads/asks.ts";
-import { startDaemon } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";
 import { AS_FLAG, JSON_FLAG } from "../flags.ts";
 import { readText } from "../text_input.ts";
-import { messageJson } from "./json.ts";
-import { deliverNotice } from "./mention_report.ts";
 
 export default defineCommand({
   brief: "Answer an open question",
@@ -21,19 +19,18 @@ export default defineCommand({
     min: 2,
     complete: "ask",
   },
-  async run(cli, flags, [number = "", ...words]): Promise<void> {
-    const { store, env } = cli;
+  async run(cli, { as, json }, [number = "", ...words]): Promise<void> {
     if (!/^#?\d{1,15}$/.test(number)) {
       throw new BusError("usage", `"${number}" is not an ask's number`, { hint: "see `muxbus thread asks`" });
     }
-    const seq = Number(number.replace("#", ""));
-    const by = (await requireCaller(store, env, flags.as)).identity;
-    const text = await readText(words, "the answer", MAX_BODY);
-    const { ask, message, mentions } = await store.transact((tx) => answerAsk(tx, seq, { by, text, env }));
-    if (flags.json) cli.json(messageJson(message));
-    else cli.print(oneLine(`answered ask ${seq} from ${formatIdentity(ask.message.by)}`));
-    if (!isParked(ask, message.at, env) && !mentions.some((mention) => mention.reason)) {
-      await deliverNotice(cli, ask.message.by, mentions);
-    } else await startDaemon(cli);
+    await answer(cli.context, {
+      seq: Number(number.replace("#", "")),
+      text: () => readText(words, "the answer", MAX_BODY),
+      as,
+      onAnswered({ question, answer }): void {
+        if (json) cli.json(messageJson(answer));
+        else cli.print(oneLine(`answered ask ${question.seq} from ${formatIdentity(question.by)}`));
+      },
+    });
   },
 });

@@ -1,10 +1,8 @@
-import { aliveConditionOf } from "../../leases/while_alive.ts";
-import { acquire } from "../../leases/acquire.ts";
-import { interruption } from "../../platform/process/signals.ts";
+import { claimLeases } from "../../ops/leases/claim.ts";
+import { holdJson } from "../../ops/leases/json.ts";
 import { defineCommand } from "../definition.ts";
 import { durationFlag, JSON_FLAG, switchFlag } from "../flags.ts";
-import { CLAIM_FLAGS, describeGrant, readClaim, RESOURCE_WORDS } from "./claiming.ts";
-import { holdJson } from "./json.ts";
+import { CLAIM_FLAGS, describeGrant, RESOURCE_WORDS } from "./claiming.ts";
 
 export default defineCommand({
   brief: "Take a resource until you release it or the lease lapses",
@@ -22,14 +20,9 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   words: RESOURCE_WORDS,
-  async run(cli, flags, words): Promise<void> {
-    const { claim, options } = await readClaim(cli, flags, words);
-    const tie = flags["while-alive"] ? await aliveConditionOf(cli.store, cli.env, claim.holder) : undefined;
-    const holds = await acquire(cli.store, { ...claim, tie }, {
-      ...options,
-      signal: flags.wait ? interruption() : undefined,
-    });
-    if (flags.json) cli.json(holds.map((hold) => holdJson(hold)));
+  async run(cli, { json, "while-alive": whileAlive, ...terms }, resources): Promise<void> {
+    const holds = await claimLeases(cli.context, { ...terms, resources, whileAlive });
+    if (json) cli.json(holds.map((hold) => holdJson(hold)));
     else for (const hold of holds) cli.print(`claimed ${describeGrant(hold, hold.claimedAt)}`);
   },
 });

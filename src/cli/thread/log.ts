@@ -1,11 +1,5 @@
-import { BusError } from "../../platform/errors.ts";
-import { parsePattern } from "../../platform/pattern.ts";
-import { counted } from "../../platform/text.ts";
-import { KINDS, parseKinds } from "../../threads/message.ts";
-import { matching, MAX_SEARCHED, type Selection, selectThreads } from "../../threads/selection.ts";
-import type { Thread } from "../../threads/thread.ts";
-import { type Bounds, clampBounds, readWindow, windowNotice } from "../../threads/window.ts";
-import type { Cli } from "../cli.ts";
+import { readLog } from "../../ops/threads/log.ts";
+import { KINDS } from "../../threads/message.ts";
 import { defineCommand } from "../definition.ts";
 import {
   AS_FLAG,
@@ -17,8 +11,7 @@ import {
   textFlag,
   THREAD_FLAG,
 } from "../flags.ts";
-import { destinationFor } from "./destination.ts";
-import { type LogStyle, printMessages } from "./log_lines.ts";
+import { printMessages } from "./log_lines.ts";
 
 export default defineCommand({
   brief: "Read a thread, oldest message first",
@@ -40,49 +33,14 @@ export default defineCommand({
     as: AS_FLAG,
     json: JSON_FLAG,
   },
-  async run(cli, flags): Promise<void> {
-    if (flags.unread && flags.since !== undefined) {
-      throw new BusError("usage", "--unread and --since are mutually exclusive", { hint: "--unread skips nothing" });
-    }
-    if (flags.all && flags.thread) cli.notice("--all reads every thread, so --thread changes nothing");
-    const selection: Selection = {
-      kinds: parseKinds(flags.kind ?? []),
-      pattern: flags.grep === undefined ? undefined : parsePattern(flags.grep, "im"),
-      destination: flags.all ? undefined : await destinationFor(cli, flags.thread),
-    };
-    const { bounds, notice } = clampBounds(flags);
-    if (notice) cli.notice(notice);
-    const reading = { selection, bounds, style: { json: flags.json, lines: flags.follow, threads: flags.all } };
-    if (flags.unread) return await (await import("./log_stream.ts")).printUnread(cli, reading, flags);
-    const threads = await printWindow(cli, reading);
-    if (flags.follow) await (await import("./log_stream.ts")).followFrom(cli, reading, threads);
+  async run(cli, { kind, follow, json, ...query }): Promise<void> {
+    const style = { json, lines: follow, threads: query.all };
+    await readLog(cli.context, {
+      ...query,
+      kinds: kind,
+      // With no signal, Ctrl-C ends the process as usual.
+      follow: follow ? {} : undefined,
+      show: (messages, ifNone) => printMessages(cli, messages, style, ifNone),
+    });
   },
 });
-
-/** What to read, and how to show it. */
-export interface Reading {
-  selection: Selection;
-  bounds: Bounds;
-  style: LogStyle;
-}
-
-/** Prints the read window. Returns the threads as they were when it was read. */
-async function printWindow(cli: Cli, { selection, bounds, style }: Reading): Promise<Thread[]> {
-  const read = selection.pattern ? { ...bounds, limit: MAX_SEARCHED } : bounds;
-  const { threads, window } = await cli.store.read(async (reader) => {
-    const { threads, elsewhere } = await selectThreads(reader, selection, reader.now - bounds.since);
-    const window = await readWindow(reader, threads, selection.kinds, read);
-    return { threads, window: { ...window, older: window.older + elsewhere } };
-  });
-  const matches = matching(selection, window.messages);
-  const subject = selection.destination ? threads[0]?.id ?? "this workspace's thread" : "every thread";
-  const empty = window.older === 0 && threads.every((thread) => !thread.lastAt);
-  await printMessages(cli, matches.slice(-bounds.limit), style, empty ? `${subject} is empty` : "no messages to show");
-  if (threads.length === 0) cli.notice("nothing was written from this workspace yet; --all reads every thread");
-  if (matches.length > bounds.limit) {
-    cli.notice(`showing the last ${bounds.limit} of ${counted(matches.length, "matching message")}`);
-  }
-  const notice = windowNotice(window, bounds);
-  if (notice) cli.notice(selection.pattern ? notice.replace(/^showing/, "searched") : notice);
-  return threads;
-}

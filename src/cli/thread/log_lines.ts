@@ -7,7 +7,7 @@ import { KIND_STYLES, type Message } from "../../threads/message.ts";
 import { messageText } from "../../threads/message_text.ts";
 import type { Cli } from "../cli.ts";
 import { type Cell, formatTable } from "../table.ts";
-import { messageJson } from "./json.ts";
+import { messageJson } from "../../ops/threads/json.ts";
 
 /** How to print messages. */
 export interface LogStyle {

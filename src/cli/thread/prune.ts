@@ -1,7 +1,5 @@
-import { LOSSES, readHolds } from "../../leases/lease_store.ts";
-import { BusError } from "../../platform/errors.ts";
+import { prune } from "../../ops/threads/prune.ts";
 import { counted } from "../../platform/text.ts";
-import { pruneTable, pruneThreads } from "../../threads/prune.ts";
 import { defineCommand } from "../definition.ts";
 import { durationFlag, JSON_FLAG, required, switchFlag, textFlag } from "../flags.ts";
 
@@ -16,16 +14,8 @@ export default defineCommand({
     "dry-run": switchFlag("Count what would go, and delete nothing"),
     json: JSON_FLAG,
   },
-  async run(cli, { "older-than": age, thread, "dry-run": dryRun, json }): Promise<void> {
-    if (age <= 0) throw new BusError("usage", "--older-than must be more than zero", { hint: "try 90d" });
-    const before = cli.store.now() - age;
-    const { messages, kept, answers, threads } = await pruneThreads(cli.store, {
-      before,
-      thread,
-      dryRun,
-      liveLeases: (reader) => readHolds(reader, cli.env),
-    });
-    const losses = thread === undefined ? await pruneTable(cli.store, LOSSES, dryRun, ({ at }) => at < before) : 0;
+  async run(cli, { "older-than": olderThan, thread, "dry-run": dryRun, json }): Promise<void> {
+    const { messages, kept, answers, losses, threads } = await prune(cli.context, { olderThan, thread, dryRun });
     if (json) {
       cli.json({ Messages: messages, Answers: answers, Losses: losses, Threads: threads, Kept: kept, DryRun: dryRun });
       return;

@@ -1,14 +1,13 @@
 import { formatIdentity } from "../../agents/identity/identity.ts";
-import { grants, type Hold, waitingFor } from "../../leases/lease.ts";
-import { readLeases } from "../../leases/lease_store.ts";
+import type { Hold } from "../../leases/lease.ts";
 import { describeElapsed, describeExpiry } from "../../leases/wording.ts";
+import { leaseStatus, statusJson } from "../../ops/leases/status.ts";
 import { formatClock } from "../../platform/local_time.ts";
 import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG } from "../flags.ts";
 import { type Cell, formatTable } from "../table.ts";
 import { IGNORED_THREAD_FLAG, noteIgnoredThread } from "./claiming.ts";
-import { holdJson } from "./json.ts";
 
 const HEADER = ["RESOURCE", "HOLDER", "SINCE", "HELD", "EXPIRES", "WHY"];
 
@@ -18,11 +17,10 @@ export default defineCommand({
   flags: { json: JSON_FLAG, thread: IGNORED_THREAD_FLAG },
   async run(cli, flags): Promise<void> {
     noteIgnoredThread(cli, flags.thread);
-    const leases = await cli.store.read((reader) => readLeases(reader, cli.env));
-    const holds = grants(leases.holds);
-    if (flags.json) return cli.json(holds.map((hold) => holdJson(hold, waitingFor(hold.resource, leases.places))));
+    const leases = await leaseStatus(cli.context);
+    if (flags.json) return cli.json(statusJson(leases));
     const now = cli.store.now();
-    const rows = holds.map((hold) => row(hold, now));
+    const rows = leases.holds.map((hold) => row(hold, now));
     cli.print(rows.length > 0 ? await formatTable(cli.paint, HEADER, rows) : "nothing is claimed");
     for (const resource of new Set(leases.places.flatMap((place) => place.resources))) {
       const queue = leases.places.filter((place) => place.resources.includes(resource))

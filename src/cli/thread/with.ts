@@ -1,9 +1,7 @@
-import { withLease } from "../../leases/with_lease.ts";
-import { BusError } from "../../platform/errors.ts";
-import { interruption } from "../../platform/process/signals.ts";
+import { runWithLeases } from "../../ops/leases/with.ts";
 import { defineCommand } from "../definition.ts";
 import { durationFlag, switchFlag } from "../flags.ts";
-import { CLAIM_FLAGS, describeGrant, readClaim, RESOURCE_WORDS } from "./claiming.ts";
+import { CLAIM_FLAGS, describeGrant, RESOURCE_WORDS } from "./claiming.ts";
 
 export default defineCommand({
   brief: "Hold a resource while a command runs",
@@ -22,20 +20,12 @@ export default defineCommand({
   },
   words: RESOURCE_WORDS,
   runsProgram: true,
-  async run(cli, flags, words, command): Promise<number> {
-    if (!flags.ttl) {
-      throw new BusError("bad_ttl", "`thread with` needs a --ttl", {
-        hint: "give one like 20m, so that a crash cannot hold the resource for ever",
-      });
-    }
-    const { claim, options } = await readClaim(cli, flags, words);
-    return await withLease(cli.store, claim, {
-      ...options,
+  async run(cli, flags, resources, command): Promise<number> {
+    return await runWithLeases(cli.context, {
+      ...flags,
+      resources,
       command,
-      renew: flags.renew,
-      signal: interruption(),
       onHolding: (holds) => holds.forEach((hold) => cli.notice(`holding ${describeGrant(hold, cli.store.now())}`)),
-      onWarning: (text) => cli.notice(`warning: ${text}`),
     });
   },
 });

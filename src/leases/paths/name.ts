@@ -1,6 +1,6 @@
 import { BusError } from "../../platform/errors.ts";
-import { absolutePath } from "../../platform/files.ts";
 import { startsAtHome } from "../../platform/home.ts";
+import { type PathBase, resolvePath } from "../../platform/process/caller.ts";
 import { escapeName, expandBraces, unescapedChars, unescapeName } from "./glob.ts";
 import { entryAt, joinPath, type Names, realNames, splitPath } from "./disk.ts";
 
@@ -40,11 +40,12 @@ export function resourceOf(names: Names): string {
 }
 
 /** The one name of a claim on `glob`. It does not tell a file from a directory, so it outlasts a change of either. */
-export function canonicalPathResource(glob: string, home: string | undefined): string {
+export function canonicalPathResource(glob: string, caller: PathBase): string {
+  const home = caller.env.HOME;
   if (!glob) throw badGlob(glob, "names no file", "give a file, a directory or a glob, like 'path:src/**'");
   const inHome = startsAtHome(glob);
   if (inHome && !home) throw badGlob(glob, "needs HOME, which is not set", "give an absolute path");
-  const start = inHome ? home! : glob.startsWith("/") ? "/" : absolutePath(".");
+  const start = inHome ? home! : glob.startsWith("/") ? "/" : resolvePath(caller, ".");
   const { base, rest } = anchor(splitPath(inHome ? glob.slice(1) : glob), realNames(splitPath(start)));
   const parts: string[] = [];
   for (const [index, part] of rest.entries()) {

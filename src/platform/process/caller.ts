@@ -1,4 +1,5 @@
 import type { Env } from "../env.ts";
+import { BusError } from "../errors.ts";
 import { workingDirectory } from "../files.ts";
 import { type ProcessInfo, tryProcessInfo } from "./processes.ts";
 import { interruption } from "./signals.ts";
@@ -32,6 +33,23 @@ export function thisProcess(env: Env): Caller {
       return signal ??= interruption();
     },
   };
+}
+
+/** What a caller's paths are read against. */
+export type PathBase = Pick<Caller, "env" | "cwd"> & Partial<Pick<Caller, "pid">>;
+
+/** `path` made absolute against the caller's working directory. */
+export function resolvePath({ cwd, pid }: PathBase, path: string): string {
+  if (path.startsWith("/")) return path;
+  if (cwd !== undefined) return `${cwd}/${path}`;
+  if (pid === undefined) {
+    throw new BusError("no_directory", "cannot use a relative path: the caller's working directory is not known", {
+      hint: "give an absolute path",
+    });
+  }
+  throw new BusError("no_directory", `cannot find ${path}: the working directory has been removed`, {
+    hint: "cd to one that exists, or give an absolute path",
+  });
 }
 
 function chainFrom(pid: number): ProcessInfo[] {

@@ -1,13 +1,13 @@
 // The capitalised keys are those of `bermuda thread`, whose scripts read them.
 import type { Identity } from "../../agents/identity/identity.ts";
-import type { Hold, QueueEntry } from "../../leases/lease.ts";
 import { formatRfc3339 } from "../../platform/local_time.ts";
 import type { Message } from "../../threads/message.ts";
 import { messageCount, type Thread } from "../../threads/thread.ts";
 
 const NEVER = "0001-01-01T00:00:00Z";
 
-type Json = Record<string, unknown>;
+/** An object as `--json` and the socket show it. */
+export type Json = Record<string, unknown>;
 
 /** An identity as `--json` shows it. */
 export function identityJson({ name, job, run, pid }: Identity): Json {
@@ -30,22 +30,6 @@ export function messageJson(message: Message): Json {
   };
 }
 
-/** A hold as `--json` shows it. The keys after `Seq` are there only when they have something to say. */
-export function holdJson(hold: Hold, waiting: QueueEntry[] = []): Json {
-  const queue = waiting.map((place) => ({ Holder: identityJson(place.holder), Since: formatRfc3339(place.since) }));
-  return {
-    Resource: hold.resource,
-    Holder: identityJson(hold.holder),
-    Why: hold.why,
-    Since: formatRfc3339(hold.since),
-    ExpiresAt: timeOrNull(hold.expiresAt),
-    Seq: hold.token,
-    ...(hold.tie && { WhileAlive: true }),
-    ...(hold.slots > 1 && { Slot: hold.slot, Slots: hold.slots }),
-    ...(queue.length > 0 && { Waiting: queue }),
-  };
-}
-
 /** A thread as `--json` shows it. */
 export function threadJson(thread: Thread): Json {
   return {
@@ -59,6 +43,7 @@ export function threadJson(thread: Thread): Json {
   };
 }
 
-function timeOrNull(at: number | undefined): string | null {
+/** A time as `--json` shows it. */
+export function timeOrNull(at: number | undefined): string | null {
   return at === undefined ? null : formatRfc3339(at);
 }

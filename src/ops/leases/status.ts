@@ -1,0 +1,16 @@
+import { grants, type Leases, waitingFor } from "../../leases/lease.ts";
+import { readLeases } from "../../leases/lease_store.ts";
+import type { Context } from "../context.ts";
+import type { Json } from "../threads/json.ts";
+import { holdJson } from "./json.ts";
+
+/** Who holds what, with each lease once, and who waits. */
+export async function leaseStatus({ store, env }: Context): Promise<Leases> {
+  const leases = await store.read((reader) => readLeases(reader, env));
+  return { ...leases, holds: grants(leases.holds) };
+}
+
+/** The status as `--json` shows it: each lease with those who wait for it. */
+export function statusJson({ holds, places }: Leases): Json[] {
+  return holds.map((hold) => holdJson(hold, waitingFor(hold.resource, places)));
+}
