@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { assetFiles } from "./lib/assets.ts";
 import { type Bundle, bundleIn, makeBundle } from "./lib/bundle.ts";
 import { compileCurrent, compileFallback, FALLBACK_VERSION, type Route } from "./lib/compile.ts";
 import { moduleGraph } from "./lib/module_graph.ts";
@@ -58,7 +59,7 @@ export async function build(entry: string = MAIN, output: string = BINARY): Prom
 async function digestInputs(entry: string): Promise<string> {
   const sources = await moduleGraph([entry, fileURLToPath(import.meta.url)]);
   const hash = createHash("sha256").update(`${Deno.version.deno}\0${entry}\0`);
-  for (const path of [CONFIG, join(ROOT, "deno.lock"), ...sources.keys()].sort()) {
+  for (const path of [CONFIG, join(ROOT, "deno.lock"), ...sources.keys(), ...assetFiles()].sort()) {
     // A missing import is left for the bundler, whose error names the importing line.
     hash.update(`${path}\0`).update(await Deno.readFile(path).catch(() => "missing"));
   }

@@ -1,6 +1,7 @@
 import { join, parse } from "node:path";
 import { type OutputChunk, type Plugin, rolldown } from "rolldown";
 import { parseAst } from "rolldown/parseAst";
+import { inlineAssets } from "./assets.ts";
 import { CONFIG } from "./project.ts";
 import { run } from "./run.ts";
 
@@ -45,7 +46,7 @@ async function splitUp(entry: string): Promise<OutputChunk[]> {
     preserveEntrySignatures: false,
     external: [/^node:/],
     treeshake: { moduleSideEffects: "no-external" },
-    plugins: [packagesFromDeno()],
+    plugins: [packagesFromDeno(), inlineAssets()],
     // An import that cannot be found is only a warning to rolldown.
     onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
   });

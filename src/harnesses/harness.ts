@@ -1,6 +1,6 @@
 import type { Env } from "../platform/env.ts";
 import type { ScreenReader } from "./screen.ts";
-import type { Wiring } from "./wiring.ts";
+import type { HarnessSetup } from "./setup.ts";
 
 /** A hook's input. Nothing in it has been checked. */
 export type Payload = Record<string, unknown>;
@@ -159,6 +159,6 @@ export interface Harness {
   subagents?: SubagentTracking;
   /** Absent if it has no background host. */
   backgroundHost?: BackgroundHost;
-  /** How `muxbus setup` wires it. */
-  wiring: Wiring;
+  /** How `muxbus setup` connects it to the bus. */
+  setup: HarnessSetup;
 }

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import { BusError, describeError } from "../platform/errors.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 
-/** One file's step from one text to another. Undefined stands for no file. */
+/** One file's change from one text to another. Undefined stands for no file. */
 export interface Change {
   path: string;
   before: string | undefined;
@@ -62,7 +62,7 @@ export function applyChanges(changes: Change[]): void {
   const folders: string[] = [];
   const steps = changes.map((change) => {
     const target = followLinks(change.path);
-    return { ...change, target, draft: `${target}.muxbus-${Deno.pid}` };
+    return { ...change, target, draft: `${target}.muxbus-${crypto.randomUUID().slice(0, 8)}` };
   });
   let current = "";
   try {
@@ -82,7 +82,7 @@ export function applyChanges(changes: Change[]): void {
     for (const { path, after, target, draft } of steps) {
       current = path;
       if (after === undefined) removeIfPresent(target);
-      // A rename would part the file from its other hard links.
+      // A rename would separate the file from its other hard links.
       else if ((statIfPresent(target)?.nlink ?? 1) > 1) Deno.writeTextFileSync(target, after);
       else Deno.renameSync(draft, target);
     }

@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
-import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { hooksFolder } from "../platform/git.ts";
 import { applyChanges, linkTarget, missingFolders, readExactly, removeEmptyFolders } from "./changes.ts";
-import type { Edit, Plan } from "./plan.ts";
+import type { SetupCaller } from "./locations.ts";
+import type { ChangedFile, Plan } from "./plan.ts";
 
 // Only exit 1 says that a file is claimed, so a muxbus that is gone or crashes stops no commit.
 const GUARD = "if command -v muxbus >/dev/null 2>&1; then muxbus guard --staged || [ $? -ne 1 ] || exit 1; fi" +
@@ -15,9 +15,9 @@ const MADE_FOLDER = "# muxbus made this folder.\n";
 const SHELL_LINE = /^#! ?\S*\/(env +(-S +)?)?(ba|da|k|z)?sh( [^\r\n]*)?\n/;
 const NOTHING: Plan = { edits: [], steps: [], apply: () => {} };
 
-/** The pre-commit hook of the repository around the working directory, wherever git looks for it. */
-export async function preCommitPath(env: Env): Promise<string> {
-  const folder = resolve(await hooksFolder(env));
+/** The pre-commit hook of the repository around the caller's directory, wherever git looks for it. */
+export async function preCommitPath(caller: SetupCaller): Promise<string> {
+  const folder = resolve(await hooksFolder(caller.env));
   if (statIfPresent(folder)?.isDirectory === false) {
     throw new BusError("no_hooks", `git runs no hooks here, as ${folder} is no folder`, { hint: "see core.hooksPath" });
   }
@@ -75,7 +75,7 @@ export function planGitUninstall(path: string): Plan {
   });
 }
 
-function plan(path: string, action: Edit["action"], apply: () => void): Plan {
+function plan(path: string, action: ChangedFile["action"], apply: () => void): Plan {
   return { edits: [{ path, action, parts: ["guard"] }], steps: [], apply };
 }
 

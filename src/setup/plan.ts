@@ -1,10 +1,7 @@
-import { join } from "node:path";
-import type { Env } from "../platform/env.ts";
+import type { Harness } from "../harnesses/harness.ts";
+import type { FileEdit } from "../harnesses/setup.ts";
 import { BusError } from "../platform/errors.ts";
 import { statIfPresent } from "../platform/files.ts";
-import { stateDir } from "../store/state_dir.ts";
-import type { Harness } from "../harnesses/harness.ts";
-import { allowParts } from "./allow_list.ts";
 import {
   applyChanges,
   type Change,
@@ -13,16 +10,12 @@ import {
   readExactly,
   removeEmptyFolders,
 } from "./changes.ts";
-import { hooksPart } from "./hooks.ts";
-import { type FileEdit, ownFile } from "./file_edit.ts";
-import { configDirectory, isMuxbus } from "./places.ts";
-import { PLUGIN } from "./plugin.ts";
+import { configDirectory, type SetupCaller } from "./locations.ts";
 import { readReceipt, receiptChange } from "./receipt.ts";
-import { sandboxPart } from "./sandbox.ts";
-import { SKILL } from "./skill.ts";
+import { settingsFiles } from "./settings_files.ts";
 
 /** A change to a file, in the words of a report. */
-export interface Edit {
+export interface ChangedFile {
   path: string;
   action: "create" | "update" | "remove";
   /** What is put in or taken out. */
@@ -32,61 +25,34 @@ export interface Edit {
 
 /** What setup would do. Making a plan writes nothing. */
 export interface Plan {
-  edits: Edit[];
+  edits: ChangedFile[];
   /** What is left to the user. */
   steps: string[];
   apply(): void;
 }
 
-/** One of an agent's files, and the parts that belong in it. */
-export interface Target {
-  path: string;
-  parts: FileEdit[];
-}
-
 const BACKUP = ".muxbus-bak";
 
-/** The files that wire an agent. */
-export function targetsOf(harness: Harness, env: Env, tmux: boolean): Target[] {
-  const { hooks, plugin, allow, sandbox, skills } = harness.wiring;
-  const setupOptions = {
-    kind: harness.kind,
-    tmux,
-    isMuxbus: (program: string): boolean => isMuxbus(program, env),
-  };
-  const parts = [
-    ...hooks ? [hooksPart(hooks, setupOptions)] : [],
-    ...plugin ? [ownFile("plugin", plugin, PLUGIN)] : [],
-    ...allowParts(allow, setupOptions),
-    ...sandbox ? [sandboxPart(sandbox, stateDir(env))] : [],
-    ownFile("skill", `${skills}/muxbus/SKILL.md`, SKILL),
-  ];
-  return [...new Set(parts.map(({ file }) => file))].map((file) => ({
-    path: join(configDirectory(harness, env), file),
-    parts: parts.filter((part) => part.file === file),
-  }));
-}
-
-/** Plans the wiring of an agent. Throws `bad_settings` if any of its files cannot be understood. */
-export function planInstall(harness: Harness, env: Env, allowTmux: boolean): Plan {
-  const directory = configDirectory(harness, env);
+/** Plans the setup of a coding agent. Throws `bad_settings` if any of its files cannot be understood. */
+export function planInstall(harness: Harness, caller: SetupCaller, allowTmux: boolean): Plan {
+  const directory = configDirectory(harness, caller);
   const receipt = readReceipt(directory);
   const tmux = allowTmux || receipt.tmux;
   const created = [...receipt.created];
-  const [edits, changes, steps]: [Edit[], Change[], string[]] = [[], [], []];
-  for (const target of targetsOf(harness, env, tmux)) {
-    const { path, parts } = target;
+  const [edits, changes, steps]: [ChangedFile[], Change[], string[]] = [[], [], []];
+  for (const file of settingsFiles(harness, caller, tmux)) {
+    const { path, parts } = file;
     blamingFile(path, () => {
       const before = readExactly(path);
       const { text: after, changed } = rewrite(parts, before, (part, text) => part.add(text));
       if (after !== undefined) steps.push(...parts.flatMap((part) => part.advice?.(after) ?? []));
       if (after === before) return;
-      const edit: Edit = { path, action: before === undefined ? "create" : "update", parts: changed };
+      const edit: ChangedFile = { path, action: before === undefined ? "create" : "update", parts: changed };
       if (before === undefined) created.push(...missingFolders(path), path);
       if (parts[0]?.blank !== undefined) {
-        // The backup is the file without muxbus, also when an earlier run has been at it.
+        // The backup is the file without muxbus, even if an earlier run has edited it.
         const old = readExactly(path + BACKUP);
-        const earlier = targetsOf(harness, env, receipt.tmux).find((each) => each.path === path) ?? target;
+        const earlier = settingsFiles(harness, caller, receipt.tmux).find((each) => each.path === path) ?? file;
         const known = old !== undefined || receipt.created.includes(path);
         const bare = known ? withoutParts(earlier.parts, before, old).text : before;
         changes.push({ path: path + BACKUP, before: old, after: bare, mode: statIfPresent(path)?.mode ?? undefined });
@@ -99,17 +65,17 @@ export function planInstall(harness: Harness, env: Env, allowTmux: boolean): Pla
   if (edits.length === 0) return { edits, steps, apply: () => {} };
   return {
     edits,
-    steps: [...harness.wiring.steps, ...steps],
-    apply: () => applyChanges([receiptChange(directory, { created, tmux }), ...changes].filter(isReal)),
+    steps: [...harness.setup.steps, ...steps],
+    apply: () => applyChanges([receiptChange(directory, { created, tmux }), ...changes].filter(changesText)),
   };
 }
 
 /** Plans to take out what setup put in, and nothing else. */
-export function planUninstall(harness: Harness, env: Env): Plan {
-  const directory = configDirectory(harness, env);
+export function planUninstall(harness: Harness, caller: SetupCaller): Plan {
+  const directory = configDirectory(harness, caller);
   const { created, tmux } = readReceipt(directory);
-  const [edits, changes]: [Edit[], Change[]] = [[], []];
-  for (const { path, parts } of targetsOf(harness, env, tmux)) {
+  const [edits, changes]: [ChangedFile[], Change[]] = [[], []];
+  for (const { path, parts } of settingsFiles(harness, caller, tmux)) {
     blamingFile(path, () => {
       const before = readExactly(path);
       const blank = parts[0]?.blank;
@@ -122,7 +88,7 @@ export function planUninstall(harness: Harness, env: Env): Plan {
     });
   }
   const apply = (): void => {
-    applyChanges([...changes, receiptChange(directory)].filter(isReal));
+    applyChanges([...changes, receiptChange(directory)].filter(changesText));
     removeEmptyFolders(created);
   };
   return { edits, steps: [], apply };
@@ -165,6 +131,6 @@ function withoutParts(parts: FileEdit[], start: string | undefined, original: st
   return { text, changed: changed.toReversed() };
 }
 
-function isReal({ before, after }: Change): boolean {
+function changesText({ before, after }: Change): boolean {
   return before !== after;
 }

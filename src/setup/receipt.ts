@@ -12,7 +12,7 @@ export interface Receipt {
 
 const FILE = ".muxbus-setup.json";
 
-/** The receipt in a config directory. Without a sound one, uninstalling only leaves more behind. */
+/** The receipt in a config directory. If it is missing or damaged, uninstalling deletes fewer files. */
 export function readReceipt(directory: string): Receipt {
   try {
     const stored = JSON.parse(readExactly(join(directory, FILE)) ?? "");

@@ -1,16 +1,15 @@
-import type { Env } from "../platform/env.ts";
 import { BusError, describeError } from "../platform/errors.ts";
 import type { Harness } from "../harnesses/harness.ts";
-import { HARNESS_KINDS, HARNESSES } from "../harnesses/harnesses.ts";
+import { DEFAULT_HARNESS, HARNESS_KINDS, HARNESSES } from "../harnesses/harnesses.ts";
 import { planGitInstall, planGitUninstall, preCommitPath } from "./git_hook.ts";
-import { isInstalled } from "./places.ts";
-import { type Edit, type Plan, planInstall, planUninstall } from "./plan.ts";
+import { isInstalled, type SetupCaller } from "./locations.ts";
+import { type ChangedFile, type Plan, planInstall, planUninstall } from "./plan.ts";
 
 /** What to wire or unwire. */
 export interface SetupRequest {
   /** With none, and no `git`, every agent that is installed. */
   named: Harness[];
-  /** The repository around the working directory. */
+  /** The repository around the caller's directory. */
   git: boolean;
   uninstall: boolean;
   dryRun: boolean;
@@ -18,31 +17,34 @@ export interface SetupRequest {
 }
 
 /** What setup did for one agent, or for git. */
-export interface Outcome {
+export interface SetupOutcome {
   name: string;
-  edits: Edit[];
+  edits: ChangedFile[];
   steps: string[];
   error?: { code: string; message: string };
 }
 
 /** Wires or unwires each agent, then git. One that fails does not hold up the others. */
-export async function setUp({ named, git, uninstall, dryRun, allowTmux }: SetupRequest, env: Env): Promise<Outcome[]> {
-  const chosen = named.length > 0 || git ? named : HARNESSES.filter((each) => isInstalled(each, env));
-  const hook = git ? await preCommitPath(env) : undefined;
+export async function setUp(
+  { named, git, uninstall, dryRun, allowTmux }: SetupRequest,
+  caller: SetupCaller,
+): Promise<SetupOutcome[]> {
+  const chosen = named.length > 0 || git ? named : HARNESSES.filter((each) => isInstalled(each, caller));
+  const hook = git ? await preCommitPath(caller) : undefined;
   if (chosen.length === 0 && !hook && !uninstall) {
     throw new BusError("no_agents", `found none of ${HARNESS_KINDS.join(", ")}`, {
-      hint: "install one, or name it, as in `muxbus setup claude`",
+      hint: `install one, or name it, as in \`muxbus setup ${DEFAULT_HARNESS.kind}\``,
     });
   }
-  // Backwards, so that a folder which two agents share is empty when its maker's turn comes.
+  // Backwards, so that a folder which two agents share is empty by the turn of the agent that made it.
   const outcomes = uninstall
-    ? chosen.toReversed().map((each) => carryOut(each.kind, () => planUninstall(each, env), dryRun)).toReversed()
-    : chosen.map((each) => carryOut(each.kind, () => planInstall(each, env, allowTmux), dryRun));
+    ? chosen.toReversed().map((each) => carryOut(each.kind, () => planUninstall(each, caller), dryRun)).toReversed()
+    : chosen.map((each) => carryOut(each.kind, () => planInstall(each, caller, allowTmux), dryRun));
   if (hook) outcomes.push(carryOut("git", () => uninstall ? planGitUninstall(hook) : planGitInstall(hook), dryRun));
   return outcomes;
 }
 
-function carryOut(name: string, makePlan: () => Plan, dryRun: boolean): Outcome {
+function carryOut(name: string, makePlan: () => Plan, dryRun: boolean): SetupOutcome {
   try {
     const { edits, steps, apply } = makePlan();
     if (!dryRun) apply();

@@ -1,12 +1,11 @@
-import type { Env } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { readExactly } from "./changes.ts";
-import { configDirectory, isInstalled } from "./places.ts";
-import { targetsOf } from "./plan.ts";
+import { configDirectory, isInstalled, type SetupCaller } from "./locations.ts";
 import { readReceipt } from "./receipt.ts";
+import { settingsFiles } from "./settings_files.ts";
 
-/** How one part of an agent's wiring stands. */
+/** The state of one edit that setup makes. */
 export interface PartStatus {
   /** `hooks`, `plugin`, `allow-list`, `sandbox` or `skill`. */
   name: string;
@@ -18,7 +17,7 @@ export interface PartStatus {
 }
 
 /** What is wired for an agent, and what is not. */
-export interface WiringStatus {
+export interface SetupStatus {
   installed: boolean;
   directory: string;
   /** Every part is wired. */
@@ -28,11 +27,11 @@ export interface WiringStatus {
   advice: string[];
 }
 
-/** Looks at an agent's wiring. It writes nothing and runs nothing. */
-export function wiringStatus(harness: Harness, env: Env): WiringStatus {
-  const directory = configDirectory(harness, env);
+/** Compares a coding agent's files with what setup would write. It writes nothing and runs nothing. */
+export function setupStatus(harness: Harness, caller: SetupCaller): SetupStatus {
+  const directory = configDirectory(harness, caller);
   const advice: string[] = [];
-  const parts = targetsOf(harness, env, readReceipt(directory).tmux).flatMap(({ path, parts }) =>
+  const parts = settingsFiles(harness, caller, readReceipt(directory).tmux).flatMap(({ path, parts }) =>
     parts.flatMap((part): PartStatus[] => {
       try {
         const text = readExactly(path);
@@ -46,5 +45,5 @@ export function wiringStatus(harness: Harness, env: Env): WiringStatus {
     })
   );
   const wired = parts.every(({ state }) => state === "wired");
-  return { installed: isInstalled(harness, env), directory, wired, parts, advice };
+  return { installed: isInstalled(harness, caller), directory, wired, parts, advice };
 }

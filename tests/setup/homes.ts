@@ -25,17 +25,20 @@ export class Home {
   constructor(readonly dir: string) {
     this.env = { HOME: dir, PATH: join(dir, "bin") };
   }
+  get caller() {
+    return { env: this.env, cwd: this.dir };
+  }
   path = (name: string) => join(this.dir, name);
   read = (name: string) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(this.path(name)));
   json = (name: string) => JSON.parse(this.read(name));
   edit = (name: string, change: (text: string) => string) =>
     Deno.writeTextFileSync(this.path(name), change(this.read(name)));
   install(kind: string, tmux = false) {
-    const plan = planInstall(findHarness(kind)!, this.env, tmux);
+    const plan = planInstall(findHarness(kind)!, this.caller, tmux);
     plan.apply();
     return plan;
   }
-  uninstall = (kind: string) => planUninstall(findHarness(kind)!, this.env).apply();
+  uninstall = (kind: string) => planUninstall(findHarness(kind)!, this.caller).apply();
 }
 
 /** Runs `body` on a home that holds `files`. */

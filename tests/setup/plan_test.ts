@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { findHarness } from "../../src/harnesses/harnesses.ts";
-import { ALLOWED } from "../../src/setup/allow_list.ts";
-import { hookCommand } from "../../src/setup/hooks.ts";
-import { wiringStatus } from "../../src/setup/status.ts";
+import { ALLOWED_COMMANDS } from "../../src/setup/allowed_commands.ts";
+import { hookCommand } from "../../src/setup/command_hooks.ts";
+import { setupStatus } from "../../src/setup/status.ts";
 import { type Home, snapshot, withHome } from "./homes.ts";
 
 const CLAUDE = ".claude/settings.json";
@@ -20,7 +20,7 @@ Deno.test("no allowed prefix covers a command that runs programs, presses keys o
   const risky =
     "thread with,room with,run,spawn,approve,resume,setup,import,serve,send,thread rm,thread break,--socket";
   for (const name of risky.split(",")) {
-    assert.deepEqual(ALLOWED.filter((prefix) => `muxbus ${name} x`.startsWith(prefix)), [], name);
+    assert.deepEqual(ALLOWED_COMMANDS.filter((prefix) => `muxbus ${name} x`.startsWith(prefix)), [], name);
   }
 });
 
@@ -123,7 +123,7 @@ Deno.test("opencode's policy changes only where a catch-all would ask, and narro
       assert.equal(home.read(OPENCODE), text);
     });
   }
-  const ours = ALLOWED.map((command) => [`${command} *`, "allow"]);
+  const ours = ALLOWED_COMMANDS.map((command) => [`${command} *`, "allow"]);
   for (
     const [permission, expected] of [
       [{ bash: "ask" }, [["*", "ask"], ...ours]],
@@ -174,7 +174,7 @@ Deno.test("a write that fails leaves nothing behind", () =>
 
 Deno.test("the status tells what is wired, missing, unreadable or switched off, and writes nothing", () =>
   withHome({}, (home) => {
-    const status = () => wiringStatus(findHarness("claude")!, home.env);
+    const status = () => setupStatus(findHarness("claude")!, home.caller);
     const states = () => status().parts.map(({ name, state }) => `${name} ${state}`);
     assert.deepEqual([status().installed, status().wired, snapshot(home.dir)], [false, false, {}]);
     home.install("claude");

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { findHarness } from "../../src/harnesses/harnesses.ts";
-import { targetsOf } from "../../src/setup/plan.ts";
+import { settingsFiles } from "../../src/setup/settings_files.ts";
 import { snapshot, withHome } from "./homes.ts";
 
 const GAPS = ["", "", " ", "\n", "\n  ", "\r\n\t", "\n\n    ", " // note, }\n", "/* ] */", "\r\n// é\r\n"];
@@ -37,9 +37,9 @@ const CASES = {
 
 for (const [kind, settings] of Object.entries(CASES)) {
   Deno.test(`${kind}'s settings come back byte for byte, however they are laid out`, () => {
-    const { parts } = targetsOf(findHarness(kind)!, { HOME: "/nowhere" }, true).find(({ path }) =>
-      path.endsWith(".json")
-    )!;
+    const { parts } = settingsFiles(findHarness(kind)!, { env: { HOME: "/nowhere" }, cwd: "/" }, true).find((
+      { path },
+    ) => path.endsWith(".json"))!;
     const add = (text: string) => parts.reduce((sofar, part) => part.add(sofar)!, text);
     const choices = fc.array(fc.nat(29), { minLength: 1, maxLength: 40 });
     fc.assert(

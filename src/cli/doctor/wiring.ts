@@ -1,5 +1,5 @@
 import type { Harness } from "../../harnesses/harness.ts";
-import { wiringStatus } from "../../setup/status.ts";
+import { setupStatus } from "../../setup/status.ts";
 import type { Env } from "../../platform/env.ts";
 import { findProgram } from "../../platform/process/programs.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
@@ -17,7 +17,7 @@ export function checkPath(env: Env): Finding {
 /** Whether a coding agent is wired. */
 export function checkWiring(harness: Harness, env: Env): Finding[] {
   const { kind } = harness;
-  const { installed, directory, parts, advice } = wiringStatus(harness, env);
+  const { installed, directory, parts, advice } = setupStatus(harness, { env, cwd: undefined });
   if (!installed) return [ok(kind, "not installed")];
   const names = (
     state: string,

@@ -1,11 +1,11 @@
 import type { Harness } from "../../harnesses/harness.ts";
 import { findHarness, HARNESS_KINDS } from "../../harnesses/harnesses.ts";
-import { setUp } from "../../setup/set_up.ts";
+import { setUp, type SetupOutcome } from "../../setup/set_up.ts";
 import { BusError } from "../../platform/errors.ts";
 import { findProgram } from "../../platform/process/programs.ts";
+import { printable } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, switchFlag } from "../flags.ts";
-import { outcomeLines } from "./outcome.ts";
 
 const KNOWN = HARNESS_KINDS.join(", ");
 
@@ -25,7 +25,8 @@ export default defineCommand({
     const { env } = cli;
     const { uninstall, "dry-run": dryRun } = flags;
     const named = [...new Set(words.flatMap((word) => word.split(",")).filter(Boolean).map(harnessNamed))];
-    const outcomes = await setUp({ named, git: flags.git, uninstall, dryRun, allowTmux: flags["allow-tmux"] }, env);
+    const request = { named, git: flags.git, uninstall, dryRun, allowTmux: flags["allow-tmux"] };
+    const outcomes = await setUp(request, cli.context.caller);
     if (flags.json) cli.json({ dry_run: dryRun, uninstall, results: outcomes });
     else if (outcomes.length === 0) cli.print("nothing to remove");
     for (const outcome of outcomes) {
@@ -41,4 +42,25 @@ function harnessNamed(name: string): Harness {
   const harness = findHarness(name.trim());
   if (harness) return harness;
   throw new BusError("usage", `unknown agent ${name}`, { hint: `setup knows ${KNOWN}` });
+}
+
+/** What the wording of an outcome depends on. */
+interface OutcomeOptions {
+  uninstall: boolean;
+  dryRun: boolean;
+  home: string | undefined;
+}
+
+/** An outcome for people: a heading, a line for each file, and the steps that are left. */
+function outcomeLines({ name, edits, steps }: SetupOutcome, { uninstall, dryRun, home }: OutcomeOptions): string[] {
+  const short = (path: string): string => home && path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  const done = `${dryRun ? "would be " : ""}${uninstall ? "unwired" : "wired"}`;
+  return [
+    `${name}: ${edits.length > 0 ? done : uninstall ? "nothing to remove" : "already wired"}`,
+    ...edits.map(({ action, path, parts, backup }) =>
+      `  ${action}${dryRun ? "" : "d"} ${short(path)} (${parts.join(", ")})` +
+      (backup ? `; backup: ${short(backup)}` : "")
+    ),
+    ...steps.map((step) => `  next: ${step}`),
+  ].map(printable);
 }

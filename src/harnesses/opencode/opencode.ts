@@ -1,8 +1,7 @@
-import type { AgentEvent, Harness, Payload, SubagentNews } from "../harness.ts";
-import { patchPaths, textAt, valueAt } from "../payload.ts";
+import type { Harness } from "../harness.ts";
+import { parse } from "./events.ts";
 import { readScreen } from "./screen.ts";
-
-const EDIT_TOOLS = ["edit", "write", "multiedit"];
+import { SETUP } from "./setup.ts";
 
 /** opencode 1.x. It has no command hooks, so our plugin passes on the arguments of its handlers. */
 export const OPENCODE: Harness = {
@@ -10,80 +9,11 @@ export const OPENCODE: Harness = {
   variables: { pid: ["OPENCODE_PID"], session: [], marks: ["OPENCODE"], sandbox: [] },
   readScreen,
   resume: (session) => ["opencode", "--session", session],
-  parse(payload): ReturnType<Harness["parse"]> {
-    const agentEvent = payload.hook === "event" ? busEvent(payload.event) : handlerEvent(payload);
-    const properties = valueAt(payload, "event", "properties");
-    const session = textAt(payload, "input", "sessionID") ?? textAt(properties, "sessionID") ??
-      textAt(properties, "info", "id");
-    return agentEvent && { agentEvent, session, cwd: textAt(payload, "cwd"), subagents: subagentNews(payload) };
-  },
+  parse,
   format: ({ type, text }) => ({ [type]: text }),
   // Every end of a turn is an event here, and the screen looks idle while a slow turn begins.
   silentStop: undefined,
   noContextAtStart: true,
   subagents: { wakeAgent: true },
-  wiring: {
-    directory: { variable: "XDG_CONFIG_HOME", below: "opencode", usual: ".config/opencode" },
-    plugin: "plugins/muxbus.js",
-    allow: { form: "bash-patterns", files: ["opencode.json", "opencode.jsonc"] },
-    skills: "skills",
-    steps: ["restart opencode; the plugin is for its version 1"],
-  },
+  setup: SETUP,
 };
-
-function promptOf(payload: Payload): string {
-  const parts = valueAt(payload, "output", "parts");
-  return (Array.isArray(parts) ? parts.flatMap((part) => textAt(part, "text") ?? [])[0] : undefined) ?? "";
-}
-
-/** opencode hands over a background subagent's result as a prompt. */
-function subagentNews(payload: Payload): SubagentNews | undefined {
-  const id = /^<task id="([\w-]+)" state=/.exec(promptOf(payload))?.[1];
-  return id ? { read: [id] } : undefined;
-}
-
-function handlerEvent(payload: Payload): AgentEvent | undefined {
-  switch (payload.hook) {
-    case "init":
-      return { type: "start", fresh: true };
-    case "chat.message":
-      return { type: "prompt", text: promptOf(payload), typed: !subagentNews(payload) };
-    case "tool.execute.before": {
-      const tool = textAt(payload, "input", "tool") ?? "";
-      const path = EDIT_TOOLS.includes(tool) ? textAt(payload, "output", "args", "filePath") : undefined;
-      const edits = path ? [path] : patchPaths(textAt(payload, "output", "args", "patchText"));
-      return { type: "tool", edits, shell: tool === "bash" };
-    }
-    case "tool.execute.after":
-      return { type: "toolDone" };
-    case "dispose":
-      return { type: "end", exit: true };
-  }
-}
-
-function busEvent(event: unknown): AgentEvent | undefined {
-  const properties = valueAt(event, "properties");
-  switch (textAt(event, "type")) {
-    case "session.created": {
-      const parent = textAt(properties, "info", "parentID");
-      return parent ? { type: "child", parent } : { type: "start", fresh: false };
-    }
-    case "session.status":
-      return textAt(properties, "status", "type") === "busy" ? { type: "busy" } : undefined;
-    case "permission.asked":
-      return { type: "blocked", message: "awaiting approval" };
-    case "question.asked":
-      return { type: "blocked", message: "awaiting an answer" };
-    case "permission.replied":
-    case "question.replied":
-    case "question.rejected":
-      return { type: "busy" };
-    case "session.idle":
-      return { type: "stop", message: "", canContinue: false, echo: true };
-    case "session.error": {
-      const name = textAt(properties, "error", "name") ?? "unknown";
-      const message = `error: ${textAt(properties, "error", "data", "message") ?? name}`;
-      return name === "MessageAbortedError" ? { type: "interrupt" } : { type: "stop", message, canContinue: false };
-    }
-  }
-}

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { SKILL } from "../../../src/setup/skill.ts";
+import { readAsset } from "../../../src/setup/assets.ts";
 import { until } from "../../support/e2e.ts";
 import { type Member, recordIn } from "./member.ts";
 import type { Step } from "./model.ts";
@@ -9,7 +9,7 @@ import type { Step } from "./model.ts";
 /** One behaviour of an agent that is set up. It finds the agent at rest, and leaves it so. */
 export type Chapter = (member: Member) => Promise<void>;
 
-const SKILL_OPENING = /^description: "?([\w ]{20})/m.exec(SKILL)![1]!;
+const SKILL_OPENING = /^description: "?([\w ]{20})/m.exec(readAsset("setup/assets/SKILL.md"))![1]!;
 const QUIET_TOOL: Step = { shell: "muxbus thread status" };
 
 /** The chapters on state and typing, in order. */

@@ -1,8 +1,5 @@
-import { jsonPart } from "./json_part.ts";
-import type { JsonText } from "./json_text.ts";
-import { takeOut } from "./json_undo.ts";
-import type { FileEdit, SetupOptions } from "./file_edit.ts";
-import type { HookWiring } from "../harnesses/wiring.ts";
+import type { CommandHooks, FileEdit, JsonDocument } from "../harnesses/setup.ts";
+import { jsonFile } from "./json_file.ts";
 
 interface Handler {
   group: number;
@@ -20,47 +17,48 @@ export function hookCommand(kind: string): string {
 }
 
 /** The entries that make an agent run `muxbus hook`, once for each event. */
-export function hooksPart(
-  { file, events, timeout, name, offSwitch }: HookWiring,
-  setupOptions: SetupOptions,
+export function commandHooks(
+  { file, events, timeout, name, offSwitch }: CommandHooks,
+  kind: string,
+  isMuxbus: (program: string) => boolean,
 ): FileEdit {
-  const command = hookCommand(setupOptions.kind);
+  const command = hookCommand(kind);
   const isOurs = (handler: Handler): boolean => handler.command === command;
   // The user's own entries that reach muxbus, as `herdlet hook` does through a link.
-  const standIns = (json: JsonText, event: string): Handler[] =>
-    handlersOf(json, event).filter((handler) => !isOurs(handler) && callsHook(handler.command, setupOptions));
-  const isWhole = ({ matcher }: Handler, event: string): boolean =>
+  const usersOwn = (json: JsonDocument, event: string): Handler[] =>
+    handlersOf(json, event).filter((handler) => !isOurs(handler) && callsHook(handler.command, isMuxbus));
+  const matchesAll = ({ matcher }: Handler, event: string): boolean =>
     !matcher || matcher === "*" || matcher === ".*" || events[event]?.matcher !== undefined;
 
-  const withdraw = (json: JsonText, event: string, original: JsonText): JsonText =>
+  const removeOurs = (json: JsonDocument, event: string, original: JsonDocument): JsonDocument =>
     handlersOf(json, event).filter(isOurs).reduceRight((rest, { group, index }) => {
       const path = ["hooks", event, group];
       const alone = rest.list([...path, "hooks"]).length === 1;
-      return alone ? takeOut(rest, path, original) : rest.remove([...path, "hooks", index]);
+      return alone ? rest.takeOut(path, original) : rest.remove([...path, "hooks", index]);
     }, json);
 
-  return jsonPart("hooks", file, {
+  return jsonFile("hooks", file, {
     add: (start) =>
-      Object.entries(events).reduce((json, [event, own]) => {
-        if (standIns(json, event).some((handler) => isWhole(handler, event))) return withdraw(json, event, json);
+      Object.entries(events).reduce((json, [event, wanted]) => {
+        if (usersOwn(json, event).some((handler) => matchesAll(handler, event))) return removeOurs(json, event, json);
         if (handlersOf(json, event).some(isOurs)) return json;
-        const hooks = [{ name, type: "command", command, timeout: own.timeout ?? timeout }];
-        return json.append(["hooks", event], { matcher: own.matcher, hooks });
+        const hooks = [{ name, type: "command", command, timeout: wanted.timeout ?? timeout }];
+        return json.append(["hooks", event], { matcher: wanted.matcher, hooks });
       }, start),
     remove: (start, original) =>
       start.keys(["hooks"]).filter((event) => !handlersOf(original, event).some(isOurs))
-        .reduceRight((json, event) => withdraw(json, event, original), start),
+        .reduceRight((json, event) => removeOurs(json, event, original), start),
     advice: (json) => [
       ...offSwitch && json.get(offSwitch.path) === offSwitch.value
         ? [`no hook runs until you remove "${offSwitch.path.join(".")}" from ${file}`]
         : [],
-      ...Object.keys(events).filter((event) => standIns(json, event).some((handler) => !isWhole(handler, event)))
+      ...Object.keys(events).filter((event) => usersOwn(json, event).some((handler) => !matchesAll(handler, event)))
         .map((event) => `remove your own ${event} entry for muxbus from ${file}: what it matches is reported twice`),
     ],
   });
 }
 
-function handlersOf(json: JsonText, event: string): Handler[] {
+function handlersOf(json: JsonDocument, event: string): Handler[] {
   return json.list(["hooks", event]).flatMap((_, group) =>
     json.list(["hooks", event, group, "hooks"]).map((_, index) => ({
       group,
@@ -71,7 +69,7 @@ function handlersOf(json: JsonText, event: string): Handler[] {
   );
 }
 
-function callsHook(command: string, { isMuxbus }: SetupOptions): boolean {
+function callsHook(command: string, isMuxbus: (program: string) => boolean): boolean {
   const calls = command.matchAll(/(?:"([^"]+)"|'([^']+)'|([^\s"';&|(]+))\s+(?:--socket[=\s]\S+\s+)?hook(?![\w-])/g);
   return [...calls].some(([, double, single, bare]) => isMuxbus(double ?? single ?? bare ?? ""));
 }

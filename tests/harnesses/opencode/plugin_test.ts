@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { PLUGIN } from "../../src/setup/plugin.ts";
-import { withFiles } from "../support/files.ts";
-import { writeExecutable } from "../support/target.ts";
+import { readAsset } from "../../../src/setup/assets.ts";
+import { withFiles } from "../../support/files.ts";
+import { writeExecutable } from "../../support/target.ts";
+
+const PLUGIN = readAsset("harnesses/opencode/assets/plugin.js");
 
 // Calls the plugin as opencode does, in a process of its own, where `muxbus` is `script`.
 function drive(script: string | undefined, calls: string) {

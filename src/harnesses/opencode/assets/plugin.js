@@ -1,7 +1,4 @@
-import { MARK } from "./file_edit.ts";
-
-/** The opencode plugin. It only carries events to `muxbus hook`, and replies back. */
-export const PLUGIN: string = `// ${MARK}
+// Written by `muxbus setup`. Delete this line to keep your own changes.
 import { spawn } from "node:child_process";
 
 const TIMEOUT_MS = 5000;
@@ -77,7 +74,7 @@ export const Muxbus = async ({ directory }) => {
         output: { title: output?.title },
       });
       if (!context) return;
-      if (typeof output?.output === "string") output.output += "\\n\\n" + context;
+      if (typeof output?.output === "string") output.output += "\n\n" + context;
       // The result of an MCP tool is a list.
       else if (Array.isArray(output?.content)) output.content.push({ type: "text", text: context });
     },
@@ -104,4 +101,3 @@ export const Muxbus = async ({ directory }) => {
     },
   };
 };
-`;

@@ -1,14 +1,18 @@
 import { basename, join, resolve } from "node:path";
+import type { Harness } from "../harnesses/harness.ts";
 import { type Env, firstSet } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { absolutePath } from "../platform/files.ts";
 import { expandHome, startsAtHome } from "../platform/home.ts";
+import type { Caller } from "../platform/process/caller.ts";
 import { findProgram } from "../platform/process/programs.ts";
 import { selfCommand } from "../platform/process/self.ts";
-import type { Harness } from "../harnesses/harness.ts";
+
+/** What setup needs of its caller, to find files and programs. */
+export type SetupCaller = Pick<Caller, "env" | "cwd">;
 
 /** The directory in which an agent keeps the user's settings. */
-export function configDirectory({ wiring: { directory } }: Harness, env: Env): string {
+export function configDirectory({ setup: { directory } }: Harness, { env }: SetupCaller): string {
   const moved = firstSet(env, directory.variable)?.value;
   const path = moved === undefined ? `~/${directory.usual}` : join(moved, directory.below ?? "");
   if (startsAtHome(path) && !env.HOME) {
@@ -18,16 +22,20 @@ export function configDirectory({ wiring: { directory } }: Harness, env: Env): s
 }
 
 /** Whether an agent's command is on PATH or its config directory exists. Its program is never run. */
-export function isInstalled(harness: Harness, env: Env): boolean {
-  return findProgram(harness.kind, env) !== undefined || isDirectory(configDirectory(harness, env));
+export function isInstalled(harness: Harness, caller: SetupCaller): boolean {
+  return locate(harness.kind, caller) !== undefined || isDirectory(configDirectory(harness, caller));
 }
 
 /** Whether `program` runs muxbus, under whatever name. */
-export function isMuxbus(program: string, env: Env): boolean {
+export function isMuxbus(program: string, caller: SetupCaller): boolean {
   if (program === "muxbus") return true;
-  const file = findProgram(expandHomeVariable(program, env), env);
+  const file = locate(expandHomeVariable(program, caller.env), caller);
   return file !== undefined &&
-    (basename(file) === "muxbus" || file === findProgram("muxbus", env) || file === selfCommand().join(" "));
+    (basename(file) === "muxbus" || file === locate("muxbus", caller) || file === selfCommand().join(" "));
+}
+
+function locate(program: string, { env, cwd }: SetupCaller): string | undefined {
+  return findProgram(program, env, cwd ?? "/");
 }
 
 function expandHomeVariable(path: string, env: Env): string {

@@ -1,8 +1,6 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type { FileEdit, JsonDocument, JsonEdits, JsonPath } from "../harnesses/setup.ts";
 import { BusError } from "../platform/errors.ts";
-
-/** The keys and indexes that lead to a value. */
-export type JsonPath = (string | number)[];
 
 interface Token {
   start: number;
@@ -14,7 +12,7 @@ interface Token {
  * JSON with comments, edited as text. The library's own `modify` formats the lines around an edit anew, so that taking
  * the edit back does not give the same bytes. Here `remove` undoes `insert`.
  */
-export class JsonText {
+class JsonText implements JsonDocument {
   readonly text: string;
   readonly #root: Node | undefined;
 
@@ -29,42 +27,35 @@ export class JsonText {
     throw new BusError("bad_settings", `line ${line} is not valid JSON (${fault})`);
   }
 
-  /** The value at `path`, if there is one. */
   get(path: JsonPath): unknown {
     const node = this.#find(path);
     return node && getNodeValue(node);
   }
 
-  /** The source of the value at `path`, if there is one. */
   source(path: JsonPath): string | undefined {
     const node = this.#find(path);
     return node && this.text.slice(node.offset, node.offset + node.length);
   }
 
-  /** The items of the list at `path`; none if it is absent or no list. */
   list(path: JsonPath): unknown[] {
     const value = this.get(path);
     return Array.isArray(value) ? value : [];
   }
 
-  /** The keys of the object at `path`, as they stand in the text. */
   keys(path: JsonPath): string[] {
     const node = this.#find(path);
     return node?.type === "object" ? (node.children ?? []).map(keyOf) : [];
   }
 
-  /** With other source in place of the value at `path`. */
   replace(path: JsonPath, source: string): JsonText {
     const node = this.#find(path);
     return node ? new JsonText(splice(this.text, node.offset, node.offset + node.length, source)) : this;
   }
 
-  /** With `item` at the end of the list at `path`, which is made if need be. */
   append(path: JsonPath, item: unknown): JsonText {
     return this.insert([...path, 0], item);
   }
 
-  /** With a new key, or a new item if `path` ends in a number. It comes last, or else at `position`. */
   insert(path: JsonPath, value: unknown, position: number = Infinity): JsonText {
     const eol = /\r\n?|\n/.exec(this.text)?.[0] ?? "\n";
     if (!this.#root) {
@@ -100,7 +91,6 @@ export class JsonText {
     return new JsonText(previous && !hasComma ? splice(text, from, from, ",") : text);
   }
 
-  /** Without the key or item at `path`. The comments around it stay. */
   remove(path: JsonPath): JsonText {
     const value = this.#find(path);
     const node = value?.parent?.type === "property" ? value.parent : value;
@@ -118,6 +108,17 @@ export class JsonText {
     const cuts = [{ start: keepBreak ? node.offset : before.at(-1)?.end ?? from, end }, ...(comma ? [comma] : [])];
     cuts.sort((a, b) => b.start - a.start);
     return new JsonText(cuts.reduce((text, cut) => splice(text, cut.start, cut.end, ""), this.text));
+  }
+
+  takeOut(path: JsonPath, original: JsonDocument): JsonText {
+    const rest = this.remove(path);
+    const above = path.slice(0, -1);
+    const [now, then] = [withoutSpace(rest.source(above) ?? ""), original.source(above)];
+    if (then !== undefined) {
+      const wasEmpty = original.keys(above).length + original.list(above).length === 0;
+      return wasEmpty && now === withoutSpace(then) ? rest.replace(above, then) : rest;
+    }
+    return above.length > 0 && (now === "{}" || now === "[]") ? rest.takeOut(above, original) : rest;
   }
 
   // Of two equal keys the last counts, as it does for the agents.
@@ -144,6 +145,28 @@ export class JsonText {
     const start = Math.max(this.text.lastIndexOf("\n", offset), this.text.lastIndexOf("\r", offset)) + 1;
     return /^[ \t]*/.exec(this.text.slice(start, offset))?.[0] ?? "";
   }
+}
+
+/** Makes a {@link FileEdit} of one of the user's JSON files, which may be absent or hold no value yet. */
+export function jsonFile(name: string, file: string, edits: JsonEdits): FileEdit {
+  return {
+    name,
+    file,
+    blank: "{}\n",
+    add: (text) => edits.add(new JsonText(text ?? "")).text || text,
+    remove(text, original): string | undefined {
+      const before = new JsonText(original ?? "");
+      const rest = edits.remove(new JsonText(text), before).text;
+      // The file held no value, and all that is left of setup's work is the outer braces.
+      const onlyBraces = before.get([]) === undefined && withoutSpace(rest) === `${withoutSpace(before.text)}{}`;
+      return rest !== text && onlyBraces ? original : rest;
+    },
+    advice: (text) => edits.advice?.(new JsonText(text)) ?? [],
+  };
+}
+
+function withoutSpace(text: string): string {
+  return text.replace(/\s/g, "");
 }
 
 function keyOf(property: Node): string {

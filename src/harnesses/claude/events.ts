@@ -1,0 +1,56 @@
+import { counted } from "../../platform/text.ts";
+import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
+import { blockedEvent, commandHookEvent, startEvent, textAt } from "../payload.ts";
+import { isTaskNotification, subagentNews } from "./subagents.ts";
+
+const EDIT_TOOLS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
+
+/** The types of notification that announce a dialog. */
+export const DIALOG_NOTIFICATIONS: readonly string[] = ["permission_prompt", "elicitation_dialog"];
+
+/** What the input of one of Claude Code's hooks means, if anything. */
+export function parse(payload: Payload): HookEvent | undefined {
+  const event = commandHookEvent(payload, eventOf(payload));
+  return event && { ...event, turn: textAt(payload, "prompt_id"), subagents: subagentNews(payload) };
+}
+
+function eventOf(payload: Payload): AgentEvent | undefined {
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return startEvent(payload);
+    case "UserPromptSubmit": {
+      const text = textAt(payload, "prompt") ?? "";
+      return { type: "prompt", text, typed: !isTaskNotification(text) };
+    }
+    case "PreToolUse": {
+      const tool = textAt(payload, "tool_name") ?? "";
+      const path = textAt(payload, "tool_input", "file_path") ?? textAt(payload, "tool_input", "notebook_path");
+      return { type: "tool", edits: path && EDIT_TOOLS.includes(tool) ? [path] : [], shell: tool === "Bash" };
+    }
+    case "PostToolUse":
+    case "PostToolUseFailure":
+    case "PostToolBatch":
+      return { type: "toolDone" };
+    case "PermissionRequest":
+      return blockedEvent(payload);
+    case "Notification": {
+      // Older releases name no type, and leave the choice to the hook's matcher.
+      const type = textAt(payload, "notification_type");
+      return type === undefined || DIALOG_NOTIFICATIONS.includes(type)
+        ? blockedEvent(payload, type === "permission_prompt")
+        : undefined;
+    }
+    case "Stop": {
+      const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks.length : 0;
+      const message = tasks > 0 ? `${counted(tasks, "background task")} still running` : "";
+      return { type: "stop", message, canContinue: payload.stop_hook_active !== true };
+    }
+    case "StopFailure": {
+      const cause = textAt(payload, "last_assistant_message") ?? textAt(payload, "error") ?? "unknown";
+      return { type: "stop", message: `error: ${cause}`, canContinue: false };
+    }
+    case "SessionEnd":
+      // After these two the program lives on, and starts another session.
+      return payload.reason === "clear" || payload.reason === "resume" ? undefined : { type: "end" };
+  }
+}

@@ -1,0 +1,46 @@
+import type { FileEdit, HarnessSetup, JsonDocument, SetupTools } from "../setup.ts";
+import { DIALOG_NOTIFICATIONS } from "./events.ts";
+
+/** How `muxbus setup` configures Claude Code. */
+export const SETUP: HarnessSetup = {
+  directory: { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" },
+  hooks: ({ commandHooks }) =>
+    commandHooks({
+      file: "settings.json",
+      timeout: 10,
+      events: {
+        SessionStart: {},
+        UserPromptSubmit: {},
+        PreToolUse: {},
+        PostToolUse: {},
+        PostToolUseFailure: {},
+        PermissionRequest: {},
+        Notification: { matcher: DIALOG_NOTIFICATIONS.join("|") },
+        Stop: {},
+        StopFailure: {},
+        SessionEnd: { timeout: 5 },
+      },
+      offSwitch: { path: ["disableAllHooks"], value: true },
+    }),
+  allowList: (tools) => [allowList(tools)],
+  skills: "skills",
+  steps: ["restart Claude Code; it runs hooks only in a folder that you have trusted"],
+};
+
+function allowList({ allowedCommands, jsonFile }: SetupTools): FileEdit {
+  const path = ["permissions", "allow"];
+  const rules = allowedCommands.map((command) => `Bash(${command}:*)`);
+  return jsonFile("allow-list", "settings.json", {
+    add(start): JsonDocument {
+      const present = start.list(path).map((rule) => String(rule).replace(/ \*\)$/, ":*)"));
+      return rules.filter((rule) => !present.includes(rule)).reduce((json, rule) => json.append(path, rule), start);
+    },
+    remove(start, original): JsonDocument {
+      const added = rules.filter((rule) => !original.list(path).includes(rule));
+      return start.list(path).reduceRight<JsonDocument>(
+        (json, rule, index) => added.includes(String(rule)) ? json.takeOut([...path, index], original) : json,
+        start,
+      );
+    },
+  });
+}

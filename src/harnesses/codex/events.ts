@@ -1,0 +1,38 @@
+import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
+import { blockedEvent, commandHookEvent, patchPaths, startEvent, textAt } from "../payload.ts";
+import { subagentNews } from "./subagents.ts";
+
+/** What the input of one of Codex's hooks means, if anything. */
+export function parse(payload: Payload): HookEvent | undefined {
+  const event = commandHookEvent(payload, eventOf(payload));
+  const log = textAt(payload, "agent_transcript_path") ?? textAt(payload, "transcript_path");
+  return event &&
+    { ...event, subagent: event.subagent && { ...event.subagent, log }, subagents: subagentNews(payload) };
+}
+
+function eventOf(payload: Payload): AgentEvent | undefined {
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return startEvent(payload);
+    case "UserPromptSubmit":
+      return { type: "prompt", text: textAt(payload, "prompt") ?? "", typed: true };
+    case "PreToolUse": {
+      const patch = payload.tool_name === "apply_patch" ? textAt(payload, "tool_input", "command") : undefined;
+      return { type: "tool", edits: patchPaths(patch), shell: payload.tool_name === "Bash" };
+    }
+    case "PostToolUse":
+      return { type: "toolDone" };
+    case "PermissionRequest":
+      return blockedEvent(payload);
+    case "Stop":
+      return { type: "stop", message: "", canContinue: payload.stop_hook_active !== true };
+    case "SubagentStart":
+      return payload.agent_id ? { type: "child" } : undefined;
+    case "SubagentStop":
+      return payload.agent_id ? { type: "stop", message: "", canContinue: false } : undefined;
+    case "Interrupt":
+      return { type: "interrupt" };
+    case "SessionEnd":
+      return { type: "end" };
+  }
+}

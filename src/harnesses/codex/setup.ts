@@ -1,0 +1,38 @@
+import type { FileEdit, HarnessSetup, SetupTools } from "../setup.ts";
+import { sandbox } from "./sandbox.ts";
+
+/** How `muxbus setup` configures Codex. */
+export const SETUP: HarnessSetup = {
+  directory: { variable: "CODEX_HOME", usual: ".codex" },
+  hooks: ({ commandHooks }) =>
+    commandHooks({
+      file: "hooks.json",
+      timeout: 10,
+      events: {
+        SessionStart: {},
+        UserPromptSubmit: {},
+        PreToolUse: {},
+        PostToolUse: {},
+        PermissionRequest: {},
+        Stop: {},
+        SubagentStart: {},
+        SubagentStop: {},
+        Interrupt: { timeout: 3 },
+        SessionEnd: { timeout: 3 },
+      },
+    }),
+  allowList: (tools) => [prefixRules(tools)],
+  sandbox,
+  // Not ~/.agents/skills, where Gemini CLI and opencode would find a second copy of their own.
+  skills: "skills",
+  steps: [
+    "restart Codex and trust the hooks when it asks, or type /hooks and approve each; none runs until you do",
+    "start it as `codex --no-daemon`, so that its hooks run in its own pane",
+  ],
+};
+
+function prefixRules({ allowedCommands, mark, ownFile }: SetupTools): FileEdit {
+  const rule = (command: string): string =>
+    `prefix_rule(pattern=${JSON.stringify(command.split(" "))}, decision="allow")\n`;
+  return ownFile("allow-list", "rules/muxbus.rules", `# ${mark}\n${allowedCommands.map(rule).join("")}`);
+}

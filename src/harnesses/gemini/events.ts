@@ -1,0 +1,38 @@
+import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
+import { blockedEvent, commandHookEvent, startEvent, textAt } from "../payload.ts";
+
+const EDIT_TOOLS = ["write_file", "replace"];
+
+/** What the input of one of Gemini CLI's hooks means, if anything. */
+export function parse(payload: Payload): HookEvent | undefined {
+  return commandHookEvent(payload, eventOf(payload));
+}
+
+function eventOf(payload: Payload): AgentEvent | undefined {
+  const tool = textAt(payload, "tool_name") ?? "";
+  const delegates = tool === "invoke_agent";
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return startEvent(payload);
+    case "BeforeAgent":
+      return { type: "prompt", text: textAt(payload, "prompt") ?? "", typed: true };
+    case "BeforeTool": {
+      const path = EDIT_TOOLS.includes(tool) ? textAt(payload, "tool_input", "file_path") : undefined;
+      return { type: "tool", edits: path ? [path] : [], shell: tool === "run_shell_command", delegates };
+    }
+    case "AfterTool":
+      // Nothing follows a cancelled command, not even the end of the turn.
+      return textAt(payload, "tool_response", "returnDisplay") === "Command cancelled by user."
+        ? { type: "interrupt" }
+        : { type: "toolDone", delegates };
+    case "Notification":
+      return payload.notification_type === "ToolPermission" ? blockedEvent(payload) : undefined;
+    case "AfterAgent": {
+      const failed = payload.prompt_response === "[no response text]";
+      const message = failed ? "error: the turn ended with no reply" : "";
+      return { type: "stop", message, canContinue: !failed && payload.stop_hook_active !== true };
+    }
+    case "SessionEnd":
+      return payload.reason === "clear" ? undefined : { type: "end", exit: payload.reason === "exit" };
+  }
+}

@@ -1,0 +1,110 @@
+// Every hook call loads the harnesses, so none of them imports a parser or a long text. `muxbus setup` hands those to
+// their functions as SetupTools. This file holds only types.
+
+/** What `muxbus setup` must know of a coding agent. */
+export interface HarnessSetup {
+  /** Its config directory is `below` in `$variable`, else `usual` in the home directory. Other paths start there. */
+  directory: { variable: string; below?: string; usual: string };
+  /** Makes it run `muxbus hook`, through command hooks or a plugin. */
+  hooks(tools: SetupTools): FileEdit;
+  /** Lets it run `tools.allowedCommands` without asking. */
+  allowList(tools: SetupTools): FileEdit[];
+  /** Lets its sandbox write to the state directory. Absent if setup opens no sandbox. */
+  sandbox?(tools: SetupTools): FileEdit;
+  /** The folder of its skills. */
+  skills: string;
+  /** What only the user can do after setup. */
+  steps: string[];
+}
+
+/** One thing that setup puts into one file. Both directions are pure, and undefined stands for no file. */
+export interface FileEdit {
+  /** What it is called in a report. */
+  name: string;
+  /** Its file, from the agent's config directory. */
+  file: string;
+  /** The text of the file with no settings in it. Set only if the file is the user's, which then gets a backup. */
+  blank?: string;
+  /** The file with this edit made. Throws `bad_settings` if the file cannot be understood. */
+  add(text: string | undefined): string | undefined;
+  /** The file with this edit undone. `original` is the file as it was before setup. */
+  remove(text: string, original: string | undefined): string | undefined;
+  /** What the user should know or do, given the file with this edit made. */
+  advice?(text: string): string[];
+}
+
+/** What a harness builds its {@link FileEdit}s from. */
+export interface SetupTools {
+  /** The command prefixes that the agent may run without asking. */
+  allowedCommands: readonly string[];
+  /** The sentence by which setup recognises a file that it wrote. */
+  mark: string;
+  /** The bus's state directory. */
+  stateDir(): string;
+  /** The text of a file in the harness's `assets` folder. */
+  asset(name: string): string;
+  /** A whole file of muxbus's. Its content must hold the `mark`. */
+  ownFile(name: string, file: string, content: string): FileEdit;
+  /** Entries in one of the user's JSON files. */
+  jsonFile(name: string, file: string, edits: JsonEdits): FileEdit;
+  /** Hook entries in the JSON layout that Claude Code, Codex and Gemini CLI share. */
+  commandHooks(hooks: CommandHooks): FileEdit;
+  toml: TomlTools;
+}
+
+/** Where an agent's command hooks are listed, and which of them muxbus needs. Timeouts are in the agent's own unit. */
+export interface CommandHooks {
+  file: string;
+  timeout: number;
+  /** What the agent shows while a hook runs, in place of its command. */
+  name?: string;
+  events: Record<string, { matcher?: string; timeout?: number }>;
+  /** A setting of that file, and the value with which it turns every hook off. */
+  offSwitch?: { path: string[]; value: boolean };
+}
+
+/** A {@link FileEdit} of a JSON file. */
+export interface JsonEdits {
+  add(json: JsonDocument): JsonDocument;
+  remove(json: JsonDocument, original: JsonDocument): JsonDocument;
+  advice?(json: JsonDocument): string[];
+}
+
+/** The keys and indexes that lead to a value. */
+export type JsonPath = (string | number)[];
+
+/** JSON with comments. An edit returns a new document, and keeps the rest of the text byte for byte. */
+export interface JsonDocument {
+  readonly text: string;
+  /** The value at `path`, if there is one. */
+  get(path: JsonPath): unknown;
+  /** The source of the value at `path`, if there is one. */
+  source(path: JsonPath): string | undefined;
+  /** The items of the list at `path`; none if it is absent or no list. */
+  list(path: JsonPath): unknown[];
+  /** The keys of the object at `path`, as they stand in the text. */
+  keys(path: JsonPath): string[];
+  /** With other source in place of the value at `path`. */
+  replace(path: JsonPath, source: string): JsonDocument;
+  /** With `item` at the end of the list at `path`, which is made if need be. */
+  append(path: JsonPath, item: unknown): JsonDocument;
+  /** With a new key, or a new item if `path` ends in a number. It comes last, or else at `position`. */
+  insert(path: JsonPath, value: unknown, position?: number): JsonDocument;
+  /** Without the key or item at `path`. The comments around it stay. */
+  remove(path: JsonPath): JsonDocument;
+  /** Like `remove`, but the containers that this leaves empty go back to what they were in `original`. */
+  takeOut(path: JsonPath, original: JsonDocument): JsonDocument;
+}
+
+/** A parsed TOML file. */
+export type TomlTable = Record<string, unknown>;
+
+/** No TOML library keeps a file's layout, so an edit is made on the text and then checked with these. */
+export interface TomlTools {
+  /** Throws `bad_settings` if `text` is not TOML. */
+  parse(text: string): TomlTable;
+  /** Whether `text` is TOML for which `condition` holds. */
+  satisfies(text: string, condition: (table: TomlTable) => boolean): boolean;
+  /** Removes a match of `pattern`. Its first group is a line break, which stays only if the meaning needs it. */
+  cut(text: string, pattern: RegExp): string;
+}

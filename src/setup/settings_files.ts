@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import type { Harness } from "../harnesses/harness.ts";
+import type { FileEdit, SetupTools } from "../harnesses/setup.ts";
+import { stateDir } from "../store/state_dir.ts";
+import { ALLOWED_COMMANDS } from "./allowed_commands.ts";
+import { readAsset } from "./assets.ts";
+import { commandHooks } from "./command_hooks.ts";
+import { jsonFile } from "./json_file.ts";
+import { configDirectory, isMuxbus, type SetupCaller } from "./locations.ts";
+import { MARK, ownFile } from "./own_file.ts";
+import { TOML_TOOLS } from "./toml_text.ts";
+
+/** One of a coding agent's files, and the edits that setup makes in it. */
+export interface SettingsFile {
+  path: string;
+  parts: FileEdit[];
+}
+
+/** The files that connect a coding agent to the bus: its hooks, allow-list and sandbox, and the skill. */
+export function settingsFiles(harness: Harness, caller: SetupCaller, allowTmux: boolean): SettingsFile[] {
+  const { setup } = harness;
+  const tools = toolsFor(harness, caller, allowTmux);
+  const parts = [
+    setup.hooks(tools),
+    ...setup.allowList(tools),
+    ...setup.sandbox ? [setup.sandbox(tools)] : [],
+    ownFile("skill", `${setup.skills}/muxbus/SKILL.md`, readAsset("setup/assets/SKILL.md")),
+  ];
+  return [...new Set(parts.map(({ file }) => file))].map((file) => ({
+    path: join(configDirectory(harness, caller), file),
+    parts: parts.filter((part) => part.file === file),
+  }));
+}
+
+function toolsFor({ kind }: Harness, caller: SetupCaller, allowTmux: boolean): SetupTools {
+  return {
+    allowedCommands: allowTmux ? [...ALLOWED_COMMANDS, "tmux"] : ALLOWED_COMMANDS,
+    mark: MARK,
+    stateDir: () => stateDir(caller.env),
+    asset: (name) => readAsset(`harnesses/${kind}/assets/${name}`),
+    ownFile,
+    jsonFile,
+    commandHooks: (hooks) => commandHooks(hooks, kind, (program) => isMuxbus(program, caller)),
+    toml: TOML_TOOLS,
+  };
+}
