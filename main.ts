@@ -1,8 +1,8 @@
 import { hookFlags } from "./src/cli/hook_flags.ts";
 import { main } from "./src/cli/main.ts";
-import { readEnvironment } from "./src/platform/env.ts";
 import { exitWith } from "./src/platform/process/exit.ts";
 import { calledAs } from "./src/platform/process/self.ts";
+import { ownEnvironment } from "./src/platform/process/own.ts";
 
 /** bermuda has a `hook` command of its own, with subcommands, which must not seem to succeed. */
 async function isBermudaHook([command, word = "-"]: string[]): Promise<boolean> {
@@ -12,9 +12,9 @@ async function isBermudaHook([command, word = "-"]: string[]): Promise<boolean> 
 async function run(args: string[]): Promise<number> {
   // The hook runs on every tool call of every agent, so it does without the command line's machinery.
   const flags = await isBermudaHook(args) ? undefined : hookFlags(args);
-  if (!flags) return await main(args, readEnvironment());
+  if (!flags) return await main(args, ownEnvironment());
   const { runHook } = await import("./src/cli/run_hook.ts");
-  await runHook(flags, readEnvironment());
+  await runHook(flags, ownEnvironment());
   return 0;
 }
 

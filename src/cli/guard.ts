@@ -2,10 +2,10 @@ import { ownHolders } from "../agents/identity/own_holders.ts";
 import { describeConflicts, findConflicts, queueCommand } from "../leases/paths/guard.ts";
 import { runsInside } from "../leases/lease.ts";
 import { BusError } from "../platform/errors.ts";
-import { absolutePath } from "../platform/files.ts";
+import { absolutePath, expandHome } from "../platform/files.ts";
 import { stagedFiles } from "../platform/git.ts";
-import { expandHome } from "../platform/home.ts";
 import { write } from "../platform/stdio.ts";
+import { ownDirectory } from "../platform/process/own.ts";
 import { defineCommand } from "./definition.ts";
 import { AS_FLAG, JSON_FLAG, switchFlag } from "./flags.ts";
 import { holdJson } from "../ops/leases/json.ts";
@@ -21,7 +21,7 @@ export default defineCommand({
     if (words.includes("") || (words.length === 0 && !flags.staged)) {
       throw new BusError("usage", "guard needs the name of a file", { hint: "give one or more, or --staged" });
     }
-    const named = words.map((word) => absolutePath(expandHome(word, env)));
+    const named = words.map((word) => absolutePath(expandHome(word, env), ownDirectory()));
     const paths = [...named, ...flags.staged ? await stagedFiles(env) : []];
     const holders = await ownHolders(store, env, flags.as);
     const editor = { holders, inside: runsInside(env) };

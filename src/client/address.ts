@@ -1,5 +1,6 @@
 import { type Env, setting } from "../platform/env.ts";
 import { absolutePath } from "../platform/files.ts";
+import { ownDirectory } from "../platform/process/own.ts";
 import { busDir } from "../store/state_dir.ts";
 
 /** Where a daemon listens. */
@@ -12,5 +13,7 @@ export interface Address {
 /** The socket that `--socket` or the environment names, else the state directory's own. */
 export function socketAddress(env: Env, flag?: string): Address {
   const named = flag || setting(env, "SOCKET", "HERDLET");
-  return named ? { path: absolutePath(named), named: true } : { path: `${busDir(env)}/bus.sock`, named: false };
+  return named
+    ? { path: absolutePath(named, ownDirectory()), named: true }
+    : { path: `${busDir(env)}/bus.sock`, named: false };
 }

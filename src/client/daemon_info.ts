@@ -2,6 +2,7 @@ import type { Env } from "../platform/env.ts";
 import { readTextIfPresent, removeIfPresent } from "../platform/files.ts";
 import { probeProcess, type ProcessRef, processRef } from "../platform/process/processes.ts";
 import { VERSION } from "../platform/version.ts";
+import { ownPid } from "../platform/process/own.ts";
 import { busDir } from "../store/state_dir.ts";
 
 /** Who serves a socket. It stands in the socket's lock file, so that finding out wakes nobody. */
@@ -24,9 +25,9 @@ export function startingPath(socket: string): string {
 
 /** Says that this process serves `socket`. */
 export function writeDaemonInfo(socket: string, env: Env): void {
-  const daemonInfo: DaemonInfo = { version: VERSION, home: busDir(env), process: processRef(Deno.pid, env) };
+  const daemonInfo: DaemonInfo = { version: VERSION, home: busDir(env), process: processRef(ownPid(), env) };
   Deno.writeTextFileSync(lockPath(socket), JSON.stringify(daemonInfo));
-  Deno.writeTextFileSync(`${socket}.pid`, `${Deno.pid}\n`, { mode: 0o600 });
+  Deno.writeTextFileSync(`${socket}.pid`, `${ownPid()}\n`, { mode: 0o600 });
   removeIfPresent(startingPath(socket));
 }
 

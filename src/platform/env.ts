@@ -7,22 +7,6 @@ export interface Setting {
   value: string;
 }
 
-/** This process's environment, without the variables that are not UTF-8. */
-export function readEnvironment(): Env {
-  // Deno 1 panics on such a variable, where later versions leave it out. Only Linux offers a way round.
-  return (Deno.version.deno.startsWith("1.") && environmentFromProc()) || Deno.env.toObject();
-}
-
-function environmentFromProc(): Env | undefined {
-  let bytes: Uint8Array;
-  try {
-    bytes = Deno.readFileSync("/proc/self/environ");
-  } catch {
-    return undefined;
-  }
-  return parseEnvironment(bytes);
-}
-
 /** The variables in a block of NUL-ended `NAME=value` entries, without those that are not UTF-8. */
 export function parseEnvironment(bytes: Uint8Array): Env {
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });

@@ -1,4 +1,5 @@
 import { withDeadline } from "./timers.ts";
+import { ownPid } from "./process/own.ts";
 
 /**
  * An exclusive lock on a file, which the system releases when its process dies. One holder at a time also within a
@@ -36,7 +37,7 @@ export class FileLock {
   sign(): void {
     try {
       this.#file.seekSync(0, Deno.SeekMode.Start);
-      this.#file.writeSync(new TextEncoder().encode(String(Deno.pid).padEnd(10)));
+      this.#file.writeSync(new TextEncoder().encode(String(ownPid()).padEnd(10)));
     } catch {
       // A full disk. The lock holds all the same.
     }

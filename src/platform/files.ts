@@ -1,3 +1,4 @@
+import type { Env } from "./env.ts";
 import { BusError } from "./errors.ts";
 
 /** The text of a file, or undefined if there is none. */
@@ -15,19 +16,23 @@ export function removeIfPresent(path: string): void {
   unlessMissing(() => Deno.removeSync(path));
 }
 
-/** `path` made absolute against the working directory. */
-export function absolutePath(path: string): string {
+/** `path` made absolute against `directory`, which is undefined if it has been removed. */
+export function absolutePath(path: string, directory: string | undefined): string {
   if (path.startsWith("/")) return path;
-  const directory = workingDirectory();
   if (directory !== undefined) return `${directory}/${path}`;
   throw new BusError("no_directory", `cannot find ${path}: the working directory has been removed`, {
     hint: "cd to one that exists, or give an absolute path",
   });
 }
 
-/** The working directory, or undefined if it has been removed. */
-export function workingDirectory(): string | undefined {
-  return unlessMissing(() => Deno.cwd());
+/** Whether a path starts with a `~` that a shell would have expanded. Quoted or set by cron, it reaches us as it is. */
+export function startsAtHome(path: string): boolean {
+  return path === "~" || path.startsWith("~/");
+}
+
+/** `path` with its leading `~` expanded, or as it is if HOME is not set. */
+export function expandHome(path: string, { HOME }: Env): string {
+  return HOME && startsAtHome(path) ? HOME + path.slice(1) : path;
 }
 
 function unlessMissing<T>(access: () => T): T | undefined {

@@ -3,6 +3,7 @@ import type { Env } from "./env.ts";
 import { BusError } from "./errors.ts";
 import { absolutePath } from "./files.ts";
 import { runTool } from "./process/run_tool.ts";
+import { ownDirectory } from "./process/own.ts";
 
 /** The absolute paths of the files that git is about to commit, with deletions and both names of a rename. */
 export async function stagedFiles(env: Env): Promise<string[]> {
@@ -22,7 +23,10 @@ export async function hooksFolder(env: Env): Promise<string> {
     new BusError("no_repository", `git says: ${cause.replace(/^fatal: /, "")}`, {
       hint: "run `muxbus setup --git` inside a repository",
     });
-  return absolutePath(await git(["rev-parse", "--git-path", "hooks"], { env, timeoutMs: 10 * SECOND, failure }));
+  return absolutePath(
+    await git(["rev-parse", "--git-path", "hooks"], { env, timeoutMs: 10 * SECOND, failure }),
+    ownDirectory(),
+  );
 }
 
 /** Those of `paths` that git, or the ignore file `also`, leaves out. None outside a repository, or if git fails. */

@@ -1,5 +1,5 @@
-import { workingDirectory } from "./files.ts";
 import { byteLength } from "./limits.ts";
+import { fromDirectory } from "./process/own.ts";
 
 // The room in a socket address on macOS; Linux has four bytes more.
 const MAX_PATH = 103;
@@ -21,8 +21,8 @@ export async function isListening(path: string): Promise<boolean> {
 }
 
 /** Listens on a Unix socket that only this user can use. */
-export function listenSocket(path: string): Promise<Deno.Listener> {
-  return nearSocket(path, (short) => {
+export async function listenSocket(path: string): Promise<Deno.Listener> {
+  return await nearSocket(path, (short) => {
     const mask = Deno.umask(0o177);
     try {
       return Deno.listen({ transport: "unix", path: short });
@@ -46,15 +46,12 @@ export function closeQuietly(resource: { close(): void }): void {
   }
 }
 
-/** A path too long for a socket address is reached by its last part, from inside its directory. */
-async function nearSocket<T>(path: string, use: (path: string) => T | Promise<T>): Promise<T> {
-  if (byteLength(path) <= MAX_PATH) return await use(path);
+/**
+ * A path too long for a socket address is reached by its last part, from inside its directory. Deno has made the
+ * system call by the time that `connect` returns its promise.
+ */
+function nearSocket<T>(path: string, use: (path: string) => T): T {
+  if (byteLength(path) <= MAX_PATH) return use(path);
   const slash = path.lastIndexOf("/");
-  const before = workingDirectory() ?? "/";
-  Deno.chdir(path.slice(0, slash + 1));
-  try {
-    return await use(path.slice(slash + 1));
-  } finally {
-    Deno.chdir(before);
-  }
+  return fromDirectory(path.slice(0, slash + 1), () => use(path.slice(slash + 1)));
 }

@@ -2,9 +2,9 @@ import { basename, join, resolve } from "node:path";
 import type { Harness } from "../harnesses/harness.ts";
 import { type Env, firstSet } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
-import { absolutePath } from "../platform/files.ts";
-import { expandHome, startsAtHome } from "../platform/home.ts";
+import { absolutePath, expandHome, startsAtHome } from "../platform/files.ts";
 import type { Caller } from "../platform/process/caller.ts";
+import { ownDirectory } from "../platform/process/own.ts";
 import { findProgram } from "../platform/process/programs.ts";
 import { selfCommand } from "../platform/process/self.ts";
 
@@ -18,7 +18,7 @@ export function configDirectory({ setup: { directory } }: Harness, { env }: Setu
   if (startsAtHome(path) && !env.HOME) {
     throw new BusError("no_home", "HOME is not set", { hint: `set it, or ${directory.variable}` });
   }
-  return resolve(absolutePath(expandHomeVariable(path, env)));
+  return resolve(absolutePath(expandHomeVariable(path, env), ownDirectory()));
 }
 
 /** Whether an agent's command is on PATH or its config directory exists. Its program is never run. */

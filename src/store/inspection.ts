@@ -2,8 +2,11 @@
 // sees that, so their pages are looked at first. SQLite reports damage anywhere else as an ordinary error.
 import { damaged } from "./failures.ts";
 
-// Where Deno KV's migrations put the roots of the two queue indexes and the expiry index.
-const INDEX_ROOTS = [6, 8, 9];
+/**
+ * Where Deno KV's migrations put the roots of the two queue indexes and the expiry index. The schema is Deno's own and
+ * may change, so a test compares these with a store that each runtime has made.
+ */
+export const INDEX_ROOTS: readonly number[] = [6, 8, 9];
 // The first byte of a page says what it is. The numbers and offsets here are those of SQLite's file format.
 const INDEX_BRANCH = 2;
 const TREE_PAGES = [INDEX_BRANCH, 5, 10, 13];
@@ -11,7 +14,7 @@ const DEEPEST_TREE = 20;
 const JOURNAL_HEADER = 32;
 const FRAME_HEADER = 24;
 
-interface ImportError {
+interface Flaw {
   pageSize: number;
   /** From a root down to the page that is not part of a tree. */
   pages: number[];
@@ -23,12 +26,12 @@ const passed = new Set<string>();
 export function inspect(path: string, where: string): void {
   // Once only: closing any handle on the file drops the locks that SQLite holds on it for this process.
   if (passed.has(path)) return;
-  const page = spoiltPage(path);
+  const page = damagedPage(path);
   if (page !== undefined) throw damaged(where, `page ${page} of its file is unreadable`);
   passed.add(path);
 }
 
-function spoiltPage(path: string): number | undefined {
+function damagedPage(path: string): number | undefined {
   try {
     const flaw = findFlaw(path);
     if (!flaw || isInJournal(`${path}-wal`, flaw)) return undefined;
@@ -40,7 +43,7 @@ function spoiltPage(path: string): number | undefined {
   }
 }
 
-function findFlaw(path: string): ImportError | undefined {
+function findFlaw(path: string): Flaw | undefined {
   const file = Deno.openSync(path);
   const readAt = (offset: number): DataView | undefined => {
     const bytes = new Uint8Array(18);
@@ -68,7 +71,7 @@ function findFlaw(path: string): ImportError | undefined {
 }
 
 /** SQLite reads a page from the journal if it is there, and the file's copy then says nothing. */
-function isInJournal(path: string, { pageSize, pages }: ImportError): boolean {
+function isInJournal(path: string, { pageSize, pages }: Flaw): boolean {
   try {
     const bytes = Deno.readFileSync(path);
     const journal = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

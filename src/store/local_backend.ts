@@ -1,6 +1,7 @@
 import { BusError } from "../platform/errors.ts";
 import { FileLock, lastSigner } from "../platform/file_lock.ts";
 import { statIfPresent } from "../platform/files.ts";
+import { withoutVariables } from "../platform/process/own.ts";
 import type { Backend } from "./backend.ts";
 import type { Database } from "./database.ts";
 import { inspect } from "./inspection.ts";
@@ -8,6 +9,8 @@ import { localDatabase } from "./local_database.ts";
 import type { Topic } from "./table.ts";
 
 const RING = new Uint8Array([0x0a]);
+// With these, Deno would open another file, or none, or give each process a store in its own memory.
+const KV_VARIABLES = ["DENO_KV_DB_MODE", "DENO_KV_PATH_PREFIX", "DENO_KV_REQUIRES_DISTRIBUTED_DATABASE"];
 const LONG_JOURNAL_BYTES = 512 * 1024;
 
 /** A store in a SQLite file of the state directory, with a lock file for turns and a file for each doorbell. */
@@ -49,7 +52,7 @@ export class LocalBackend implements Backend {
       // SQLite would make the file readable by everyone, and gives its journal the same mode.
       if (endTurn && !statIfPresent(this.#path)) Deno.writeFileSync(this.#path, new Uint8Array(), { mode: 0o600 });
       inspect(this.#path, this.where);
-      this.#kv = await Deno.openKv(this.#path);
+      this.#kv = await withoutVariables(KV_VARIABLES, () => Deno.openKv(this.#path));
       this.#inode = Deno.statSync(this.#path).ino;
       return localDatabase(this.#kv);
     } finally {

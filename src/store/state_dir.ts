@@ -1,15 +1,15 @@
 import { type Env, firstSet } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
-import { absolutePath } from "../platform/files.ts";
+import { absolutePath, expandHome, startsAtHome } from "../platform/files.ts";
 import { fingerprint } from "../platform/fingerprint.ts";
-import { expandHome, startsAtHome } from "../platform/home.ts";
+import { ownDirectory } from "../platform/process/own.ts";
 import { storeUrl } from "./store_url.ts";
 
 /** The absolute path of the bus's state directory. */
 export function stateDir(env: Env): string {
   const path = firstSet(env, "MUXBUS_HOME", "BERMUDA_STATE_DIR")?.value ?? "~/.muxbus";
   // Taken literally, "~/x" would be another bus in every directory.
-  if (!startsAtHome(path)) return absolutePath(path).replace(/(?<=.)\/+$/, "");
+  if (!startsAtHome(path)) return absolutePath(path, ownDirectory()).replace(/(?<=.)\/+$/, "");
   if (!env.HOME) {
     throw new BusError("no_home", "HOME is not set", { hint: "set it, or set MUXBUS_HOME to the state directory" });
   }

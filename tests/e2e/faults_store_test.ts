@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
+import { INDEX_ROOTS } from "../../src/store/inspection.ts";
 import { assertRefused } from "../cli/refusal.ts";
 import { e2e, type Sandbox, until } from "../support/e2e.ts";
 import { serve } from "../support/socket.ts";
@@ -28,6 +30,35 @@ function spoil(bus: Sandbox, file: Uint8Array, page: number) {
   Deno.mkdirSync(dir);
   Deno.writeFileSync(`${dir}/store.db`, bytes);
   return { env: { MUXBUS_HOME: dir }, bytes, path: `${dir}/store.db` };
+}
+
+e2e("the runtime keeps its indexes on the pages that muxbus inspects, and has no others", async (bus) => {
+  await bus.ok(post("hello"));
+  const database = new DatabaseSync(`${bus.state}/store.db`);
+  const indexes = database.prepare("select rootpage from sqlite_master where type = 'index' order by 1").all();
+  database.close();
+  assert.deepEqual(indexes.map(({ rootpage }) => rootpage), INDEX_ROOTS);
+});
+
+for (
+  const [name, value] of [
+    ["DENO_KV_DB_MODE", "memory"],
+    ["DENO_KV_DB_MODE", "nonsense"],
+    ["DENO_KV_PATH_PREFIX", "elsewhere"],
+    ["DENO_KV_DEFAULT_PATH", "elsewhere.db"],
+    ["DENO_KV_REQUIRES_DISTRIBUTED_DATABASE", "error"],
+    ["DENO_KV_REQUIRES_DISTRIBUTED_DATABASE", "warn"],
+  ]
+) {
+  e2e(`${name}=${value} changes nothing for the store, and a wrapped command still inherits it`, async (bus) => {
+    const env = { [name]: value };
+    assert.equal((await bus.ok(thread("claim gpu --as ada"), { env })).stderr, "");
+    for (const options of [{ env }, {}]) {
+      await assertRefused(bus, thread("claim gpu --as bob"), 1, /gpu is held by ada/, options);
+    }
+    assert.equal((await bus.ok(wrap(`printenv ${name}`), { env })).stdout, `${value}\n`);
+    assert.deepEqual([...Deno.readDirSync(bus.cwd)], []);
+  });
 }
 
 e2e("whichever page of the store is overwritten, a command answers rightly or says so in one line", async (bus) => {

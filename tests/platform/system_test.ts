@@ -24,10 +24,11 @@ Deno.test("a relative path in a removed working directory is refused in plain wo
     // In a process of its own, since tests that run in parallel share one working directory.
     const script = `
       import { absolutePath } from ${JSON.stringify(import.meta.resolve("../../src/platform/files.ts"))};
+      import { ownDirectory } from ${JSON.stringify(import.meta.resolve("../../src/platform/process/own.ts"))};
       Deno.chdir(Deno.args[0]);
       Deno.removeSync(Deno.args[0], { recursive: true });
-      console.log(absolutePath("/state"));
-      try { absolutePath("state"); } catch (error) { console.log(error.code); }`;
+      console.log(absolutePath("/state", ownDirectory()));
+      try { absolutePath("state", ownDirectory()); } catch (error) { console.log(error.code); }`;
     const args = ["eval", "--config", CONFIG, script, `${dir}/gone`];
     const { stdout } = await new Deno.Command(Deno.execPath(), { args }).output();
     assert.equal(new TextDecoder().decode(stdout), "/state\nno_directory\n");

@@ -2,8 +2,9 @@ import { startingPath } from "../../client/daemon_info.ts";
 import { stopDaemon } from "../../daemon/socket_lock.ts";
 import { serve } from "../../daemon/serve.ts";
 import { hasCode } from "../../platform/errors.ts";
-import { removeIfPresent, workingDirectory } from "../../platform/files.ts";
+import { removeIfPresent } from "../../platform/files.ts";
 import { interruption } from "../../platform/process/signals.ts";
+import { ownDirectory } from "../../platform/process/own.ts";
 import { addressOf } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";
 import { switchFlag } from "../flags.ts";
@@ -19,7 +20,7 @@ export default defineCommand({
   },
   async run(cli, flags): Promise<void> {
     // An automatic start runs in the state directory, and must not bring it back if it has been removed since.
-    if (flags["if-needed"] && workingDirectory() === undefined) return;
+    if (flags["if-needed"] && ownDirectory() === undefined) return;
     const socket = addressOf(cli).path;
     if (flags.stop) {
       const pid = await stopDaemon(socket, cli.env);

@@ -20,7 +20,7 @@ export default defineCommand({
   runsProgram: true,
   async run(cli, flags, _words, command): Promise<void> {
     const id = flags.id.trim();
-    const cwd = flags.cwd ? absolutePath(flags.cwd) : Deno.cwd();
+    const cwd = flags.cwd ? absolutePath(flags.cwd, cli.context.caller.cwd) : Deno.cwd();
     const pane = await launch(openRegistry(cli.store, cli.env), {
       id,
       command,

@@ -1,7 +1,7 @@
 import { type Identity, sameHolder } from "../../agents/identity/identity.ts";
 import { formatDuration, MINUTE } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
-import { expandHome } from "../../platform/home.ts";
+import { expandHome } from "../../platform/files.ts";
 import { formatClockSeconds } from "../../platform/local_time.ts";
 import { quotedName } from "../../platform/quoting.ts";
 import { counted, firstChars, oneLine, printable, shellQuote } from "../../platform/text.ts";

@@ -1,5 +1,5 @@
 import { BusError } from "../../platform/errors.ts";
-import { startsAtHome } from "../../platform/home.ts";
+import { startsAtHome } from "../../platform/files.ts";
 import { type PathBase, resolvePath } from "../../platform/process/caller.ts";
 import { escapeName, expandBraces, unescapedChars, unescapeName } from "./glob.ts";
 import { entryAt, joinPath, type Names, realNames, splitPath } from "./disk.ts";

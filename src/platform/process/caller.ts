@@ -1,6 +1,7 @@
 import type { Env } from "../env.ts";
 import { BusError } from "../errors.ts";
-import { workingDirectory } from "../files.ts";
+import { absolutePath } from "../files.ts";
+import { ownDirectory, ownPid } from "./own.ts";
 import { type ProcessInfo, tryProcessInfo } from "./processes.ts";
 import { interruption } from "./signals.ts";
 
@@ -26,9 +27,9 @@ export function thisProcess(env: Env): Caller {
   let signal: AbortSignal | undefined;
   return {
     env,
-    cwd: workingDirectory(),
-    pid: Deno.pid,
-    processes: () => chain ??= chainFrom(Deno.pid),
+    cwd: ownDirectory(),
+    pid: ownPid(),
+    processes: () => chain ??= chainFrom(ownPid()),
     get signal(): AbortSignal {
       return signal ??= interruption();
     },
@@ -40,16 +41,12 @@ export type PathBase = Pick<Caller, "env" | "cwd"> & Partial<Pick<Caller, "pid">
 
 /** `path` made absolute against the caller's working directory. */
 export function resolvePath({ cwd, pid }: PathBase, path: string): string {
-  if (path.startsWith("/")) return path;
-  if (cwd !== undefined) return `${cwd}/${path}`;
-  if (pid === undefined) {
+  if (pid === undefined && cwd === undefined && !path.startsWith("/")) {
     throw new BusError("no_directory", "cannot use a relative path: the caller's working directory is not known", {
       hint: "give an absolute path",
     });
   }
-  throw new BusError("no_directory", `cannot find ${path}: the working directory has been removed`, {
-    hint: "cd to one that exists, or give an absolute path",
-  });
+  return absolutePath(path, cwd);
 }
 
 function chainFrom(pid: number): ProcessInfo[] {

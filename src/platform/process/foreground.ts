@@ -5,6 +5,7 @@ import { stopProcesses, treeOf } from "./process_tree.ts";
 import { type ProcessRef, tryProcessInfo } from "./processes.ts";
 import { signalChild } from "./run_tool.ts";
 import { onSignals, STOP_SIGNALS, underNohup } from "./signals.ts";
+import { ownPid } from "./own.ts";
 
 const FORWARDED: readonly Deno.Signal[] = [...STOP_SIGNALS, "SIGUSR1", "SIGUSR2"];
 const WITNESS_MS = 2000;
@@ -49,7 +50,7 @@ export function startForeground(
   let askedToEnd = false;
   let ended = false;
   const forward = async (signal: Deno.Signal): Promise<void> => {
-    const hadIt = await probe.saw(signal) && tryProcessInfo(child.pid)?.group === tryProcessInfo(Deno.pid)?.group;
+    const hadIt = await probe.saw(signal) && tryProcessInfo(child.pid)?.group === tryProcessInfo(ownPid())?.group;
     if (hadIt || ended) return;
     if (strays) started.push(...treeOf([child.pid], strays.env));
     askedToEnd ||= signal === "SIGTERM" || signal === "SIGINT";

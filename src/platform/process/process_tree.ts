@@ -8,6 +8,7 @@ import {
   tryProcessInfo,
 } from "./processes.ts";
 import { sleep } from "../timers.ts";
+import { ownPid } from "./own.ts";
 
 const LOOK_EVERY_MS = 25;
 const KILL_ROUNDS = 40;
@@ -40,8 +41,8 @@ export async function stopProcesses(roots: ProcessRef[], { graceMs, env, mark }:
 /** Processes with their descendants. Parents come first, so that a script is stopped before its next line. */
 export function treeOf(roots: number[], env: Env, mark?: string): ProcessRef[] {
   // Where not even this process can be identified, there may be no list to read.
-  const all = (roots.length > 0 || mark) && processRef(Deno.pid, env) ? allProcesses() : [];
-  const session = tryProcessInfo(Deno.pid)?.session;
+  const all = (roots.length > 0 || mark) && processRef(ownPid(), env) ? allProcesses() : [];
+  const session = tryProcessInfo(ownPid())?.session;
   // An orphan in a session of its own, such as a tmux server, may serve others by now.
   const marked = all.filter((each) => mark && each.session === session && environmentHas(each.pid, mark))
     .map(({ pid }) => pid);

@@ -1,6 +1,7 @@
 import type { Env } from "../env.ts";
 import { readTextIfPresent } from "../files.ts";
 import { hostName } from "../host.ts";
+import { ownPid } from "./own.ts";
 
 /** One process for all time: its pid cannot be mistaken for a later one, or for one elsewhere. */
 export interface ProcessRef {
@@ -127,7 +128,7 @@ function readBootAndNamespace(): string | null {
   if (Deno.build.os !== "linux") return Deno.build.os;
   try {
     // A sandbox may show the /proc of another namespace, whose pids are not ours.
-    if (Deno.readLinkSync("/proc/self") !== String(Deno.pid)) return null;
+    if (Deno.readLinkSync("/proc/self") !== String(ownPid())) return null;
     const boot = Deno.readTextFileSync("/proc/sys/kernel/random/boot_id").trim();
     return `${boot} ${Deno.readLinkSync("/proc/self/ns/pid")}`;
   } catch {
