@@ -1,6 +1,8 @@
+import { readPolicy } from "../agents/registry/policy.ts";
 import { openRegistry } from "../agents/registry/registry.ts";
 import { socketAddress } from "../client/address.ts";
 import type { Context } from "../ops/context.ts";
+import { describeError } from "../platform/errors.ts";
 import { thisProcess } from "../platform/process/caller.ts";
 import type { Env } from "../platform/env.ts";
 import { isTerminal, write } from "../platform/stdio.ts";
@@ -40,6 +42,11 @@ export class Cli {
       socket: socketAddress(this.env, this.socketFlag),
       warn: (text) => this.notice(text),
     };
+  }
+
+  /** Names each bad setting whose default this command's operations used in its place. */
+  warnOfBadSettings(): void {
+    if (this.#context) readPolicy(this.env, (fault) => this.notice(describeError(fault)));
   }
 
   /** Styles text for standard output. */

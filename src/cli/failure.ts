@@ -1,4 +1,5 @@
 import type { ErrorCode } from "../platform/error_codes.ts";
+import { isOn } from "../platform/env.ts";
 import { BusError, describeError } from "../platform/errors.ts";
 import { Interrupted, signalExitCode } from "../platform/process/signals.ts";
 import { type Cli, OutputClosed } from "./cli.ts";
@@ -17,7 +18,7 @@ export async function reportFailure(cli: Cli, error: unknown, form: ErrorForm): 
   if (error instanceof Interrupted) return signalExitCode(error.signal);
   const failure = error instanceof BusError ? error : new BusError("internal", describeError(error));
   cli.notice(describeError(failure));
-  if (cli.env.MUXBUS_DEBUG && error instanceof Error) console.error(error.stack);
+  if (isOn(cli.env.MUXBUS_DEBUG) && error instanceof Error) console.error(error.stack);
   try {
     if (form === "json") {
       cli.json({ error: { code: failure.code, message: describeError(failure), ...failure.details } });

@@ -29,7 +29,9 @@ export async function main(args: string[], env: Env): Promise<number> {
     const flags = flagsOf(command, sorted, path);
     form = formOf(flags.json);
     await legacy?.bridgeOldPaths(cli);
-    return await command.run(cli, flags, sorted.words, sorted.program) ?? 0;
+    const code = await command.run(cli, flags, sorted.words, sorted.program) ?? 0;
+    cli.warnOfBadSettings();
+    return code;
   } catch (error) {
     return await reportFailure(cli, error, form);
   }

@@ -3,7 +3,7 @@ import { socketAddress } from "../client/address.ts";
 import type { Payload } from "../harnesses/harness.ts";
 import { handleHook } from "../hook/handle.ts";
 import { type Context, startDaemon } from "../ops/context.ts";
-import { type Env, setting } from "../platform/env.ts";
+import { type Env, isOn, setting } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
 import { thisProcess } from "../platform/process/caller.ts";
 import { isTerminal, readStdin, write } from "../platform/stdio.ts";
@@ -20,9 +20,9 @@ const WHOLE_CALL_MS = 8000;
 
 /** Runs `muxbus hook` on standard input. It prints one JSON object or nothing, and never fails or takes long. */
 export async function runHook(flags: HookFlags, env: Env): Promise<void> {
-  if (setting(env, "SKIP", "HERDLET")) return;
+  if (isOn(setting(env, "SKIP", "HERDLET"))) return;
   // Some agents take anything on stderr for a verdict.
-  const warn = (text: string): void => void (env.MUXBUS_DEBUG && write("stderr", `muxbus hook: ${text}\n`));
+  const warn = (text: string): void => void (isOn(env.MUXBUS_DEBUG) && write("stderr", `muxbus hook: ${text}\n`));
   const run = async (): Promise<void> => {
     const payload = await readPayload(flags.event);
     const { cwd, pid, processes } = thisProcess(env);

@@ -5,6 +5,7 @@ import { agentTopic, journalEnd } from "../agents/registry/journal.ts";
 import { type AgentDetail, callMethod, type Method, type Results } from "../agents/api/methods.ts";
 import { waitParams } from "../agents/api/params.ts";
 import { unknownAgent } from "../agents/registry/records.ts";
+import { checkPolicy } from "../agents/registry/policy.ts";
 import { openRegistry, type Registry } from "../agents/registry/registry.ts";
 import { timedOut } from "../agents/waits/wait.ts";
 import { isTarget } from "../agents/waits/wait_rules.ts";
@@ -41,6 +42,7 @@ export class RegistryClient {
 
   /** Chooses the way. */
   static async open(store: Store, env: Env, { path, named }: Address): Promise<RegistryClient> {
+    checkPolicy(env);
     return new RegistryClient(openRegistry(store, env), path, named ? await Client.connect(path) : undefined);
   }
 

@@ -11,6 +11,7 @@ import type { HookCall } from "./call.ts";
 import { guardEdit } from "./edit_guard.ts";
 import { forwardEvent } from "./forward.ts";
 import { recordEvent } from "./record_event.ts";
+import { withoutBadSettings } from "./settings.ts";
 import { unlessStalled } from "./stall.ts";
 import { checkStop } from "./state/queued_prompt.ts";
 
@@ -35,7 +36,8 @@ export interface HookOutput {
 
 /** Handles one hook call. It never rejects: a failure goes to `context.warn`, and a denial stands in spite of it. */
 export async function handleHook(context: Context, input: HookInput): Promise<HookOutput> {
-  const { store, caller, policy } = context;
+  const { store, policy } = context;
+  const caller = { ...context.caller, env: withoutBadSettings(context.caller.env) };
   const { payload } = input;
   const kind = input.kind || CLAUDE.kind;
   const harness = findHarness(kind) ?? CLAUDE;

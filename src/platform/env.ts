@@ -32,6 +32,11 @@ export function firstSet(env: Env, ...names: string[]): Setting | undefined {
   return undefined;
 }
 
+/** Whether a switch's value turns it on. Any value does, except the usual words for "off". */
+export function isOn(value: string | undefined): boolean {
+  return value !== undefined && !/^(0*|false|no|off)$/i.test(value.trim());
+}
+
 /** The value of `MUXBUS_<suffix>`, else of its counterpart in one of the tools that muxbus replaces. */
 export function setting(env: Env, suffix: string, legacy?: "BERMUDA" | "HERDLET"): string | undefined {
   return firstSet(env, `MUXBUS_${suffix}`, ...(legacy ? [`${legacy}_${suffix}`] : []))?.value;

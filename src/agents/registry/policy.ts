@@ -13,13 +13,28 @@ export interface Policy {
   sweepEvery: number;
 }
 
-/** The policy that the environment sets. */
-export function readPolicy(env: Env): Policy {
-  return {
-    maxAge: period(env, "MAX_AGE", 3 * DAY),
-    reannounce: period(env, "BLOCKED_REEMIT", 30 * SECOND),
-    sweepEvery: period(env, "PRUNE_INTERVAL", HOUR),
+/** The policy that the environment sets. A bad value goes to `onFault` and counts as unset, so it turns no guard off. */
+export function readPolicy(env: Env, onFault?: (fault: unknown) => void): Policy {
+  const read = (suffix: string, fallback: number): number => {
+    try {
+      return period(env, suffix, fallback);
+    } catch (fault) {
+      onFault?.(fault);
+      return fallback;
+    }
   };
+  return {
+    maxAge: read("MAX_AGE", 3 * DAY),
+    reannounce: read("BLOCKED_REEMIT", 30 * SECOND),
+    sweepEvery: read("PRUNE_INTERVAL", HOUR),
+  };
+}
+
+/** Throws `bad_setting` if a variable of the policy has a bad value. It is for commands whose result rests on them. */
+export function checkPolicy(env: Env): void {
+  readPolicy(env, (fault) => {
+    throw fault;
+  });
 }
 
 /** Whether a record counts as absent. One that has finished lasts a day at most. */

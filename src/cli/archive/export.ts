@@ -1,3 +1,4 @@
+import { checkPolicy } from "../../agents/registry/policy.ts";
 import { dirname } from "node:path";
 import { exportBus } from "../../archive/export.ts";
 import { Spool } from "../../archive/spool.ts";
@@ -20,6 +21,7 @@ export default defineCommand({
   flags: {},
   words: { name: "FILE", brief: "Where to write (else standard output)", min: 0, max: 1, complete: "path" },
   async run(cli, _flags, [file = "-"]): Promise<void> {
+    checkPolicy(cli.env);
     try {
       await (file === "-" ? toStdout(cli) : toFile(cli, file));
     } catch (error) {

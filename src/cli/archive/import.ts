@@ -1,3 +1,4 @@
+import { checkPolicy } from "../../agents/registry/policy.ts";
 import { type FateCounts, importArchive } from "../../archive/import.ts";
 import { type Archive, parseArchive } from "../../archive/parse.ts";
 import { Spool } from "../../archive/spool.ts";
@@ -21,6 +22,7 @@ export default defineCommand({
   flags: { json: JSON_FLAG },
   words: { name: "FILE", brief: "The file, or - for standard input", min: 1, max: 1, complete: "path" },
   async run(cli, { json }, [file = ""]): Promise<void> {
+    checkPolicy(cli.env);
     const archive = readArchive(file, cli.store.now());
     const tally = await importArchive(cli.store, cli.env, archive);
     if (tally.added.mention) await startDaemon(cli);

@@ -1,3 +1,4 @@
+import { checkPolicy } from "../../agents/registry/policy.ts";
 import { startingPath } from "../../client/daemon_info.ts";
 import { stopDaemon } from "../../daemon/socket_lock.ts";
 import { serve } from "../../daemon/serve.ts";
@@ -26,6 +27,8 @@ export default defineCommand({
       const pid = await stopDaemon(socket, cli.env);
       return cli.print(pid === undefined ? "no daemon is running" : `stopped the daemon (pid ${pid})`);
     }
+    // An automatic start has nobody to tell, and the chores must be done all the same.
+    if (!flags["if-needed"]) checkPolicy(cli.env);
     const onListening = (): void => cli.notice(`listening on ${socket}`);
     try {
       await serve(cli.store, { env: cli.env, socket, signal: interruption(), onListening });

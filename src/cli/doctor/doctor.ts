@@ -1,3 +1,4 @@
+import { readPolicy } from "../../agents/registry/policy.ts";
 import { HARNESSES } from "../../harnesses/harnesses.ts";
 import { oneLine } from "../../platform/text.ts";
 import type { Cli } from "../cli.ts";
@@ -31,7 +32,10 @@ async function examine(cli: Cli): Promise<Finding[]> {
   const store = attempt("store", () => checkStore(env));
   // A damaged store would crash this process, and one that is not there yet should not be made.
   const usable = async (): Promise<boolean> => (await store).every(({ status }) => status !== "fail") && hasStore(env);
+  const badSettings: Finding[] = [];
+  readPolicy(env, (fault) => badSettings.push(failedWith("settings", fault)));
   const findings = await Promise.all([
+    badSettings,
     store,
     attempt("daemon", () => checkDaemon(addressOf(cli), env)),
     attempt("tmux", () => checkTmux(env)),

@@ -1,3 +1,4 @@
+import { checkPolicy } from "../../agents/registry/policy.ts";
 import { launch } from "../../agents/control/launch.ts";
 import { openRegistry } from "../../agents/registry/registry.ts";
 import { absolutePath } from "../../platform/files.ts";
@@ -19,6 +20,7 @@ export default defineCommand({
   },
   runsProgram: true,
   async run(cli, flags, _words, command): Promise<void> {
+    checkPolicy(cli.env);
     const id = flags.id.trim();
     const cwd = flags.cwd ? absolutePath(flags.cwd, cli.context.caller.cwd) : Deno.cwd();
     const pane = await launch(openRegistry(cli.store, cli.env), {

@@ -1,6 +1,5 @@
 import type { SessionMemory } from "../../agents/registry/session_memory.ts";
 import { type Env, setting } from "../../platform/env.ts";
-import { hasCode } from "../../platform/errors.ts";
 import type { Reader } from "../../store/table.ts";
 import { findThread } from "../../threads/catalog.ts";
 import { GLOBAL, type Thread } from "../../threads/thread.ts";
@@ -12,13 +11,6 @@ export async function threadsOf(
   { env, memory }: { env: Env; memory: SessionMemory },
 ): Promise<Thread[]> {
   const own = setting(env, "THREAD", "BERMUDA") ?? (memory.workspace && await linkedThread(reader, memory.workspace));
-  const found = await Promise.all(
-    [...new Set([own ?? GLOBAL, GLOBAL])].map((id) =>
-      findThread(reader, id).catch((error: unknown) => {
-        // A mistyped variable must not cost the agent its state and its mentions.
-        if (!hasCode(error, "bad_thread_id", "too_large")) throw error;
-      })
-    ),
-  );
+  const found = await Promise.all([...new Set([own ?? GLOBAL, GLOBAL])].map((id) => findThread(reader, id)));
   return found.flatMap((thread) => thread ?? []);
 }

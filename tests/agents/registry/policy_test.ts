@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { callMethod } from "../../../src/agents/api/methods.ts";
-import { readPolicy } from "../../../src/agents/registry/policy.ts";
+import { checkPolicy, readPolicy } from "../../../src/agents/registry/policy.ts";
 import { sweepAgents } from "../../../src/agents/registry/records.ts";
 import type { Registry } from "../../../src/agents/registry/registry.ts";
 import { DAY } from "../../../src/platform/duration.ts";
@@ -14,7 +14,11 @@ Deno.test("times are fractional seconds, 0 is never, and a MUXBUS variable wins"
   assert.deepEqual(readPolicy({}), { maxAge: 259_200_000, reannounce: 30_000, sweepEvery: 3_600_000 });
   const env = { MUXBUS_MAX_AGE: "1.5", HERDLET_MAX_AGE: "9", HERDLET_BLOCKED_REEMIT: "0", MUXBUS_PRUNE_INTERVAL: " 2" };
   assert.deepEqual(readPolicy(env), { maxAge: 1500, reannounce: Infinity, sweepEvery: 2000 });
-  assert.throws(() => readPolicy({ HERDLET_MAX_AGE: "soon" }), { code: "bad_setting", message: /HERDLET_MAX_AGE/ });
+  assert.deepEqual(readPolicy({ HERDLET_MAX_AGE: "soon", MUXBUS_BLOCKED_REEMIT: "2" }), {
+    ...readPolicy({}),
+    reannounce: 2000,
+  });
+  assert.throws(() => checkPolicy({ HERDLET_MAX_AGE: "soon" }), { code: "bad_setting", message: /HERDLET_MAX_AGE/ });
 });
 
 registryTest("with no sweep, finished records last a day and others three", async (registry, world) => {
