@@ -1,8 +1,4 @@
-import { runJob } from "../jobs/run_job.ts";
-import { BusError } from "../platform/errors.ts";
-import { MAX_NAME, withinLimit } from "../platform/limits.ts";
-import { interruption } from "../platform/process/signals.ts";
-import { startDaemon } from "./daemon_access.ts";
+import { runAsJob } from "../ops/jobs/run.ts";
 import { defineCommand } from "./definition.ts";
 import { required, switchFlag, textFlag } from "./flags.ts";
 
@@ -16,17 +12,7 @@ export default defineCommand({
     space: switchFlag("Give the run its own window or workspace, and thread"),
   },
   runsProgram: true,
-  async run(cli, flags, _words, command): Promise<number> {
-    const job = withinLimit("the job's id", flags.job.trim(), MAX_NAME);
-    if (!job) throw new BusError("usage", "--job is empty");
-    return await runJob(cli.store, job, {
-      env: cli.env,
-      command,
-      ownSpace: flags.space,
-      signal: interruption(),
-      // If this process is killed, the daemon closes the thread once the workspace has gone.
-      onSpace: () => startDaemon(cli),
-      onNotice: (text) => cli.notice(text),
-    });
+  async run(cli, { job, space }, _words, command): Promise<number> {
+    return await runAsJob(cli.context, { job, command, ownWorkspace: space });
   },
 });

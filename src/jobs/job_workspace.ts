@@ -4,6 +4,7 @@ import { currentPane, currentServer, paneVariables } from "../panes/pane.ts";
 import { workspaceOf, type WorkspaceRef } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
+import { type Caller, resolvePath } from "../platform/process/caller.ts";
 import { selfCommand } from "../platform/process/self.ts";
 import type { Store } from "../store/store.ts";
 import type { Reader } from "../store/table.ts";
@@ -13,32 +14,32 @@ import { closeThread, createThread, type LeaseInThread, removeThread } from "../
 import { dropLink, saveLink } from "../threads/workspace_links.ts";
 
 // The run's command counts as being in the pane that follows the log, so whatever it reports is addressed there. With
-// only a shell in the foreground, that pane is never taken for an agent's, and Ctrl-C there does not end the space.
+// only a shell in the foreground, that pane is never taken for an agent's, and Ctrl-C there does not end the workspace.
 // The shell outlives the follower, since the end of the workspace would close the thread under the run.
 const BEHIND_A_SHELL = `set -m; "$@" </dev/null & trap 'kill $!; exit' HUP TERM; trap '' INT QUIT; wait; ` +
   "trap - HUP TERM; while read -r line; do :; done";
 
 /** A workspace that was opened for one run, with its thread. */
-export interface Space {
+export interface JobWorkspace {
   thread: string;
   workspace: WorkspaceRef;
   /** The variables that make a process count as being in it. */
   variables: Record<string, string>;
 }
 
-/** Opens a window or workspace with a thread of its own. Its first pane follows that thread. */
-export async function openSpace(
+/** Opens a workspace with a thread of its own. Its first pane follows that thread. */
+export async function openJobWorkspace(
   store: Store,
   env: Env,
-  { label, about }: { label: string; about: string },
-): Promise<Space> {
+  { caller, label, about }: { caller: Caller; label: string; about: string },
+): Promise<JobWorkspace> {
   const { id } = await store.transact(async (tx) => await createThread(tx, await freeThreadId(tx, label), about));
   try {
-    const pane = await multiplexerFor(currentServer(env), env).open({
+    const pane = await multiplexerFor(currentServer(caller.env), env).open({
       command: ["/bin/sh", "-c", BEHIND_A_SHELL, "sh", ...selfCommand(), "thread", "log", "--follow", "--thread", id],
-      cwd: Deno.cwd(),
+      cwd: caller.cwd ?? resolvePath(caller, "."),
       env: paneEnvironment(env),
-      near: currentPane(env)?.id,
+      near: currentPane(caller.env)?.id,
       window: id,
       ownWorkspace: true,
       inputOff: true,
@@ -51,7 +52,7 @@ export async function openSpace(
       await replaceThread(tx, thread, { ...thread, workspace });
       saveLink(tx, { workspace, thread: id });
     });
-    const variables = { ...paneVariables(pane, workspace.id, env), MUXBUS_THREAD: id, BERMUDA_THREAD: id };
+    const variables = { ...paneVariables(pane, workspace.id, caller.env), MUXBUS_THREAD: id, BERMUDA_THREAD: id };
     return { thread: id, workspace, variables };
   } catch (error) {
     await store.transact((tx) => removeThread(tx, id, { force: false, leases: [] })).catch(() => {});
@@ -60,24 +61,24 @@ export async function openSpace(
 }
 
 /** Closes a run's workspace with all its panes, and its thread. Returns false if a live lease keeps the thread open. */
-export async function closeSpace(
+export async function closeJobWorkspace(
   store: Store,
   env: Env,
-  space: Space,
+  jobWorkspace: JobWorkspace,
   liveLeases: (reader: Reader) => Promise<LeaseInThread[]>,
 ): Promise<boolean> {
   let closed = false;
   try {
-    await closeWorkspace(space.workspace, env);
+    await closeWorkspace(jobWorkspace.workspace, env);
   } finally {
-    closed = await closeItsThread(store, space, liveLeases);
+    closed = await closeItsThread(store, jobWorkspace, liveLeases);
   }
   return closed;
 }
 
 async function closeWorkspace(workspace: WorkspaceRef, env: Env): Promise<void> {
   const multiplexer = multiplexerFor(workspace, env);
-  // After a restart of the server, the same id is somebody else's window.
+  // After a restart of the server, the same id is somebody else's workspace.
   const snapshot = await multiplexer.snapshot();
   if (snapshot.status === "answered" && snapshot.instance === workspace.instance) {
     await multiplexer.closeWorkspace(workspace.id).catch((error: unknown) => {
@@ -88,7 +89,7 @@ async function closeWorkspace(workspace: WorkspaceRef, env: Env): Promise<void> 
 
 async function closeItsThread(
   store: Store,
-  { thread, workspace }: Space,
+  { thread, workspace }: JobWorkspace,
   liveLeases: (reader: Reader) => Promise<LeaseInThread[]>,
 ): Promise<boolean> {
   try {

@@ -1,9 +1,10 @@
 import type { Env } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
+import type { Caller } from "../platform/process/caller.ts";
 import { startForeground } from "../platform/process/foreground.ts";
 import { stateDir } from "../store/state_dir.ts";
 import type { Store } from "../store/store.ts";
-import { closeSpace, openSpace, type Space } from "./job_workspace.ts";
+import { closeJobWorkspace, type JobWorkspace, openJobWorkspace } from "./job_workspace.ts";
 import type { Hold } from "../leases/lease.ts";
 import { readHolds, sweepLeases } from "../leases/lease_store.ts";
 import { endHolds } from "../leases/release.ts";
@@ -11,13 +12,13 @@ import { endHolds } from "../leases/release.ts";
 /** How to run a job once. */
 export interface JobOptions {
   env: Env;
+  /** Once its signal aborts, the command is no longer started. */
+  caller: Caller;
   command: string[];
-  /** Give the run its own window or workspace, and thread. */
-  ownSpace: boolean;
-  /** Once it aborts, the command is no longer started. */
-  signal: AbortSignal;
-  /** The space is open, and the command starts next. */
-  onSpace(): Promise<void>;
+  /** Give the run a workspace and a thread of its own. */
+  ownWorkspace: boolean;
+  /** The workspace is open, and the command starts next. */
+  onWorkspace(): Promise<void>;
   onNotice(text: string): void;
 }
 
@@ -28,24 +29,26 @@ interface JobRun {
 
 /** Runs a command as one run of a job, and releases what the run still holds at the end. Returns the command's status. */
 export async function runJob(store: Store, job: string, options: JobOptions): Promise<number> {
-  const { env, command, onNotice } = options;
+  const { env, caller, command, onNotice } = options;
+  // Read first: from here on Ctrl-C must not end this process before it has tidied up.
+  const { signal } = caller;
   // A store that cannot be used should fail the run now, not its first claim.
   const run = newRunId(await store.read((reader) => reader.now));
   const directory = `${stateDir(env)}/runs/${run}`;
   const about = `run ${run} of the job ${job}`;
   const label = `${job.slice(0, 30)}-${run}`;
-  const space = options.ownSpace ? await openSpace(store, env, { label, about }) : undefined;
+  const jobWorkspace = options.ownWorkspace ? await openJobWorkspace(store, env, { caller, label, about }) : undefined;
   try {
-    if (space) {
-      onNotice(`${about} has the thread ${space.thread}`);
-      await options.onSpace();
+    if (jobWorkspace) {
+      onNotice(`${about} has the thread ${jobWorkspace.thread}`);
+      await options.onWorkspace();
     }
     Deno.mkdirSync(directory, { recursive: true, mode: 0o700 });
-    options.signal.throwIfAborted();
-    const variables = { ...runVariables({ job, run }, directory), ...space?.variables };
+    signal.throwIfAborted();
+    const variables = { ...runVariables({ job, run }, directory), ...jobWorkspace?.variables };
     return await startForeground(command, variables, { env }).status;
   } finally {
-    await tidyUp(store, { job, run, space }, options).catch((error: unknown) => {
+    await tidyUp(store, { job, run, jobWorkspace }, options).catch((error: unknown) => {
       onNotice(`warning: ${describeError(error)}`);
     });
     // What the run wrote there stays.
@@ -53,7 +56,7 @@ export async function runJob(store: Store, job: string, options: JobOptions): Pr
   }
 }
 
-/** It sorts by time. */
+/** Ids sort by time. */
 function newRunId(now: number): string {
   const stamp = new Date(now).toISOString().replace(/[-:]|\..*/g, "").replace("T", "-");
   return `${stamp}-${crypto.randomUUID().slice(0, 6)}`;
@@ -72,12 +75,12 @@ function runVariables({ job, run }: JobRun, directory: string): Record<string, s
 
 async function tidyUp(
   store: Store,
-  { space, ...run }: JobRun & { space: Space | undefined },
+  { jobWorkspace, ...run }: JobRun & { jobWorkspace: JobWorkspace | undefined },
   { env, onNotice }: JobOptions,
 ): Promise<void> {
   for (const hold of await releaseRun(store, run, env)) onNotice(`released ${hold.resource}, which the run still held`);
-  if (space && !await closeSpace(store, env, space, (reader) => readHolds(reader, env))) {
-    onNotice(`thread ${space.thread} closes when the leases that were taken there have ended`);
+  if (jobWorkspace && !await closeJobWorkspace(store, env, jobWorkspace, (reader) => readHolds(reader, env))) {
+    onNotice(`thread ${jobWorkspace.thread} closes when the leases that were taken there have ended`);
   }
 }
 

@@ -6,12 +6,12 @@ import { runTool } from "./process/run_tool.ts";
 import { ownDirectory } from "./process/own.ts";
 
 /** The absolute paths of the files that git is about to commit, with deletions and both names of a rename. */
-export async function stagedFiles(env: Env): Promise<string[]> {
+export async function stagedFiles({ env, cwd }: { env: Env; cwd: string | undefined }): Promise<string[]> {
   const failure = (cause: string): BusError =>
     new BusError("git_failed", `cannot list the staged files: ${cause}`, {
       hint: "run it inside a git worktree, or name the files",
     });
-  const options = { env, timeoutMs: 30 * SECOND, failure };
+  const options = { env, cwd, timeoutMs: 30 * SECOND, failure };
   const top = await git(["rev-parse", "--show-toplevel"], options);
   const names = await git(["diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z"], options);
   return names.split("\0").filter(Boolean).map((name) => `${top}/${name}`);
@@ -42,7 +42,7 @@ export async function gitIgnored(
 /** What git prints, without its last line break. */
 async function git(
   args: string[],
-  { failure, ...options }: { env: Env; timeoutMs: number; failure(cause: string): BusError },
+  { failure, ...options }: { env: Env; cwd?: string; timeoutMs: number; failure(cause: string): BusError },
 ): Promise<string> {
   const { code, stdout, stderr } = await runTool("git", args, options);
   if (code !== 0) throw failure(stderr.trim().split("\n")[0]!);

@@ -1,5 +1,6 @@
 import type { ResolvedCaller } from "../agents/identity/resolve.ts";
 import { threadOfPane } from "../agents/identity/thread.ts";
+import { adapterOf } from "../panes/adapters.ts";
 import { currentPane } from "../panes/pane.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import { type Env, setting } from "../platform/env.ts";
@@ -48,7 +49,7 @@ export async function threadToWrite(tx: Transaction, destination: Destination): 
   const known = await idOf(tx, destination);
   if (known !== undefined || "id" in destination) return await requireOpenThread(tx, known ?? GLOBAL);
   const { workspace, label } = destination;
-  const about = `the ${label || workspace.id} ${workspace.mux === "tmux" ? "window" : "workspace"}`;
+  const about = `the ${label || workspace.id} ${adapterOf(workspace)?.workspaceWord ?? "workspace"}`;
   const thread = await createThread(tx, await freeThreadId(tx, label), about, workspace);
   saveLink(tx, { workspace, thread: thread.id });
   return thread;

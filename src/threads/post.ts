@@ -1,4 +1,4 @@
-import { paneNameOf, showName, sign } from "../agents/identity/naming.ts";
+import { type NewPaneName, showName, sign } from "../agents/identity/naming.ts";
 import type { Mention } from "../mentions/outbox.ts";
 import { mentionedNames } from "../mentions/parse.ts";
 import { fileMentions, type Plan, planMentions } from "../mentions/plan.ts";
@@ -25,17 +25,18 @@ export interface PostOptions {
   env: Env;
   caller: Caller;
   destination: Destination;
+  /** The name that the message gives to the pane that it is written from. */
+  paneName?: NewPaneName;
   alongside?: (tx: Transaction, message: Message) => void | Promise<void>;
 }
 
 /** Writes a message into a thread, together with its mentions. Nothing about a mention can fail the post. */
 export async function post(store: Store, draft: Draft, options: PostOptions): Promise<Posted> {
-  const { env, caller, destination, alongside } = options;
+  const { env, destination, paneName, alongside } = options;
   const body = draft.body.trim();
   if (!body) throw new BusError("empty_message", "the message is empty", { hint: "give its text, or - to read stdin" });
   const plan = await planFor(store, draft, options);
   const mentioned = plan?.recipients.map((recipient) => recipient.address);
-  const paneName = paneNameOf(draft.by, caller.env);
   const { message, mentions } = await store.transact(async (tx) => {
     const message = appendMessage(tx, await threadToWrite(tx, destination), { ...draft, body, mentioned });
     sign(tx, paneName);

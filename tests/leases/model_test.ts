@@ -56,7 +56,7 @@ class Trial {
     const { store, model, world: { env, now } } = this;
     const actor = this.actors.get(who)!;
     const { wish, claim, place } = actor;
-    const result = await attemptClaim(store, claim, { env, queue, place });
+    const result = await attemptClaim(store, claim, { env, pid: Deno.pid, queue, place });
     assert.equal(result.granted, model.admits(who, wish, now), "granted out of turn or room, or refused in it");
     if (!result.granted) {
       actor.place = result.place;

@@ -1,16 +1,15 @@
 import { answerAsk, isParked } from "../../threads/asks.ts";
 import type { Message } from "../../threads/message.ts";
 import { type Context, startDaemon } from "../context.ts";
-import { authorOf } from "../threads/author.ts";
+import { type AuthorInput, authorOf } from "../threads/author.ts";
 import { deliverNotice } from "../threads/deliver.ts";
 import { bodyOf, type Text } from "../threads/post.ts";
 
 /** An answer to give. */
-export interface AnswerInput {
+export interface AnswerInput extends AuthorInput {
   /** The ask's number. */
   seq: number;
   text: Text;
-  as?: string;
   /** Called after the commit, and before the asker is told. */
   onAnswered?(answered: Answered): void;
 }
@@ -24,7 +23,7 @@ export interface Answered {
 /** Answers an open ask, and tells the asker unless it is waiting. Throws `unknown_ask` or `already_answered`. */
 export async function answer(context: Context, input: AnswerInput): Promise<Answered> {
   const { store, env } = context;
-  const by = await authorOf(context, input.as);
+  const { holder: by } = await authorOf(context, input);
   const text = await bodyOf(input.text, "the answer");
   const { ask, message, mentions } = await store.transact((tx) => answerAsk(tx, input.seq, { by, text, env }));
   const answered = { question: ask.message, answer: message };

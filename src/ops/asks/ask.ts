@@ -8,17 +8,15 @@ import { awaitAnswer } from "../../threads/await_answer.ts";
 import type { Message } from "../../threads/message.ts";
 import { post } from "../../threads/post.ts";
 import { type Context, startDaemon } from "../context.ts";
-import { authorOf, destinationOf } from "../threads/author.ts";
+import { authorOf, destinationFor, type ThreadInput } from "../threads/author.ts";
 import { deliverMentions } from "../threads/deliver.ts";
 import { bodyOf, type Text } from "../threads/post.ts";
 
 /** A question to ask. */
-export interface AskInput {
+export interface AskInput extends ThreadInput {
   text: Text;
   /** How long to wait for the answer, in milliseconds. */
   wait?: number;
-  as?: string;
-  thread?: string;
   /** Called after the commit, and before anybody is told. */
   onOpen?(asked: Asked): void;
   /** Hands the answer over. If this throws, the answer still comes as a mention. */
@@ -38,7 +36,8 @@ export interface Asked {
 export async function ask(context: Context, input: AskInput): Promise<Asked> {
   const { store, env, caller } = context;
   const waitMs = Math.max(input.wait ?? 0, 0);
-  const by = await authorOf(context, input.as);
+  const author = await authorOf(context, input);
+  const by = author.holder;
   const body = await bodyOf(input.text, "the question");
   // Read before the ask opens: a Ctrl-C that ended the process after that would leave it marked as waited for.
   const signal = waitMs > 0 ? caller.signal : undefined;
@@ -46,7 +45,8 @@ export async function ask(context: Context, input: AskInput): Promise<Asked> {
   const posted = await post(store, { kind: "ask", by, body }, {
     env,
     caller,
-    destination: await destinationOf(context, input.thread),
+    destination: await destinationFor(context, author),
+    paneName: author.paneName(),
     alongside: (tx, message) => {
       const parked = signal && { until: tx.now + waitMs, process };
       saveAsk(tx, { message, parked, notified: canNotify(env) ? [hostName(env)] : [] });

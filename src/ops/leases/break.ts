@@ -4,16 +4,15 @@ import { parseResource } from "../../leases/resource.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_BODY, withinLimit } from "../../platform/limits.ts";
 import type { Context } from "../context.ts";
-import { authorOf } from "../threads/author.ts";
+import { type AuthorInput, authorOf } from "../threads/author.ts";
 import { deliverNotice } from "../threads/deliver.ts";
 
 /** Which leases to end, and why. */
-export interface BreakInput {
+export interface BreakInput extends AuthorInput {
   resource: string;
   why: string;
   /** Only the holder of this slot. */
   slot?: number;
-  as?: string;
   /** Called for each of `all` the broken leases, after the commit and before its holder is told. */
   onBroken?(hold: Hold, all: Hold[]): void;
 }
@@ -23,7 +22,7 @@ export async function breakLeases(context: Context, input: BreakInput): Promise<
   const { store, env, caller } = context;
   const why = withinLimit("--why", input.why.trim(), MAX_BODY);
   if (!why) throw new BusError("usage", "--why is empty", { hint: "the holder deserves a reason" });
-  const by = await authorOf(context, input.as);
+  const { holder: by } = await authorOf(context, input);
   const resource = parseResource(input.resource, caller);
   const broken = await breakLease(store, { resource, slot: input.slot, by, why }, env);
   const holds = broken.map(({ hold }) => hold);

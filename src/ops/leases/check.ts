@@ -4,36 +4,35 @@ import { parseResource } from "../../leases/resource.ts";
 import { describeHold } from "../../leases/wording.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { Context } from "../context.ts";
-import { authorOf } from "../threads/author.ts";
+import { type AuthorInput, authorOf } from "../threads/author.ts";
 
 /** Which lease to check. */
-export interface CheckInput {
+export interface CheckInput extends AuthorInput {
   resource: string;
   /** The lease with this fencing token. Absent, the caller's own, or that of the wrapper that it runs inside. */
   token?: number;
-  as?: string;
 }
 
 /** The lease, if it is still current. Otherwise throws `not_current`, which names the holders. */
 export async function checkLease(context: Context, input: CheckInput): Promise<Hold> {
   const { store, env, caller } = context;
-  const { token, as } = input;
+  const { token } = input;
   const resource = parseResource(input.resource, caller);
   const holds = (await store.read((reader) => readHolds(reader, env))).filter((hold) => hold.resource === resource);
-  const hold = token === undefined ? await ownHold(context, holds, as) : holds.find((held) => held.token === token);
+  const hold = token === undefined ? await ownHold(context, holds, input) : holds.find((held) => held.token === token);
   if (hold) return hold;
   const holders = grants(holds).map((held) => describeHold(held, store.now())).join(", and by ");
   const subject = token === undefined ? `you do not hold ${resource}` : `token ${token} does not hold ${resource}`;
   throw new BusError("not_current", `${subject}: ${holders ? `it is held by ${holders}` : "nobody does"}`);
 }
 
-async function ownHold(context: Context, holds: Hold[], as: string | undefined): Promise<Hold | undefined> {
+async function ownHold(context: Context, holds: Hold[], input: AuthorInput): Promise<Hold | undefined> {
   const inside = runsInside(context.caller.env);
   // A wrapper that was named by --as leaves its command without a name.
-  const wrapping = as ? undefined : holds.find((hold) => inside.some((id) => id === hold.run?.id));
+  const wrapping = input.as ? undefined : holds.find((hold) => inside.some((id) => id === hold.run?.id));
   if (wrapping || holds.length === 0) return wrapping;
-  const holder = await authorOf(context, as).catch((error: unknown) => {
+  const author = await authorOf(context, input).catch((error: unknown) => {
     if (inside.length === 0) throw error;
   });
-  return holder ? holds.find((hold) => owns({ holder, inside }, hold)) : undefined;
+  return author ? holds.find((hold) => owns({ holder: author.holder, inside }, hold)) : undefined;
 }

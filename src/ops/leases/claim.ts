@@ -1,17 +1,16 @@
-import { paneNameOf, showName } from "../../agents/identity/naming.ts";
+import { showName } from "../../agents/identity/naming.ts";
 import { acquire, type AcquireOptions } from "../../leases/acquire.ts";
 import type { Claim } from "../../leases/grant.ts";
 import { type Hold, runsInside } from "../../leases/lease.ts";
 import { parseResources } from "../../leases/resource.ts";
-import { aliveConditionOf } from "../../leases/while_alive.ts";
 import { describeAllowance, describeRefusal } from "../../leases/wording.ts";
 import { setting } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { type Context, startDaemon } from "../context.ts";
-import { authorOf, destinationOf, startDaemonFor } from "../threads/author.ts";
+import { type Author, authorOf, destinationFor, startDaemonFor, type ThreadInput } from "../threads/author.ts";
 
 /** What to claim, and on which terms. Times are in milliseconds. */
-export interface ClaimInput {
+export interface ClaimInput extends ThreadInput {
   /** All are taken, or none. A relative `path:` starts at the caller's directory. */
   resources: string[];
   /** 0 never lapses. Absent, a new lease never lapses and an old one gets the length it had. */
@@ -20,15 +19,20 @@ export interface ClaimInput {
   wait?: number;
   why?: string;
   slots?: number;
-  as?: string;
-  thread?: string;
+}
+
+/** A claim that is ready for `acquire`. */
+export interface PreparedClaim {
+  author: Author;
+  claim: Claim;
+  options: AcquireOptions;
 }
 
 /** Takes or extends leases. While it waits, the caller's signal cancels it and drops its queue entry. */
 export async function claimLeases(context: Context, input: ClaimInput & { whileAlive?: boolean }): Promise<Hold[]> {
   const { store, caller } = context;
-  const { claim, options } = await prepareClaim(context, input);
-  const tie = input.whileAlive ? await aliveConditionOf(store, caller.env, claim.holder) : undefined;
+  const { author, claim, options } = await prepareClaim(context, input);
+  const tie = input.whileAlive ? await author.aliveCondition() : undefined;
   return await acquire(store, { ...claim, tie }, { ...options, signal: input.wait ? caller.signal : undefined });
 }
 
@@ -36,27 +40,27 @@ export async function claimLeases(context: Context, input: ClaimInput & { whileA
 export async function prepareClaim(
   context: Context,
   input: ClaimInput,
-): Promise<{ claim: Claim; options: AcquireOptions }> {
+): Promise<PreparedClaim> {
   const { store, env, caller } = context;
   const { ttl, wait = 0 } = input;
   if (ttl !== undefined && ttl < 0) throw new BusError("bad_ttl", "--ttl is negative", { hint: "give one like 20m" });
   const resources = parseResources(input.resources, caller);
-  const holder = await authorOf(context, input.as);
+  const author = await authorOf(context, input);
   const claim: Claim = {
     resources,
-    holder,
-    paneName: paneNameOf(holder, caller.env),
+    holder: author.holder,
+    paneName: author.paneName(),
     slots: input.slots ?? 1,
     wraps: false,
     inside: runsInside(caller.env),
     ttl,
     why: input.why?.trim() ?? "",
-    destination: await destinationOf(context, input.thread),
+    destination: await destinationFor(context, author),
   };
   await Promise.all([showName(claim.paneName, env), startDaemonFor(context, claim.destination)]);
   // Only this machine can tell that a holder here has died, and the others must hear of it.
   if (setting(env, "STORE")) await startDaemon(context);
   const onQueued: AcquireOptions["onQueued"] = (refused) =>
     context.warn(`waiting up to ${describeAllowance(wait)}: ${describeRefusal(refused, store.now())}`);
-  return { claim, options: { env, pid: caller.pid, waitMs: wait, onQueued } };
+  return { author, claim, options: { env, pid: caller.pid, waitMs: wait, onQueued } };
 }

@@ -1,3 +1,4 @@
+import { resolveCaller } from "../../agents/identity/resolve.ts";
 import { BusError } from "../../platform/errors.ts";
 import { parsePattern } from "../../platform/pattern.ts";
 import { counted } from "../../platform/text.ts";
@@ -17,10 +18,10 @@ import { matching, MAX_SEARCHED, type Selection, selectThreads } from "../../thr
 import type { Thread } from "../../threads/thread.ts";
 import { type Bounds, CEILING, clampBounds, readWindow, windowNotice } from "../../threads/window.ts";
 import type { Context } from "../context.ts";
-import { authorOf, destinationOf } from "./author.ts";
+import { authorOf, destinationFor, type ThreadInput } from "./author.ts";
 
 /** Which messages to read. */
-export interface LogInput {
+export interface LogInput extends ThreadInput {
   /** How far back, in milliseconds. */
   since?: number;
   limit?: number;
@@ -28,9 +29,7 @@ export interface LogInput {
   grep?: string;
   /** Read from the caller's cursor, and move it. */
   unread?: boolean;
-  thread?: string;
   all?: boolean;
-  as?: string;
   /** Go on showing new messages, until `signal` aborts if there is one. */
   follow?: { signal?: AbortSignal };
   /** Shows messages, or `ifNone` if there are none. The cursor moves only after this has returned. */
@@ -48,7 +47,9 @@ export async function readLog(context: Context, input: LogInput): Promise<Messag
   const selection: Selection = {
     kinds: parseKinds(input.kinds ?? []),
     pattern: input.grep === undefined ? undefined : parsePattern(input.grep, "im"),
-    destination: input.all ? undefined : await destinationOf(context, input.thread),
+    destination: input.all
+      ? undefined
+      : await destinationFor(context, await resolveCaller(context, context.caller, input)),
   };
   const { bounds, notice } = clampBounds(input);
   if (notice) context.warn(notice);
@@ -90,7 +91,7 @@ async function startAfter({ store }: Context, { selection, bounds }: Query, thre
 async function readUnread(context: Context, query: Query): Promise<Message[]> {
   const { store } = context;
   const { selection, bounds } = query;
-  const { name } = await authorOf(context, query.as);
+  const { name } = (await authorOf(context, query)).holder;
   const since = store.now() - CEILING.since;
   const placeIn = (reader: Reader, thread: Thread): Promise<Cursor> => readCursor(reader, name, thread);
   const markRead = async (bookmarks: Bookmark[]): Promise<void> => {

@@ -1,26 +1,25 @@
 import { MAX_BODY, withinLimit } from "../../platform/limits.ts";
 import { post, type Posted } from "../../threads/post.ts";
 import type { Context } from "../context.ts";
-import { authorOf, destinationOf, startDaemonFor } from "./author.ts";
+import { authorOf, destinationFor, startDaemonFor, type ThreadInput } from "./author.ts";
 
 /** A text, or a way to read it once the caller is known to have a name, so that nobody types it in vain. */
 export type Text = string | (() => Promise<string>);
 
 /** A message to post. */
-export interface PostInput {
+export interface PostInput extends ThreadInput {
   kind: "note" | "event";
   text: Text;
-  as?: string;
-  thread?: string;
 }
 
 /** Posts a message and puts its mentions in the outbox. Pass the result to `deliverMentions` if it has a `plan`. */
-export async function postMessage(context: Context, { kind, text, as, thread }: PostInput): Promise<Posted> {
+export async function postMessage(context: Context, input: PostInput): Promise<Posted> {
   const { store, env, caller } = context;
-  const by = await authorOf(context, as);
-  const body = await bodyOf(text, "the message");
-  const destination = await destinationOf(context, thread);
-  const posted = await post(store, { kind, by, body }, { env, caller, destination });
+  const author = await authorOf(context, input);
+  const body = await bodyOf(input.text, "the message");
+  const destination = await destinationFor(context, author);
+  const draft = { kind: input.kind, by: author.holder, body };
+  const posted = await post(store, draft, { env, caller, destination, paneName: author.paneName() });
   await startDaemonFor(context, destination);
   return posted;
 }

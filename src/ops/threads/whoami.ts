@@ -1,6 +1,6 @@
 import type { Identity } from "../../agents/identity/identity.ts";
-import { requireHolder, resolveCaller } from "../../agents/identity/resolve.ts";
 import type { Context } from "../context.ts";
+import { type AuthorInput, authorOf } from "./author.ts";
 import { identityJson, type Json } from "./json.ts";
 
 /** The caller's identity, and where its name and its pid came from. */
@@ -11,9 +11,9 @@ export interface WhoAmI {
 }
 
 /** Who the caller writes and claims as, and why. */
-export async function whoAmI(context: Context, { as }: { as?: string } = {}): Promise<WhoAmI> {
-  const resolved = await resolveCaller(context, context.caller, { as });
-  return { identity: requireHolder(resolved), nameSource: resolved.nameSource, pidSource: resolved.pidSource };
+export async function whoAmI(context: Context, input: AuthorInput = {}): Promise<WhoAmI> {
+  const { holder, nameSource, pidSource } = await authorOf(context, input);
+  return { identity: holder, nameSource, pidSource };
 }
 
 /** The caller as `--json` shows it. */
