@@ -1,5 +1,6 @@
 import { listPaneNames } from "../agents/identity/pane_names.ts";
-import { readPolicy } from "../agents/registry/policy.ts";
+import type { Policy } from "../agents/registry/policy.ts";
+import type { Registry } from "../agents/registry/registry.ts";
 import { listAgents } from "../agents/registry/records.ts";
 import { readHolds } from "../leases/lease_store.ts";
 import { hasExpired, listMentions, readMentionBody } from "../mentions/outbox.ts";
@@ -14,7 +15,7 @@ import { byPosition } from "../threads/messages.ts";
 import { GLOBAL, messageCount, type Thread } from "../threads/thread.ts";
 import { allLinks } from "../threads/workspace_links.ts";
 import { EXPORT_VERSION, type Item, itemFormatter, type ItemOf } from "./format.ts";
-import { history, untilUndisturbed } from "./history.ts";
+import { history, retryIfThreadChanged } from "./history.ts";
 import type { Spool } from "./spool.ts";
 
 const PAGE = 500;
@@ -29,12 +30,15 @@ interface Snapshot {
 }
 
 /** Writes the bus as it is at one moment into `spool`, while others go on writing. Returns the number of records. */
-export function exportBus(store: Store, env: Env, spool: Spool): Promise<number> {
+export function exportBus(
+  { store, env, policy }: Pick<Registry, "store" | "env" | "policy">,
+  spool: Spool,
+): Promise<number> {
   const format = itemFormatter();
-  return untilUndisturbed(async () => {
+  return retryIfThreadChanged(async () => {
     spool.clear();
     // A transaction holds the writers off, though it writes nothing.
-    const snapshot = await store.transact((tx) => takeSnapshot(tx, env));
+    const snapshot = await store.transact((tx) => takeSnapshot(tx, env, policy));
     let records = 0;
     const add = (item: Item): void => {
       spool.add(format(item));
@@ -49,7 +53,7 @@ export function exportBus(store: Store, env: Env, spool: Spool): Promise<number>
   });
 }
 
-async function takeSnapshot(reader: Reader, env: Env): Promise<Snapshot> {
+async function takeSnapshot(reader: Reader, env: Env, policy: Policy): Promise<Snapshot> {
   // An unused `global` is not stored, and has no time of its own.
   const threads = [...await openThreads(reader), ...await closedThreads(reader)]
     .filter((thread) => thread.id !== GLOBAL || messageCount(thread) > 0);
@@ -58,15 +62,15 @@ async function takeSnapshot(reader: Reader, env: Env): Promise<Snapshot> {
     cursors.get(key[0])?.push({ type: "cursor", thread: GLOBAL, reader: key[1], read: value });
   }
   const state: Item[] = [];
-  for (const agent of await listAgents(reader, readPolicy(env))) state.push({ ...agent, type: "agent" });
-  for (const alias of await listPaneNames(reader)) state.push({ ...alias, type: "alias" });
+  for (const agent of await listAgents(reader, policy)) state.push({ ...agent, type: "agent" });
+  for (const paneName of await listPaneNames(reader)) state.push({ ...paneName, type: "alias" });
   for (const { tie, ...hold } of await readHolds(reader, env)) {
     state.push({ ...hold, type: "hold", whileAlive: tie && { processes: tie.processes, agent: tie.record?.id } });
   }
   for (const ask of await openAsks(reader)) state.push({ ...ask, type: "ask" });
   for (const mention of await listMentions(reader)) {
-    const letter = await readMentionBody(reader, mention);
-    if (letter && !hasExpired(mention, reader.now)) state.push({ ...letter, ...mention, type: "mention" });
+    const body = await readMentionBody(reader, mention);
+    if (body && !hasExpired(mention, reader.now)) state.push({ ...body, ...mention, type: "mention" });
   }
   const linked = new Set((await allLinks(reader)).map((link) => link.thread));
   return { lastSeq: reader.counter("seq"), threads, linked, cursors, state };
@@ -85,12 +89,12 @@ async function exportThread(
     add({ ...message, type: "message" });
   }
   for (const cursor of snapshot.cursors.get(thread.generation) ?? []) {
-    // A place before all that pruning has left says the same as none.
-    const places = KINDS.flatMap((kind) => {
-      const [first, place] = [oldest[kind], cursor.read[kind]];
-      return first && place && byPosition(first, place) <= 0 ? [[kind, place]] : [];
+    // A position before the oldest message that is left means the same as no position.
+    const positions = KINDS.flatMap((kind) => {
+      const [first, position] = [oldest[kind], cursor.read[kind]];
+      return first && position && byPosition(first, position) <= 0 ? [[kind, position]] : [];
     });
-    if (places.length > 0) add({ ...cursor, thread: thread.id, read: Object.fromEntries(places) });
+    if (positions.length > 0) add({ ...cursor, thread: thread.id, read: Object.fromEntries(positions) });
   }
 }
 

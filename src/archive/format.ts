@@ -1,6 +1,7 @@
-// The export format, which docs/backup.md describes. One set of shapes both writes and reads it, so the two agree on
+// The export format, which docs/backup.md describes. One schema both writes and reads it, so the two agree on
 // the fields and their order, and nothing private to the store gets out.
 import * as v from "valibot";
+import { MUX_NAMES } from "../panes/adapters.ts";
 import { paneKey } from "../panes/pane.ts";
 import { byteLength, MAX_BODY, MAX_NAME } from "../platform/limits.ts";
 import { KINDS } from "../threads/message.ts";
@@ -13,7 +14,7 @@ export const EXPORT_VERSION: number = 1;
 export const MAX_SEQ: number = 1e9;
 
 const MAX_DETAIL = 4096;
-// A key holds 2 KiB.
+// A pane is part of a store's key, which holds 2 KiB.
 const MAX_KEY = 1800;
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d)$/i;
 
@@ -51,13 +52,13 @@ function isTime(text: string): boolean {
 }
 
 // deno-lint-ignore explicit-function-return-type -- the types of the records are inferred from it
-function shapes<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Text, seq: v.GenericSchema<number>) {
+function schemaOf<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Text, seq: v.GenericSchema<number>) {
   const [name, detail, body] = [text(MAX_NAME), text(MAX_DETAIL), text(MAX_BODY)];
   const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
   const identity = v.object({ name, job: detail, run: detail, pid: detail, host: v.optional(name) });
   const process = v.object({ pid: whole, started: name, space: name });
-  const place = v.pipe(
-    v.object({ host: name, mux: v.picklist(["tmux", "herdr"]), socket: detail, instance: name, id: name }),
+  const paneRef = v.pipe(
+    v.object({ host: name, mux: v.picklist(MUX_NAMES), socket: detail, instance: name, id: name }),
     v.check((ref) => byteLength(paneKey(ref)) <= MAX_KEY, `is over the limit of ${MAX_KEY} bytes`),
   );
   const message = {
@@ -87,7 +88,7 @@ function shapes<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Text
       about: body,
       createdAt: time,
       closedAt: v.optional(time),
-      workspace: v.optional(place),
+      workspace: v.optional(paneRef),
       linked: v.optional(v.boolean()),
     }),
     v.object({ type: v.literal("message"), ...message }),
@@ -107,14 +108,14 @@ function shapes<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Text
       cwd: field,
       session: field,
       updated: time,
-      place: v.optional(place),
+      place: v.optional(paneRef),
       process: v.optional(process),
       hooked: v.optional(v.boolean()),
     }),
     v.object({
       type: v.literal("alias"),
       name,
-      place,
+      place: paneRef,
       process: v.optional(process),
       fromShell: v.boolean(),
       at: time,
@@ -159,7 +160,7 @@ function shapes<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Text
         address: text(MAX_KEY + 10),
         name,
         agent: v.optional(name),
-        place: v.optional(place),
+        place: v.optional(paneRef),
         fromShell: v.optional(v.boolean()),
       }),
       postedAt: time,
@@ -172,20 +173,20 @@ function shapes<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Text
 }
 
 /** One line of an export, with its times in epoch milliseconds. */
-export type Item = v.InferOutput<ReturnType<typeof shapes<string, number>>>;
+export type Item = v.InferOutput<ReturnType<typeof schemaOf<string, number>>>;
 
 /** The lines of one type. */
 export type ItemOf<T extends Item["type"]> = Extract<Item, { type: T }>;
 
-/** What checks a parsed line of an export. */
+/** The schema that checks a parsed line of an export. */
 export function itemSchema(): v.GenericSchema<unknown, Item> {
-  return shapes(TIME, limitedText, SEQ);
+  return schemaOf(TIME, limitedText, SEQ);
 }
 
 /** Makes the function that writes a line. It applies no limits to texts: a backup takes whatever is stored. */
 export function itemFormatter(): (item: Item) => string {
   const time = v.pipe(v.number(), v.transform((at) => new Date(at).toISOString()));
-  const schema = shapes(time, () => limitedText(Infinity), v.number());
+  const schema = schemaOf(time, () => limitedText(Infinity), v.number());
   // JSON escapes the C0 controls but not these, which some terminals obey and some editors take for line ends.
   const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return (item) => JSON.stringify(v.parse(schema, item)).replace(/[\x7f-\x9f\u2028\u2029]/g, escape);

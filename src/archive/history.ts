@@ -8,9 +8,9 @@ const PAGE = 500;
 const ATTEMPTS = 3;
 
 /** A message, which remembers its number in bermuda if it came from there. */
-export type Archived = Message & { bermudaSeq?: number };
+export type StoredMessage = Message & { bermudaSeq?: number };
 
-/** The failure of work on a thread whose old messages another process has changed. */
+/** The error for a thread whose old messages another process changed while they were being read. */
 export function threadChanged(id: string): BusError {
   return new BusError("thread_changed", `thread ${id} was pruned, removed or imported into meanwhile`, {
     hint: "run this again",
@@ -18,7 +18,7 @@ export function threadChanged(id: string): BusError {
 }
 
 /** Runs `work`, and again a few times if it fails with {@link threadChanged}. */
-export async function untilUndisturbed<T>(work: () => Promise<T>): Promise<T> {
+export async function retryIfThreadChanged<T>(work: () => Promise<T>): Promise<T> {
   for (let attempt = 1;; attempt++) {
     try {
       return await work();
@@ -29,13 +29,13 @@ export async function untilUndisturbed<T>(work: () => Promise<T>): Promise<T> {
 }
 
 /** Every message that a thread had when it was read, oldest first. Throws {@link threadChanged} if one is gone. */
-export async function* history(store: Store, thread: Thread): AsyncGenerator<Archived, void> {
-  const lanes = KINDS.map((kind) => new Lane(store, thread, kind));
+export async function* history(store: Store, thread: Thread): AsyncGenerator<StoredMessage, void> {
+  const readers = KINDS.map((kind) => new KindReader(store, thread, kind));
   while (true) {
-    let first: Lane | undefined;
-    for (const lane of lanes) {
-      if (!lane.head && lane.hasMore) await lane.load();
-      if (lane.head && (!first?.head || byPosition(lane.head, first.head) < 0)) first = lane;
+    let first: KindReader | undefined;
+    for (const reader of readers) {
+      if (!reader.head && reader.hasMore) await reader.load();
+      if (reader.head && (!first?.head || byPosition(reader.head, first.head) < 0)) first = reader;
     }
     const message = first?.take();
     if (!message) return;
@@ -43,8 +43,8 @@ export async function* history(store: Store, thread: Thread): AsyncGenerator<Arc
   }
 }
 
-/** One kind of a thread's messages, a page at a time. */
-class Lane {
+/** Reads a thread's messages of one kind, a page at a time. */
+class KindReader {
   readonly #read: (from: Position) => Promise<Message[]>;
   readonly #id: string;
   readonly #last: number;

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { ImportError } from "./import_error.ts";
+import { ImportError } from "./errors.ts";
 
 /** The most bytes in a line, and in a file that has to be read whole. */
 export const MAX_DOCUMENT: number = 64 * 1024 * 1024;

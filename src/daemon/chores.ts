@@ -25,12 +25,12 @@ interface Chore {
   everyMs: number;
   /** While the store stays as it is, the pause may grow by up to this much. */
   slackMs?: number;
-  /** Gives whether time alone can bring more to do. If not, the next run waits for the store to change. */
+  /** Returns whether more work can come due without a change of the store. If not, the next run waits for the store to change. */
   run(): Promise<boolean>;
 }
 
-/** A chore that runs at its pace whatever it finds. */
-function regular(name: string, everyMs: number, work: () => Promise<unknown>): Chore {
+/** A chore that runs at a fixed interval, whether or not the store changes. */
+function periodic(name: string, everyMs: number, work: () => Promise<unknown>): Chore {
   return { name, everyMs, run: () => work().then(() => true) };
 }
 
@@ -42,12 +42,12 @@ function chores(registry: Registry): Chore[] {
   return [
     ...(notifier ? [{ name: "notify", everyMs: SECOND, run: () => notifier.round() }] : []),
     { name: "free the leases of dead holders", everyMs: SECOND, run: () => sweepDeadHolds(store, env) },
-    regular("free expired agents", policy.sweepEvery, async () => {
+    periodic("free expired agents", policy.sweepEvery, async () => {
       while (await store.transact((tx) => sweepAgents(tx, policy)));
       await store.transact(sweepPaneNames);
       await store.transact(sweepReplyCounts);
     }),
-    regular("free removed threads", MINUTE, () => sweepTrash(store, Infinity)),
+    periodic("free removed threads", MINUTE, () => sweepTrash(store, Infinity)),
     {
       name: "close the threads of vanished workspaces",
       everyMs: 3 * SECOND,
@@ -61,7 +61,7 @@ function chores(registry: Registry): Chore[] {
   ];
 }
 
-/** Does each chore now and then at its own pace, until `signal` aborts. Of a bus's daemons on a host, one does. */
+/** Repeats each chore until `signal` aborts. If a machine runs several daemons for one bus, only one does the chores. */
 export async function doChores(
   registry: Registry,
   watcher: StoreWatcher,
@@ -85,7 +85,7 @@ async function repeat(chore: Chore, watcher: StoreWatcher, log: Log, signal: Abo
     if (failure && failure !== lastFailure) log(`could not ${chore.name}: ${failure}`);
     lastFailure = failure;
     await sleep(failure ? Math.max(chore.everyMs, SECOND) : chore.everyMs, signal);
-    const rest = more ? Math.min(chore.slackMs ?? 0, watcher.stillMs / 4) : Infinity;
-    if (rest > 0) await sleep(rest, change);
+    const extraMs = more ? Math.min(chore.slackMs ?? 0, watcher.unchangedMs / 4) : Infinity;
+    if (extraMs > 0) await sleep(extraMs, change);
   }
 }

@@ -10,8 +10,8 @@ import { LineWriter, MAX_BACKLOG } from "./line_writer.ts";
 import { parseRequest, type Request, wireError } from "../client/protocol.ts";
 
 const PROBE_EVERY_MS = 2000;
-// How long a dropped subscriber has to read why.
-const FAREWELL_MS = 60_000;
+// How long a dropped subscriber has to read the error that says why.
+const FINAL_FLUSH_MS = 60_000;
 
 type Lines = AsyncIterator<string | typeof TOO_LONG>;
 
@@ -30,7 +30,7 @@ export async function serveConnection(connection: Deno.Conn, registry: Registry)
       await writer.flushed();
     }
   } finally {
-    await ifInTime(writer.flushed(), FAREWELL_MS);
+    await ifInTime(writer.flushed(), FINAL_FLUSH_MS);
     writer.close();
   }
 }

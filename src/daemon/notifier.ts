@@ -9,49 +9,50 @@ import { notify } from "../platform/notify.ts";
 import type { Table } from "../store/table.ts";
 import { type Ask, askNotification, findAsk, openAsks, saveAsk } from "../threads/asks.ts";
 
-interface Spell {
-  /** The journal position of its last report in another state, which tells one spell of being blocked from the next. */
+/** One unbroken stretch of time in which an agent is blocked. */
+interface BlockedPeriod {
+  /** The journal position of the agent's last report in another state, which identifies the period. */
   after: number;
   since: number;
   notified: boolean;
 }
 
-// The last spell of each agent that a host has told of, so that a new daemon does not tell of it again.
-const TOLD: Table<[host: string, agent: string], { after: number }> = { name: "told_blocked" };
+// Each agent's last period that a machine has notified about, so that a new daemon does not notify again.
+const NOTIFIED: Table<[machine: string, agent: string], { after: number }> = { name: "told_blocked" };
 
 /** Runs the notify command once for each ask, and once for each time that an agent stays blocked. */
 export class Notifier {
   readonly #registry: Registry;
-  #spells = new Map<string, Spell>();
+  #periods = new Map<string, BlockedPeriod>();
 
   constructor(registry: Registry) {
     this.#registry = registry;
   }
 
-  /** Looks for what needs a person. Returns whether an agent is blocked that it may yet tell of. */
+  /** Sends the notifications that are due. Returns whether a blocked agent may still need one. */
   async round(): Promise<boolean> {
     const { store, env, policy } = this.#registry;
-    const [asks, agents, told] = await store.read((reader) =>
-      Promise.all([openAsks(reader), listAgents(reader, policy), reader.list(TOLD, { prefix: [hostName(env)] })])
+    const [asks, agents, notified] = await store.read((reader) =>
+      Promise.all([openAsks(reader), listAgents(reader, policy), reader.list(NOTIFIED, { prefix: [hostName(env)] })])
     );
     const blocked = agents.filter((agent) => agent.state === "blocked" && !hasExited(agent, env));
-    this.#spells = new Map(blocked.map((agent) => [agent.id, this.#spellOf(agent)]));
-    const over = told.find(({ key }) => !this.#spells.has(key[1]));
-    if (over) await store.transact((tx) => tx.delete(TOLD, over.key));
+    this.#periods = new Map(blocked.map((agent) => [agent.id, this.#periodOf(agent)]));
+    const over = notified.find(({ key }) => !this.#periods.has(key[1]));
+    if (over) await store.transact((tx) => tx.delete(NOTIFIED, over.key));
     await Promise.all([
-      ...asks.filter((ask) => !ask.notified.includes(hostName(env))).map((ask) => this.#tellOfAsk(ask)),
-      ...blocked.map((agent) => this.#tellOfBlock(agent)),
+      ...asks.filter((ask) => !ask.notified.includes(hostName(env))).map((ask) => this.#notifyAsk(ask)),
+      ...blocked.map((agent) => this.#notifyBlocked(agent)),
     ]);
-    return [...this.#spells.values()].some(({ notified }) => !notified);
+    return [...this.#periods.values()].some(({ notified }) => !notified);
   }
 
-  #spellOf(agent: Agent): Spell {
+  #periodOf(agent: Agent): BlockedPeriod {
     const after = agent.reached.at(-2)?.[1] ?? agent.registered;
-    const known = this.#spells.get(agent.id);
+    const known = this.#periods.get(agent.id);
     return known?.after === after ? known : { after, since: agent.updated, notified: false };
   }
 
-  async #tellOfAsk({ message }: Ask): Promise<void> {
+  async #notifyAsk({ message }: Ask): Promise<void> {
     const { store, env } = this.#registry;
     const first = await store.transact(async (tx) => {
       const ask = await findAsk(tx, message.seq);
@@ -62,19 +63,19 @@ export class Notifier {
     if (first) await notify(env, askNotification(message));
   }
 
-  async #tellOfBlock({ id, message }: Agent): Promise<void> {
+  async #notifyBlocked({ id, message }: Agent): Promise<void> {
     const { store, env, policy } = this.#registry;
     // Read here, where a bad value is logged and stops nothing else.
-    const patience = period(env, "NOTIFY_AFTER", Math.min(policy.reannounce, 30 * SECOND));
-    const spell = this.#spells.get(id)!;
-    const waited = store.now() - spell.since;
-    if (spell.notified || waited < patience) return;
+    const delayMs = period(env, "NOTIFY_AFTER", Math.min(policy.reannounce, 30 * SECOND));
+    const blocked = this.#periods.get(id)!;
+    const waited = store.now() - blocked.since;
+    if (blocked.notified || waited < delayMs) return;
     const first = await store.transact(async (tx) => {
-      if ((await tx.get(TOLD, [hostName(env), id]))?.after === spell.after) return false;
-      tx.set(TOLD, [hostName(env), id], { after: spell.after });
+      if ((await tx.get(NOTIFIED, [hostName(env), id]))?.after === blocked.after) return false;
+      tx.set(NOTIFIED, [hostName(env), id], { after: blocked.after });
       return true;
     });
-    spell.notified = true;
+    blocked.notified = true;
     if (!first) return;
     const text = `${id} has been blocked for ${formatDuration(waited)}${message ? `: ${message}` : ""}`;
     await notify(env, { kind: "blocked", agent: id, text });

@@ -44,7 +44,7 @@ export async function serve(store: Store, { env, socket, signal, onListening }: 
     log(`stopping: ${await reasonToStop(socketLock, watcher, signal)}`);
   } finally {
     stopped.abort();
-    socketLock.leave();
+    socketLock.release();
   }
 }
 

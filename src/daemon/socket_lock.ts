@@ -16,8 +16,8 @@ export interface SocketLock {
   listener: Deno.Listener;
   /** Whether the socket's path still leads here. */
   isIntact(): boolean;
-  /** Removes the socket, unless it has become somebody else's. The listener ends with the process. */
-  leave(): void;
+  /** Removes the socket, unless another daemon has replaced it. The listener ends with the process. */
+  release(): void;
 }
 
 /** Becomes the daemon of `socket`, in place of an older release or a dead one. Throws `already_running`. */
@@ -39,8 +39,8 @@ export async function lockSocket(socket: string, env: Env): Promise<SocketLock> 
   return {
     listener,
     isIntact,
-    leave: (): void => {
-      // The listener is not closed: that removes whatever is at its path, which may be a relative one.
+    release: (): void => {
+      // The listener is not closed, since closing removes whatever is at its path, which may be a relative one.
       if (!isIntact()) return;
       removeDaemonInfo(socket);
       removeIfPresent(socket);
@@ -59,7 +59,7 @@ export async function stopDaemon(socket: string, env: Env): Promise<number | und
   });
 }
 
-/** Ends a daemon and waits until it has gone. It holds nothing that is not stored, so a slow one is killed. */
+/** Ends a daemon and waits until it has gone. A slow daemon is killed, which is safe since all its data is stored. */
 async function stopProcess(process: ProcessRef, env: Env): Promise<void> {
   const alive = (): boolean => probeProcess(process, env) === "alive";
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {

@@ -1,8 +1,11 @@
+import { readPolicy } from "../../src/agents/registry/policy.ts";
 import { exportBus } from "../../src/archive/export.ts";
-import { importArchive } from "../../src/archive/import.ts";
-import { parseArchive } from "../../src/archive/parse.ts";
+import { importArchive } from "../../src/archive/import/import.ts";
+import { parseArchive } from "../../src/archive/import/parse.ts";
 import { Spool } from "../../src/archive/spool.ts";
 import type { Store } from "../../src/store/store.ts";
+
+const busOf = (store: Store) => ({ store, env: {}, policy: readPolicy({}) });
 
 /** Bytes that arrive `step` at a time. */
 export function source(data: string | Uint8Array, step = Infinity) {
@@ -30,14 +33,14 @@ export async function spooled<T>(body: (spool: Spool) => T | Promise<T>): Promis
 /** The export of a store. */
 export function exported(store: Store): Promise<string> {
   return spooled(async (spool) => {
-    await exportBus(store, {}, spool);
+    await exportBus(busOf(store), spool);
     return [...spool.lines(), ""].join("\n");
   });
 }
 
 /** Imports a text. */
 export function imported(store: Store, text: string) {
-  return spooled((spool) => importArchive(store, {}, parseArchive(source(text), "f", spool, store.now())));
+  return spooled((spool) => importArchive(busOf(store), parseArchive(source(text), "f", spool, store.now())));
 }
 
 /** The records of one type in an export. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { bermudaLog, recordsOf } from "../archive/rig.ts";
 import { hook } from "../hook/program_driver.ts";
-import { e2e, type Sandbox } from "../support/e2e.ts";
+import { e2e, type Sandbox, until } from "../support/e2e.ts";
 
 const HOUR_AGO = Date.now() - 3_600_000;
 
@@ -142,4 +142,17 @@ e2e("a bad file changes nothing, and an export never replaces the store", async 
     assert.equal(code, 1);
   }
   assert.equal(await exported(bus), before);
+});
+
+e2e("an export that is interrupted leaves the file as it was, and no draft", async (bus) => {
+  await thread(bus, "post", "--as", "ada", "mine");
+  Deno.writeTextFileSync(`${bus.cwd}/bus.jsonl`, "older");
+  const files = () => [...Deno.readDirSync(bus.cwd)].map(({ name }) => name);
+  using writersLock = Deno.openSync(`${bus.state}/store.lock`, { write: true });
+  await writersLock.lock(true);
+  const exporting = bus.spawn(["export", "bus.jsonl"]);
+  await until(() => files().length === 2, "the draft");
+  exporting.kill("SIGTERM");
+  assert.deepEqual(await exporting.closed, { code: 143, stdout: "", stderr: "" });
+  assert.deepEqual([files(), Deno.readTextFileSync(`${bus.cwd}/bus.jsonl`)], [["bus.jsonl"], "older"]);
 });

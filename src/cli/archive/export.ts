@@ -1,15 +1,11 @@
 import { checkPolicy } from "../../agents/registry/policy.ts";
-import { dirname } from "node:path";
+import { fileError } from "../../archive/errors.ts";
 import { exportBus } from "../../archive/export.ts";
+import { exportToFile } from "../../archive/export_file.ts";
 import { Spool } from "../../archive/spool.ts";
-import { BusError } from "../../platform/errors.ts";
-import { removeIfPresent, statIfPresent } from "../../platform/files.ts";
-import { onSignals, signalExitCode, STOP_SIGNALS } from "../../platform/process/signals.ts";
 import { counted, oneLine } from "../../platform/text.ts";
-import { stateDir } from "../../store/state_dir.ts";
 import { type Cli, OutputClosed } from "../cli.ts";
 import { defineCommand } from "../definition.ts";
-import { fileError } from "./file_error.ts";
 
 const PRINT_CHARS = 64 * 1024;
 
@@ -22,11 +18,13 @@ export default defineCommand({
   words: { name: "FILE", brief: "Where to write (else standard output)", min: 0, max: 1, complete: "path" },
   async run(cli, _flags, [file = "-"]): Promise<void> {
     checkPolicy(cli.env);
+    if (file !== "-") {
+      return cli.print(`exported ${counted(await exportToFile(cli.context, file), "record")} to ${oneLine(file)}`);
+    }
     try {
-      await (file === "-" ? toStdout(cli) : toFile(cli, file));
+      await toStdout(cli);
     } catch (error) {
-      if (error instanceof OutputClosed) throw error;
-      throw fileError(error, "write", file === "-" ? "the export" : file);
+      throw error instanceof OutputClosed ? error : fileError(error, "write", "the export");
     }
   },
 });
@@ -34,7 +32,7 @@ export default defineCommand({
 // Through a spool, since an export starts again if a thread is pruned under it, and a slow reader makes that likelier.
 async function toStdout(cli: Cli): Promise<void> {
   const spool = new Spool();
-  await exportBus(cli.store, cli.env, spool);
+  await exportBus(cli.context, spool);
   let text = "";
   for (const line of spool.lines()) {
     if (text.length > PRINT_CHARS) {
@@ -44,37 +42,4 @@ async function toStdout(cli: Cli): Promise<void> {
     text += text ? `\n${line}` : line;
   }
   cli.print(text);
-}
-
-async function toFile(cli: Cli, file: string): Promise<void> {
-  const target = replaceable(cli, file);
-  const draft = `${dirname(target)}/.muxbus-export-${crypto.randomUUID().slice(0, 8)}`;
-  onSignals(STOP_SIGNALS, (signal) => {
-    removeIfPresent(draft);
-    Deno.exit(signalExitCode(signal));
-  });
-  const spool = new Spool(draft);
-  try {
-    const records = await exportBus(cli.store, cli.env, spool);
-    spool.sync();
-    Deno.renameSync(draft, target);
-    cli.print(`exported ${counted(records, "record")} to ${oneLine(file)}`);
-  } finally {
-    removeIfPresent(draft);
-  }
-}
-
-/** The path to rename onto: the file itself, if `file` is a link to it. */
-function replaceable(cli: Cli, file: string): string {
-  const found = statIfPresent(file);
-  if (!found) return file;
-  if (!found.isFile) {
-    throw new BusError("cannot_write", `${file} is not a regular file`, { hint: "name one, or none for stdout" });
-  }
-  const path = Deno.realPathSync(file);
-  const state = stateDir(cli.env);
-  if (statIfPresent(state) && path.startsWith(`${Deno.realPathSync(state)}/store.`)) {
-    throw new BusError("cannot_write", `${file} is part of the store itself`, { hint: "name another file" });
-  }
-  return path;
 }

@@ -1,11 +1,11 @@
 import { checkPolicy } from "../../agents/registry/policy.ts";
-import { type FateCounts, importArchive } from "../../archive/import.ts";
-import { type Archive, parseArchive } from "../../archive/parse.ts";
+import { fileError } from "../../archive/errors.ts";
+import { importArchive, type ImportCounts } from "../../archive/import/import.ts";
+import { type Archive, parseArchive } from "../../archive/import/parse.ts";
 import { Spool } from "../../archive/spool.ts";
-import { startDaemon } from "../daemon_access.ts";
+import { startDaemon } from "../../ops/context.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG } from "../flags.ts";
-import { fileError } from "./file_error.ts";
 
 const SOURCES = { muxbus: "a muxbus export", bermuda: "a bermuda log", herdlet: "a herdlet state file" };
 
@@ -24,10 +24,10 @@ export default defineCommand({
   async run(cli, { json }, [file = ""]): Promise<void> {
     checkPolicy(cli.env);
     const archive = readArchive(file, cli.store.now());
-    const tally = await importArchive(cli.store, cli.env, archive);
-    if (tally.added.mention) await startDaemon(cli);
-    if (json) return cli.json({ source: archive.source, ...tally });
-    const { added, present, skipped } = tally;
+    const counts = await importArchive(cli.context, archive);
+    if (counts.added.mention) await startDaemon(cli.context);
+    if (json) return cli.json({ source: archive.source, ...counts });
+    const { added, present, skipped } = counts;
     cli.print(`read ${SOURCES[archive.source]}\nadded: ${listed(added) || "nothing"}`);
     if (listed(present)) cli.print(`already here: ${listed(present)}`);
     if (listed(skipped)) cli.print(`skipped, as expired or at odds with this bus: ${listed(skipped)}`);
@@ -44,7 +44,7 @@ function readArchive(file: string, now: number): Archive {
   }
 }
 
-function listed(counts: FateCounts["added"]): string {
+function listed(counts: ImportCounts["added"]): string {
   return Object.entries(counts)
     .map(([type, count]) => `${count} ${type}${count === 1 ? "" : type === "alias" ? "es" : "s"}`).join(", ");
 }

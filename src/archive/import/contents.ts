@@ -1,25 +1,25 @@
-import { overlaps } from "../leases/resource.ts";
-import { DAY } from "../platform/duration.ts";
-import { byteLength, MAX_BODY } from "../platform/limits.ts";
-import { encodeValue } from "../store/encoding.ts";
-import { byPosition } from "../threads/messages.ts";
-import { GLOBAL } from "../threads/thread.ts";
-import { ImportError } from "./import_error.ts";
-import { type Item, type ItemOf, MAX_SEQ } from "./format.ts";
-import type { Archived } from "./history.ts";
-import type { Spool } from "./spool.ts";
+import { overlaps } from "../../leases/resource.ts";
+import { DAY } from "../../platform/duration.ts";
+import { byteLength, MAX_BODY } from "../../platform/limits.ts";
+import { encodeValue } from "../../store/encoding.ts";
+import { byPosition } from "../../threads/messages.ts";
+import { GLOBAL } from "../../threads/thread.ts";
+import { ImportError } from "../errors.ts";
+import { type Item, type ItemOf, MAX_SEQ } from "../format.ts";
+import type { StoredMessage } from "../history.ts";
+import type { Spool } from "../spool.ts";
 
 // A stored value holds 64 KiB, and a short text may grow sixfold as it is escaped.
 const MAX_RECORD = 56 * 1024;
 
 /** A message of a file. It gets its ordinal when it joins a thread. */
-export type Incoming = Omit<Archived, "ordinal">;
+export type FileMessage = Omit<StoredMessage, "ordinal">;
 
 /** A record that is neither a thread nor a message. */
 export type StateItem = ItemOf<"cursor" | "agent" | "alias" | "hold" | "ask" | "answer" | "mention">;
 
 /** A thread of a file. */
-export interface Section {
+export interface ThreadSection {
   thread: ItemOf<"thread">;
   count: number;
   /** Where its messages lie in the spool. */
@@ -27,40 +27,40 @@ export interface Section {
   end?: number;
 }
 
-type Grant = Pick<ItemOf<"hold">, "resource" | "token" | "slot" | "slots">;
+type LeaseTerms = Pick<ItemOf<"hold">, "resource" | "token" | "slot" | "slots">;
 
-/** Whether two holds cannot both stand. */
-export function clash(a: Grant, b: Grant): boolean {
+/** Whether two leases cannot be held at the same time. */
+export function leasesConflict(a: LeaseTerms, b: LeaseTerms): boolean {
   if (a.token === b.token || !overlaps(a.resource, b.resource)) return false;
   return a.resource !== b.resource || a.slots !== b.slots || a.slot === b.slot;
 }
 
 /** The records of a file, checked against each other as they are added. */
 export class Contents {
-  readonly sections: Map<string, Section> = new Map();
+  readonly sections: Map<string, ThreadSection> = new Map();
   readonly state: StateItem[] = [];
-  /** The seqs that other records name. */
-  readonly named: Set<number> = new Set();
+  /** The seqs that other records refer to. */
+  readonly referenced: Set<number> = new Set();
   /** The highest seq that the file's bus gave out. */
   lastSeq: number = 0;
   readonly #spool: Spool;
   readonly #now: number;
-  readonly #holds: Grant[] = [];
+  readonly #leases: LeaseTerms[] = [];
   // One bit for each seq, in pages.
-  readonly #seen = new Map<number, Uint8Array>();
-  #ceiling = MAX_SEQ;
-  #section: Section | undefined;
-  #previous: Incoming | undefined;
+  readonly #seenSeqs = new Map<number, Uint8Array>();
+  #maxSeq = MAX_SEQ;
+  #section: ThreadSection | undefined;
+  #previous: FileMessage | undefined;
 
   constructor(spool: Spool, now: number) {
     this.#spool = spool;
     this.#now = now;
   }
 
-  /** Takes the next record, or throws a {@link ImportError} on its line. */
+  /** Takes the next record, or throws an {@link ImportError} on its line. */
   add(item: Item, line: () => number): void {
-    const complaint = this.#take(item);
-    if (complaint) throw new ImportError(line(), complaint);
+    const problem = this.#take(item);
+    if (problem) throw new ImportError(line(), problem);
   }
 
   /** Ends the thread that is being added. */
@@ -70,7 +70,7 @@ export class Contents {
   }
 
   /** The messages of a thread, oldest first. */
-  *messages({ start, end }: Section): Generator<Incoming, void> {
+  *messages({ start, end }: ThreadSection): Generator<FileMessage, void> {
     for (const line of this.#spool.lines(start, end)) yield JSON.parse(line);
   }
 
@@ -78,7 +78,7 @@ export class Contents {
     if (storedSize(item) > MAX_RECORD) return "the record is too large";
     switch (item.type) {
       case "muxbus-export":
-        this.#ceiling = this.lastSeq = item.lastSeq;
+        this.#maxSeq = this.lastSeq = item.lastSeq;
         return;
       case "end":
         return;
@@ -98,12 +98,12 @@ export class Contents {
   #takeMessage({ type: _, ...message }: ItemOf<"message">): string | undefined {
     const { seq, at, thread, answers } = message;
     if (this.#section?.thread.id !== thread) return `the message does not follow the line of its thread, ${thread}`;
-    if (seq > this.#ceiling) return `seq ${seq} is above the header's lastSeq`;
-    if (!this.#isFirst(seq)) return `seq ${seq} appears twice`;
+    if (seq > this.#maxSeq) return `seq ${seq} is above the header's lastSeq`;
+    if (!this.#markSeen(seq)) return `seq ${seq} appears twice`;
     if (this.#previous && byPosition(this.#previous, message) > 0) return "the message is older than the one before it";
-    // Times never fall within a thread, so all that is posted afterwards would bear this one.
+    // Times never fall within a thread, so every later post would get this time too.
     if (at > this.#now + DAY) return "the message is dated in the future: check this machine's clock";
-    if (answers !== undefined) this.named.add(answers);
+    if (answers !== undefined) this.referenced.add(answers);
     this.lastSeq = Math.max(this.lastSeq, seq);
     this.#previous = message;
     this.#section.count++;
@@ -112,8 +112,8 @@ export class Contents {
 
   #takeState(item: StateItem): string | undefined {
     for (const seq of seqsIn(item)) {
-      if (seq > this.#ceiling) return `seq ${seq} is above the header's lastSeq`;
-      this.named.add(seq);
+      if (seq > this.#maxSeq) return `seq ${seq} is above the header's lastSeq`;
+      this.referenced.add(seq);
     }
     if (item.type === "cursor" && !this.sections.has(item.thread)) return `there is no thread ${item.thread} above it`;
     if (item.type === "agent") {
@@ -123,18 +123,19 @@ export class Contents {
     }
     if (item.type === "hold") {
       if (item.slot > item.slots) return "slot is above slots";
-      if (this.#holds.some((other) => clash(other, item))) return `${item.resource} is held twice`;
-      this.#holds.push(item);
+      if (this.#leases.some((other) => leasesConflict(other, item))) return `${item.resource} is held twice`;
+      this.#leases.push(item);
     }
     this.state.push(item);
   }
 
-  #isFirst(seq: number): boolean {
-    const page = this.#seen.get(seq >> 12) ?? new Uint8Array(512);
+  /** Returns false if the seq was seen before. */
+  #markSeen(seq: number): boolean {
+    const page = this.#seenSeqs.get(seq >> 12) ?? new Uint8Array(512);
     const [index, bit] = [(seq >> 3) & 511, 1 << (seq & 7)];
     const first = (page[index]! & bit) === 0;
     page[index]! |= bit;
-    this.#seen.set(seq >> 12, page);
+    this.#seenSeqs.set(seq >> 12, page);
     return first;
   }
 }
@@ -142,7 +143,7 @@ export class Contents {
 function seqsIn(item: StateItem): number[] {
   switch (item.type) {
     case "cursor":
-      return Object.values(item.read).flatMap((place) => place?.seq ?? []);
+      return Object.values(item.read).flatMap((position) => position?.seq ?? []);
     case "hold":
       return [item.token];
     case "ask":

@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { DAY, SECOND } from "../../src/platform/duration.ts";
-import type { Store } from "../../src/store/store.ts";
-import { requireThread } from "../../src/threads/catalog.ts";
-import { readAfter, readCursor, saveCursor } from "../../src/threads/cursors.ts";
-import { createThread, removeThread } from "../../src/threads/lifecycle.ts";
-import { KINDS } from "../../src/threads/message.ts";
-import { pruneThreads } from "../../src/threads/prune.ts";
-import { sweepTrash } from "../../src/threads/trash.ts";
-import { withStore } from "../support/store.ts";
-import { fill } from "../threads/history.ts";
-import { bermudaLog, exported, imported, recordsOf, watched } from "./rig.ts";
+import { DAY, SECOND } from "../../../src/platform/duration.ts";
+import type { Store } from "../../../src/store/store.ts";
+import { requireThread } from "../../../src/threads/catalog.ts";
+import { readAfter, readCursor, saveCursor } from "../../../src/threads/cursors.ts";
+import { createThread, removeThread } from "../../../src/threads/lifecycle.ts";
+import { KINDS } from "../../../src/threads/message.ts";
+import { pruneThreads } from "../../../src/threads/prune.ts";
+import { sweepTrash } from "../../../src/threads/trash.ts";
+import { withStore } from "../../support/store.ts";
+import { fill } from "../../threads/history.ts";
+import { bermudaLog, exported, imported, recordsOf, watched } from "../rig.ts";
 
 const bodies = async (store: Store) => recordsOf(await exported(store), "message").map(({ body }) => body);
 const storedMessages = async (store: Store) => (await store.read((reader) => reader.list({ name: "message" }))).length;

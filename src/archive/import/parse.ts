@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { BusError } from "../platform/errors.ts";
+import { BusError } from "../../platform/errors.ts";
 import { Contents } from "./contents.ts";
-import { checked, ImportError } from "./import_error.ts";
-import { readForeign } from "./foreign.ts";
-import { EXPORT_VERSION, itemSchema } from "./format.ts";
-import { type ByteSource, MAX_DOCUMENT, readLines } from "./lines.ts";
-import type { Spool } from "./spool.ts";
+import { ImportError, parseOrThrow } from "../errors.ts";
+import { readLegacy } from "./legacy_formats.ts";
+import { EXPORT_VERSION, itemSchema } from "../format.ts";
+import { type ByteSource, MAX_DOCUMENT, readLines } from "../lines.ts";
+import type { Spool } from "../spool.ts";
 
 /** A file that was read to its end and found sound. */
 export interface Archive {
@@ -65,13 +65,13 @@ function readExport(first: Line, rest: Iterable<Line>, contents: Contents): Arch
   if (typeof version === "number" && version > EXPORT_VERSION) {
     throw new ImportError(first.number, `the export has version ${version}, which needs a newer muxbus`);
   }
-  const header = checked(schema, parseLine(first), () => first.number);
+  const header = parseOrThrow(schema, parseLine(first), () => first.number);
   contents.add(header, () => first.number);
   let [records, last, ended] = [0, first.number, false];
   for (const line of rest) {
     last = line.number;
     if (ended) throw new ImportError(last, "it comes after the end line");
-    const item = checked(schema, parseLine(line), () => last);
+    const item = parseOrThrow(schema, parseLine(line), () => last);
     if (item.type === "muxbus-export") throw new ImportError(last, "it is a second header");
     if (item.type !== "end") {
       contents.add(item, () => last);
@@ -99,7 +99,7 @@ function readDocument(first: Line, rest: Iterable<Line>, contents: Contents): Ar
     last = line.number;
     if (text.length > MAX_DOCUMENT) throw new ImportError(last, "it is no muxbus export, and over the limit of 64 MiB");
   }
-  const { source, records } = readForeign(text);
+  const { source, records } = readLegacy(text);
   for (const { item, line } of records) contents.add(item, line);
   return source;
 }

@@ -1,21 +1,21 @@
 import { findNodeAtLocation, type ParseError, parseTree } from "jsonc-parser";
 import * as v from "valibot";
-import { MAX_BODY, MAX_NAME } from "../platform/limits.ts";
-import { KINDS } from "../threads/message.ts";
-import { byPosition } from "../threads/messages.ts";
-import { checked, ImportError, type Path } from "./import_error.ts";
-import { type Item, limitedText, SEQ, THREAD_ID, TIME } from "./format.ts";
+import { MAX_BODY, MAX_NAME } from "../../platform/limits.ts";
+import { KINDS } from "../../threads/message.ts";
+import { byPosition } from "../../threads/messages.ts";
+import { ImportError, parseOrThrow, type Path } from "../errors.ts";
+import { type Item, limitedText, SEQ, THREAD_ID, TIME } from "../format.ts";
 
 const YEAR_9999 = 253_402_300_799;
 
 /** A record with the means to find its line. */
-export interface Located {
+export interface LocatedItem {
   item: Item;
   line: () => number;
 }
 
 /** Reads the output of `bermuda thread log --json` or herdlet's state file, as the records that an export would have. */
-export function readForeign(text: string): { source: "bermuda" | "herdlet"; records: Located[] } {
+export function readLegacy(text: string): { source: "bermuda" | "herdlet"; records: LocatedItem[] } {
   const document = parseDocument(text);
   const lineOf = (path: Path): number => lineOfPath(text, path);
   if (document === null || Array.isArray(document)) {
@@ -27,7 +27,7 @@ export function readForeign(text: string): { source: "bermuda" | "herdlet"; reco
   throw new ImportError(lineOf([]), "it is not a muxbus export, a herdlet state file or a bermuda log");
 }
 
-function readBermuda(document: unknown, lineOf: (path: Path) => number): Located[] {
+function readBermuda(document: unknown, lineOf: (path: Path) => number): LocatedItem[] {
   const name = limitedText(MAX_NAME);
   const schema = v.array(v.object({
     Seq: SEQ,
@@ -39,7 +39,7 @@ function readBermuda(document: unknown, lineOf: (path: Path) => number): Located
     ExpiresAt: v.nullish(TIME),
     CreatedAt: TIME,
   }));
-  const messages = checked(schema, document, lineOf).map((entry, index) => ({
+  const messages = parseOrThrow(schema, document, lineOf).map((entry, index) => ({
     line: (): number => lineOf([index]),
     item: {
       type: "message" as const,
@@ -54,13 +54,13 @@ function readBermuda(document: unknown, lineOf: (path: Path) => number): Located
       expiresAt: entry.ExpiresAt ?? undefined,
     },
   })).sort((a, b) => byPosition(a.item, b.item));
-  return [...Map.groupBy(messages, ({ item }) => item.thread)].flatMap(([id, group]): Located[] => {
+  return [...Map.groupBy(messages, ({ item }) => item.thread)].flatMap(([id, group]): LocatedItem[] => {
     const { item, line } = group[0]!;
     return [{ item: { type: "thread", id, about: "", createdAt: item.at }, line }, ...group];
   });
 }
 
-function readHerdlet(agents: unknown, lineOf: (path: Path) => number): Located[] {
+function readHerdlet(agents: unknown, lineOf: (path: Path) => number): LocatedItem[] {
   if (typeof agents !== "object" || agents === null || Array.isArray(agents)) {
     throw new ImportError(lineOf(["agents"]), "agents must be an object");
   }
@@ -78,7 +78,7 @@ function readHerdlet(agents: unknown, lineOf: (path: Path) => number): Located[]
   });
   // Not `v.record`, which drops an agent called "constructor".
   return Object.entries(agents).map(([id, record]) => ({
-    item: { ...checked(schema, { ...record, id }, (path) => lineOf(["agents", id, ...path])), type: "agent" },
+    item: { ...parseOrThrow(schema, { ...record, id }, (path) => lineOf(["agents", id, ...path])), type: "agent" },
     line: () => lineOf(["agents", id]),
   }));
 }

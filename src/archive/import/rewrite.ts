@@ -1,15 +1,15 @@
-import { BusError } from "../platform/errors.ts";
-import type { Store } from "../store/store.ts";
-import type { Table, Transaction } from "../store/table.ts";
-import { type Kind, KINDS } from "../threads/message.ts";
-import { byPosition, readMessages, shelveMessage } from "../threads/messages.ts";
-import { shelfOf, type Thread } from "../threads/thread.ts";
-import { discardShelf, noteShelf } from "../threads/trash.ts";
-import { type Incoming, storedSize } from "./contents.ts";
-import { type Archived, threadChanged } from "./history.ts";
+import { BusError } from "../../platform/errors.ts";
+import type { Store } from "../../store/store.ts";
+import type { Table, Transaction } from "../../store/table.ts";
+import { type Kind, KINDS } from "../../threads/message.ts";
+import { byPosition, readMessages, shelveMessage } from "../../threads/messages.ts";
+import { shelfOf, type Thread } from "../../threads/thread.ts";
+import { discardShelf, noteShelf } from "../../threads/trash.ts";
+import { type FileMessage, storedSize } from "./contents.ts";
+import { type StoredMessage, threadChanged } from "../history.ts";
 
-// The one shelf that is being filled. Whoever starts the next discards it, so an interrupted import leaks nothing.
-const FILLING: Table<[], { shelf: number }> = { name: "import-shelf" };
+// The shelf that an import is filling. The next import discards it, so an interrupted import leaks nothing.
+const SHELF_IN_PROGRESS: Table<[], { shelf: number }> = { name: "import-shelf" };
 
 // A commit holds 1,000 writes and 800 KiB.
 const BATCH = 900;
@@ -19,7 +19,7 @@ const TAIL_BYTES = 200_000;
 
 /** A message on its way to the new shelf. */
 export interface Entry {
-  message: Incoming;
+  message: FileMessage;
   /** It comes from the file. */
   imported?: boolean;
   /** It needs a seq of this bus. */
@@ -30,45 +30,45 @@ interface Progress {
   ordinals: Thread["ordinals"];
   /** The last ordinal of each kind that was copied from the old shelf. */
   copied: Thread["ordinals"];
-  newest: Partial<Record<Kind, Pick<Archived, "at" | "seq">>>;
+  newest: Partial<Record<Kind, Pick<StoredMessage, "at" | "seq">>>;
   /** The ordinal of the newest imported event. */
   importedEvent: number;
-  /** The seqs that this batch gave to the file's. */
+  /** The new seqs of this batch's messages, by their seq in the file. */
   seqs: Map<number, number>;
 }
 
-/** Writes a thread's messages onto a new shelf, which nobody reads until the thread is switched to it. */
+/** Writes a thread's messages onto a new shelf (a range of keys), which nobody reads until the thread switches to it. */
 export class Rewrite {
-  /** The seqs that this rewrite gave to those of the file that other records name. */
+  /** The new seqs of the messages that other records refer to, by their seq in the file. */
   readonly seqs: Map<number, number> = new Map();
   readonly #store: Store;
   readonly #old: Thread;
   readonly #shelf: number;
-  readonly #named: Set<number>;
+  readonly #referenced: Set<number>;
   #progress: Progress;
   #batch: Entry[] = [];
   #bytes = 0;
 
-  private constructor(store: Store, old: Thread, shelf: number, named: Set<number>) {
+  private constructor(store: Store, old: Thread, shelf: number, referenced: Set<number>) {
     this.#store = store;
     this.#old = old;
     this.#shelf = shelf;
-    this.#named = named;
+    this.#referenced = referenced;
     // Counting on from what was pruned, no message gets a lower ordinal than it had. Cursors rely on that.
     const ordinals = { ...old.pruned };
     this.#progress = { ordinals, copied: { ...old.ordinals }, newest: {}, importedEvent: 0, seqs: new Map() };
   }
 
   /** Takes a new shelf for `old`. */
-  static async begin(store: Store, old: Thread, named: Set<number>): Promise<Rewrite> {
+  static async begin(store: Store, old: Thread, referenced: Set<number>): Promise<Rewrite> {
     const shelf = await store.transact(async (tx) => {
-      const abandoned = await tx.get(FILLING, []);
+      const abandoned = await tx.get(SHELF_IN_PROGRESS, []);
       if (abandoned) discardShelf(tx, abandoned.shelf);
       const shelf = tx.next("generation");
-      tx.set(FILLING, [], { shelf });
+      tx.set(SHELF_IN_PROGRESS, [], { shelf });
       return shelf;
     });
-    return new Rewrite(store, old, shelf, named);
+    return new Rewrite(store, old, shelf, referenced);
   }
 
   /** Adds the next message. */
@@ -97,7 +97,7 @@ export class Rewrite {
         await save(tx, thread, next, progress.importedEvent);
         discardShelf(tx, shelfOf(thread));
         noteShelf(tx, thread.generation, this.#shelf);
-        tx.delete(FILLING, []);
+        tx.delete(SHELF_IN_PROGRESS, []);
         return [progress, true];
       });
     }
@@ -128,7 +128,7 @@ export class Rewrite {
 
   // A transaction may run twice, so this works on a copy of the progress.
   async #write(tx: Transaction, entries: Entry[]): Promise<Progress> {
-    if ((await tx.get(FILLING, []))?.shelf !== this.#shelf) {
+    if ((await tx.get(SHELF_IN_PROGRESS, []))?.shelf !== this.#shelf) {
       throw new BusError("import_overtaken", "another import has started", { hint: "run this again when it is done" });
     }
     const progress = structuredClone({ ...this.#progress, seqs: new Map<number, number>() });
@@ -136,11 +136,11 @@ export class Rewrite {
     for (const { message: given, imported, renumber } of entries) {
       const { kind } = given;
       const seq = renumber ? tx.next("seq") : given.seq;
-      const message: Archived = { ...given, seq, ordinal: ordinals[kind] = (ordinals[kind] ?? 0) + 1 };
-      if (imported && this.#named.has(given.seq)) seqs.set(given.seq, seq);
+      const message: StoredMessage = { ...given, seq, ordinal: ordinals[kind] = (ordinals[kind] ?? 0) + 1 };
+      if (imported && this.#referenced.has(given.seq)) seqs.set(given.seq, seq);
       if (imported && kind === "event") progress.importedEvent = message.ordinal;
-      if (!imported) copied[kind] = Math.max(copied[kind] ?? 0, (given as Archived).ordinal);
-      // Somebody has posted a message that belongs before one of the file's.
+      if (!imported) copied[kind] = Math.max(copied[kind] ?? 0, (given as StoredMessage).ordinal);
+      // Somebody has posted a message that belongs before an imported one.
       if (newest[kind] && byPosition(newest[kind], message) >= 0) throw threadChanged(message.thread);
       newest[kind] = { at: message.at, seq };
       shelveMessage(tx, this.#shelf, message);
@@ -148,7 +148,7 @@ export class Rewrite {
     return progress;
   }
 
-  /** The seq that one of the file's got, once all that was added is written. */
+  /** The new seq of a message of the file. It writes the pending batch first, if the message is in it. */
   async seqOf(seq: number): Promise<number | undefined> {
     if (this.#batch.some(({ message, imported }) => imported && message.seq === seq)) await this.#flush();
     return this.seqs.get(seq);

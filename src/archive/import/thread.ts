@@ -1,34 +1,37 @@
-import type { Policy } from "../agents/registry/policy.ts";
-import { listAgents, saveMemory } from "../agents/registry/records.ts";
-import { MAX_EVENTS } from "../agents/registry/session_memory.ts";
-import type { Store } from "../store/store.ts";
-import type { Transaction } from "../store/table.ts";
-import { findThread, replaceThread } from "../threads/catalog.ts";
-import { readCursor } from "../threads/cursors.ts";
-import { type Position, readMessages } from "../threads/messages.ts";
-import { GLOBAL, messageCount, type Thread } from "../threads/thread.ts";
-import { linkedThread, saveLink } from "../threads/workspace_links.ts";
-import type { Contents, Section } from "./contents.ts";
-import type { ItemOf } from "./format.ts";
-import { history, threadChanged, untilUndisturbed } from "./history.ts";
+import type { Policy } from "../../agents/registry/policy.ts";
+import { listAgents, saveMemory } from "../../agents/registry/records.ts";
+import { MAX_EVENTS } from "../../agents/registry/session_memory.ts";
+import type { Store } from "../../store/store.ts";
+import type { Transaction } from "../../store/table.ts";
+import { findThread, replaceThread } from "../../threads/catalog.ts";
+import { readCursor } from "../../threads/cursors.ts";
+import { type Position, readMessages } from "../../threads/messages.ts";
+import { GLOBAL, messageCount, type Thread } from "../../threads/thread.ts";
+import { linkedThread, saveLink } from "../../threads/workspace_links.ts";
+import type { Contents, ThreadSection } from "./contents.ts";
+import type { ItemOf } from "../format.ts";
+import { history, retryIfThreadChanged, threadChanged } from "../history.ts";
 import { merge, type Step } from "./merge.ts";
 import { Rewrite } from "./rewrite.ts";
 
-/** One import under way. */
-export interface Job {
+/** What the steps of one import share. */
+export interface ImportContext {
   store: Store;
   contents: Contents;
   policy: Policy;
-  /** The bus had given out no seq before this file, so the file's own stand. */
+  /** The bus had given out no seq before this file, so the file's seqs are kept. */
   restores: boolean;
-  /** The seqs here of the file's messages that other records name. */
+  /** For each message that other records refer to: its seq in the file, and its seq on this bus. */
   seqs: Map<number, number>;
 }
 
-/** Brings in one thread, whose new messages all appear in one commit. Returns whether it is new, and how many. */
-export async function importThread(job: Job, section: Section): Promise<{ created: boolean; added: number }> {
-  const created = await job.store.transact((tx) => createIfMissing(tx, section.thread));
-  return { created, added: section.count > 0 ? await untilUndisturbed(() => importMessages(job, section)) : 0 };
+/** Brings in one thread, whose new messages all appear in one commit. Returns whether it is new, and their count. */
+export async function importThread(
+  context: ImportContext,
+  section: ThreadSection,
+): Promise<{ created: boolean; added: number }> {
+  const created = await context.store.transact((tx) => createIfMissing(tx, section.thread));
+  return { created, added: section.count > 0 ? await retryIfThreadChanged(() => importMessages(context, section)) : 0 };
 }
 
 async function createIfMissing(tx: Transaction, record: ItemOf<"thread">): Promise<boolean> {
@@ -52,26 +55,28 @@ async function createIfMissing(tx: Transaction, record: ItemOf<"thread">): Promi
   return true;
 }
 
-async function importMessages(job: Job, section: Section): Promise<number> {
-  const { store, contents, seqs } = job;
+async function importMessages(context: ImportContext, section: ThreadSection): Promise<number> {
+  const { store, contents, seqs } = context;
   const { id, createdAt } = section.thread;
   const old = await store.read((reader) => findThread(reader, id));
   if (!old) throw threadChanged(id);
   const steps = async function* (): AsyncGenerator<Step> {
     for await (const step of merge(history(store, old), contents.messages(section))) {
-      if (step.fate === "present" && contents.named.has(step.message.seq)) seqs.set(step.message.seq, step.twin.seq);
+      if (step.outcome === "present" && contents.referenced.has(step.message.seq)) {
+        seqs.set(step.message.seq, step.match.seq);
+      }
       yield step;
     }
   };
-  if (messageCount(old) > 0 && !await hasNews(steps())) return 0;
-  const rewrite = await Rewrite.begin(store, old, contents.named);
+  if (messageCount(old) > 0 && !await hasNewMessages(steps())) return 0;
+  const rewrite = await Rewrite.begin(store, old, contents.referenced);
   let added = 0;
   for await (const step of steps()) {
-    if (step.fate === "stays") await rewrite.add({ message: step.message });
-    if (step.fate !== "new") continue;
+    if (step.outcome === "stays") await rewrite.add({ message: step.message });
+    if (step.outcome !== "new") continue;
     const { answers } = step.message;
-    const ask = answers === undefined || job.restores ? answers : await rewrite.seqOf(answers) ?? seqs.get(answers);
-    const renumber = !job.restores || step.crowded;
+    const ask = answers === undefined || context.restores ? answers : await rewrite.seqOf(answers) ?? seqs.get(answers);
+    const renumber = !context.restores || step.sharesInstant;
     await rewrite.add({ message: { ...step.message, answers: ask }, imported: true, renumber });
     added++;
   }
@@ -80,21 +85,21 @@ async function importMessages(job: Job, section: Section): Promise<number> {
     async (tx, from, to, importedEvent) => {
       const unused = id === GLOBAL && from.lastAt === 0;
       await replaceThread(tx, from, unused ? { ...to, createdAt } : to);
-      if (importedEvent > 0) await markHeard(tx, job.policy, from, to, importedEvent);
+      if (importedEvent > 0) await markHeard(tx, context.policy, from, to, importedEvent);
     },
   );
   for (const [from, to] of rewrite.seqs) seqs.set(from, to);
   return added;
 }
 
-async function hasNews(steps: AsyncIterable<Step>): Promise<boolean> {
-  for await (const { fate } of steps) if (fate === "new") return true;
+async function hasNewMessages(steps: AsyncIterable<Step>): Promise<boolean> {
+  for await (const { outcome } of steps) if (outcome === "new") return true;
   return false;
 }
 
 /**
- * Hooks count events by ordinal. Each agent stays as far behind as it was, but never behind an imported event. It is
- * owed the events that this takes it past.
+ * Keeps hooks from announcing imported events. Hooks remember the ordinal of the last event that an agent was told of,
+ * so that mark moves past the imported events. The unannounced events that it skips are listed in `owed` instead.
  */
 async function markHeard(tx: Transaction, policy: Policy, from: Thread, to: Thread, imported: number): Promise<void> {
   const newest = await readMessages(tx, from, "event", { from: [0, 0], limit: MAX_EVENTS, reverse: true });

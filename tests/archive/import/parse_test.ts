@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { parseArchive } from "../../src/archive/parse.ts";
-import { bermudaLog, source, spooled } from "./rig.ts";
+import { parseArchive } from "../../../src/archive/import/parse.ts";
+import { bermudaLog, source, spooled } from "../rig.ts";
 
 const NOW = Date.UTC(2026, 0, 15, 12);
 const AT = "2026-01-15T11:00:00.000Z";
