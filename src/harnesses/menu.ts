@@ -1,3 +1,4 @@
+import type { NamedKey } from "./keys.ts";
 import { type Cell, type MenuOption, textOf } from "./screen.ts";
 
 /** A row of a numbered list. */
@@ -14,7 +15,7 @@ export interface NumberedRow {
 }
 
 /** The arrow keys that move a pointer back and forward. */
-export type Arrows = readonly [back: string, forward: string];
+export type Arrows = readonly [back: NamedKey, forward: NamedKey];
 
 const NUMBERED = /^[\s│┃]*([❯›>●▌]?)[\s↑↓]*(\d{1,2})\.\s+(?=\S)/;
 
@@ -55,7 +56,7 @@ export function menuOptions(
     key: key ?? String(highest + rows.slice(0, index + 1).filter((row) => !row.key).length),
     label,
     ...(selected >= 0 &&
-      { keys: [...Array<string>(Math.abs(index - selected)).fill(index < selected ? back : forward), "enter"] }),
+      { keys: [...Array<NamedKey>(Math.abs(index - selected)).fill(index < selected ? back : forward), "enter"] }),
     ...(index === selected && { selected: true }),
     ...(checked !== undefined && { checked }),
     ...(effect && { effect }),

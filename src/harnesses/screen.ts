@@ -1,3 +1,5 @@
+import type { NamedKey } from "./keys.ts";
+
 /** A cell of the visible screen, counted from 0. */
 export interface Cursor {
   row: number;
@@ -37,7 +39,7 @@ export interface MenuOption {
   key: string;
   label: string;
   /** The keys that move the pointer to it, then the key that chooses it. Absent if the pointer is not to be seen. */
-  keys?: string[];
+  keys?: NamedKey[];
   /** The pointer is on it. */
   selected?: boolean;
   /** In a list of several choices, whether it is ticked. The tick is no part of the label. */

@@ -1,6 +1,7 @@
 import type { Env } from "../platform/env.ts";
 import type { ProcessInfo } from "../platform/process/processes.ts";
-import type { PaneRef } from "./pane.ts";
+import type { Multiplexer } from "./multiplexer.ts";
+import type { PaneRef, ServerRef } from "./pane.ts";
 
 /** The variables that a multiplexer sets in its panes. */
 export interface PaneVariables {
@@ -20,7 +21,7 @@ export type Installation =
   | { status: "usable"; version: string }
   | { status: "outdated"; problem: string; remedy: string };
 
-/** All that is known about one multiplexer without asking a server. `Multiplexer` is the part that asks. */
+/** All that is known about one multiplexer. Each has a folder here, and a line in the table in adapters.ts. */
 export interface MultiplexerAdapter<Name extends string> {
   /** Its program's name, which is stored in every reference to one of its panes. */
   readonly name: Name;
@@ -49,4 +50,6 @@ export interface MultiplexerAdapter<Name extends string> {
   inPopup(env: Env): boolean;
   /** Asks the installed program for its version. Undefined if only a server's version counts, which snapshots check. */
   installation(env: Env): Promise<Installation | undefined>;
+  /** A client for one of its servers. It runs nothing yet. A server that it has to start gets `newServerEnv`. */
+  connect(server: ServerRef, env: Env, newServerEnv: Env): Multiplexer;
 }

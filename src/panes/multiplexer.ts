@@ -1,9 +1,11 @@
+import type { Key } from "../harnesses/keys.ts";
 import type { Cursor } from "../harnesses/screen.ts";
+import { BusError } from "../platform/errors.ts";
 import type { PaneRef } from "./pane.ts";
 
 /** A coding agent that the multiplexer itself recognised in a pane. */
 export interface DetectedAgent {
-  /** `claude`, `codex` and so on. */
+  /** The name of its program, which need not be that of a harness. */
   kind: string;
   name?: string;
   /** `idle`, `working`, `blocked`, `done` or `unknown`. */
@@ -20,7 +22,7 @@ export interface PaneInfo {
   ref: PaneRef;
   /** The id of its tmux window or herdr workspace. */
   workspace: string;
-  /** The name of its session. */
+  /** The name of its tmux or herdr session. */
   session: string;
   /** `session:index window`. */
   where: string;
@@ -53,7 +55,7 @@ export interface Snapshot {
   status: "answered";
   /** What tells this run of the server from an earlier one; "" if the multiplexer has no such thing. */
   instance: string;
-  /** A pane whose window is linked into several sessions appears once for each. */
+  /** A pane whose window is linked into several tmux sessions appears once for each. */
   panes: PaneInfo[];
   workspaces: WorkspaceInfo[];
   /** Where panes can move: each inherited id that was asked about and is not listed, with its pane's instance or "". */
@@ -86,9 +88,6 @@ export interface PasteOptions {
   bracketed?: boolean;
 }
 
-/** A key that every multiplexer can press: one of these names, or a single letter or digit. */
-export type Key = "enter" | "escape" | "up" | "down" | "left" | "right" | "ctrl+o" | (string & Record<never, never>);
-
 /** A pane to open. It does not take the focus. */
 export interface OpenRequest {
   /** The program and its arguments, which no shell interprets. */
@@ -96,7 +95,7 @@ export interface OpenRequest {
   cwd: string;
   /** Variables to add to its environment. */
   env: Record<string, string>;
-  /** The id of the caller's pane. The new pane opens beside it, or with `window` in its session. */
+  /** The id of the caller's pane. The new pane opens beside it, or with `window` in its tmux session or workspace. */
   near?: string;
   /** Open it in the window of this name, which is made if there is none. */
   window?: string;
@@ -107,9 +106,9 @@ export interface OpenRequest {
 }
 
 /**
- * One server of one multiplexer. Every call has a deadline. All but `snapshot` throw a BusError on failure, with the
+ * A client for one server of one multiplexer. Every call has a deadline. All but `snapshot` throw a BusError on failure, with the
  * code `gone` when the pane or workspace is proved not to exist. They take bare ids, so check a stored ref against a
- * snapshot first. `paste` and `press` have no guards: type through typing.ts.
+ * snapshot first. `paste` and `press` check nothing: type through typing/typing.ts.
  */
 export interface Multiplexer {
   /** How long a pane must be left alone between two senders. */
@@ -132,4 +131,28 @@ export interface Multiplexer {
   closeWorkspace(workspace: string): Promise<void>;
   /** Sets the pane's display name, or clears it. */
   setLabel(pane: string, label: string | undefined): Promise<void>;
+}
+
+/** What to do about a pane or workspace that is gone. */
+export const GONE_HINT: string = "see what is running with `muxbus list`";
+
+/** The failure of a call on a pane or workspace that is gone, which always means: proved not to exist. */
+export function goneError(reason: string): BusError {
+  return new BusError("gone", reason, { hint: GONE_HINT });
+}
+
+/** The failure of a call on a dead pane. That pane still exists, but scripts know this failure by the same code. */
+export function deadPaneError(message: string): BusError {
+  return new BusError("gone", message);
+}
+
+/** Throws `usage` unless a pane can be opened as asked. A multiplexer would quietly start it in another directory. */
+export function requireOpenable({ command, cwd }: OpenRequest): void {
+  if (command.length === 0) throw new BusError("usage", "there is no command to start", { hint: "name one after --" });
+  try {
+    if (Deno.statSync(cwd).isDirectory) return;
+  } catch {
+    // Reported below.
+  }
+  throw new BusError("usage", `${cwd} is not a directory`, { hint: "name one that exists" });
 }

@@ -1,11 +1,11 @@
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
-import { gone } from "./gone.ts";
-import type { PaneInfo, SnapshotResult } from "./multiplexer.ts";
+import { goneError, type PaneInfo, type SnapshotResult } from "./multiplexer.ts";
+import { multiplexerFor } from "./multiplexers.ts";
 import { isPaneId, type PaneRef, samePane, serverKey, type ServerRef } from "./pane.ts";
-import { serverSnapshot } from "./snapshot.ts";
 
-const GLANCE_MS = 2000;
+const QUICK_TIMEOUT_MS = 2000;
+// When each server last ran into that timeout.
 const hangs = new Map<string, { at: number; answer: SnapshotResult }>();
 
 /** What is known of a pane. `gone` is proved; a pane that is `present` may still be dead. */
@@ -46,19 +46,19 @@ export function isReplaced(ref: PaneRef, snapshot: SnapshotResult): boolean {
 
 /** Asks each server that `refs` name, once and all at the same time. */
 export function snapshots(refs: Iterable<ServerRef>, env: Env): Promise<Snapshots> {
-  return askEach(refs, (server, inherited) => serverSnapshot(server, env, { inherited }));
+  return askEach(refs, (server, inherited) => multiplexerFor(server, env).snapshot(inherited));
 }
 
-/** A survey for callers that can do without an answer: it gives up sooner, and skips a server that has just hung. */
+/** `snapshots` for callers that can do without an answer: it gives up sooner, and skips a server that has just hung. */
 export function quickSnapshots(refs: Iterable<ServerRef>, env: Env): Promise<Snapshots> {
   return askEach(refs, async (server, inherited) => {
     const [key, began] = [serverKey(server), performance.now()];
     const hang = hangs.get(key);
-    if (hang && began - hang.at < GLANCE_MS) return hang.answer;
-    const answer = await serverSnapshot(server, env, { inherited, timeoutMs: GLANCE_MS });
+    if (hang && began - hang.at < QUICK_TIMEOUT_MS) return hang.answer;
+    const answer = await multiplexerFor(server, env).snapshot(inherited, QUICK_TIMEOUT_MS);
     const at = performance.now();
     // Timers may fire a little early.
-    if (answer.status === "unreachable" && at - began > GLANCE_MS * 0.9) hangs.set(key, { at, answer });
+    if (answer.status === "unreachable" && at - began > QUICK_TIMEOUT_MS * 0.9) hangs.set(key, { at, answer });
     return answer;
   });
 }
@@ -89,9 +89,7 @@ function inheritedId({ id, instance }: Partial<PaneRef>): string[] {
 export async function requirePane(ref: PaneRef, env: Env): Promise<PaneInfo> {
   const found = (await snapshots([ref], env)).pane(ref);
   if (found.status === "present") return found.info;
-  if (found.status === "gone") {
-    throw gone(found.reason);
-  }
+  if (found.status === "gone") throw goneError(found.reason);
   throw new BusError("unreachable", `cannot reach pane ${ref.id}: ${found.reason}`, {
     hint: `run this where its ${ref.mux} server can be reached`,
   });

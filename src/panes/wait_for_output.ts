@@ -1,6 +1,7 @@
 import type { Env } from "../platform/env.ts";
-import { BusError, hasCode } from "../platform/errors.ts";
+import { hasCode } from "../platform/errors.ts";
 import { sleep } from "../platform/timers.ts";
+import { deadPaneError } from "./multiplexer.ts";
 import { multiplexerFor } from "./multiplexers.ts";
 import type { PaneRef } from "./pane.ts";
 import { isReplaced, requirePane } from "./snapshots.ts";
@@ -9,7 +10,7 @@ const POLL_MS = 60;
 const POLLS_PER_CHECK = 8;
 const UNREACHABLE_MS = 10_000;
 
-/** Where and how long to look for output. */
+/** Where and how long to wait for output. */
 export interface OutputWait {
   env: Env;
   /** Lines of history to search besides the visible screen; 200 unless given. */
@@ -20,7 +21,7 @@ export interface OutputWait {
 
 /**
  * The first unwrapped line of a pane that matches, old output included, or undefined once `signal` aborts. Throws `gone`
- * when the pane goes or its program ends, and `unreachable` when its server cannot be asked at first or stays silent.
+ * when the pane is gone or dead, and `unreachable` when its server cannot be asked at first or stays silent.
  */
 export async function waitForOutput(pane: PaneRef, pattern: RegExp, wait: OutputWait): Promise<string | undefined> {
   const { env, lines = 200, signal } = wait;
@@ -34,11 +35,12 @@ export async function waitForOutput(pane: PaneRef, pattern: RegExp, wait: Output
       const match = firstMatch(text, pattern);
       // A server that restarted between two polls may have given this id to another pane.
       if (match !== undefined && !isReplaced(info.ref, await mux.snapshot())) return match;
-      if (info.dead) throw new BusError("gone", `the program in pane ${pane.id} ended with no matching output`);
+      if (info.dead) throw deadPaneError(`the program in pane ${pane.id} ended with no matching output`);
       answeredAt = performance.now();
     } catch (error) {
-      const passing = hasCode(error, "unreachable", "tool_timeout") && performance.now() - answeredAt < UNREACHABLE_MS;
-      if (!passing) throw error;
+      const isTemporary = hasCode(error, "unreachable", "tool_timeout") &&
+        performance.now() - answeredAt < UNREACHABLE_MS;
+      if (!isTemporary) throw error;
     }
     await sleep(POLL_MS, signal);
     if (signal?.aborted) return undefined;

@@ -13,6 +13,9 @@ const KEYS: Record<string, string> = {
   down: "\x1b[B",
   right: "\x1b[C",
   left: "\x1b[D",
+  "shift+left": "\x1b[1;2D",
+  "ctrl+o": "\x0f",
+  "ctrl+]": "\x1d",
 };
 
 /** The commands that muxbus may use. */

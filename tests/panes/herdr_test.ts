@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { herdr as adapter } from "../../src/panes/herdr/adapter.ts";
-import { argumentPieces } from "../../src/panes/herdr/text.ts";
+import { NAMED_KEYS } from "../../src/harnesses/keys.ts";
+import { argumentPieces, herdrName } from "../../src/panes/herdr/text.ts";
 import { multiplexerFor } from "../../src/panes/multiplexers.ts";
 import type { PaneRef } from "../../src/panes/pane.ts";
 import { peek } from "../../src/panes/peek.ts";
@@ -22,11 +22,11 @@ async function statusOf({ bus }: HerdrServer, pane: PaneRef) {
 }
 
 Deno.test("any name is fitted to herdr's grammar, and one that fits is kept", async () => {
-  assert.deepEqual(["agent-main", "Shop/API", "2nd", "José", "日本"].map(adapter.labelFor), [
+  assert.deepEqual(["agent-main", "Shop/API", "2nd", "José", "日本"].map(herdrName), [
     ...["agent-main", "shop-api", "agent-2nd", "jose", "agent"],
   ]);
   const names = fc.string({ unit: "binary", maxLength: 60 });
-  await fc.assert(fc.property(names, (name) => /^[a-z][a-z0-9_-]{0,31}$/.test(adapter.labelFor(name))), { seed: 1 });
+  await fc.assert(fc.property(names, (name) => /^[a-z][a-z0-9_-]{0,31}$/.test(herdrName(name))), { seed: 1 });
 });
 
 Deno.test("text is cut into whole characters that fit an argument and look like no flag", () => {
@@ -90,6 +90,15 @@ onHerdr("a program that asked for no paste marks gets none", async (herdr, bus) 
   await until(() => Deno.statSync(`${bus.cwd}/got`), "tee to start");
   assert.equal(await send(herdr, herdr.ref(pane), "--remote=x", { anyProgram: true }), "entered");
   assert.equal(await until(() => Deno.readTextFileSync(`${bus.cwd}/got`), "the line"), "--remote=x\n");
+});
+
+onHerdr("every named key reaches a herdr pane as a terminal would send it", async (herdr, bus) => {
+  const pane = await herdr.shell({}, `sh -c 'stty raw -echo; exec cat > got'`);
+  await until(() => Deno.statSync(`${bus.cwd}/got`), "cat to start");
+  await multiplexerFor(herdr.ref(pane), bus.env).press(pane.id, [...NAMED_KEYS, "3"]);
+  const got = () => Deno.readTextFileSync(`${bus.cwd}/got`);
+  await until(() => got().endsWith("3"), "the last key");
+  assert.equal(got(), "\r\x1b\x1b[A\x1b[B\x1b[D\x1b[C\x1b[1;2D\x0f\x1d3");
 });
 
 onHerdr("nothing is typed into a herdr agent that is blocked, has a draft or is now a shell", async (herdr) => {

@@ -57,15 +57,24 @@ onTmux("keys and pastes reach the program byte for byte", async ({ bus, mux, tmu
   await tmux.waitFor(pane, "ready");
   const text = "one\n\ttwo \\n \\033 ^[ \\\\\n\nnaïve 日本語 👩‍👩‍👧 \u00a0\u0378\u{10ffff};";
   await mux.paste(pane, text);
-  await mux.press(pane, ["up", "down", "right", "left", "escape", "3", "enter"]);
+  await mux.press(pane, ["up", "down", "right", "left", "escape", "3", "shift+left", "ctrl+o", "ctrl+]", "enter"]);
   const got = () => Deno.readTextFileSync(`${bus.cwd}/got`);
   await until(() => got().endsWith("\r"), "the last key");
-  assert.equal(got(), `\x1b[200~${text}\x1b[201~\x1b[A\x1b[B\x1b[C\x1b[D\x1b3\r`);
+  assert.equal(got(), `\x1b[200~${text}\x1b[201~\x1b[A\x1b[B\x1b[C\x1b[D\x1b3\x1b[1;2D\x0f\x1d\r`);
 });
 
 onTmux("a server that is started for a pane keeps nobody's name", async ({ bus, ref, env, tmux }) => {
   await tmux.stop();
-  const starter = { MUXBUS_ID: "starter", CLAUDE_PID: "7", CLAUDE_CODE_SESSION_ID: "s", CODEX_THREAD_ID: "t" };
+  const starter = {
+    MUXBUS_ID: "starter",
+    CLAUDE_PID: "7",
+    CLAUDE_CODE_SESSION_ID: "s",
+    CODEX_THREAD_ID: "t",
+    GEMINI_CLI: "1",
+    OPENCODE_PID: "8",
+    HERDR_PANE_ID: "w1:p1",
+    HERDR_SESSION: "outer",
+  };
   const mux = multiplexerFor(ref("%0"), { ...env, ...starter });
   const command = ["sh", "-c", `echo "[$${Object.keys(starter).join("$")}] $MUXBUS_HOME"; cat`];
   try {

@@ -69,7 +69,7 @@ const TEXT_ANSWER = /\bmain prompt\b|\bto submit\b/;
 // This count changes as the pointer moves.
 const UNANSWERED = / \(\d+ (required )?unanswered\)/;
 const FOLDED = /^• Queued follow-up inputs$[^]*^ {2}\? (\d+) questions?\b.*(?:\n +(\S+) to answer)?/m;
-const UNFOLD = "shift+left";
+const UNFOLD = "shift+left" as const;
 const FLOATING_HELP = "  enter select · esc back";
 
 /** The dialog that stands in place of the input box. */

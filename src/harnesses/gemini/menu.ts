@@ -80,7 +80,7 @@ function optionsOf(list: Row[], effects: Effects): MenuOption[] {
 function hiddenDone(list: Row[]): KeyOption[] {
   const pointed = list.find(({ pointed }) => pointed);
   if (pointed?.checked === undefined || list.some(({ key }) => !key)) return [];
-  return [{ label: "Done", keys: [...Array<string>(Number(pointed.key)).fill("up"), "enter"] }];
+  return [{ label: "Done", keys: [...Array<"up">(Number(pointed.key)).fill("up"), "enter"] }];
 }
 
 // Adds options that have no row. Their numbers are above `hidden`, so that none is that of a row out of sight.

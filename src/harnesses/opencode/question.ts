@@ -20,7 +20,7 @@ export function readQuestion(panel: Cell[][], hasCursor: boolean): Menu | undefi
 
   const byKey: Omit<MenuOption, "key">[] = [
     // Enter only ticks a row of a multi-select question.
-    ...(tabs && list ? [{ label: "Next (Right)", keys: ["right"] }] : []),
+    ...(tabs && list ? [{ label: "Next (Right)", keys: ["right" as const] }] : []),
     { label: "Dismiss (Esc)", keys: ["escape"], effect: "deny" },
   ];
   const added = byKey.map((option, index) => ({ key: String(menu.options.length + index + 1), ...option }));

@@ -1,8 +1,9 @@
 import type { Env } from "../../platform/env.ts";
 import type { ProcessInfo } from "../../platform/process/processes.ts";
 import type { MultiplexerAdapter } from "../adapter.ts";
-
-const MAX_NAME = 32;
+import { PANE_ID } from "./command.ts";
+import { Herdr } from "./herdr.ts";
+import { herdrName } from "./text.ts";
 
 /** What is known about herdr. The instance of a pane is its terminal's id, which no variable holds. */
 export const herdr: MultiplexerAdapter<"herdr"> = {
@@ -14,11 +15,11 @@ export const herdr: MultiplexerAdapter<"herdr"> = {
     personal: ["HERDR_ENV", "HERDR_PANE_ID", "HERDR_TAB_ID", "HERDR_WORKSPACE_ID"],
     all: /^HERDR_/,
   },
-  paneIdForm: /^w[0-9A-Z]+:p[0-9A-Z]+$/,
+  paneIdForm: PANE_ID,
   keepsIdOnMove: false,
   detectsAgents: true,
   showsAgentNames: true,
-  labelFor,
+  labelFor: herdrName,
   serverIn: (env) => ({ socket: env.HERDR_SOCKET_PATH || defaultSocket(env), instance: "" }),
   // Its TERM is that of any terminal, so it shows nothing either way.
   nestingRank: () => 0,
@@ -30,14 +31,8 @@ export const herdr: MultiplexerAdapter<"herdr"> = {
   isServerOf: (_pane, process, child) => process.command === "herdr" || hasAdopted(process, child),
   inPopup: () => false,
   installation: () => Promise.resolve(undefined),
+  connect: (server, env) => new Herdr(server, env),
 };
-
-// herdr allows a lower-case letter, then up to 31 of those, digits, `_` and `-`.
-function labelFor(name: string): string {
-  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const words = plain.split(/[^a-z0-9_-]+/).filter((word) => word !== "");
-  return (/^[a-z]/.test(words[0] ?? "") ? words : ["agent", ...words]).join("-").slice(0, MAX_NAME);
-}
 
 function defaultSocket(env: Env): string {
   const config = `${env.XDG_CONFIG_HOME || `${env.HOME ?? ""}/.config`}/herdr`;

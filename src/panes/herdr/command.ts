@@ -3,8 +3,10 @@ import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { runTool } from "../../platform/process/run_tool.ts";
 import { firstChars, oneLine } from "../../platform/text.ts";
-import { gone } from "../gone.ts";
-import { herdr } from "./adapter.ts";
+import { goneError } from "../multiplexer.ts";
+
+/** The form of a pane's id. */
+export const PANE_ID: RegExp = /^w[0-9A-Z]+:p[0-9A-Z]+$/;
 
 /** How long herdr gets to answer. Its own calls have no timeout. */
 export const HERDR_TIMEOUT_MS: number = 5000;
@@ -49,7 +51,7 @@ export function herdrFailure(output: string): BusError {
   const { code, message } = refusal.success ? refusal.output.error : { code: "", message: output };
   const text = `herdr: ${firstChars(oneLine(message || code), 300)}`;
   if (code === "pane_not_found" || code === "workspace_not_found") {
-    return gone(text);
+    return goneError(text);
   }
   if (/^(invalid_)?agent_/.test(code)) return new BusError("herdr_refused", text);
   return new BusError("unreachable", text, { hint: "check the server with `herdr status server`" });
@@ -57,7 +59,7 @@ export function herdrFailure(output: string): BusError {
 
 /** `id`, if it has the form of a pane's id. herdr would take other text for a name, a position or a flag. */
 export function herdrPaneId(id: string): string {
-  if (herdr.paneIdForm.test(id)) return id;
+  if (PANE_ID.test(id)) return id;
   throw new BusError("gone", `herdr has no pane with the id "${id}"`);
 }
 

@@ -1,16 +1,15 @@
+import type { Key } from "../../harnesses/keys.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
-import { herdr } from "./adapter.ts";
 import { HerdrCommand, herdrPaneId } from "./command.ts";
 import { openHerdrPane } from "./open.ts";
 import { getForeground, getPane } from "./replies.ts";
 import { herdrSnapshot } from "./snapshot.ts";
 import { callHerdrSocket } from "./socket.ts";
-import { argumentPieces, herdrKey, PASTE_END, PASTE_START } from "./text.ts";
+import { argumentPieces, herdrKey, herdrName, PASTE_END, PASTE_START } from "./text.ts";
 import type {
   Capture,
   CaptureOptions,
-  Key,
   Multiplexer,
   OpenRequest,
   PaneInfo,
@@ -59,7 +58,7 @@ export class Herdr implements Multiplexer {
     return await read("--source", source, "--lines", `${rows}`, "--format", styles ? "ansi" : "text");
   }
 
-  // `agent prompt` and `pane run` press Enter by themselves, with no look at the screen after the text.
+  // `agent prompt` and `pane run` press Enter by themselves, without reading the screen after the text.
   async paste(pane: string, text: string, { bracketed }: PasteOptions = {}): Promise<void> {
     if (text === "") return;
     const pieces = argumentPieces(bracketed ? `${PASTE_START}${text}${PASTE_END}` : text);
@@ -96,6 +95,6 @@ export class Herdr implements Multiplexer {
   async setLabel(pane: string, label: string | undefined): Promise<void> {
     // Unlike the pane commands, the agent commands do not know the id that a pane had before it moved.
     const { pane_id } = await getPane(this.#herdr, pane);
-    await this.#herdr.text("agent", "rename", pane_id, label ? herdr.labelFor(label) : "--clear");
+    await this.#herdr.text("agent", "rename", pane_id, label ? herdrName(label) : "--clear");
   }
 }

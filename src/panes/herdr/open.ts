@@ -1,13 +1,13 @@
 import * as v from "valibot";
 import { BusError } from "../../platform/errors.ts";
-import { removeIfPresent, statIfPresent } from "../../platform/files.ts";
+import { removeIfPresent } from "../../platform/files.ts";
 import { byteLength } from "../../platform/limits.ts";
 import { shellQuote } from "../../platform/text.ts";
 import type { HerdrCommand } from "./command.ts";
 import { getPane, type HerdrPane, PANE } from "./replies.ts";
 import { supportedState } from "./snapshot.ts";
 import { callHerdrSocket } from "./socket.ts";
-import type { OpenRequest } from "../multiplexer.ts";
+import { type OpenRequest, requireOpenable } from "../multiplexer.ts";
 import type { PaneRef, ServerRef } from "../pane.ts";
 
 // Until the new shell reads its terminal, the kernel holds the line, and macOS keeps only 1,024 bytes of one.
@@ -16,10 +16,7 @@ const MAX_LINE = 1000;
 /** Starts a command in a new herdr pane. herdr opens only shells, so the command is typed into one and replaces it. */
 export async function openHerdrPane(server: ServerRef, herdr: HerdrCommand, request: OpenRequest): Promise<PaneRef> {
   const { command, cwd, env } = request;
-  if (command.length === 0) throw new BusError("usage", "there is no command to start", { hint: "name one after --" });
-  if (!statIfPresent(cwd)?.isDirectory) {
-    throw new BusError("usage", `${cwd} is not a directory`, { hint: "name one that exists" });
-  }
+  requireOpenable(request);
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const line = `exec env ${[...variables, ...command].map(shellQuote).join(" ")}`;
   const pane = await newShell(server, herdr, { ...request, cwd: Deno.realPathSync(cwd) });

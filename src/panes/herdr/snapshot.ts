@@ -4,7 +4,7 @@ import { getPane, getState, type HerdrPane, type HerdrState } from "./replies.ts
 import type { DetectedAgent, PaneInfo, SnapshotResult } from "../multiplexer.ts";
 import type { ServerRef } from "../pane.ts";
 
-const OLDEST = "0.8.2";
+const MIN_VERSION = "0.8.2";
 
 /** Asks a herdr server for everything. Its answer is never `stopped`: herdr brings its workspaces back on starting. */
 export async function herdrSnapshot(server: ServerRef, herdr: HerdrCommand, ids: string[]): Promise<SnapshotResult> {
@@ -27,8 +27,8 @@ export async function herdrSnapshot(server: ServerRef, herdr: HerdrCommand, ids:
 /** All that a server holds. Throws `unreachable` if the server is too old. */
 export async function supportedState(herdr: HerdrCommand): Promise<HerdrState> {
   const state = await getState(herdr);
-  if (rank(state.version) >= rank(OLDEST)) return state;
-  throw new BusError("unreachable", `the herdr server is ${state.version}, and muxbus needs ${OLDEST} or later`, {
+  if (rank(state.version) >= rank(MIN_VERSION)) return state;
+  throw new BusError("unreachable", `the herdr server is ${state.version}, and muxbus needs ${MIN_VERSION} or later`, {
     hint: "upgrade herdr and restart its server",
   });
 }

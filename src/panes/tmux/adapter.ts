@@ -2,6 +2,7 @@ import type { Env } from "../../platform/env.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { runTool } from "../../platform/process/run_tool.ts";
 import type { Installation, MultiplexerAdapter } from "../adapter.ts";
+import { PANE_ID, Tmux } from "./tmux.ts";
 
 const MIN_VERSION = 3.2;
 
@@ -10,7 +11,7 @@ export const tmux: MultiplexerAdapter<"tmux"> = {
   name: "tmux",
   workspaceWord: "window",
   variables: { pane: "TMUX_PANE", server: ["TMUX"], personal: ["TMUX", "TMUX_PANE"], all: /^TMUX(_PANE)?$/ },
-  paneIdForm: /^%\d+$/,
+  paneIdForm: PANE_ID,
   keepsIdOnMove: true,
   detectsAgents: false,
   showsAgentNames: false,
@@ -25,6 +26,7 @@ export const tmux: MultiplexerAdapter<"tmux"> = {
   isServerOf: (pane, process) => String(process.pid) === pane.instance,
   inPopup: (env) => Boolean(env.TMUX),
   installation,
+  connect: (server, env, newServerEnv) => new Tmux(server, env, newServerEnv),
 };
 
 function serverIn(env: Env): { socket: string; instance: string } {

@@ -2,7 +2,7 @@ import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { runTool, type ToolResult } from "../../platform/process/run_tool.ts";
 import { oneLine } from "../../platform/text.ts";
-import { gone } from "../gone.ts";
+import { goneError } from "../multiplexer.ts";
 
 const TIMEOUT_MS = 5000;
 
@@ -37,7 +37,7 @@ export function outputOf(result: ToolResult): string {
   if (result.code === 0) return result.stdout;
   const message = `tmux: ${oneLine(result.stderr) || `exit status ${result.code}`}`;
   if (serverStopped(result) || /^can't find (pane|window)/.test(result.stderr)) {
-    throw gone(message);
+    throw goneError(message);
   }
   if (/command too long|failed to send command/.test(result.stderr)) {
     throw new BusError("too_large", "the command is too long for tmux", { hint: "put long text in a file" });

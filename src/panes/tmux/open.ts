@@ -1,20 +1,17 @@
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
-import type { OpenRequest, PaneInfo, Snapshot } from "../multiplexer.ts";
+import { type OpenRequest, type PaneInfo, requireOpenable, type Snapshot } from "../multiplexer.ts";
 import type { PaneRef, ServerRef } from "../pane.ts";
 import { literalFormat, outputOf, runTmux } from "./command.ts";
 import { tmuxSnapshot } from "./snapshot.ts";
 
-// A new server hands its starter's environment to every pane it will ever have, so who and where the starter is stays out.
-const PERSONAL =
-  /^(TMUX$|TMUX_PANE$|HERDR_|(MUXBUS|BERMUDA|HERDLET)_(?!(HOME|STATE_DIR|STORE|STORE_TOKEN|NOTIFY|SOCKET|HOST)$))/;
-// A coding agent marks its shell commands with these, by which every later pane would pass for that agent.
-const SET_BY_AGENTS =
-  /^(CLAUDECODE|CLAUDE_(PID|CODE_SESSION_ID)|CODEX_(SESSION|THREAD)_ID|GEMINI_CLI|OPENCODE(_PID)?)$/;
-
-/** Starts a command in a new tmux pane, and a server and a session for it if there are none. */
-export async function openTmuxPane(server: ServerRef, env: Env, request: OpenRequest): Promise<PaneRef> {
-  requireDirectory(request.cwd);
+/** Starts a command in a new tmux pane, and a server and a tmux session for it if there are none. */
+export async function openTmuxPane(
+  server: ServerRef,
+  request: OpenRequest,
+  { env, newServerEnv }: { env: Env; newServerEnv: Env },
+): Promise<PaneRef> {
+  requireOpenable(request);
   const words = paneWords(request);
   const snapshot = await tmuxSnapshot(server, env);
   const name = request.window === undefined ? [] : ["-n", literalFormat(request.window)];
@@ -28,12 +25,11 @@ export async function openTmuxPane(server: ServerRef, env: Env, request: OpenReq
 
   if (snapshot.status !== "answered" || snapshot.panes.length === 0) {
     Deno.mkdirSync(server.socket.replace(/[^/]*$/, "") || ".", { recursive: true, mode: 0o700 });
-    const shared = Object.fromEntries(
-      Object.entries(env).filter(([variable]) => !PERSONAL.test(variable) && !SET_BY_AGENTS.test(variable)),
-    );
     // new-session keeps -e for all later panes of the session, but these variables are for this pane alone.
     const forget = Object.keys(request.env).map((variable) => ["set-environment", "-u", "--", variable]);
-    return created(outputOf(await runTmux(server.socket, shared, [["new-session", ...name, ...words], ...forget])));
+    return created(
+      outputOf(await runTmux(server.socket, newServerEnv, [["new-session", ...name, ...words], ...forget])),
+    );
   }
 
   const near = snapshot.panes.find((pane) => pane.ref.id === request.near);
@@ -48,18 +44,7 @@ export async function openTmuxPane(server: ServerRef, env: Env, request: OpenReq
   return created(outputOf(await runTmux(server.socket, env, [["new-window", ...session, ...name, ...words]])));
 }
 
-// tmux would quietly start the command somewhere else.
-function requireDirectory(path: string): void {
-  try {
-    if (Deno.statSync(path).isDirectory) return;
-  } catch {
-    // Reported below.
-  }
-  throw new BusError("usage", `${path} is not a directory`, { hint: "name one that exists" });
-}
-
 function paneWords({ command, cwd, env }: OpenRequest): string[] {
-  if (command.length === 0) throw new BusError("usage", "there is no command to start", { hint: "name one after --" });
   const variables = Object.entries(env).flatMap(([variable, value]) => ["-e", `${variable}=${value}`]);
   // tmux hands a command of one word to a shell as a line, and runs one of several words directly.
   const argv = command.length === 1 ? ["/bin/sh", "-c", 'exec "$0"', ...command] : command;

@@ -1,23 +1,33 @@
+import { isNamedKey, type Key, type NamedKey } from "../../harnesses/keys.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
-import type { Capture, CaptureOptions, Key, Multiplexer, OpenRequest, SnapshotResult } from "../multiplexer.ts";
+import {
+  type Capture,
+  type CaptureOptions,
+  deadPaneError,
+  type Multiplexer,
+  type OpenRequest,
+  type SnapshotResult,
+} from "../multiplexer.ts";
 import type { PaneRef, ServerRef } from "../pane.ts";
-import { tmux } from "./adapter.ts";
 import { literalFormat, outputOf, runTmux } from "./command.ts";
 import { openTmuxPane } from "./open.ts";
 import { LABEL_OPTION, tmuxSnapshot } from "./snapshot.ts";
 
-const KEY_BYTES: ReadonlyMap<string, string> = new Map([
-  ["enter", "\r"],
-  ["escape", "\x1b"],
-  ["up", "\x1b[A"],
-  ["down", "\x1b[B"],
-  ["right", "\x1b[C"],
-  ["left", "\x1b[D"],
-  ["shift+left", "\x1b[1;2D"],
-  ["ctrl+o", "\x0f"],
-  ["ctrl+]", "\x1d"],
-]);
+/** The form of a pane's id. */
+export const PANE_ID: RegExp = /^%\d+$/;
+
+const KEY_BYTES: Readonly<Record<NamedKey, string>> = {
+  "enter": "\r",
+  "escape": "\x1b",
+  "up": "\x1b[A",
+  "down": "\x1b[B",
+  "right": "\x1b[C",
+  "left": "\x1b[D",
+  "shift+left": "\x1b[1;2D",
+  "ctrl+o": "\x0f",
+  "ctrl+]": "\x1d",
+};
 // tmux reads the number of history lines as a C int, and takes a larger one for 0.
 const MAX_HISTORY = 2 ** 31 - 1;
 
@@ -25,11 +35,13 @@ const MAX_HISTORY = 2 ** 31 - 1;
 export class Tmux implements Multiplexer {
   readonly #server: ServerRef;
   readonly #env: Env;
+  readonly #newServerEnv: Env;
   #pasteFlags: string | undefined;
 
-  constructor(server: ServerRef, env: Env) {
+  constructor(server: ServerRef, env: Env, newServerEnv: Env) {
     this.#server = server;
     this.#env = env;
+    this.#newServerEnv = newServerEnv;
   }
 
   snapshot(_inherited?: string[], timeoutMs?: number): Promise<SnapshotResult> {
@@ -53,7 +65,7 @@ export class Tmux implements Multiplexer {
 
   // send-keys would feed copy mode instead of the program, and with synchronize-panes every pane of the window.
   async press(pane: string, keys: Key[]): Promise<void> {
-    for (const bytes of keys.map(keyBytes)) await this.#write(pane, bytes, false);
+    for (const key of keys) await this.#write(pane, isNamedKey(key) ? KEY_BYTES[key] : key, false);
   }
 
   async focus(pane: string): Promise<void> {
@@ -63,7 +75,7 @@ export class Tmux implements Multiplexer {
   }
 
   async open(request: OpenRequest): Promise<PaneRef> {
-    const pane = await openTmuxPane(this.#server, this.#env, request);
+    const pane = await openTmuxPane(this.#server, request, { env: this.#env, newServerEnv: this.#newServerEnv });
     if (request.inputOff) outputOf(await runTmux(pane.socket, this.#env, [["select-pane", "-d", "-t", pane.id]]));
     return pane;
   }
@@ -90,7 +102,7 @@ export class Tmux implements Multiplexer {
         ["load-buffer", "-b", buffer, "-"],
         ["if-shell", "-F", "-t", pane, "#{pane_dead}", "display-message -p dead", deliver],
       ], bytes);
-      if (output !== "") throw new BusError("gone", `the program in pane ${pane} has ended`);
+      if (output !== "") throw deadPaneError(`the program in pane ${pane} has ended`);
     } catch (error) {
       await this.#run([["delete-buffer", "-b", buffer]]).catch(() => {});
       throw error;
@@ -108,14 +120,8 @@ export class Tmux implements Multiplexer {
   }
 }
 
-function keyBytes(key: Key): string {
-  const bytes = /^[a-z0-9]$/i.test(key) ? key : KEY_BYTES.get(key);
-  if (bytes === undefined) throw new BusError("usage", `"${key}" is not a key`, { hint: "name one letter or digit" });
-  return bytes;
-}
-
 function paneId(id: string): string {
-  return exactId(id, tmux.paneIdForm, "pane");
+  return exactId(id, PANE_ID, "pane");
 }
 
 // tmux takes any other target, even an empty one, as a name or a pattern and picks something that fits.

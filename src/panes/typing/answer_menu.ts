@@ -1,9 +1,9 @@
+import { type Key, parseKey } from "../../harnesses/keys.ts";
 import { type Menu, type MenuOption, type ScreenReading, textOf } from "../../harnesses/screen.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
 import { type Answer, choose } from "./approval.ts";
 import { guardKeys, type PaneView, type Refusal } from "./guards.ts";
-import type { Key } from "../multiplexer.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import { asOnlySender, type SenderOptions } from "./only_sender.ts";
 import type { PaneRef } from "../pane.ts";
@@ -46,13 +46,13 @@ export function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions
     const blind = options.force || (draft === undefined && !view && (options.anyProgram || !harness));
     const choice = choose(paneView, answer, { blind: Boolean(blind) });
     if (typeof choice === "string") {
-      await press(paneView, choice, options);
+      await press(paneView, parseKey(choice), options);
       // Keeps the next sender from answering what is answered already but still on the screen.
       await watchPane(paneView, { ...options, ms: REDRAW_MS }, (_, text) => text !== paneView.text).catch(() => {});
       return { outcome: "pressed", asksAgain: false };
     }
     const byDigit = showsNumber(paneView, choice) && (!harness || (!choice.keys && options.force));
-    const [ready, key] = byDigit ? [paneView, choice.key] : await pointAt(paneView, choice, options);
+    const [ready, key] = byDigit ? [paneView, parseKey(choice.key)] : await pointAt(paneView, choice, options);
     await press(ready, key, options);
     const answered = await awaitAnswer(ready, choice, options);
     return choice.effect === "deny" && answered.asksAgain && await confirmDenial(pane, options) || answered;

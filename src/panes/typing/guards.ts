@@ -1,9 +1,8 @@
 import type { ScreenReader, ScreenReading } from "../../harnesses/screen.ts";
 import { BusError } from "../../platform/errors.ts";
 import { firstChars, oneLine } from "../../platform/text.ts";
-import { GONE_HINT } from "../gone.ts";
 import type { Keyboard } from "./keyboard.ts";
-import type { PaneInfo } from "../multiplexer.ts";
+import { GONE_HINT, type PaneInfo } from "../multiplexer.ts";
 
 /** Why nothing was typed. `busy` means that other senders kept the pane, `unreachable` that it could not be seen. */
 export type RefusalCode = keyof typeof HINTS;
