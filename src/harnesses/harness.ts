@@ -127,6 +127,18 @@ export interface HarnessVariables {
   prefix?: string;
 }
 
+/** How a coding agent's input box treats a pasted text. */
+export interface InputRules {
+  /** Matches a text whose end would keep Enter from submitting it, unless a space follows. */
+  takesEnter: RegExp;
+  /** Matches a draft, with its blanks removed, that ends in the note which stands for a long paste. */
+  pasteNote: RegExp;
+  /** The texts that end the program, though they are no slash command. */
+  exitWords: readonly string[];
+  /** How long Enter must wait after a slash command has appeared in the box. */
+  commandPauseMs: number;
+}
+
 /** What muxbus knows of one coding agent's program. */
 export interface Harness {
   /** Its name in records and flags, which is also that of its command. */
@@ -143,6 +155,8 @@ export interface Harness {
   readyWhen?: "reported" | "drawn";
   /** Makes sense of its screen. */
   readScreen: ScreenReader;
+  /** Where its input box differs from the usual rules, which are in input_rules.ts. */
+  input?: Partial<InputRules>;
   /** What a hook's input means, if anything. */
   parse(payload: Payload): HookEvent | undefined;
   /** The file that an edit of `path` changes, where that may be another than the one named. */

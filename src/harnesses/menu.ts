@@ -1,5 +1,5 @@
 import type { NamedKey } from "./keys.ts";
-import { type Cell, type MenuOption, textOf } from "./screen.ts";
+import { type Cell, type Effect, type MenuOption, textOf } from "./screen.ts";
 
 /** A row of a numbered list. */
 export interface NumberedRow {
@@ -16,6 +16,12 @@ export interface NumberedRow {
 
 /** The arrow keys that move a pointer back and forward. */
 export type Arrows = readonly [back: NamedKey, forward: NamedKey];
+
+/** An option that has no row, since a key such as Escape chooses it. */
+export type KeyOption = Omit<MenuOption, "key">;
+
+/** The labels of the options that have each effect. */
+export type Effects = Partial<Record<Effect, RegExp>>;
 
 const NUMBERED = /^[\s│┃]*([❯›>●▌]?)[\s↑↓]*(\d{1,2})\.\s+(?=\S)/;
 
@@ -61,4 +67,15 @@ export function menuOptions(
     ...(checked !== undefined && { checked }),
     ...(effect && { effect }),
   }));
+}
+
+/** Adds options that have no row. Their numbers follow the highest, or `lastHidden` if rows are out of sight. */
+export function withKeyOptions(options: MenuOption[], added: KeyOption[], lastHidden: number = 0): MenuOption[] {
+  const highest = Math.max(lastHidden, ...options.map(({ key }) => Number(key)));
+  return [...options, ...added.map((option, index) => ({ key: String(highest + index + 1), ...option }))];
+}
+
+/** What the option with this label does, if that is known. */
+export function effectByLabel(effects: Effects, label: string): Effect | undefined {
+  return (["allow", "widen", "deny"] as const).find((effect) => effects[effect]?.test(label));
 }

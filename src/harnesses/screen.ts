@@ -79,6 +79,26 @@ export function textOf(cells: Cell[]): string {
   return cells.map((cell) => cell.char).join("");
 }
 
+/** The text of each line, without the blanks at its end. */
+export function rowsOf(lines: Cell[][]): string[] {
+  return lines.map((line) => textOf(line).trimEnd());
+}
+
+/** The text of some lines, without the blanks around each line and around the whole. */
+export function trimmedText(lines: Cell[][]): string {
+  return lines.map((line) => textOf(line).trim()).join("\n").trim();
+}
+
+/** The words of some rows on one line, with single spaces. */
+export function joinRows(rows: string[]): string {
+  return rows.join(" ").replace(/\s+/g, " ").trim();
+}
+
+/** The reading of a screen whose input box has the keyboard. */
+export function boxReading(draft: string, busy: boolean): ScreenReading {
+  return busy ? { draft, busy } : { draft };
+}
+
 /** The rows that hold more than the sides of a frame. */
 export function filled(rows: string[]): string[] {
   return rows.filter((row) => /[^\s│┃]/.test(row));
@@ -88,7 +108,7 @@ export function filled(rows: string[]): string[] {
 export function draftOf(lines: Cell[][]): string {
   const isTyped = (cell: Cell, index: number, line: Cell[]): boolean =>
     !cell.dim && !(cell.inverse && line[index + 1]?.dim);
-  const typed = lines.map((line) => textOf(line.filter(isTyped)).trim()).join("\n").trim();
+  const typed = trimmedText(lines.map((line) => line.filter(isTyped)));
   // The note that stands for a long paste may be dim too, and is a draft all the same.
   return typed || (/\[Pasted [^\]]*\]/i.exec(lines.map(textOf).join(""))?.[0] ?? "");
 }

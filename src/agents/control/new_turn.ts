@@ -1,4 +1,5 @@
-import { isCommand } from "../../panes/typing/submit.ts";
+import { findHarness } from "../../harnesses/harnesses.ts";
+import { isCommand } from "../../harnesses/input_rules.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { sleep } from "../../platform/timers.ts";
 
@@ -7,6 +8,8 @@ const POLL_MS = 25;
 
 /** An agent's record from just before a text was typed to it. */
 export interface BeforeText {
+  /** Its kind. */
+  agent?: string | null;
   state: string;
   hooked?: boolean;
   position?: number;
@@ -26,7 +29,8 @@ export interface RecordAccess {
  */
 export async function leaveLastTurn(before: BeforeText, text: string, record: RecordAccess): Promise<void> {
   if (before.state !== "done" && before.state !== "idle") return;
-  const deadline = performance.now() + (before.hooked && !isCommand(text) ? HOOK_TAKES_MS : 0);
+  const deadline = performance.now() +
+    (before.hooked && !isCommand(text, findHarness(before.agent ?? "")) ? HOOK_TAKES_MS : 0);
   for (; performance.now() < deadline; await sleep(POLL_MS)) {
     if (await record.position() !== before.position) return;
   }

@@ -1,6 +1,7 @@
+import { findHarness } from "../../harnesses/harnesses.ts";
+import { isCommand } from "../../harnesses/input_rules.ts";
 import { refusalError } from "../../panes/typing/guards.ts";
 import type { SenderOptions } from "../../panes/typing/only_sender.ts";
-import { isCommand } from "../../panes/typing/submit.ts";
 import { typeable, type TypeResult, typeText } from "../../panes/typing/typing.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
@@ -31,7 +32,7 @@ export async function send(
   const { result, before } = await type(api, target, text, { force, noEnter });
   if (before && !noEnter && text.trim()) {
     const { id, position } = before;
-    if (!isCommand(text)) await markTurnStart(api, before);
+    if (!isCommand(text, findHarness(before.agent ?? ""))) await markTurnStart(api, before);
     await leaveLastTurn(before, text, {
       position: async () => (await api.find(id))?.position,
       markIdle: () => api.call("agent.report", { id, state: "idle", if_position: position }),

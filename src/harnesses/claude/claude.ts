@@ -1,7 +1,7 @@
+import { contextOutput, denialOutput } from "../command_hooks.ts";
 import type { Harness } from "../harness.ts";
-import { contextOutput, denialOutput } from "../payload.ts";
 import { parse } from "./events.ts";
-import { BACKGROUND_HOST } from "./host.ts";
+import { BACKGROUND_HOST } from "./background_host.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
 

@@ -1,5 +1,5 @@
-import { labelAt, menuOptions, numberedRows } from "../menu.ts";
-import { type Cell, filled, type Menu, type Screen, textOf } from "../screen.ts";
+import { type KeyOption, labelAt, menuOptions, numberedRows, withKeyOptions } from "../menu.ts";
+import { type Cell, filled, joinRows, type Menu, type Screen, textOf } from "../screen.ts";
 import { effectOf, requestOf } from "./requests.ts";
 
 /** A row that the pointer can be on. */
@@ -15,6 +15,7 @@ const EDGE = /^[─▔]{3}/;
 const TICK = /^\[(.)\] /;
 const BUTTON = /^[ ❯]+(Submit|Next)\s*$/;
 const ANSWER_HINT = /\benter to (confirm|select)\b|\besc to decline\b/i;
+const CANCEL: KeyOption = { label: "Cancel (esc)", keys: ["escape"], effect: "deny" };
 
 /** Reads the dialog at the foot of a screen. */
 export function readDialog({ lines }: Screen): Menu | undefined {
@@ -41,12 +42,10 @@ export function readDialog({ lines }: Screen): Menu | undefined {
     )),
     pointed.length === 1 ? choices.indexOf(pointed[0]!) : -1,
   );
-  const question = heading.join(" ").replace(/[─▔╌│]+/g, " ").replace(/\s+/g, " ").trim();
+  const question = joinRows(heading.map((row) => row.replace(/[─▔╌│]+/g, " ")));
   // Escape turns down a request that has no row for that, or only one that opens a text field.
-  if (request && !options.some(({ effect }) => effect === "deny")) {
-    options.push({ key: keyAt(options.length), label: "Cancel (esc)", keys: ["escape"], effect: "deny" });
-  }
-  return { question, options };
+  const needsCancel = request && !options.some(({ effect }) => effect === "deny");
+  return { question, options: needsCancel ? withKeyOptions(options, [CANCEL], options.length + hidden) : options };
 }
 
 function numberedChoices(lines: Cell[][], rows: string[], pointer: number): Choice[] {

@@ -1,6 +1,7 @@
 import { counted } from "../../platform/text.ts";
+import { blockedEvent, commandHookEvent, startEvent } from "../command_hooks.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
-import { blockedEvent, commandHookEvent, startEvent, textAt } from "../payload.ts";
+import { textAt } from "../payload.ts";
 import { isTaskNotification, subagentNews } from "./subagents.ts";
 
 const EDIT_TOOLS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];

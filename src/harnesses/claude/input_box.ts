@@ -1,4 +1,13 @@
-import { type Cell, type Cursor, draftOf, filled, type Screen, type ScreenReading, textOf } from "../screen.ts";
+import {
+  boxReading,
+  type Cell,
+  type Cursor,
+  draftOf,
+  filled,
+  type Screen,
+  type ScreenReading,
+  textOf,
+} from "../screen.ts";
 
 /** A prompt sign between two rules, and what stands around it. */
 interface Box {
@@ -53,7 +62,7 @@ export function readInputBox(screen: Screen): ScreenReading | undefined {
   if (box.footer.some((row) => !row.startsWith("  ")) || (screen.cursor && !cursor)) return undefined;
   const draft = typedIn(box, cursor);
   if (box.modeRow.length === 0 && !(box.isPrompt && (cursor || draft))) return undefined;
-  return isBusy(box, rows) ? { draft, busy: true } : { draft };
+  return boxReading(draft, isBusy(box, rows));
 }
 
 function findBox({ lines }: Screen, rows: string[]): Box | undefined {

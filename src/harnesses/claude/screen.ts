@@ -1,4 +1,4 @@
-import { filled, type Screen, type ScreenReading, textOf } from "../screen.ts";
+import { filled, joinRows, type Screen, type ScreenReading, textOf } from "../screen.ts";
 import { readDialog } from "./dialog.ts";
 import { readInputBox } from "./input_box.ts";
 
@@ -23,7 +23,7 @@ function nameView(rows: string[]): string | undefined {
   const edge = rows.findLastIndex((row) => /^[^\s╌]/.test(row));
   const panel = rows.slice(edge + 1);
   if (panel.some((row) => /^ {2}Showing detailed transcript/.test(row))) return "the transcript";
-  const isPanel = rows[edge]?.startsWith("▔") || CLOSE_HINT.test(panel.slice(-2).join(" ").replace(/\s+/g, " "));
+  const isPanel = rows[edge]?.startsWith("▔") || CLOSE_HINT.test(joinRows(panel.slice(-2)));
   if (!isPanel) return undefined;
   const title = PANEL_EDGE.test(rows[edge] ?? "") && /^ +(\w[\w -]{0,39}?)(?: {2}| ·|\?|\s*$)/.exec(panel[0] ?? "");
   return title ? `the panel "${title[1]}"` : "a panel";

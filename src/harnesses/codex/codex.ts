@@ -1,5 +1,5 @@
+import { contextOutput, denialOutput } from "../command_hooks.ts";
 import type { Harness } from "../harness.ts";
-import { contextOutput, denialOutput } from "../payload.ts";
 import { parse } from "./events.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";

@@ -1,22 +1,27 @@
-import { menuOptions, type NumberedRow, numberedRows } from "../menu.ts";
-import { type Cell, type Effect, type Menu, type MenuOption, textOf } from "../screen.ts";
+import {
+  effectByLabel,
+  type Effects,
+  type KeyOption,
+  menuOptions,
+  type NumberedRow,
+  numberedRows,
+  withKeyOptions,
+} from "../menu.ts";
+import { type Cell, joinRows, type Menu, type MenuOption, rowsOf, textOf } from "../screen.ts";
 
-/** A kind of dialog. The model words its own questions and their options, so the help line has to fit as well. */
-interface Kind {
+/** A type of dialog. The model words its own questions and their options, so the help line has to fit as well. */
+interface DialogType {
   help: RegExp;
   /** The row at which its question begins. Without one, the question is the paragraph above the options. */
   title?: RegExp;
-  /** By label. */
-  effects?: Partial<Record<Effect, RegExp>>;
+  effects?: Effects;
   /** The key that turns the question down, where no row does. */
-  denial?: Denial;
+  denial?: KeyOption;
 }
 
-type Denial = Pick<MenuOption, "label" | "keys">;
+const SKIP: KeyOption = { label: "Skip (^])", keys: ["ctrl+]"], effect: "deny" };
 
-const SKIP: Denial = { label: "Skip (^])", keys: ["ctrl+]"] };
-
-const KINDS: Kind[] = [
+const DIALOG_TYPES: DialogType[] = [
   {
     // A command, an edit, input to a terminal, more permissions or a host.
     help: /^Press \S+ to confirm or \S+ to cancel/,
@@ -33,11 +38,15 @@ const KINDS: Kind[] = [
     title: /^Field \d+\/\d+/,
     effects: { allow: /^Allow$/, widen: /^(Allow (for|and) |Always allow)/, deny: /^(Deny|Cancel)$/ },
   },
-  { help: /\besc to cancel$/, title: /^Field \d+\/\d+/, denial: { label: "Cancel (esc)", keys: ["escape"] } },
+  {
+    help: /\besc to cancel$/,
+    title: /^Field \d+\/\d+/,
+    denial: { label: "Cancel (esc)", keys: ["escape"], effect: "deny" },
+  },
   {
     help: /\bto submit (answer|all)\b/,
     title: /^Question \d+\/\d+/,
-    denial: { label: "Interrupt (esc)", keys: ["escape"] },
+    denial: { label: "Interrupt (esc)", keys: ["escape"], effect: "deny" },
   },
   { help: /^enter submit \^\] skip\b/, denial: SKIP },
   {
@@ -74,12 +83,12 @@ const FLOATING_HELP = "  enter select · esc back";
 
 /** The dialog that stands in place of the input box. */
 export function readDialog(lines: Cell[][]): Menu | undefined {
-  const rows = lines.map((line) => textOf(line).trimEnd());
+  const rows = rowsOf(lines);
   const end = rows.findLastIndex((row) => HELP.test(row));
   const below = rows.slice(end, rows.findLastIndex((row) => row !== "") + 1);
   // Under a quoted help line come a gap or a rule, and the box's footer.
   if (end < 0 || below.length > MAX_HELP_ROWS || !below.every((row) => row.startsWith("  "))) return undefined;
-  const help = oneLine(below);
+  const help = joinRows(below);
   const start = rows.findLastIndex((row, index) => index < end && !isInside(row)) + 1;
   const list = numberedRows(lines.slice(start, end));
   if (list.length === 0) return TEXT_ANSWER.test(help) ? { options: [] } : undefined;
@@ -87,9 +96,9 @@ export function readDialog(lines: Cell[][]): Menu | undefined {
   const above = rows.slice(start, start + list[0]!.row).map((row) => row.replace(/^ {2}/, ""));
   // The highest title is the dialog's own: a lower one is part of a command.
   const titleRow = (title: RegExp): number => above.findIndex((row) => title.test(row));
-  const kind = KINDS.find((each) => each.help.test(help) && (!each.title || titleRow(each.title) >= 0));
-  const question = kind?.title ? above.slice(titleRow(kind.title)) : lastParagraph(above);
-  return { question: oneLine(question).replace(UNANSWERED, ""), options: optionsOf(list, kind) };
+  const type = DIALOG_TYPES.find((each) => each.help.test(help) && (!each.title || titleRow(each.title) >= 0));
+  const question = type?.title ? above.slice(titleRow(type.title)) : lastParagraph(above);
+  return { question: joinRows(question).replace(UNANSWERED, ""), options: optionsOf(list, type) };
 }
 
 /** The confirmation that floats over the transcript, and leaves the input box to be seen below it. */
@@ -110,7 +119,7 @@ export function readFloatingDialog(lines: Cell[][]): Menu | undefined {
  * would discard it. `lines` ends above the box.
  */
 export function readFoldedQuestion(lines: Cell[][]): Menu | undefined {
-  const rows = lines.map((line) => textOf(line).trimEnd());
+  const rows = rowsOf(lines);
   const notice = rows.findLastIndex((row) => /^\S/.test(row));
   const [, count, key] = FOLDED.exec(rows.slice(notice).join("\n")) ?? [];
   // The question mark is dim, unlike a quoted one.
@@ -124,25 +133,21 @@ export function readFoldedQuestion(lines: Cell[][]): Menu | undefined {
     return { options: [{ key: "1", label: "Open the question (shift+←)", keys: [UNFOLD] }] };
   }
   // There is no pointer until the question is unfolded, and then it is read anew.
-  const unfolded = menuOptions([...labels, "Other"].map((label) => ({ label: oneLine([label]) })), 0);
-  const options = withDenial(unfolded, SKIP)
+  const unfolded = menuOptions([...labels, "Other"].map((label) => ({ label: joinRows([label]) })), 0);
+  const options = withKeyOptions(unfolded, [SKIP])
     .map(({ selected: _, keys = [], ...option }) => ({ ...option, keys: [UNFOLD, ...keys] }));
-  return { question: oneLine([title]), options };
+  return { question: joinRows([title]), options };
 }
 
-function optionsOf(list: NumberedRow[], { effects = {}, denial }: Partial<Kind> = {}): MenuOption[] {
+function optionsOf(list: NumberedRow[], { effects = {}, denial }: Partial<DialogType> = {}): MenuOption[] {
   const rows = list.map(({ key, label: whole }) => {
     // Two blanks set off a description.
     const label = whole.replace(/ {2}.*/, "");
-    return { key, label, effect: (["allow", "widen", "deny"] as const).find((each) => effects[each]?.test(label)) };
+    return { key, label, effect: effectByLabel(effects, label) };
   });
   const pointed = list.filter(({ pointer }) => pointer === "›");
   const options = menuOptions(rows, pointed.length === 1 ? list.indexOf(pointed[0]!) : -1);
-  return denial ? withDenial(options, denial) : options;
-}
-
-function withDenial(options: MenuOption[], denial: Denial): MenuOption[] {
-  return [...options, { key: String(Number(options.at(-1)!.key) + 1), ...denial, effect: "deny" }];
+  return denial ? withKeyOptions(options, [denial]) : options;
 }
 
 // A dialog is indented, but for its pointer and the arrows that say that its list goes on.
@@ -153,8 +158,4 @@ function isInside(row: string): boolean {
 function lastParagraph(rows: string[]): string[] {
   const end = rows.findLastIndex((row) => /[^\s↑]/.test(row)) + 1;
   return rows.slice(rows.slice(0, end).lastIndexOf("") + 1, end);
-}
-
-function oneLine(rows: string[]): string {
-  return rows.join(" ").replace(/\s+/g, " ").trim();
 }

@@ -1,5 +1,6 @@
+import { blockedEvent, commandHookEvent, startEvent } from "../command_hooks.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
-import { blockedEvent, commandHookEvent, patchPaths, startEvent, textAt } from "../payload.ts";
+import { patchPaths, textAt } from "../payload.ts";
 import { subagentNews } from "./subagents.ts";
 
 /** What the input of one of Codex's hooks means, if anything. */

@@ -1,4 +1,4 @@
-import { type Cell, filled, type Screen, type ScreenReading, textOf } from "../screen.ts";
+import { boxReading, type Cell, filled, rowsOf, type Screen, type ScreenReading, textOf } from "../screen.ts";
 import { readDialog, readFloatingDialog, readFoldedQuestion } from "./dialog.ts";
 import { findInputBox, isBusy } from "./input_box.ts";
 
@@ -18,12 +18,12 @@ const VIEWS: [RegExp, string][] = [
 export function readScreen({ lines: drawn, cursor }: Screen): ScreenReading {
   const whole = drawn.map((line) => line.map(withoutSparkle));
   const lines = withoutSidebar(whole);
-  const rows = lines.map((line) => textOf(line).trimEnd());
+  const rows = rowsOf(lines);
   const box = findInputBox({ lines, cursor }, rows);
   const menu = readDialog(lines) ?? readFloatingDialog(lines) ??
     (box?.draft === "" ? readFoldedQuestion(lines.slice(0, box.top)) : undefined);
   if (menu) return { menu };
-  if (box) return isBusy(box, lines) ? { draft: box.draft, busy: true } : { draft: box.draft };
+  if (box) return boxReading(box.draft, isBusy(box, lines));
   const end = filled(whole.map(textOf)).slice(-6).join("\n");
   const view = VIEWS.find(([pattern]) => pattern.test(end))?.[1];
   return view ? { view } : {};

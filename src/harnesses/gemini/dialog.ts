@@ -1,4 +1,4 @@
-import { type Cell, type ScreenReading, textOf } from "../screen.ts";
+import { type Cell, rowsOf, type ScreenReading, textOf } from "../screen.ts";
 import { readMenu } from "./menu.ts";
 
 const BOTTOM = /^ ?╰─+╯$/;
@@ -18,7 +18,7 @@ const SESSIONS = /^ ?(?:Chat Sessions \(\d+ total|No auto-saved conversations fo
 
 /** Reads the dialog that stands at the foot of the screen, in place of the input box. */
 export function readDialog(lines: Cell[][]): ScreenReading {
-  const rows = lines.map((line) => textOf(line).trimEnd());
+  const rows = rowsOf(lines);
   const bottom = rows.findLastIndex((row) => !NOTE_BELOW.test(row));
   if (!BOTTOM.test(rows[bottom] ?? "")) {
     return rows.some((row) => SESSIONS.test(row)) ? { view: "the session browser" } : {};

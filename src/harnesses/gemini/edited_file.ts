@@ -1,7 +1,7 @@
+import type { Env } from "../../platform/env.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { gitIgnored } from "../../platform/git.ts";
 import { lastPathPart } from "../../platform/text.ts";
-import type { Env } from "../../platform/env.ts";
 import type { EditSite } from "../harness.ts";
 import { valueAt } from "../payload.ts";
 

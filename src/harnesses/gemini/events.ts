@@ -1,5 +1,6 @@
+import { blockedEvent, commandHookEvent, startEvent } from "../command_hooks.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
-import { blockedEvent, commandHookEvent, startEvent, textAt } from "../payload.ts";
+import { textAt } from "../payload.ts";
 
 const EDIT_TOOLS = ["write_file", "replace"];
 

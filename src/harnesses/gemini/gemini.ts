@@ -1,5 +1,5 @@
+import { contextOutput } from "../command_hooks.ts";
 import type { Harness } from "../harness.ts";
-import { contextOutput } from "../payload.ts";
 import { editedFile } from "./edited_file.ts";
 import { parse } from "./events.ts";
 import { readScreen } from "./screen.ts";
@@ -10,6 +10,8 @@ export const GEMINI: Harness = {
   kind: "gemini",
   variables: { pid: [], session: [], marks: ["GEMINI_CLI"], sandbox: ["SANDBOX"], byNearestProgram: true },
   readScreen,
+  // Just after a paste, Enter runs the first of an outdated list of commands, which is /clear.
+  input: { commandPauseMs: 300 },
   resume: (session) => ["gemini", "--resume", session],
   launchers: /^node$/,
   readyWhen: "reported",

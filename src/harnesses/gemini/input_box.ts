@@ -1,4 +1,4 @@
-import { type Cell, filled, type Screen, textOf } from "../screen.ts";
+import { type Cell, filled, type Screen, textOf, trimmedText } from "../screen.ts";
 
 /** The input box at the foot of a screen. */
 export interface InputBox {
@@ -79,5 +79,5 @@ function isFoot(below: string[], { framed, listing }: { framed: boolean; listing
 
 // Colours are no guide, since some themes draw typed text in grey. With no placeholder, a box holds at least a blank.
 function typedText(inside: Cell[][]): string {
-  return inside.map((line) => textOf(line).trim()).join("\n").trim() || " ";
+  return trimmedText(inside) || " ";
 }

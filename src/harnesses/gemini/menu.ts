@@ -1,8 +1,5 @@
-import { labelAt, menuOptions } from "../menu.ts";
-import { type Cell, type Effect, type Menu, type MenuOption, textOf } from "../screen.ts";
-
-type Effects = [label: RegExp, effect: Effect][];
-type KeyOption = Omit<MenuOption, "key">;
+import { effectByLabel, type Effects, type KeyOption, labelAt, menuOptions, withKeyOptions } from "../menu.ts";
+import { type Cell, joinRows, type Menu, type MenuOption, rowsOf, textOf } from "../screen.ts";
 
 /** A row of a list, as it is drawn. */
 interface Row {
@@ -18,16 +15,16 @@ const DONE = /^([● ]) {2}Done\s*$/;
 const HINT = /^Enter to (?:select|submit) ·/;
 const TABS = /^← .* │ /;
 
-const REQUESTS: Effects = [
-  [/^(?:Allow once|Yes, allow once)$/, "allow"],
-  [/^(?:Allow |Yes, (?:allow )?always|Yes, and remember|Trust |Acknowledge and Enable|Accept and Load)/, "widen"],
-  [/^Disable loop detection|^Use AI Credits/, "widen"],
-  [/^(?:No, suggest changes|Don't trust|Do not enable|Ignore \(|Keep loop detection|Stop(?:$| - ))/, "deny"],
-];
+const REQUESTS: Effects = {
+  allow: /^(?:Allow once|Yes, allow once)$/,
+  widen:
+    /^(?:Allow |Yes, (?:allow )?always|Yes, and remember|Trust |Acknowledge and Enable|Accept and Load|Disable loop detection|Use AI Credits)/,
+  deny: /^(?:No, suggest changes|Don't trust|Do not enable|Ignore \(|Keep loop detection|Stop(?:$| - ))/,
+};
 // A yes to either holds until the session ends.
 const DIRECTORY_QUESTION = /Do you trust the following folders|Do you want to allow this read\?/;
-const DIRECTORIES: Effects = [[/^Yes/, "widen"], [/^No$/, "deny"]];
-const PLAN: Effects = [[/^Yes, manually/, "allow"], [/^Yes, automatically/, "widen"]];
+const DIRECTORIES: Effects = { widen: /^Yes/, deny: /^No$/ };
+const PLAN: Effects = { allow: /^Yes, manually/, widen: /^Yes, automatically/ };
 
 const CANCEL: KeyOption = { label: "Cancel (Esc)", keys: ["escape"], effect: "deny" };
 const SHOW_ALL: KeyOption = { label: "Show all options (Ctrl+O)", keys: ["ctrl+o"] };
@@ -37,7 +34,7 @@ const HIGHEST_IN_QUESTION = 6;
 
 /** The menu inside a dialog's frame, if the dialog has a numbered list or is the model's question. */
 export function readMenu(lines: Cell[][]): Menu | undefined {
-  const rows = lines.map((line) => textOf(line).trimEnd());
+  const rows = rowsOf(lines);
   const blankBefore = (end: number): number => rows.findLastIndex((row, index) => index < end && row === "");
   const hint = rows.findLastIndex((row) => HINT.test(row));
   const asks = hint >= 0 && blankBefore(rows.length) < hint;
@@ -47,17 +44,19 @@ export function readMenu(lines: Cell[][]): Menu | undefined {
   const end = rows.findIndex((row, index) => index > last && row === "");
   const list = last < 0 || rows[last] === "" ? [] : listRows(lines.slice(start, end < 0 ? undefined : end));
   const review = asks && /to edit\s+answers/.test(rows.slice(hint).join(" "));
-  const question = oneLine(rows.slice(0, asks && (review || list.length === 0) ? hint : start));
+  const question = questionOf(rows.slice(0, asks && (review || list.length === 0) ? hint : start));
 
-  if (review) return { question, options: withRest(optionsOf([{ label: "Submit", pointed: true }], []), [CANCEL]) };
+  if (review) {
+    return { question, options: withKeyOptions(optionsOf([{ label: "Submit", pointed: true }], {}), [CANCEL]) };
+  }
   if (!asks) {
     const effects = DIRECTORY_QUESTION.test(question) ? DIRECTORIES : REQUESTS;
     return list.length > 0 ? { question, options: optionsOf(list, effects) } : undefined;
   }
   // The model writes a question's labels, so they prove nothing.
-  const options = optionsOf(list, /to\s+edit\s+plan/.test(rows.slice(hint).join(" ")) ? PLAN : []);
-  if (!rows.slice(start, hint).includes("▼")) return { question, options: withRest(options, [CANCEL]) };
-  return { question, options: withRest(options, [...hiddenDone(list), SHOW_ALL, CANCEL], HIGHEST_IN_QUESTION) };
+  const options = optionsOf(list, /to\s+edit\s+plan/.test(rows.slice(hint).join(" ")) ? PLAN : {});
+  if (!rows.slice(start, hint).includes("▼")) return { question, options: withKeyOptions(options, [CANCEL]) };
+  return { question, options: withKeyOptions(options, [...hiddenDone(list), SHOW_ALL, CANCEL], HIGHEST_IN_QUESTION) };
 }
 
 function listRows(lines: Cell[][]): Row[] {
@@ -72,7 +71,7 @@ function listRows(lines: Cell[][]): Row[] {
 }
 
 function optionsOf(list: Row[], effects: Effects): MenuOption[] {
-  const rows = list.map((row) => ({ ...row, effect: effects.find(([label]) => label.test(row.label))?.[1] }));
+  const rows = list.map((row) => ({ ...row, effect: effectByLabel(effects, row.label) }));
   return menuOptions(rows, list.findIndex(({ pointed }) => pointed));
 }
 
@@ -83,12 +82,6 @@ function hiddenDone(list: Row[]): KeyOption[] {
   return [{ label: "Done", keys: [...Array<"up">(Number(pointed.key)).fill("up"), "enter"] }];
 }
 
-// Adds options that have no row. Their numbers are above `hidden`, so that none is that of a row out of sight.
-function withRest(options: MenuOption[], rest: KeyOption[], hidden = 0): MenuOption[] {
-  const highest = Math.max(hidden, ...options.map(({ key }) => Number(key)));
-  return [...options, ...rest.map((option, index) => ({ key: String(highest + index + 1), ...option }))];
-}
-
-function oneLine(rows: string[]): string {
-  return rows.filter((row) => !TABS.test(row)).join(" ").replace(/[╭╰]─+[╮╯]|│/g, "").replace(/\s+/g, " ").trim();
+function questionOf(rows: string[]): string {
+  return joinRows(rows.filter((row) => !TABS.test(row)).map((row) => row.replace(/[╭╰]─+[╮╯]|│/g, "")));
 }

@@ -1,4 +1,4 @@
-import { type Screen, type ScreenReading, textOf } from "../screen.ts";
+import { boxReading, rowsOf, type Screen, type ScreenReading } from "../screen.ts";
 import { readDialog, readDialogAbove } from "./dialog.ts";
 import { findInputBox } from "./input_box.ts";
 import { isScrolledBack, withoutScrollbar } from "./scrollbar.ts";
@@ -16,7 +16,7 @@ const UNFOCUSED_PANEL = /^│.*\(PID: \d+\)\s+Close .* List \([^)]+\) │$/;
 /** Reads a screen of Gemini CLI. */
 export function readScreen(screen: Screen): ScreenReading {
   const lines = screen.lines.map(withoutScrollbar);
-  const rows = lines.map((line) => textOf(line).trimEnd());
+  const rows = rowsOf(lines);
   const box = findInputBox({ ...screen, lines }, rows);
   if (!box) return readDialog(lines);
   if (box.searching) return { view: "a search of earlier prompts" };
@@ -34,7 +34,7 @@ export function readScreen(screen: Screen): ScreenReading {
   }
   // A queued prompt starts the next turn by itself, after the hook has said that this turn ended.
   const queued = open.some((row, index) => row === QUEUE && lines[start + index]![2]!.dim);
-  return working || queued ? { draft: box.draft, busy: true, ...(queued && { queued }) } : { draft: box.draft };
+  return { ...boxReading(box.draft, working || queued), ...(queued && { queued }) };
 }
 
 function focusElsewhere(open: string[]): ScreenReading | undefined {

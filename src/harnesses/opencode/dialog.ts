@@ -1,14 +1,14 @@
 import { type Cell, type Screen, type ScreenReading, textOf } from "../screen.ts";
-import { besideBar, isInk, sidebarColumn } from "./panel.ts";
+import { besideBar, isVisible, sidebarColumn } from "./panel.ts";
 import { readPermission, readRejection } from "./permission.ts";
 import { readQuestion } from "./question.ts";
 
 /** Reads the dialog that stands in place of the input box. Its help line is the last thing on the screen. */
 export function readDialog(screen: Screen): ScreenReading | undefined {
   const lines = panelLines(screen.lines);
-  const panel = lines.slice(0, lines.findLastIndex((line) => line.some(isInk)) + 1);
+  const panel = lines.slice(0, lines.findLastIndex((line) => line.some(isVisible)) + 1);
   // A floating dialog above it has the keyboard.
-  if (panel.at(-1)?.filter(isInk).every(({ shaded }) => shaded) !== false) return undefined;
+  if (panel.at(-1)?.filter(isVisible).every(({ shaded }) => shaded) !== false) return undefined;
   const menu = readPermission(panel) ?? readRejection(panel) ?? readQuestion(panel, screen.cursor !== undefined);
   return menu && { menu };
 }

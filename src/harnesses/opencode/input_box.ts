@@ -6,8 +6,17 @@
 //   ┃  Build · Model Provider      shaded under a floating dialog; "Model" is muted while a leader key is pending
 //   ╹▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀     blank in a transparent theme
 //    the footer                    never at the left edge, where a shell or the debug console would write
-import { type Cell, type Cursor, filled, type Screen, type ScreenReading, textOf } from "../screen.ts";
-import { besideBar, isInk, paragraphTop, sameInk, sidebarColumn } from "./panel.ts";
+import {
+  boxReading,
+  type Cell,
+  type Cursor,
+  filled,
+  type Screen,
+  type ScreenReading,
+  textOf,
+  trimmedText,
+} from "../screen.ts";
+import { besideBar, isVisible, paragraphTop, sameColour, sidebarColumn } from "./panel.ts";
 
 /** The hint in an empty box. */
 export const PLACEHOLDER: RegExp = /^(Ask anything|Run a command)(…|\.\.\.)\s"[^"]*"?$/;
@@ -35,7 +44,7 @@ export function readInputBox({ lines, cursor }: Screen): ScreenReading | undefin
   const [above = [], ...inside] = lines.slice(top, last + 1).map((line) => besideBar(line, bar, right));
   // In a narrow pane each word of the label wraps by itself.
   const labelTop = paragraphTop(inside, inside.length - 1);
-  if (labelTop < 2 || above.some(isInk) || !inside.at(-1)?.some(isInk)) return undefined;
+  if (labelTop < 2 || above.some(isVisible) || !inside.at(-1)?.some(isVisible)) return undefined;
   const [text, label] = [inside.slice(0, labelTop - 1), inside[labelTop]!];
 
   const shell = SHELL_MODE.test(textOf(label));
@@ -44,20 +53,20 @@ export function readInputBox({ lines, cursor }: Screen): ScreenReading | undefin
   if (!model || model.shaded || model.background !== label[0]?.background) return undefined;
   if (cursor && (cursor.row <= top || cursor.row > top + text.length)) return undefined;
   // It would swallow Enter.
-  if (sameInk(label.find(({ char }) => char === "·"), model)) return { view: "a pending leader key" };
+  if (sameColour(label.find(({ char }) => char === "·"), model)) return { view: "a pending leader key" };
 
   const within = cursor && { row: cursor.row - top - 1, column: cursor.column - bar - 3 };
   const draft = (shell ? "!" : "") + typedIn(text.map((line) => line.slice(2)), model, within);
-  return footer.some((row) => BUSY.test(row)) ? { draft, busy: true } : { draft };
+  return boxReading(draft, footer.some((row) => BUSY.test(row)));
 }
 
 // Typed text has the colour of the model's name, as even its blanks do. The placeholder is muted.
 function typedIn(lines: Cell[][], model: Cell, cursor?: Cursor): string {
-  const text = lines.map((line) => textOf(line).trim()).join("\n").trim();
+  const text = trimmedText(lines);
   const first = lines[0]?.[0];
-  if (PLACEHOLDER.test(text) && !sameInk(first, model)) return "";
+  if (PLACEHOLDER.test(text) && !sameColour(first, model)) return "";
   if (text) return text;
   if (lines.length > 1) return "\n";
-  const hasBlank = sameInk(first, model) && !sameInk(lines[0]?.at(-1), model);
+  const hasBlank = sameColour(first, model) && !sameColour(lines[0]?.at(-1), model);
   return hasBlank || (cursor && cursor.column > 0) ? " " : "";
 }

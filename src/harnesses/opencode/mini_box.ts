@@ -1,6 +1,6 @@
 // The input box of `opencode --mini` has no frame. It is known by what follows it: a blank line, and then either the
 // status line or a completion list.
-import { type Screen, type ScreenReading, textOf } from "../screen.ts";
+import { boxReading, rowsOf, type Screen, type ScreenReading } from "../screen.ts";
 import { BUSY, PLACEHOLDER } from "./input_box.ts";
 
 // A narrow pane has the badge alone. An editor's status line has a badge too, but ends otherwise.
@@ -10,7 +10,7 @@ const COMPLETED = /^\/\S*$|(^|\s)@\S*$/;
 
 /** Reads the input box of `opencode --mini`. Gives nothing unless it is the lowest thing on the screen. */
 export function readMiniBox({ lines, cursor }: Screen): ScreenReading | undefined {
-  const rows = lines.map((line) => textOf(line).trimEnd());
+  const rows = rowsOf(lines);
   const last = rows.findLastIndex(Boolean);
   const gap = rows.lastIndexOf("", last);
   if (gap < 2 || (cursor && cursor.row >= gap)) return undefined;
@@ -24,5 +24,5 @@ export function readMiniBox({ lines, cursor }: Screen): ScreenReading | undefine
   const hinted = PLACEHOLDER.test(text) && !cursor?.column;
   const blanks = cursor && (cursor.column > 0 || cursor.row < gap - 1) ? " " : "";
   const draft = (mode === "SHELL" ? "!" : "") + (hinted ? "" : text || blanks);
-  return BUSY.test(rows[last]!) ? { draft, busy: true } : { draft };
+  return boxReading(draft, BUSY.test(rows[last]!));
 }

@@ -1,14 +1,14 @@
-import { type Cell, textOf } from "../screen.ts";
+import { type Cell, joinRows, textOf } from "../screen.ts";
 
 const SIDEBAR_FOOT = /\s{4}• OpenCode \S+\s*$/;
 
 /** Whether a cell shows anything. */
-export function isInk({ char }: Cell): boolean {
+export function isVisible({ char }: Cell): boolean {
   return char.trim() !== "";
 }
 
 /** Whether two cells' text is drawn alike. Themes choose their own colours, so a colour means nothing by itself. */
-export function sameInk(one: Cell | undefined, other: Cell | undefined): boolean {
+export function sameColour(one: Cell | undefined, other: Cell | undefined): boolean {
   return one?.foreground === other?.foreground && one?.dim === other?.dim;
 }
 
@@ -28,7 +28,7 @@ export function besideBar(line: Cell[], bar: number, right?: number): Cell[] {
 
 /** Some lines' words, on one line. */
 export function wordsOf(lines: Cell[][]): string {
-  return lines.map(textOf).join(" ").replace(/\s+/g, " ").trim();
+  return joinRows(lines.map(textOf));
 }
 
 /** The index of the only item that passes the first test to single one out, or -1. */
@@ -39,5 +39,5 @@ export function singledOut<T>(items: T[], ...tests: ((item: T) => boolean)[]): n
 
 /** The first line of the paragraph that ends at line `last`. */
 export function paragraphTop(lines: Cell[][], last: number): number {
-  return lines.findLastIndex((line, index) => index < last && !line.some(isInk)) + 1;
+  return lines.findLastIndex((line, index) => index < last && !line.some(isVisible)) + 1;
 }

@@ -1,6 +1,6 @@
 import { menuOptions } from "../menu.ts";
 import { type Cell, type Effect, type Menu, textOf } from "../screen.ts";
-import { isInk, singledOut, wordsOf } from "./panel.ts";
+import { isVisible, singledOut, wordsOf } from "./panel.ts";
 
 const BUTTONS = /^ {3}(Allow once {3}Allow always {3}Reject|Confirm {3}Cancel)(\s{2}|\s*$)/;
 const HELP = /^ {2}(\S+ (fullscreen|minimize)|⇆)/;
@@ -21,7 +21,7 @@ export function readPermission(panel: Cell[][]): Menu | undefined {
   const rows = panel.map(textOf);
   const row = rows.findLastIndex((text) => BUTTONS.test(text));
   const title = rows.findLastIndex((text, index) => index < row && TITLE.test(text));
-  const under = panel.slice(row + 1).filter((line) => line.some(isInk));
+  const under = panel.slice(row + 1).filter((line) => line.some(isVisible));
   // In a narrow pane the help has a line of its own.
   if (title < 0 || under.length > 2 || (under[0] && !HELP.test(textOf(under[0])))) return undefined;
 

@@ -1,6 +1,6 @@
-import { menuOptions } from "../menu.ts";
-import { type Cell, type Menu, type MenuOption, textOf } from "../screen.ts";
-import { isInk, paragraphTop, sameInk, singledOut, wordsOf } from "./panel.ts";
+import { type KeyOption, menuOptions, withKeyOptions } from "../menu.ts";
+import { type Cell, type Menu, textOf } from "../screen.ts";
+import { isVisible, paragraphTop, sameColour, singledOut, wordsOf } from "./panel.ts";
 
 // A narrow pane wraps the help line column by column, which shuffles its words.
 const HELP = /^( +((⇆|tab|↑↓|select|enter|submit|toggle|confirm|save|esc|dismiss|cancel)( +|$))+| *)$/;
@@ -14,17 +14,16 @@ export function readQuestion(panel: Cell[][], hasCursor: boolean): Menu | undefi
   if (!help.includes("enter") || !help.includes("esc")) return undefined;
   const [tabs, list] = [help.includes("tab"), help.includes("↑↓")];
   const body = panel.slice(0, helpTop);
-  const muted = panel.at(-1)!.findLast(isInk);
+  const muted = panel.at(-1)!.findLast(isVisible);
   const menu = tabs && !list ? readReview(body) : readList(body, muted, hasCursor || !list);
   if (!menu?.options.length) return menu ?? { options: [] };
 
-  const byKey: Omit<MenuOption, "key">[] = [
+  const byKey: KeyOption[] = [
     // Enter only ticks a row of a multi-select question.
     ...(tabs && list ? [{ label: "Next (Right)", keys: ["right" as const] }] : []),
     { label: "Dismiss (Esc)", keys: ["escape"], effect: "deny" },
   ];
-  const added = byKey.map((option, index) => ({ key: String(menu.options.length + index + 1), ...option }));
-  return { ...menu, options: [...menu.options, ...added] };
+  return { ...menu, options: withKeyOptions(menu.options, byKey) };
 }
 
 function readReview(body: Cell[][]): Menu | undefined {
@@ -36,7 +35,7 @@ function readReview(body: Cell[][]): Menu | undefined {
 function readList(body: Cell[][], muted: Cell | undefined, fieldIsOpen: boolean): Menu | undefined {
   const first = body.findLastIndex((line) => ROW.exec(textOf(line))?.[1] === "1");
   if (first < 0) return undefined;
-  const asked = body.findLastIndex((line, index) => index < first && line.some(isInk));
+  const asked = body.findLastIndex((line, index) => index < first && line.some(isVisible));
   const question = wordsOf(body.slice(paragraphTop(body, asked), first));
   const rows = body.flatMap((line, index) => {
     const [start, key = "", tick] = ROW.exec(textOf(line)) ?? [];
@@ -48,12 +47,12 @@ function readList(body: Cell[][], muted: Cell | undefined, fieldIsOpen: boolean)
     rows,
     ({ line }) => line[2]!.background !== line[1]!.background,
     // A transparent theme shows it by the number's colour alone.
-    ({ line }) => !sameInk(line[2], muted),
+    ({ line }) => !sameColour(line[2], muted),
   );
   // Under the last row is an earlier answer, which is muted, or the open field, which would take the keys.
   const field = body.slice(rows.at(-1)!.index + 1);
   const isTyping = rows[selected]?.label === OWN_ANSWER &&
-    (wordsOf(field) === OWN_ANSWER || field.flat().some((cell) => isInk(cell) && !sameInk(cell, muted)));
+    (wordsOf(field) === OWN_ANSWER || field.flat().some((cell) => isVisible(cell) && !sameColour(cell, muted)));
   return { question, options: fieldIsOpen || isTyping ? [] : menuOptions(rows, selected) };
 }
 
@@ -61,6 +60,8 @@ function readList(body: Cell[][], muted: Cell | undefined, fieldIsOpen: boolean)
 function labelOf([line = [], ...rest]: Cell[][], column: number): string {
   const label = wordsOf([line.slice(column)]);
   if (label.startsWith(OWN_ANSWER)) return OWN_ANSWER;
-  const end = rest.findIndex((next) => next.findIndex(isInk) < 5 || !sameInk(next.find(isInk), line[column]));
+  const end = rest.findIndex((next) =>
+    next.findIndex(isVisible) < 5 || !sameColour(next.find(isVisible), line[column])
+  );
   return wordsOf([line.slice(column), ...rest.slice(0, end < 0 ? undefined : end)]).replace(/ ✓$/, "");
 }

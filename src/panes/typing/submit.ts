@@ -1,4 +1,5 @@
 import { HARNESSES, showsAs } from "../../harnesses/harnesses.ts";
+import { inputRulesOf, isCommand } from "../../harnesses/input_rules.ts";
 import type { ScreenReading } from "../../harnesses/screen.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
@@ -26,24 +27,19 @@ export interface Pasted {
 
 type Options = PaneViewOptions & Permissions;
 
-const PASTE_NOTE = /\[Pasted[^\]]*\]$/i;
 const ARRIVAL_MS = 5000;
 // With no input box to watch there is no second Enter, so the first must come well after the paste.
 const BLIND_PAUSE_MS = 200;
-// Just after a paste, Gemini CLI takes Enter for the first of an outdated list of commands, which is /clear.
-const COMMAND_PAUSE_MS = 300;
 // How long each Enter gets. A slow program still has the last one queued, and the next could answer a menu.
 const ENTER_WAITS_MS = [750, 1500, 3000];
 
-/**
- * `text` as it must be pasted for Enter to submit it. In an agent's input box a final word such as `@name` opens a list
- * of completions, which would take the Enter, and a final backslash makes it a line break. A space after them ends both.
- */
+/** `text` as it must be pasted for Enter to submit it: with a space after an ending that would take the Enter. */
 export function submittable(text: string, { info, reading, keyboard }: PaneView): string {
   // Any other program gets its text byte for byte. A shell with an input box on show is some agent's wrapper.
   const known = keyboard.harness || isShell(info.command) ||
     HARNESSES.some((harness) => showsAs(harness, info.command));
-  return known && reading.draft !== undefined && /(^[@$]|\s[@$#:/])\S*$|\\$/.test(text) ? `${text} ` : text;
+  const { takesEnter } = inputRulesOf(keyboard.harness);
+  return known && reading.draft !== undefined && takesEnter.test(text) ? `${text} ` : text;
 }
 
 /** Waits until the pasted text shows in the input box and has stopped changing. Returns whether it was seen there. */
@@ -61,27 +57,22 @@ export async function awaitArrival({ text, before }: Pasted, { env }: PaneViewOp
   return Boolean(draft) && draft !== earlier;
 }
 
-/** Whether an agent takes a text for a command of its own, which may close its input box or end it. */
-export function isCommand(text: string): boolean {
-  return /^(\/[\w:-]+(\s|$)|(exit|quit|:q)$)/.test(text.trim());
-}
-
 /** Presses Enter for pasted text, and again only while that text is still in the input box. */
 export async function submit(pasted: Pasted, options: Options): Promise<Submission> {
   const { text, before } = pasted;
-  const { ref } = before.info;
+  const { info: { ref }, keyboard: { harness } } = before;
   const arrived = await awaitArrival(pasted, options);
-  if (text.startsWith("/")) await sleep(COMMAND_PAUSE_MS);
+  if (text.startsWith("/")) await sleep(inputRulesOf(harness).commandPauseMs);
   for (const [attempt, ms] of ENTER_WAITS_MS.entries()) {
     const paneView = await readPane(ref, options);
-    if (attempt > 0 && isCommand(text) && hasLeft(paneView)) return { outcome: "submitted" };
+    if (attempt > 0 && isCommand(text, harness) && hasLeft(paneView)) return { outcome: "submitted" };
     if ("outcome" in paneView) return { outcome: "unconfirmed", reason: paneView.reason };
-    if (attempt > 0 && !holds(paneView.reading.draft, text)) return await judge(paneView.reading, pasted, options);
+    if (attempt > 0 && !holds(paneView.reading.draft, pasted)) return await judge(paneView.reading, pasted, options);
     const objection = guardEnter(paneView, stillAllowed(before, options))?.reason ??
       intrusion(paneView.reading, pasted);
     if (objection) return { outcome: "unsubmitted", reason: `Enter was held back, since ${objection}` };
     const hasBox = before.reading.draft !== undefined && (arrived || text.trim() !== "");
-    const shown = holds(paneView.reading.draft, text) || (arrived && Boolean(paneView.reading.draft));
+    const shown = holds(paneView.reading.draft, pasted) || (arrived && Boolean(paneView.reading.draft));
     const missing = { outcome: "unconfirmed", reason: "the text did not show in the input box" } as const;
     if (hasBox && !shown && !options.force) return missing;
     await multiplexerFor(ref, options.env).press(ref.id, ["enter"]);
@@ -90,9 +81,9 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
     try {
       const left = ({ draft, menu, view }: ScreenReading): boolean => draft === "" || Boolean(menu ?? view);
       const { reading } = await watchPane(before, { ...options, ms }, left);
-      if (!holds(reading.draft, text)) return await judge(reading, pasted, options);
+      if (!holds(reading.draft, pasted)) return await judge(reading, pasted, options);
     } catch (error) {
-      if (hasCode(error, "gone") && isCommand(text)) return { outcome: "submitted" };
+      if (hasCode(error, "gone") && isCommand(text, harness)) return { outcome: "submitted" };
       throw error;
     }
   }
@@ -115,7 +106,8 @@ function stillAllowed(before: PaneView, { force, anyProgram }: Options): Permiss
 
 function intrusion({ draft = "" }: ScreenReading, { text, before }: Pasted): string | undefined {
   const [shown, typed] = [withoutBlanks(draft), withoutBlanks(text)];
-  const mixed = before.reading.draft === "" && shown !== typed && shown.includes(typed) && !PASTE_NOTE.test(shown);
+  const mixed = before.reading.draft === "" && shown !== typed && shown.includes(typed) &&
+    !endsInPasteNote(shown, before);
   return mixed ? "somebody else has typed into the input box too" : undefined;
 }
 
@@ -130,7 +122,7 @@ async function awaitReaction(before: PaneView, { env, force, anyProgram }: Optio
 
 async function judge(after: ScreenReading, { text, before }: Pasted, options: Options): Promise<Submission> {
   const { draft, menu, busy } = after;
-  if (draft === "" || isCommand(text)) return { outcome: "submitted" };
+  if (draft === "" || isCommand(text, before.keyboard.harness)) return { outcome: "submitted" };
   // Only a running turn opens a menu, and if none ran before, this text started it.
   const wasResting = !before.reading.busy && before.state !== "working";
   if (wasResting && (menu || busy || (await options.addressee?.())?.state === "working")) {
@@ -140,10 +132,14 @@ async function judge(after: ScreenReading, { text, before }: Pasted, options: Op
   return { outcome: "unconfirmed", reason: draft ? "the input box now holds other text" : "the input box has gone" };
 }
 
-// A box wraps and scrolls what it holds, and shows a long paste as a note like "[Pasted text #1 +40 lines]".
-function holds(draft: string | undefined, text: string): boolean {
+// A box wraps and scrolls what it holds, and shows a long paste as a note.
+function holds(draft: string | undefined, { text, before }: Pasted): boolean {
   const [shown, typed] = [withoutBlanks(draft ?? ""), withoutBlanks(text)];
-  return shown !== "" && (typed.endsWith(shown) || shown.endsWith(typed.slice(-40)) || PASTE_NOTE.test(shown));
+  return shown !== "" && (typed.endsWith(shown) || shown.endsWith(typed.slice(-40)) || endsInPasteNote(shown, before));
+}
+
+function endsInPasteNote(shown: string, { keyboard }: PaneView): boolean {
+  return inputRulesOf(keyboard.harness).pasteNote.test(shown);
 }
 
 function withoutBlanks(text: string): string {

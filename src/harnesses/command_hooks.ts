@@ -1,0 +1,34 @@
+// The input and output of command hooks, in the layout that Claude Code, Codex and Gemini CLI share. The names of their
+// events and tools differ, so each harness maps those itself.
+import type { AgentEvent, HookEvent, Payload } from "./harness.ts";
+import { textAt } from "./payload.ts";
+
+/** `agentEvent` with the session, directory and subagent that the payload names. */
+export function commandHookEvent(payload: Payload, agentEvent: AgentEvent | undefined): HookEvent | undefined {
+  const cwd = textAt(payload, "workspace_cwd") ?? textAt(payload, "cwd");
+  const id = textAt(payload, "agent_id");
+  return agentEvent && { agentEvent, session: textAt(payload, "session_id"), cwd, subagent: id ? { id } : undefined };
+}
+
+/** What `SessionStart` means. */
+export function startEvent(payload: Payload): AgentEvent {
+  const source = textAt(payload, "source") ?? "startup";
+  return source === "compact" ? { type: "compacted" } : { type: "start", fresh: source === "startup" };
+}
+
+/** What a request for permission means. */
+export function blockedEvent(payload: Payload, reminder?: boolean): AgentEvent {
+  return { type: "blocked", message: textAt(payload, "message") ?? "awaiting approval", reminder };
+}
+
+/** The output that adds context for the model. */
+export function contextOutput(text: string, payload: Payload): unknown {
+  return { hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext: text } };
+}
+
+/** The output with which Claude Code and Codex stop a tool. */
+export function denialOutput(text: string): unknown {
+  return {
+    hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: text },
+  };
+}
