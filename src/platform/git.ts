@@ -3,7 +3,6 @@ import type { Env } from "./env.ts";
 import { BusError } from "./errors.ts";
 import { absolutePath } from "./files.ts";
 import { runTool } from "./process/run_tool.ts";
-import { ownDirectory } from "./process/own.ts";
 
 /** The absolute paths of the files that git is about to commit, with deletions and both names of a rename. */
 export async function stagedFiles({ env, cwd }: { env: Env; cwd: string | undefined }): Promise<string[]> {
@@ -17,15 +16,15 @@ export async function stagedFiles({ env, cwd }: { env: Env; cwd: string | undefi
   return names.split("\0").filter(Boolean).map((name) => `${top}/${name}`);
 }
 
-/** Where git looks for the hooks of the repository around the working directory. */
-export async function hooksFolder(env: Env): Promise<string> {
+/** Where git looks for the hooks of the repository around `cwd`. */
+export async function hooksFolder({ env, cwd }: { env: Env; cwd: string | undefined }): Promise<string> {
   const failure = (cause: string): BusError =>
     new BusError("no_repository", `git says: ${cause.replace(/^fatal: /, "")}`, {
       hint: "run `muxbus setup --git` inside a repository",
     });
   return absolutePath(
-    await git(["rev-parse", "--git-path", "hooks"], { env, timeoutMs: 10 * SECOND, failure }),
-    ownDirectory(),
+    await git(["rev-parse", "--git-path", "hooks"], { env, cwd, timeoutMs: 10 * SECOND, failure }),
+    cwd,
   );
 }
 

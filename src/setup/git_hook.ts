@@ -17,7 +17,7 @@ const NOTHING: Plan = { edits: [], steps: [], apply: () => {} };
 
 /** The pre-commit hook of the repository around the caller's directory, wherever git looks for it. */
 export async function preCommitPath(caller: SetupCaller): Promise<string> {
-  const folder = resolve(await hooksFolder(caller.env));
+  const folder = resolve(await hooksFolder(caller));
   if (statIfPresent(folder)?.isDirectory === false) {
     throw new BusError("no_hooks", `git runs no hooks here, as ${folder} is no folder`, { hint: "see core.hooksPath" });
   }

@@ -4,7 +4,6 @@ import { type Env, firstSet } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { absolutePath, expandHome, startsAtHome } from "../platform/files.ts";
 import type { Caller } from "../platform/process/caller.ts";
-import { ownDirectory } from "../platform/process/own.ts";
 import { findProgram } from "../platform/process/programs.ts";
 import { selfCommand } from "../platform/process/self.ts";
 
@@ -12,13 +11,13 @@ import { selfCommand } from "../platform/process/self.ts";
 export type SetupCaller = Pick<Caller, "env" | "cwd">;
 
 /** The directory in which an agent keeps the user's settings. */
-export function configDirectory({ setup: { directory } }: Harness, { env }: SetupCaller): string {
+export function configDirectory({ setup: { directory } }: Harness, { env, cwd }: SetupCaller): string {
   const moved = firstSet(env, directory.variable)?.value;
   const path = moved === undefined ? `~/${directory.usual}` : join(moved, directory.below ?? "");
   if (startsAtHome(path) && !env.HOME) {
     throw new BusError("no_home", "HOME is not set", { hint: `set it, or ${directory.variable}` });
   }
-  return resolve(absolutePath(expandHomeVariable(path, env), ownDirectory()));
+  return resolve(absolutePath(expandHomeVariable(path, env), cwd));
 }
 
 /** Whether an agent's command is on PATH or its config directory exists. Its program is never run. */

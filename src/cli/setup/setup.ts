@@ -2,6 +2,7 @@ import type { Harness } from "../../harnesses/harness.ts";
 import { findHarness, HARNESS_KINDS } from "../../harnesses/harnesses.ts";
 import { setUp, type SetupOutcome } from "../../setup/set_up.ts";
 import { BusError } from "../../platform/errors.ts";
+import { thisProcess } from "../../platform/process/caller.ts";
 import { findProgram } from "../../platform/process/programs.ts";
 import { printable } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
@@ -26,7 +27,7 @@ export default defineCommand({
     const { uninstall, "dry-run": dryRun } = flags;
     const named = [...new Set(words.flatMap((word) => word.split(",")).filter(Boolean).map(harnessNamed))];
     const request = { named, git: flags.git, uninstall, dryRun, allowTmux: flags["allow-tmux"] };
-    const outcomes = await setUp(request, cli.context.caller);
+    const outcomes = await setUp(request, thisProcess(env));
     if (flags.json) cli.json({ dry_run: dryRun, uninstall, results: outcomes });
     else if (outcomes.length === 0) cli.print("nothing to remove");
     for (const outcome of outcomes) {
