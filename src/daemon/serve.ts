@@ -5,10 +5,10 @@ import { sleep } from "../platform/timers.ts";
 import { VERSION } from "../platform/version.ts";
 import { busDir } from "../store/state_dir.ts";
 import type { Store } from "../store/store.ts";
-import { doChores } from "./chores.ts";
-import { serveConnection } from "./connection.ts";
+import { doChores } from "./chores/chores.ts";
+import { serveConnection } from "./socket/connection.ts";
 import { type Log, openLog } from "./log.ts";
-import { StoreWatcher } from "./store_watcher.ts";
+import { StoreWatcher } from "./chores/store_watcher.ts";
 import { lockSocket, type SocketLock } from "./socket_lock.ts";
 
 const SELF_CHECK_MS = 2000;

@@ -1,4 +1,4 @@
-import type { Store } from "../store/store.ts";
+import type { Store } from "../../store/store.ts";
 
 /** Polls the store once a second, for the chores that have nothing to do until the store changes. */
 export class StoreWatcher {

@@ -1,13 +1,13 @@
-import type { Agent } from "../agents/registry/agent.ts";
-import { hasExited } from "../agents/status/liveness.ts";
-import { period } from "../agents/registry/policy.ts";
-import { listAgents } from "../agents/registry/records.ts";
-import type { Registry } from "../agents/registry/registry.ts";
-import { formatDuration, SECOND } from "../platform/duration.ts";
-import { hostName } from "../platform/host.ts";
-import { notify } from "../platform/notify.ts";
-import type { Table } from "../store/table.ts";
-import { type Ask, askNotification, findAsk, openAsks, saveAsk } from "../threads/asks.ts";
+import type { Agent } from "../../agents/registry/agent.ts";
+import { hasExited } from "../../agents/status/liveness.ts";
+import { period } from "../../agents/registry/policy.ts";
+import { listAgents } from "../../agents/registry/records.ts";
+import type { Registry } from "../../agents/registry/registry.ts";
+import { formatDuration, SECOND } from "../../platform/duration.ts";
+import { hostName } from "../../platform/host.ts";
+import { notify } from "../../platform/notify.ts";
+import type { Table } from "../../store/table.ts";
+import { type Ask, askNotification, findAsk, openAsks, saveAsk } from "../../threads/asks.ts";
 
 /** One unbroken stretch of time in which an agent is blocked. */
 interface BlockedPeriod {

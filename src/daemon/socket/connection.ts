@@ -1,13 +1,13 @@
-import { subscribe } from "../agents/waits/events.ts";
-import { callMethod, isMethod } from "../agents/api/methods.ts";
-import { subscribeParams } from "../agents/api/params.ts";
-import type { Registry } from "../agents/registry/registry.ts";
-import { BusError } from "../platform/errors.ts";
-import { ifInTime } from "../platform/timers.ts";
-import { MAX_LINE, tooLarge } from "../platform/limits.ts";
-import { receiveLines, TOO_LONG } from "../client/lines.ts";
+import { subscribe } from "../../agents/waits/events.ts";
+import { callMethod, isMethod } from "../../agents/api/methods.ts";
+import { subscribeParams } from "../../agents/api/params.ts";
+import type { Registry } from "../../agents/registry/registry.ts";
+import { BusError } from "../../platform/errors.ts";
+import { ifInTime } from "../../platform/timers.ts";
+import { MAX_LINE, tooLarge } from "../../platform/limits.ts";
+import { receiveLines, TOO_LONG } from "../../client/lines.ts";
 import { LineWriter, MAX_BACKLOG } from "./line_writer.ts";
-import { parseRequest, type Request, wireError } from "../client/protocol.ts";
+import { parseRequest, type Request, wireError } from "../../client/protocol.ts";
 
 const PROBE_EVERY_MS = 2000;
 // How long a dropped subscriber has to read the error that says why.

@@ -1,4 +1,4 @@
-import { closeQuietly, writeAll } from "../platform/unix_socket.ts";
+import { closeQuietly, writeAll } from "../../platform/unix_socket.ts";
 
 /** The most bytes that may wait for a client to read them. */
 export const MAX_BACKLOG: number = 8 * 1024 * 1024;

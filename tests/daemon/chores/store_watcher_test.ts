@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { openRegistry } from "../../src/agents/registry/registry.ts";
-import { doChores } from "../../src/daemon/chores.ts";
-import { StoreWatcher } from "../../src/daemon/store_watcher.ts";
-import { hasCode } from "../../src/platform/errors.ts";
-import type { Store } from "../../src/store/store.ts";
-import { withStore } from "../support/store.ts";
-import { until } from "../support/until.ts";
+import { openRegistry } from "../../../src/agents/registry/registry.ts";
+import { doChores } from "../../../src/daemon/chores/chores.ts";
+import { StoreWatcher } from "../../../src/daemon/chores/store_watcher.ts";
+import { hasCode } from "../../../src/platform/errors.ts";
+import type { Store } from "../../../src/store/store.ts";
+import { withStore } from "../../support/store.ts";
+import { until } from "../../support/until.ts";
 
 /** Runs `body` beside a watcher. `polls` lets that many polls pass. */
 async function withWatcher(
