@@ -12,6 +12,7 @@ const LAYERS = [
     "board",
     "daemon",
     "hook",
+    "doctor",
     "setup",
     "archive",
     "ops",

@@ -9,7 +9,7 @@ e2e("on a new machine doctor passes, says the same as text, and makes no store a
   const findings = (await doctor(bus))
     .has("store", /^ok: none yet/).has("daemon", /^ok: not running/).has("tmux", /^ok: tmux .*no server/)
     .has("herdr", /^ok: no server/).has("path", /^ok/).has("claude", /^ok: not installed/).has("sandbox", /^ok/)
-    .has("identity", /^warn: .* => export MUXBUS_ID/);
+    .has("identity", /^warn: .* => pass --as NAME; agents get theirs from their hooks$/);
   const lines = findings.all.flatMap(({ status, check, detail, remedy }) => [
     `${status} ${check} ${detail}`,
     ...remedy ? [` fix: ${remedy}`] : [],
@@ -62,6 +62,21 @@ e2e("tmux passes when it answers, and is flagged when suspended, old or missing"
   (await doctor(bus, { env: { PATH: bare } }))
     .has("tmux", /^warn: it is not on PATH => install tmux/).has("path", /^fail: .* => add its directory to PATH/);
   (await doctor(bus, { env: { ...env, PATH: bare } })).has("tmux", /^fail: it is not on PATH/);
+});
+
+e2e("each bad setting is named, and the other checks still run", async (bus) => {
+  const env = { MUXBUS_MAX_AGE: "3 days", HERDLET_BLOCKED_REEMIT: "x", MUXBUS_NOTIFY_AFTER: "soon", MUXBUS_ID: "ada" };
+  const findings = (await doctor(bus, { env })).has("identity", /^ok: ada/);
+  for (const name of ["MUXBUS_MAX_AGE", "HERDLET_BLOCKED_REEMIT", "MUXBUS_NOTIFY_AFTER"]) {
+    findings.has("settings", new RegExp(`^fail: ${name} is ".*" => set it to a number of seconds`, "m"));
+  }
+});
+
+e2e("tmux is not missed in a herdr pane", async (bus) => {
+  const bare = `${bus.root}/bare`;
+  await bus.sh(`mkdir ${bare} && ln -s "$(command -v bash)" ${bare}/`);
+  const env = { PATH: bare, HERDR_PANE_ID: "w1:p1", HERDR_SOCKET_PATH: `${bus.root}/herdr.sock` };
+  (await doctor(bus, { env })).has("tmux", /^ok: not installed, and not needed in herdr/);
 });
 
 e2e("inside a herdr that cannot be reached, its check fails", async (bus) => {

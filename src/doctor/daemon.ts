@@ -1,11 +1,11 @@
-import type { Results } from "../../agents/api/methods.ts";
-import type { Address } from "../../client/address.ts";
-import { untilStarted } from "../../client/autostart.ts";
-import { Client } from "../../client/client.ts";
-import { isOutdated, liveDaemon } from "../../client/daemon_info.ts";
-import type { Env } from "../../platform/env.ts";
-import { VERSION } from "../../platform/version.ts";
-import { busDir } from "../../store/state_dir.ts";
+import type { Results } from "../agents/api/methods.ts";
+import type { Address } from "../client/address.ts";
+import { untilStarted } from "../client/autostart.ts";
+import { Client } from "../client/client.ts";
+import { isOutdated, liveDaemon } from "../client/daemon_info.ts";
+import type { Env } from "../platform/env.ts";
+import { VERSION } from "../platform/version.ts";
+import { busDir } from "../store/state_dir.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
 
 const ANSWER_MS = 3000;

@@ -1,6 +1,6 @@
-import { BusError, causeOf } from "../../platform/errors.ts";
+import { BusError, causeOf } from "../platform/errors.ts";
 
-/** One thing that `doctor` looked at. */
+/** The result of one check. */
 export type Finding =
   & { check: string; detail: string }
   & ({ status: "ok" } | { status: "warn" | "fail"; remedy: string });
@@ -20,7 +20,7 @@ export function fail(check: string, detail: string, remedy: string): Finding {
   return { check, status: "fail", detail, remedy };
 }
 
-/** Something threw. The remedy is the next step that the error names, if it names one. */
+/** A check threw. The remedy is the next step that the error names, if it names one. */
 export function failedWith(check: string, error: unknown): Finding {
   const remedy = (error instanceof BusError && error.hint) || "mend that, and run `muxbus doctor` again";
   return fail(check, causeOf(error), remedy);
