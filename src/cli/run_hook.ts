@@ -7,7 +7,7 @@ import { type Env, isOn, setting } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
 import { thisProcess } from "../platform/process/caller.ts";
 import { isTerminal, readStdin, write } from "../platform/stdio.ts";
-import { withDeadline } from "../platform/timers.ts";
+import { ifInTime, withDeadline } from "../platform/timers.ts";
 import { openStore } from "../store/store.ts";
 import type { HookFlags } from "./hook_flags.ts";
 
@@ -15,32 +15,45 @@ import type { HookFlags } from "./hook_flags.ts";
 export const MAX_PAYLOAD: number = 64 * 1024 * 1024;
 
 const INPUT_MS = 4000;
-// Less than the 10 seconds that setup asks the coding agents to allow.
+// Together less than the 10 seconds that setup asks the coding agents to allow.
 const WHOLE_CALL_MS = 8000;
+const AFTER_ABORT_MS = 500;
 
 /** Runs `muxbus hook` on standard input. It prints one JSON object or nothing, and never fails or takes long. */
 export async function runHook(flags: HookFlags, env: Env): Promise<void> {
   if (isOn(setting(env, "SKIP", "HERDLET"))) return;
   // Some agents take anything on stderr for a verdict.
   const warn = (text: string): void => void (isOn(env.MUXBUS_DEBUG) && write("stderr", `muxbus hook: ${text}\n`));
-  const run = async (): Promise<void> => {
-    const payload = await readPayload(flags.event);
-    const { cwd, pid, processes } = thisProcess(env);
-    const context: Context = {
-      ...openRegistry(openStore(env, { deadlineMs: WHOLE_CALL_MS }), env),
-      caller: { env, cwd, pid, processes, signal: new AbortController().signal },
-      socket: socketAddress(env, flags.socket),
-      warn,
-    };
-    const { reply, recorded } = await handleHook(context, { payload, kind: flags.agent, id: flags.id });
-    if (reply) write("stdout", `${JSON.stringify(reply)}\n`);
-    if (recorded) await startDaemon(context);
-  };
+  let answered = Promise.resolve();
   try {
-    await withDeadline(run(), WHOLE_CALL_MS, () => new Error("it took too long"));
-  } catch (error) {
-    warn(describeError(error));
+    await withDeadline(
+      (signal) => answered = answer(flags, env, signal, warn).catch((error: unknown) => warn(describeError(error))),
+      WHOLE_CALL_MS,
+      () => new Error("it took too long"),
+    );
+  } catch {
+    // The abort ends the call, which may still have a denial to print, or news whose commit was under way.
+    await ifInTime(answered, AFTER_ABORT_MS);
   }
+}
+
+async function answer(flags: HookFlags, env: Env, signal: AbortSignal, warn: Context["warn"]): Promise<void> {
+  const payload = await readPayload(flags.event);
+  const { cwd, pid, processes } = thisProcess(env);
+  const context: Context = {
+    ...openRegistry(openStore(env), env),
+    caller: { env, cwd, pid, processes, signal },
+    socket: socketAddress(env, flags.socket),
+    warn,
+  };
+  const { reply, recorded } = await handleHook(context, { payload, kind: flags.agent, id: flags.id });
+  if (reply) {
+    write(
+      "stdout",
+      `${JSON.stringify(reply)}\n`,
+    );
+  }
+  if (recorded) await startDaemon(context);
 }
 
 /** Input that is not a JSON object counts as an empty one, since `--event` may be all that is needed. */

@@ -88,7 +88,7 @@ export interface HookEvent {
   agentEvent: AgentEvent;
   session?: string;
   cwd?: string;
-  /** The id of the turn that runs, from a program that announces a prompt as it is queued and not as it is read. */
+  /** The id of the turn that runs, from a harness that `announcesQueuedPrompts`. */
   turn?: string;
   /** The subagent that it comes from, and the file where that logs its work. */
   subagent?: { id: string; log?: string };
@@ -163,6 +163,8 @@ export interface Harness {
   editedFile?(path: string, site: EditSite): Promise<string>;
   /** The output that gives a reply to that input. */
   format(reply: Reply, payload: Payload): unknown;
+  /** It announces a prompt as that is queued, under the running `turn`'s id, and not as it is read. */
+  announcesQueuedPrompts?: boolean;
   /** It reports a turn's end though a queued prompt is about to start the next, which only its screen shows. */
   stopsBeforeQueue?: boolean;
   /** Its state when a turn has stopped with no event, if that can happen. */

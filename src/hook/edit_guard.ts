@@ -6,7 +6,7 @@ import { withoutEndTags } from "../platform/quoting.ts";
 import type { Store } from "../store/store.ts";
 import type { HookCall } from "./call.ts";
 
-/** The denial of an edit to files that somebody else has claimed. It takes no lock, so a stalled writer cannot skip it. */
+/** The denial of an edit to files that somebody else has claimed. It takes no lock, so a stalled writer cannot stop it. */
 export async function guardEdit(
   store: Store,
   call: HookCall,

@@ -5,6 +5,7 @@ import type { Report } from "../agents/registry/agent.ts";
 import { Client } from "../client/client.ts";
 import { liveDaemon } from "../client/daemon_info.ts";
 import type { Context } from "../ops/context.ts";
+import { unlessAborted } from "../platform/timers.ts";
 import { busDir } from "../store/state_dir.ts";
 import type { HookCall } from "./call.ts";
 import { withSubagents } from "./state/subagents.ts";
@@ -20,7 +21,8 @@ export async function forwardEvent({ socket, env }: Context, call: HookCall): Pr
   if (!client) return false;
   try {
     const report = reportFor(call);
-    if (report) await client.request("agent.report", report);
+    call.caller.signal.throwIfAborted();
+    if (report) await unlessAborted(client.request("agent.report", report), call.caller.signal);
     return true;
   } finally {
     client.close();

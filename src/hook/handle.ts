@@ -1,16 +1,14 @@
-import { CLAUDE } from "../harnesses/claude/claude.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
-import { findHarness } from "../harnesses/harnesses.ts";
+import { DEFAULT_HARNESS, findHarness } from "../harnesses/harnesses.ts";
 import type { Context } from "../ops/context.ts";
 import { describeError } from "../platform/errors.ts";
+import { unlessAborted } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
-import { findHookAgent, NEEDS_LOCATION } from "./attribution/hook_agent.ts";
 import { adoptHosted } from "./attribution/hosted.ts";
-import { findLocation, type HookLocation } from "./attribution/location.ts";
 import type { HookCall } from "./call.ts";
 import { guardEdit } from "./edit_guard.ts";
 import { forwardEvent } from "./forward.ts";
-import { recordEvent } from "./record_event.ts";
+import { reportEvent } from "./report.ts";
 import { withoutBadSettings } from "./settings.ts";
 import { unlessStalled } from "./stall.ts";
 import { checkStop } from "./state/queued_prompt.ts";
@@ -34,48 +32,44 @@ export interface HookOutput {
   recorded: boolean;
 }
 
-/** Handles one hook call. It never rejects: a failure goes to `context.warn`, and a denial stands in spite of it. */
+/**
+ * Handles one hook call. It never rejects: a failure goes to `context.warn`, and a denial comes back in spite of it.
+ * Once the caller's signal aborts no commit starts, so the news that an agent did not get is still due.
+ */
 export async function handleHook(context: Context, input: HookInput): Promise<HookOutput> {
-  const { store, policy } = context;
-  const caller = { ...context.caller, env: withoutBadSettings(context.caller.env) };
   const { payload } = input;
-  const kind = input.kind || CLAUDE.kind;
-  const harness = findHarness(kind) ?? CLAUDE;
-  let reply: Reply | undefined;
-  let recorded = false;
+  const kind = input.kind || DEFAULT_HARNESS.kind;
+  const harness = findHarness(kind) ?? DEFAULT_HARNESS;
+  const formatted = (reply: Reply | undefined): unknown => reply && harness.format(reply, payload);
+  let denial: Reply | undefined;
   try {
     const parsed = harness.parse(payload);
-    if (!parsed) return { recorded };
-    const event = await checkStop({ ...parsed, session: parsed.session?.slice(0, MAX_SESSION) }, harness, caller.env);
-    const given: HookCall = { caller, policy, harness, kind, event, id: input.id || undefined };
-    if (await forwardEvent(context, given)) return { recorded };
-    const call = await restated(store, given);
-    if (!call) return { recorded };
-    reply = await guardEdit(store, call, payload);
-    const news = await unlessStalled(store, report(store, call));
-    // No event has both a denial and news.
-    reply ??= news;
-    recorded = true;
+    if (!parsed) return { recorded: false };
+    const caller = { ...context.caller, env: withoutBadSettings(context.caller.env) };
+    const event = { ...parsed, session: parsed.session?.slice(0, MAX_SESSION) };
+    const given: HookCall = { caller, policy: context.policy, harness, kind, event, id: input.id || undefined };
+    given.event = await checkStop(given);
+    if (await forwardEvent(context, given)) return { recorded: false };
+
+    const store = context.store.withSignal(caller.signal);
+    const call = await asHosted(store, given);
+    if (!call) return { recorded: false };
+    denial = await guardEdit(store, call, payload);
+    const news = await unlessStalled(store, (stalled) => {
+      const signal = AbortSignal.any([caller.signal, stalled]);
+      const reporting = reportEvent(store.withSignal(stalled), { ...call, caller: { ...call.caller, signal } });
+      // A commit that is under way is waited for, since it may have taken news. No event has both news and a denial.
+      return denial ? unlessAborted(reporting, signal) : reporting;
+    });
+    return { reply: formatted(denial ?? news), recorded: true };
   } catch (error) {
     context.warn(describeError(error));
+    return { reply: formatted(denial), recorded: false };
   }
-  return { reply: reply && harness.format(reply, payload), recorded };
 }
 
-async function restated(store: Store, call: HookCall): Promise<HookCall | undefined> {
+/** The call as that of the agent whose session a background host runs, if it comes from one. Undefined for a spare. */
+async function asHosted(store: Store, call: HookCall): Promise<HookCall | undefined> {
   const hosted = call.harness.backgroundHost?.sessionOf(call.caller.env, call.event.session);
   return hosted ? await store.read((reader) => adoptHosted(reader, call, hosted)) : call;
-}
-
-/** Finds whom a call speaks for and records its event. Returns what that agent should hear. */
-export async function report(store: Store, call: HookCall): Promise<Reply | undefined> {
-  const attempt = (location?: HookLocation): Promise<Reply | typeof NEEDS_LOCATION | undefined> =>
-    store.transact(async (tx) => {
-      const hookAgent = await findHookAgent(tx, call, location);
-      return typeof hookAgent === "object" ? await recordEvent(tx, call, hookAgent) : hookAgent;
-    });
-  const quick = call.event.agentEvent.type === "start" && !call.hosting ? NEEDS_LOCATION : await attempt();
-  if (quick !== NEEDS_LOCATION) return quick;
-  const reply = await attempt(await findLocation(call.caller));
-  return reply === NEEDS_LOCATION ? undefined : reply;
 }

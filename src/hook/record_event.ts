@@ -2,52 +2,85 @@ import type { Report } from "../agents/registry/agent.ts";
 import { hasExited } from "../agents/status/liveness.ts";
 import { applyReport, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
-import type { AgentEvent, Harness, HookEvent, Reply } from "../harnesses/harness.ts";
+import type { HookEvent, Reply } from "../harnesses/harness.ts";
+import type { WorkspaceRef } from "../panes/workspace.ts";
 import type { Transaction } from "../store/table.ts";
-import { dueMentions, type Hearer, takeNews, type Told } from "./briefing/news.ts";
+import { tell } from "./briefing/tell.ts";
+import { seenInWorkspace } from "./briefing/threads.ts";
 import type { HookCall } from "./call.ts";
-import { writePrimer } from "./briefing/primer.ts";
 import { followQueue } from "./state/queued_prompt.ts";
 import type { HookAgent } from "./attribution/hook_agent.ts";
 import { afterSubagentEvent, withSubagents } from "./state/subagents.ts";
 import { changeFor, memoryAfter } from "./state/transition.ts";
 
-/** Records an event, and takes whatever the agent should hear with it. Both commit together. */
+/**
+ * Records an event, and takes whatever the agent should hear with it. Both commit together. `workspace` is where the
+ * agent's pane is now, if that has just been looked up.
+ */
 export async function recordEvent(
   tx: Transaction,
   call: HookCall,
   hookAgent: HookAgent,
+  workspace: WorkspaceRef | undefined,
 ): Promise<Reply | undefined> {
-  const { event: { session, cwd }, caller: { env }, policy } = call;
-  const { id, agent, role, hookLocation, mistakenFor } = hookAgent;
-  const before = agent?.memory ?? blankMemory();
+  const { role, mistakenFor } = hookAgent;
   if (mistakenFor) {
     const memory = mistakenFor.memory ?? blankMemory();
-    saveMemory(tx, mistakenFor, { ...memory, strangers: remember(memory.strangers, session) });
+    saveMemory(tx, mistakenFor, { ...memory, strangers: remember(memory.strangers, call.event.session) });
   }
   const subagent = subagentOf(call.event, hookAgent);
-  if (subagent) {
-    const event = { agentEvent: call.event.agentEvent, subagent };
-    const outcome = afterSubagentEvent(event, call.harness.subagents, { agent, now: tx.now });
-    if (!outcome) return undefined;
-    // Its session must not pass for the agent's own after a new conversation has begun.
-    const memory = { ...outcome.memory, guests: role === "own" ? before.guests : remember(before.guests, session) };
-    if (outcome.change) await applyReport(tx, { id, ...outcome.change, memory }, policy);
-    else saveMemory(tx, agent!, memory);
-    return undefined;
-  }
-  if (role === "guest" && agent && session && session !== agent.session && !before.guests.includes(session)) {
-    saveMemory(tx, agent, { ...before, guests: remember(before.guests, session) });
-  }
-  if (role === "late" && call.event.agentEvent.type === "end" && agent?.place && session === before.hosting?.from) {
-    // The program in the pane has exited, and the session runs on in its host.
-    if (session) await applyReport(tx, { id, pane: "", process: before.hosting?.process }, policy);
-  }
-  if (role !== "own") return undefined;
+  if (subagent) await recordSubagentEvent(tx, call, hookAgent, subagent);
+  else if (role === "own") return await recordOwnEvent(tx, call, hookAgent, workspace);
+  else await recordOtherSession(tx, call, hookAgent);
+  return undefined;
+}
 
-  const { agentEvent, running } = followQueue(call.event, before.running);
+async function recordSubagentEvent(
+  tx: Transaction,
+  { event: { agentEvent, session }, harness, policy }: HookCall,
+  { id, agent, role }: HookAgent,
+  subagent: NonNullable<HookEvent["subagent"]>,
+): Promise<void> {
+  const outcome = afterSubagentEvent({ agentEvent, subagent }, harness.subagents, { agent, now: tx.now });
+  if (!outcome) return;
+  // The subagent's session must not pass for the agent's own after a new conversation has begun.
+  const { guests } = outcome.memory;
+  const memory = { ...outcome.memory, guests: role === "own" ? guests : remember(guests, session) };
+  if (outcome.change) await applyReport(tx, { id, ...outcome.change, memory }, policy);
+  else saveMemory(tx, agent!, memory);
+}
+
+/** An event of a session that runs inside the agent, or that the agent has replaced, leaves its state as it is. */
+async function recordOtherSession(
+  tx: Transaction,
+  { event: { agentEvent, session }, policy }: HookCall,
+  { id, agent, role }: HookAgent,
+): Promise<void> {
+  if (!agent || !session) return;
+  const memory = agent.memory ?? blankMemory();
+  if (role === "guest" && session !== agent.session && !memory.guests.includes(session)) {
+    saveMemory(tx, agent, { ...memory, guests: remember(memory.guests, session) });
+  }
+  if (role === "late" && agentEvent.type === "end" && agent.place && session === memory.hosting?.from) {
+    // The program in the pane has exited, and the session runs on in its background host.
+    await applyReport(tx, { id, pane: "", process: memory.hosting.process }, policy);
+  }
+}
+
+async function recordOwnEvent(
+  tx: Transaction,
+  call: HookCall,
+  hookAgent: HookAgent,
+  checkedWorkspace: WorkspaceRef | undefined,
+): Promise<Reply | undefined> {
+  const { event: { session, cwd }, caller: { env }, harness, policy } = call;
+  const { id, agent, hookLocation } = hookAgent;
+  const before = agent?.memory ?? blankMemory();
+  const workspace = hookLocation?.workspace ?? checkedWorkspace;
+  const located = workspace ? await seenInWorkspace(tx, before, workspace) : before;
+  const { agentEvent, running } = followQueue(call.event, harness, before.running);
   const memory = memoryAfter(agentEvent, {
-    ...inSession(before, agent?.session, session),
+    ...inSession(located, agent?.session, session),
     running,
     ...(hookLocation && { workspace: hookLocation.workspace, host: hookLocation.host }),
     ...((hookLocation || call.hosting) && { hosting: call.hosting }),
@@ -57,7 +90,7 @@ export async function recordEvent(
     saveMemory(tx, { ...agent, session: session ?? agent.session }, { ...memory, primed: before.primed });
     return undefined;
   }
-  const told = await tell(tx, agentEvent, call.harness, {
+  const told = await tell(tx, agentEvent, harness, {
     id,
     place: hookLocation ? hookLocation.place : agent?.place,
     memory,
@@ -70,7 +103,7 @@ export async function recordEvent(
   };
   const outcome = withSubagents({ agentEvent, subagents: call.event.subagents }, own, { agent, now: tx.now });
   if (outcome.change) {
-    const where = agentEvent.type === "end" ? {} : { cwd: cwd ?? call.caller.cwd, ...placed(call, hookAgent) };
+    const where = agentEvent.type === "end" ? {} : { cwd: cwd ?? call.caller.cwd, ...placeFields(call, hookAgent) };
     await applyReport(
       tx,
       { id, agent: call.kind, session, ...where, ...outcome.change, memory: outcome.memory },
@@ -89,7 +122,8 @@ function subagentOf({ subagent, agentEvent, session }: HookEvent, { agent, role 
   return session && !subagent && agent?.memory && (isChild || isKnown(session)) ? { id: session } : undefined;
 }
 
-function placed({ hosting, caller: { env } }: HookCall, { agent, hookLocation }: HookAgent): Partial<Report> {
+/** What a report says of the agent's pane and process. */
+function placeFields({ hosting, caller: { env } }: HookCall, { agent, hookLocation }: HookAgent): Partial<Report> {
   if (hosting) return agent?.place && !hasExited(agent, env) ? {} : { pane: "", process: hosting.process };
   return hookLocation ? { place: hookLocation.place, process: hookLocation.process } : {};
 }
@@ -101,22 +135,4 @@ function inSession(memory: SessionMemory, old: string | null | undefined, sessio
   const retired = remember(memory.retired, old).filter(other);
   const [guests, strangers] = [memory.guests.filter(other), memory.strangers.filter(other)];
   return { ...memory, retired, guests, strangers, primed: old ? false : memory.primed };
-}
-
-async function tell(tx: Transaction, agentEvent: AgentEvent, harness: Harness, hearer: Hearer): Promise<Told> {
-  const { memory } = hearer;
-  if (wantsPrimer(agentEvent, harness, memory)) return await writePrimer(tx, hearer);
-  // What a subagent is told, the agent itself may never see.
-  const listens = agentEvent.type === "prompt" || (agentEvent.type === "toolDone" && !memory.delegations);
-  const goesOn = agentEvent.type === "stop" && agentEvent.canContinue;
-  const mentions = listens || goesOn ? await dueMentions(tx, hearer) : [];
-  if (listens || mentions.length > 0) return await takeNews(tx, hearer, mentions);
-  // An agent that was running before its hooks were set up hears what comes from now on.
-  return memory.heard ? { memory } : { memory: (await takeNews(tx, hearer, [])).memory };
-}
-
-function wantsPrimer({ type }: AgentEvent, harness: Harness, memory: SessionMemory): boolean {
-  // A hosted session may have been a spare at its start.
-  if (type === "prompt") return !memory.primed && Boolean(harness.noContextAtStart || memory.hosting);
-  return !harness.noContextAtStart && (type === "start" || type === "compacted");
 }

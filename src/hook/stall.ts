@@ -3,30 +3,34 @@ import { after } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
 
 const STALLED_MS = 3000;
-const LOOK_EVERY_MS = 500;
+const CHECK_EVERY_MS = 500;
 
 /**
- * Waits for `work` while others commit, their turns go round, or the one whose turn it is runs. A long queue on a busy
- * machine is worth the wait, and a stopped writer is not.
+ * Runs `work`, and aborts its signal when the store stalls: nobody commits, the writers' lock stays where it is, and its
+ * holder does not run. A long queue on a busy machine is worth the wait, and a stopped writer is not.
  */
-export function unlessStalled<T>(store: Store, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    let stillMs = 0;
-    const writersMove = watchWriters(store);
-    const countCommits = watchCommits(store, () => stillMs = 0);
-    const look = (): void => {
-      stillMs = writersMove() ? 0 : stillMs + LOOK_EVERY_MS;
-      if (stillMs >= STALLED_MS) return reject(new Error("the store is locked, and nobody gets through"));
-      cancel = after(LOOK_EVERY_MS, look);
-      // A read would add to the load of a queue that is known to move.
-      if (stillMs > 0) countCommits();
-    };
-    let cancel = after(LOOK_EVERY_MS, look);
-    work.then(resolve, reject).finally(() => cancel());
-  });
+export async function unlessStalled<T>(store: Store, work: (stalled: AbortSignal) => Promise<T>): Promise<T> {
+  const over = new AbortController();
+  let stillMs = 0;
+  const writersMove = watchWriters(store);
+  const countCommits = watchCommits(store.withSignal(over.signal), () => stillMs = 0);
+  const check = (): void => {
+    stillMs = writersMove() ? 0 : stillMs + CHECK_EVERY_MS;
+    if (stillMs >= STALLED_MS) return over.abort(new Error("the store is locked, and nobody gets through"));
+    cancel = after(CHECK_EVERY_MS, check);
+    // A read would add to the load of a queue that is known to move.
+    if (stillMs > 0) countCommits();
+  };
+  let cancel = after(CHECK_EVERY_MS, check);
+  try {
+    return await work(over.signal);
+  } finally {
+    cancel();
+    over.abort();
+  }
 }
 
-/** Each call tells whether the turn has passed on since the one before, or is with a process that is not stopped. */
+/** Each call tells whether the lock has passed on since the last call, or is with a process that is not stopped. */
 function watchWriters(store: Store): () => boolean {
   let last: number | undefined;
   return () => {

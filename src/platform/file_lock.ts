@@ -1,9 +1,10 @@
-import { withDeadline } from "./timers.ts";
+import { unlessAborted, withDeadline } from "./timers.ts";
 import { ownPid } from "./process/own.ts";
 
 /**
  * An exclusive lock on a file, which the system releases when its process dies. One holder at a time also within a
- * process. A lock request cannot be withdrawn, so a process that gave up on one must end with `Deno.exit`.
+ * process. A request that has reached the system cannot be withdrawn, so a process that gave up on one must end with
+ * `Deno.exit`. Only one at a time gets that far.
  */
 export class FileLock {
   readonly #file: Deno.FsFile;
@@ -13,10 +14,10 @@ export class FileLock {
     this.#file = Deno.openSync(path, { create: true, write: true, mode: 0o600 });
   }
 
-  /** Waits up to `ms` for the lock. Returns the function that releases it, or undefined when time ran out. */
-  async acquire(ms: number): Promise<(() => void) | undefined> {
+  /** Waits up to `ms` for the lock. Returns the function that releases it, or undefined at that time or an abort. */
+  async acquire(ms: number, signal?: AbortSignal): Promise<(() => void) | undefined> {
     const released = Promise.withResolvers<void>();
-    const locked = this.#turn.then(() => this.#tryAtOnce() ? undefined : this.#file.lock(true));
+    const locked = this.#turn.then(() => signal?.aborted || this.#tryAtOnce() ? undefined : this.#file.lock(true));
     this.#turn = locked.then(() => released.promise, () => {});
     const release = (): void => {
       this.#file.unlockSync();
@@ -24,10 +25,10 @@ export class FileLock {
     };
     let late: Error | undefined;
     try {
-      await withDeadline(locked, ms, () => late = new Deno.errors.TimedOut());
+      await withDeadline(unlessAborted(locked, signal), ms, () => late = new Deno.errors.TimedOut());
       return release;
     } catch (error) {
-      if (error !== late) throw error;
+      if (error !== late && error !== signal?.reason) throw error;
       locked.then(release).catch(() => {});
       return undefined;
     }

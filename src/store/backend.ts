@@ -13,7 +13,7 @@ export interface Backend {
   /** The database, opened on first use. */
   open(): Promise<Database>;
   /** Waits for a writer's turn, or returns undefined after `ms`. `hasLost` says that its last attempt was overtaken. */
-  takeTurn(ms: number, hasLost: boolean): Promise<EndTurn | undefined>;
+  takeTurn(ms: number, hasLost: boolean, signal?: AbortSignal): Promise<EndTurn | undefined>;
   /** The process whose turn it is, or last was, where that is known. */
   lastWriter?(): number | undefined;
   /** Tells other processes of a commit. */

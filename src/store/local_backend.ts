@@ -60,12 +60,12 @@ export class LocalBackend implements Backend {
     }
   }
 
-  async takeTurn(ms: number): Promise<(() => void) | undefined> {
+  async takeTurn(ms: number, _hasLost?: boolean, signal?: AbortSignal): Promise<(() => void) | undefined> {
     if (!this.#lock) {
       this.#makeDirectory();
       this.#lock = new FileLock(this.#lockPath);
     }
-    const endTurn = await this.#lock.acquire(ms);
+    const endTurn = await this.#lock.acquire(ms, signal);
     if (endTurn) this.#lock?.sign();
     return endTurn;
   }

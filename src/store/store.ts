@@ -96,7 +96,9 @@ export class Store {
   transact<T>(work: (tx: Transaction) => T | Promise<T>): Promise<T> {
     return this.#persist(async (progress) => {
       await this.#explained(() => this.#backend.open());
-      const endTurn = await this.#explained(() => this.#backend.takeTurn(this.#deadlineMs, progress.hasLost));
+      const endTurn = await this.#explained(() =>
+        this.#backend.takeTurn(this.#deadlineMs, progress.hasLost, this.#signal)
+      );
       if (!endTurn) return RETRY;
       let access: Access;
       let result: T | typeof RETRY;
@@ -185,9 +187,9 @@ export class Store {
           if (result !== RETRY) return result;
         } catch (error) {
           if (!isContention(error)) throw error;
-          if (error instanceof Outage) await sleep(OUTAGE_PAUSE_MS);
+          if (error instanceof Outage) await sleep(OUTAGE_PAUSE_MS, signal);
         }
-        await sleep(Math.random() * Math.min(2 ** count, 50));
+        await sleep(Math.random() * Math.min(2 ** count, 50), signal);
       }
       throw signal?.aborted ? signal.reason : this.#busy(progress);
     };

@@ -1,7 +1,7 @@
 import { readPolicy } from "../../src/agents/registry/policy.ts";
 import { findAgent } from "../../src/agents/registry/records.ts";
 import { findHarness } from "../../src/harnesses/harnesses.ts";
-import { report } from "../../src/hook/handle.ts";
+import { reportEvent } from "../../src/hook/report.ts";
 import type { Store } from "../../src/store/store.ts";
 import type { World } from "../support/store.ts";
 
@@ -21,7 +21,7 @@ export function inProcess(store: Store, world: World, kind = "claude") {
   const feed = async (payload: Record<string, unknown>) => {
     const event = harness.parse(payload);
     if (!event) return undefined;
-    return await report(store, { caller, policy, event, id: undefined, harness, kind });
+    return await reportEvent(store, { caller, policy, event, id: undefined, harness, kind });
   };
   return {
     env,

@@ -14,9 +14,11 @@ function behindWriter(bus: Sandbox, then: string) {
         console.log("held"); ${then}; return new Promise(() => {});
       });`;
     await bus.start([Deno.execPath(), "eval", "--no-config", "--unstable-kv", script]).waitFor("held");
-    const over = new AbortController();
-    return await unlessStalled(store, sleep(then ? 60_000 : 5000, over.signal).then(() => "done"))
-      .finally(() => over.abort());
+    return await unlessStalled(store, async (stalled) => {
+      await sleep(then ? 60_000 : 5000, stalled);
+      stalled.throwIfAborted();
+      return "done";
+    });
   });
 }
 

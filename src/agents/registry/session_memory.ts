@@ -47,6 +47,8 @@ export interface SessionMemory {
   primed?: boolean;
   /** The workspace whose thread it listens to. */
   workspace?: WorkspaceRef;
+  /** When its pane was last seen to be in that workspace. */
+  workspaceSeenAt?: number;
   /** How many events the bus had when it last listened. While that stands, nothing needs to be read. */
   eventCount?: number;
   /** The ordinal of the last event that it was told of, by thread generation. */

@@ -15,7 +15,7 @@ import { threadsOf } from "./threads.ts";
 const MAX_EVENT = 600;
 
 /** An agent that can be told something now. */
-export interface Hearer {
+export interface BriefedAgent {
   id: string;
   place: PaneRef | undefined;
   memory: SessionMemory;
@@ -23,7 +23,7 @@ export interface Hearer {
 }
 
 /** What an agent was told, if anything, and its memory afterwards. */
-export interface Told {
+export interface BriefingResult {
   text?: string;
   memory: SessionMemory;
 }
@@ -37,24 +37,24 @@ interface FreshEvents {
 }
 
 /** The mentions that are due for an agent, oldest first. */
-export async function dueMentions(reader: Reader, hearer: Hearer): Promise<Mention[]> {
-  const filed = await Promise.all(addressesOf(hearer).map((address) => listMentions(reader, address)));
+export async function dueMentions(reader: Reader, briefed: BriefedAgent): Promise<Mention[]> {
+  const filed = await Promise.all(addressesOf(briefed).map((address) => listMentions(reader, address)));
   return filed.flat().filter((mention) => isDue(mention, reader.now)).sort((a, b) => a.seq - b.seq);
 }
 
 /** Hands over `mentions` and the events that are new to the agent, as far as they fit. Each is handed over once. */
-export async function takeNews(tx: Transaction, hearer: Hearer, mentions: Mention[]): Promise<Told> {
-  const events = await freshEvents(tx, hearer);
+export async function takeNews(tx: Transaction, briefed: BriefedAgent, mentions: Mention[]): Promise<BriefingResult> {
+  const events = await freshEvents(tx, briefed);
   if (mentions.length === 0 && events.messages.length === 0 && events.unseen === 0) return { memory: events.memory };
   const briefing = new Briefing();
   briefing.say(`muxbus has news. ${PROVENANCE}`);
   let [taken, cut] = [0, 0];
   for (const mention of mentions) {
-    const letter = await readMentionBody(tx, mention);
-    const quote = letter &&
-      briefing.quote([`[thread ${letter.thread}] `, { name: letter.author }, " to you"], letter.body);
+    const body = await readMentionBody(tx, mention);
+    const quote = body &&
+      briefing.quote([`[thread ${body.thread}] `, { name: body.author }, " to you"], body.body);
     // One that would be cut only for want of room can wait for the next call.
-    if (letter && (!quote || (quote.cut && taken > 0))) break;
+    if (body && (!quote || (quote.cut && taken > 0))) break;
     await dropMention(tx, mention);
     briefing.add(quote ? [quote.line] : []);
     [taken, cut] = [taken + 1, cut + Number(quote?.cut ?? false)];
@@ -73,7 +73,7 @@ export async function takeNews(tx: Transaction, hearer: Hearer, mentions: Mentio
     briefing.say(`Left out: ${missing.join("; ")}. \`muxbus thread log --all\` has the full text.`);
   }
   // Events wait their turn behind mentions, and stay new meanwhile.
-  return { text: briefing.toString(), memory: waiting > 0 ? hearer.memory : events.memory };
+  return { text: briefing.toString(), memory: waiting > 0 ? briefed.memory : events.memory };
 }
 
 /** Quotes events, given newest first, until one does not fit. */
@@ -97,12 +97,12 @@ export function upToDate(reader: Reader, memory: SessionMemory, threads: Thread[
   return { ...memory, heard, owed: undefined, eventCount: eventCount(reader) };
 }
 
-async function freshEvents(reader: Reader, hearer: Hearer): Promise<FreshEvents> {
-  const { id, memory } = hearer;
+async function freshEvents(reader: Reader, briefed: BriefedAgent): Promise<FreshEvents> {
+  const { id, memory } = briefed;
   const fresh: FreshEvents = { messages: [], unseen: 0, memory };
   if (memory.eventCount === eventCount(reader)) return fresh;
-  const threads = await threadsOf(reader, hearer);
-  const addresses = addressesOf(hearer);
+  const threads = await threadsOf(reader, briefed);
+  const addresses = addressesOf(briefed);
   for (const thread of memory.heard ? threads : []) {
     const read = (await readCursor(reader, id, thread)).event?.ordinal ?? 0;
     const count = (thread.ordinals.event ?? 0) - Math.max(memory.heard?.[thread.generation] ?? 0, read);
@@ -121,6 +121,6 @@ async function freshEvents(reader: Reader, hearer: Hearer): Promise<FreshEvents>
   return { ...fresh, memory: upToDate(reader, memory, threads) };
 }
 
-function addressesOf({ id, place }: Hearer): string[] {
+function addressesOf({ id, place }: BriefedAgent): string[] {
   return [agentAddress(id), ...(place ? [paneAddress(place)] : [])];
 }

@@ -2,14 +2,13 @@ import { formatIdentity } from "../../agents/identity/identity.ts";
 import { grants } from "../../leases/lease.ts";
 import { readHolds } from "../../leases/lease_store.ts";
 import { describeExpiry } from "../../leases/wording.ts";
-import { setting } from "../../platform/env.ts";
 import { counted } from "../../platform/text.ts";
 import type { Reader } from "../../store/table.ts";
 import { GLOBAL } from "../../threads/thread.ts";
 import { DEFAULT_BOUNDS, readWindow } from "../../threads/window.ts";
 import { Briefing, briefName, PROVENANCE } from "./briefing.ts";
-import { type Hearer, quoteEvents, type Told, upToDate } from "./news.ts";
-import { threadsOf } from "./threads.ts";
+import { type BriefedAgent, type BriefingResult, quoteEvents, upToDate } from "./news.ts";
+import { chosenThread, threadsOf } from "./threads.ts";
 
 const MAX_HOLDS = 5;
 const MAX_EVENTS = 5;
@@ -21,13 +20,13 @@ const USAGE =
   "`muxbus thread release RESOURCE`.";
 
 /** What an agent needs to know at the start of a session: its name, its thread, what is held and what changed lately. */
-export async function writePrimer(reader: Reader, hearer: Hearer): Promise<Told> {
-  const { id, env, memory } = hearer;
-  const threads = await threadsOf(reader, hearer);
+export async function writePrimer(reader: Reader, briefed: BriefedAgent): Promise<BriefingResult> {
+  const { id, env, memory } = briefed;
+  const threads = await threadsOf(reader, briefed);
   const holds = grants(await readHolds(reader, env)).reverse();
   const events = await readWindow(reader, threads, ["event"], { ...DEFAULT_BOUNDS, limit: MAX_EVENTS });
   const unmade = threads.length === 1 && memory.workspace ? "this workspace's, made at the first post" : undefined;
-  const chosen = setting(env, "THREAD", "BERMUDA");
+  const chosen = chosenThread(env);
   const thread = chosen === undefined ? unmade ?? threads[0]?.id ?? GLOBAL : briefName(chosen);
   const briefing = new Briefing();
   briefing.say(`This session is on muxbus, a bus shared with other agents. Name: ${briefName(id)}. Thread: ${thread}.`);

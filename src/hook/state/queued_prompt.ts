@@ -1,29 +1,30 @@
 import type { SessionMemory } from "../../agents/registry/session_memory.ts";
 import type { Harness, HookEvent } from "../../harnesses/harness.ts";
 import { currentPane } from "../../panes/pane.ts";
-import type { Env } from "../../platform/env.ts";
-import { ifInTime } from "../../platform/timers.ts";
+import { readPaneScreen } from "../../panes/typing/pane_view.ts";
+import { ifInTime, unlessAborted } from "../../platform/timers.ts";
+import type { HookCall } from "../call.ts";
 
-const LOOK_MS = 1000;
+const SCREEN_MS = 1000;
 
-/** `event`, or `busy` in place of a stop after which the screen shows that a queued prompt goes on. */
-export async function checkStop(event: HookEvent, harness: Harness, env: Env): Promise<HookEvent> {
+/** The call's event, or `busy` in place of a stop after which the screen shows that a queued prompt goes on. */
+export async function checkStop({ event, harness, caller: { env, signal } }: HookCall): Promise<HookEvent> {
   const pane = event.agentEvent.type === "stop" && harness.stopsBeforeQueue ? currentPane(env) : undefined;
   if (!pane) return event;
-  const { readPaneScreen } = await import("../../panes/typing/pane_view.ts");
-  const seen = await ifInTime(readPaneScreen(pane, env, harness.readScreen), LOOK_MS);
+  const seen = await ifInTime(unlessAborted(readPaneScreen(pane, env, harness.readScreen), signal), SCREEN_MS);
   return seen?.reading.queued ? { ...event, agentEvent: { type: "busy" } } : event;
 }
 
 /**
- * Follows a prompt that was typed in mid-turn. Claude Code announces it at once, under the running turn's id. It reads
- * it after the next tool, or else starts on it after the stop with no event, so that stop only means it is still busy.
+ * Follows a prompt that was typed in mid-turn, for a harness that `announcesQueuedPrompts`. The agent reads that prompt
+ * after its next tool, or else starts on it after the stop with no event, and then that stop only means it is still busy.
  */
 export function followQueue(
   { agentEvent, turn }: HookEvent,
+  harness: Harness,
   running: SessionMemory["running"],
 ): { agentEvent: HookEvent["agentEvent"]; running: SessionMemory["running"] } {
-  if (turn === undefined) return { agentEvent, running: undefined };
+  if (!harness.announcesQueuedPrompts || turn === undefined) return { agentEvent, running: undefined };
   const sameTurn = running !== undefined && (running.turn ?? turn) === turn;
   const queued = sameTurn && running.queued;
   switch (agentEvent.type) {

@@ -3,10 +3,10 @@ import type { SessionMemory } from "../../agents/registry/session_memory.ts";
 import type { AgentEvent } from "../../harnesses/harness.ts";
 import { PROVENANCE } from "../briefing/briefing.ts";
 
-/** The part of a report that follows from a moment. */
+/** The part of a report that follows from an event. */
 export type Transition = Pick<Report, "state" | "message" | "prompt">;
 
-/** What a moment does to the agent's state. Undefined if it leaves the record as it is. */
+/** What an event does to the agent's state. Undefined if it leaves the record as it is. */
 export function changeFor(
   agentEvent: AgentEvent,
   agent: Agent | undefined,
@@ -44,7 +44,7 @@ export function changeFor(
   }
 }
 
-/** The memory after a moment of the agent's own session. */
+/** The memory after an event of the agent's own session. */
 export function memoryAfter(agentEvent: AgentEvent, memory: SessionMemory): SessionMemory {
   const delegations = memory.delegations ?? 0;
   switch (agentEvent.type) {
@@ -81,7 +81,7 @@ export function memoryAfter(agentEvent: AgentEvent, memory: SessionMemory): Sess
   }
 }
 
-/** Gemini CLI hands the news that continued a turn back as a prompt. Any other prompt is a new turn. */
+/** An agent may announce the news that continued its turn as a prompt. Any other prompt is a new turn. */
 function isContinuation(prompt: string, memory: SessionMemory): boolean {
   return memory.continued === true && prompt.includes(PROVENANCE);
 }

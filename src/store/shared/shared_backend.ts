@@ -35,10 +35,10 @@ export class SharedBackend implements Backend {
     return database;
   }
 
-  async takeTurn(ms: number, hasLost: boolean): Promise<EndTurn | undefined> {
+  async takeTurn(ms: number, hasLost: boolean, signal?: AbortSignal): Promise<EndTurn | undefined> {
     const database = await this.open();
     // The writers of one host take turns among themselves, so that only hosts race.
-    const unlock = this.#lock ? await this.#lock.acquire(ms) : (): void => {};
+    const unlock = this.#lock ? await this.#lock.acquire(ms, signal) : (): void => {};
     if (!unlock) return undefined;
     let leaveLine: (() => Promise<void>) | undefined;
     try {

@@ -10,7 +10,7 @@ function stops(events: string): string[] {
   let running: SessionMemory["running"];
   return events.split(" ").flatMap((word) => {
     const [name, turn] = word.split(":");
-    const next = followQueue(CLAUDE.parse({ hook_event_name: NAMES[name!], prompt_id: turn })!, running);
+    const next = followQueue(CLAUDE.parse({ hook_event_name: NAMES[name!], prompt_id: turn })!, CLAUDE, running);
     running = next.running;
     return name === "stop" ? [next.agentEvent.type] : [];
   });

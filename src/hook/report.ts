@@ -1,0 +1,35 @@
+import type { Reply } from "../harnesses/harness.ts";
+import { workspaceOf } from "../panes/workspace.ts";
+import { ifInTime, unlessAborted } from "../platform/timers.ts";
+import type { Store } from "../store/store.ts";
+import { findHookAgent, NEEDS_LOCATION } from "./attribution/hook_agent.ts";
+import { findLocation, type HookLocation } from "./attribution/location.ts";
+import { paneToCheck } from "./briefing/tell.ts";
+import type { HookCall } from "./call.ts";
+import { recordEvent } from "./record_event.ts";
+
+const WORKSPACE_MS = 1000;
+
+/**
+ * Finds the agent that a call is from, records its event and returns what it should hear. Most calls take one
+ * transaction. One that needs the multiplexer ends without a write, asks with the writers' lock free, and starts again.
+ */
+export async function reportEvent(store: Store, call: HookCall): Promise<Reply | undefined> {
+  const { caller, event, hosting } = call;
+  const locate = (): Promise<HookLocation> => unlessAborted(findLocation(caller), caller.signal);
+  let location = event.agentEvent.type === "start" && !hosting ? await locate() : undefined;
+  let checked: Pick<HookLocation, "workspace"> | undefined;
+  while (true) {
+    const step = await store.transact(async (tx) => {
+      const hookAgent = await findHookAgent(tx, call, location);
+      if (typeof hookAgent !== "object") return { needsLocation: hookAgent === NEEDS_LOCATION && !location };
+      const pane = checked ? undefined : paneToCheck(tx, call, hookAgent);
+      return pane ? { pane } : { reply: await recordEvent(tx, call, hookAgent, checked?.workspace) };
+    });
+    if (step.needsLocation) location = await locate();
+    else if (step.pane) {
+      const found = await ifInTime(unlessAborted(workspaceOf(step.pane, caller.env), caller.signal), WORKSPACE_MS);
+      checked = found && "ref" in found ? { workspace: found.ref } : {};
+    } else return step.reply;
+  }
+}
