@@ -8,10 +8,9 @@ import { agentInPane, applyReport, findAgent } from "../agents/registry/records.
 import { senderOptions } from "../agents/control/sender.ts";
 import { isStarting } from "../agents/control/starting.ts";
 import { onlyWaits } from "../agents/registry/subagents.ts";
-import type { PaneView } from "../panes/typing/guards.ts";
 import { takesCommands } from "../panes/typing/keyboard.ts";
 import type { PaneRef } from "../panes/pane.ts";
-import type { Addressee } from "../panes/typing/pane_view.ts";
+import type { PaneView, RecordedAgent } from "../panes/typing/pane_view.ts";
 import { typeText } from "../panes/typing/typing.ts";
 import type { Env } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
@@ -67,13 +66,13 @@ async function attempt(store: Store, env: Env, mention: Mention, onTaken: () => 
   // A pane that has only told its name is known by the program that told it.
   const alias = await store.read((reader) => findPaneName(reader, place));
   let before = agent;
-  const addressee = async (): Promise<Addressee> => {
+  const readAgent = async (): Promise<RecordedAgent> => {
     const now = await current() ?? agent;
     return { state: "unknown", ...now, process: now?.process ?? (now?.agent ? undefined : alias?.process) };
   };
   const text = mentionText(letter);
   const result = await typeText(place, text, {
-    ...senderOptions(env, addressee),
+    ...senderOptions(env, readAgent),
     lockWaitMs: LOCK_WAIT_MS,
     beforeTyping: async (paneView) => {
       // The pane may have changed hands during the wait for its lock.

@@ -72,7 +72,7 @@ function isGrey([mode, ...values]: number[]): boolean {
   return high - low <= 32 && low >= 80 && high <= 180;
 }
 
-// Under opencode's shade, white itself comes out at 105, or 108 with 256 colours.
+// Under the shade that a floating dialog casts, white itself comes out at 105, or 108 with 256 colours.
 function isDark([mode, ...values]: number[]): boolean {
   const [index = 0] = values;
   if (mode === 5 && index < 16) return index === 0;
@@ -82,5 +82,5 @@ function isDark([mode, ...values]: number[]): boolean {
 function paletteColour(index: number): number[] {
   if (index < 16) return [0];
   if (index >= 232) return [8 + (index - 232) * 10];
-  return [36, 6, 1].map((place) => Math.floor((index - 16) / place) % 6).map((step) => step && 55 + step * 40);
+  return [36, 6, 1].map((unit) => Math.floor((index - 16) / unit) % 6).map((step) => step && 55 + step * 40);
 }

@@ -10,7 +10,7 @@ export function isShell(command: string): boolean {
 
 /**
  * Whether a program other than a shell is proved to be in the foreground of the terminal of process `pid`. A pane whose
- * agent was started by a wrapper script shows the script's shell as its command; this tells it from a shell's prompt.
+ * agent was started by a script shows the script's shell as its command; this tells it from a shell's prompt.
  */
 export function runsWrappedProgram(pid: number): boolean {
   const processes = allProcesses();

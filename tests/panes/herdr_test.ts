@@ -115,7 +115,7 @@ onHerdr("nothing is typed into a herdr agent that is blocked, has a draft or is 
   assert.deepEqual(herdr.writes, []);
 });
 
-onHerdr("the guards read the live screen of a pane that a person has scrolled back", async (herdr, bus) => {
+onHerdr("the checks read the live screen of a pane that a person has scrolled back", async (herdr, bus) => {
   // An empty input box lies at the start of the history, as in a transcript of an earlier session.
   const rule = "─".repeat(40);
   const script = `printf '%s\\n' ${rule} '❯ ' ${rule} '  ? for shortcuts'; yes '' | head -n 150; exec "$@"`;

@@ -1,6 +1,6 @@
 import { answerMenu } from "../../panes/typing/answer_menu.ts";
 import type { Answer } from "../../panes/typing/approval.ts";
-import { refusalError } from "../../panes/typing/guards.ts";
+import { refusalError } from "../../panes/typing/refusal.ts";
 import { readPane } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { sleep } from "../../platform/timers.ts";

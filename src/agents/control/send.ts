@@ -1,6 +1,6 @@
 import { findHarness } from "../../harnesses/harnesses.ts";
 import { isCommand } from "../../harnesses/input_rules.ts";
-import { refusalError } from "../../panes/typing/guards.ts";
+import { refusalError } from "../../panes/typing/refusal.ts";
 import type { SenderOptions } from "../../panes/typing/only_sender.ts";
 import { typeable, type TypeResult, typeText } from "../../panes/typing/typing.ts";
 import { SECOND } from "../../platform/duration.ts";

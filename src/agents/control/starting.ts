@@ -1,6 +1,5 @@
 import { findHarness, showsAs } from "../../harnesses/harnesses.ts";
-import type { PaneView } from "../../panes/typing/guards.ts";
-import { type PaneViewOptions, readPane } from "../../panes/typing/pane_view.ts";
+import { type PaneView, type PaneViewOptions, readPane } from "../../panes/typing/pane_view.ts";
 import type { PaneRef } from "../../panes/pane.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { sleep } from "../../platform/timers.ts";

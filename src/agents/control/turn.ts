@@ -1,4 +1,4 @@
-import { refusalError, refuse } from "../../panes/typing/guards.ts";
+import { refusalError, refuse } from "../../panes/typing/refusal.ts";
 import type { PaneRef } from "../../panes/pane.ts";
 import { withPaneLock } from "../../panes/typing/pane_lock.ts";
 import { SECOND } from "../../platform/duration.ts";

@@ -36,7 +36,7 @@ export async function findMissedTurns(
   );
   const over = await Promise.all(suspects.map(async (agent) => {
     // herdr also says `idle` for a busy screen that it does not know.
-    const paneView = await readPane(agent.place!, { env, addressee: () => agent });
+    const paneView = await readPane(agent.place!, { env, readAgent: () => agent });
     const isOver = "reading" in paneView && !paneView.keyboard.obstacle && !paneView.reading.busy &&
       !paneView.reading.menu;
     return isOver ? [positionOf(agent)] : [];

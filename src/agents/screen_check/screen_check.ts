@@ -1,5 +1,5 @@
 import type { ScreenReading } from "../../harnesses/screen.ts";
-import { readPane } from "../../panes/typing/pane_view.ts";
+import { readAgentScreen } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { hostName } from "../../platform/host.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
@@ -84,9 +84,7 @@ export class ScreenCheck {
     const { env } = this.#registry;
     if (hasExited(agent, env)) return {};
     if (!agent.place) return { reading: {} };
-    const paneView = await readPane(agent.place, { env, addressee: () => agent });
-    return "reading" in paneView
-      ? { reading: paneView.reading, kind: agent.agent ?? paneView.keyboard.harness?.kind }
-      : {};
+    const seen = await readAgentScreen(agent.place, env, agent);
+    return seen ? { reading: seen.reading, kind: agent.agent ?? seen.harness?.kind } : {};
   }
 }

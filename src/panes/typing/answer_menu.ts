@@ -3,12 +3,13 @@ import { type Menu, type MenuOption, type ScreenReading, textOf } from "../../ha
 import { BusError, hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
 import { type Answer, choose } from "./approval.ts";
-import { guardKeys, type PaneView, type Refusal } from "./guards.ts";
+import { checkKeys } from "./checks.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import { asOnlySender, type SenderOptions } from "./only_sender.ts";
 import type { PaneRef } from "../pane.ts";
 import { parseScreen } from "../parse_screen.ts";
-import { readPane, watchPane } from "./pane_view.ts";
+import { type PaneView, readPane, watchPane } from "./pane_view.ts";
+import type { Refusal } from "./refusal.ts";
 
 // A program may drop a key that is pressed the moment its menu appears.
 const MENU_SETTLES_MS = 400;
@@ -39,7 +40,7 @@ export function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions
     if (first.reading.menu) await sleep(MENU_SETTLES_MS);
     const paneView = await readPane(pane, options);
     if ("outcome" in paneView) return paneView;
-    const refusal = guardKeys(paneView, options);
+    const refusal = checkKeys(paneView, options);
     if (refusal) return refusal;
     const { reading: { menu, draft, view }, keyboard: { harness } } = paneView;
     if (first.reading.menu && menu && !isSameDialog(first.reading.menu, menu)) throw notChosen("the dialog changed");
@@ -59,7 +60,7 @@ export function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions
   });
 }
 
-/** opencode asks for a reason before it turns some requests down, and stays blocked until it has one or none. */
+/** An agent may follow a denial with a dialog that asks for a reason, and stays blocked until that is answered too. */
 async function confirmDenial(pane: PaneRef, options: AnswerOptions): Promise<Answered | undefined> {
   const paneView = await readPane(pane, options);
   if ("outcome" in paneView || !paneView.reading.menu?.confirmsDenial) return undefined;
@@ -69,12 +70,12 @@ async function confirmDenial(pane: PaneRef, options: AnswerOptions): Promise<Ans
   return await awaitAnswer(paneView, denial, options);
 }
 
-/** Moves the pointer one row at a time. Returns the sight that shows it on the option, and the key that chooses it. */
+/** Moves the pointer one row at a time. Returns the view that shows it on the option, and the key that chooses it. */
 async function pointAt(start: PaneView, { label, key }: MenuOption, options: AnswerOptions): Promise<[PaneView, Key]> {
   const { question } = start.reading.menu!;
   for (let paneView: PaneView | Refusal = start, moves = 0; moves <= MAX_MOVES; moves++) {
     if ("outcome" in paneView) throw notChosen(paneView.reason);
-    const refusal = guardKeys(paneView, options);
+    const refusal = checkKeys(paneView, options);
     if (refusal) throw notChosen(refusal.reason);
     const { menu } = paneView.reading;
     const alike = menu && menu.question === question ? menu.options.filter((each) => each.label === label) : [];

@@ -1,7 +1,8 @@
 import type { Effect, MenuOption } from "../../harnesses/screen.ts";
 import { BusError } from "../../platform/errors.ts";
 import { oneLine } from "../../platform/text.ts";
-import { describeScreen, type PaneView } from "./guards.ts";
+import { describeScreen } from "./checks.ts";
+import type { PaneView } from "./pane_view.ts";
 
 const APPROVAL = /^(yes|allow|approve|accept|proceed|confirm|continue|trust|ok|run)\b/i;
 const STANDING = /\b(always|all|ask again|auto|session|trust)\b/i;
@@ -13,10 +14,10 @@ export type Answer = { option: string } | "allow" | "deny";
 /** An option of the menu, or where none can be read, the digit to press. */
 export type Choice = MenuOption | string;
 
-/** What gives `answer` on the screen of `sight`. Throws if nothing does, or if that cannot be told. */
-export function choose(sight: PaneView, answer: Answer, { blind }: { blind: boolean }): Choice {
-  const { reading: { menu }, keyboard: { harness } } = sight;
-  if (!menu?.options.length) return blindDigit(sight, answer, blind);
+/** What gives `answer` on the screen of `paneView`. Throws if nothing does, or if that cannot be told. */
+export function choose(paneView: PaneView, answer: Answer, { blind }: { blind: boolean }): Choice {
+  const { reading: { menu }, keyboard: { harness } } = paneView;
+  if (!menu?.options.length) return blindDigit(paneView, answer, blind);
   const offer = oneLine(menu.options.map(({ key, label }) => `${key}. ${label}`).join(", "));
   if (typeof answer === "object") {
     const named = menu.options.find(({ key }) => key === answer.option);
@@ -39,9 +40,9 @@ export function choose(sight: PaneView, answer: Answer, { blind }: { blind: bool
   throw new BusError("not_approval", `pressed nothing: ${cause}; the menu offers ${offer}`, { hint });
 }
 
-function blindDigit(sight: PaneView, answer: Answer, blind: boolean): string {
+function blindDigit(paneView: PaneView, answer: Answer, blind: boolean): string {
   if (blind && answer !== "deny") return answer === "allow" ? "1" : answer.option;
-  const seen = sight.reading.draft === undefined ? describeScreen(sight) : "an input box and no menu";
+  const seen = paneView.reading.draft === undefined ? describeScreen(paneView) : "an input box and no menu";
   throw new BusError("no_menu", `pressed nothing: the pane shows ${seen}`, {
     hint: `look with \`muxbus peek\`, ${answer === "deny" ? "and name a digit with --option" : "or use --force"}`,
   });

@@ -1,12 +1,17 @@
-// Proof, from the process table, that what is typed into a pane reaches the program that is meant.
+// Proof, from the process table, that what is typed into a pane reaches the target program.
 //
-// | On record                          | The program is                                  | Without one            |
-// | ---------------------------------- | ----------------------------------------------- | ---------------------- |
-// | A process that runs                | that process                                    |                        |
-// | A kind, and no process that runs   | a process of that name in the pane's foreground | refused                |
-// | Neither, or a kind nobody knows of | a coding agent in the pane's foreground         | an input box must show |
+// | On record                   | The target program is                         | If there is none       |
+// | --------------------------- | --------------------------------------------- | ---------------------- |
+// | A process that runs         | that process                                  | as in the rows below   |
+// | Else the kind of a harness  | a process of that name in the foreground      | an obstacle            |
+// | Else any other kind         | a process of that name in the foreground      | the screen must decide |
+// | Else nothing                | the program of any harness, in the foreground | the screen must decide |
 //
-// The program must run, and have the foreground of each terminal between it and the pane.
+// The screen decides in checks.ts, where an input box or a menu must show. It never gets to if the recorded process has
+// exited or the pane holds a suspended one: each of those is an obstacle too.
+//
+// A program that is found must run, have the foreground of each terminal between it and the pane, and not have handed
+// its terminal to a child, such as an editor.
 import type { Harness } from "../../harnesses/harness.ts";
 import { findHarness, HARNESSES } from "../../harnesses/harnesses.ts";
 import type { ProcessInfo } from "../../platform/process/processes.ts";
@@ -21,8 +26,8 @@ export interface ProcessTable {
   readsTerminal(pid: number): boolean;
 }
 
-/** What is on record of the program that is meant. */
-export interface Meant {
+/** What is on record of the target program. */
+export interface TargetProgram {
   kind?: string;
   /** Its process, if that is proved to be alive. */
   pid?: number;
@@ -32,36 +37,36 @@ export interface Meant {
 
 /** Who reads a pane's keyboard. */
 export interface Keyboard {
-  /** The coding agent that is meant, or else the one that is seen to run there. */
+  /** The harness of the kind on record; with no kind, that of the coding agent in the foreground. */
   harness?: Harness;
-  /** The program that is meant was found among the processes. */
+  /** The target program was found among the processes. */
   found: boolean;
-  /** Why it would not be the one to read a key. */
+  /** Why a key would not reach the target program. */
   obstacle?: string;
 }
 
-// They pass what is typed to a shell somewhere else, or take letters for commands.
+// These programs pass what is typed to a shell somewhere else, or take letters for commands.
 const TAKES_COMMANDS =
   /^(ssh|mosh(-client)?|su|sudo|doas|docker|podman|kubectl|tmux.*|screen|n?vim?(\..*)?|nano|emacs|ed|less|more|man|git|psql|mysql|sqlite3)$/;
 const INTERPRETER = /^(node|bun|deno|python)[\d.]*$/;
 
 /** Judges the pane whose first process is `panePid`. */
-export function judgeKeyboard(table: ProcessTable, panePid: number | undefined, meant: Meant): Keyboard {
+export function judgeKeyboard(table: ProcessTable, panePid: number | undefined, target: TargetProgram): Keyboard {
   const pane = table.processes.find(({ pid }) => pid === panePid);
-  const known = findHarness(meant.kind ?? "");
+  const known = findHarness(target.kind ?? "");
   if (!pane) return { harness: known, found: false, obstacle: "the processes of its pane cannot be seen from here" };
   const inPane = descendants(table, pane);
   const inFront = [pane, ...inPane].filter((each) => !obstacleBetween(table, each, pane));
   const named = (kind: string): ProcessInfo | undefined => inFront.find((each) => runsAs(table, each, kind));
-  const harness = known ?? (meant.kind ? undefined : HARNESSES.find(({ kind }) => named(kind)));
-  const kind = harness?.kind ?? meant.kind;
-  const program = table.processes.find(({ pid }) => pid === meant.pid) ?? (kind ? named(kind) : undefined);
+  const harness = known ?? (target.kind ? undefined : HARNESSES.find(({ kind }) => named(kind)));
+  const kind = harness?.kind ?? target.kind;
+  const program = table.processes.find(({ pid }) => pid === target.pid) ?? (kind ? named(kind) : undefined);
   const front = `its pane runs ${nameOf(inFront.findLast(({ pid }) => table.readsTerminal(pid)) ?? inFront.at(-1))}`;
   if (!program) {
     if (inPane.some(({ stopped }) => stopped)) {
       return { harness, found: false, obstacle: `it is suspended, and ${front}` };
     }
-    const obstacle = meant.exited ? `it has exited, and ${front}` : known && `${front}, which is not ${known.kind}`;
+    const obstacle = target.exited ? `it has exited, and ${front}` : known && `${front}, which is not ${known.kind}`;
     return { harness, found: false, obstacle };
   }
   const between = obstacleBetween(table, program, pane);

@@ -1,9 +1,11 @@
 import { sleep } from "../../platform/timers.ts";
-import { type PaneView, type Permissions, type Refusal, refuse } from "./guards.ts";
+import { adapterOf } from "../adapters.ts";
+import type { Permissions } from "./checks.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import type { PaneRef } from "../pane.ts";
 import { withPaneLock } from "./pane_lock.ts";
-import { type PaneViewOptions, readPane } from "./pane_view.ts";
+import { type PaneView, type PaneViewOptions, readPane } from "./pane_view.ts";
+import { type Refusal, refuse } from "./refusal.ts";
 import { snapshots } from "../snapshots.ts";
 
 const LOCK_WAIT_MS = 60_000;
@@ -16,7 +18,7 @@ export interface SenderOptions extends PaneViewOptions, Permissions {
   lockWaitMs?: number;
 }
 
-/** Runs `work` on a fresh sight of a pane, while no other sender may type into it. */
+/** Runs `work` on a fresh view of a pane, while no other sender may type into it. */
 export async function asOnlySender<T extends { outcome: string }>(
   pane: PaneRef,
   options: SenderOptions,
@@ -35,9 +37,9 @@ export async function asOnlySender<T extends { outcome: string }>(
   return result ?? refuse("busy", `another sender is still typing into pane ${pane.id}`);
 }
 
-// A herdr pane that has moved answers to two ids, so its senders meet at its terminal's.
+// A pane that got a new id by moving answers to both, so its senders lock its instance.
 async function lockedAs(pane: PaneRef, { env }: PaneViewOptions): Promise<PaneRef | Refusal> {
-  if (pane.mux !== "herdr") return pane;
+  if (adapterOf(pane)?.keepsIdOnMove !== false) return pane;
   if (pane.instance) return { ...pane, id: pane.instance };
   const found = (await snapshots([pane], env)).pane(pane);
   if (found.status === "present") return { ...pane, id: found.info.ref.instance };

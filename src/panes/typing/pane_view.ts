@@ -12,9 +12,9 @@ import {
   readsTerminal,
 } from "../../platform/process/processes.ts";
 import { sleep } from "../../platform/timers.ts";
-import { type PaneView, type Refusal, refuse } from "./guards.ts";
 import { judgeKeyboard, type Keyboard } from "./keyboard.ts";
-import type { PaneInfo } from "../multiplexer.ts";
+import { type Refusal, refuse } from "./refusal.ts";
+import type { Capture, PaneInfo } from "../multiplexer.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import type { PaneRef } from "../pane.ts";
 import { parseScreen } from "../parse_screen.ts";
@@ -23,23 +23,44 @@ import { requirePane } from "../snapshots.ts";
 
 const POLL_MS = 40;
 
+/** A pane and its agent at one moment. */
+export interface PaneView {
+  info: PaneInfo;
+  /** A shell would read what is typed. */
+  atShell: boolean;
+  keyboard: Keyboard;
+  /** What made sense of the screen. */
+  reader: ScreenReader;
+  /** Empty at a shell, where any box or menu on the screen is left over from a program that has ended. */
+  reading: ScreenReading;
+  /** The screen's content, to tell whether it has changed. */
+  text: string;
+  /** The agent's reported state. */
+  state: string | undefined;
+}
+
 /** What a pane's agent has on record. */
-export interface Addressee {
+export interface RecordedAgent {
   state: string;
-  /** The kind of program. */
+  /** Its kind. */
   agent?: string | null;
   process?: ProcessRef;
   /** Has `hosting` if its session runs in a background host, and its pane can be turned to another session. */
   memory?: { hosting?: { status: string } };
 }
 
-/** What it takes to look at a pane and its agent. */
+/** What it takes to read a pane and its agent. */
 export interface PaneViewOptions {
   env: Env;
-  /** The agent's record. It is asked afresh under the pane's lock and before each Enter, so read it from the store. */
-  addressee?: () => Addressee | undefined | Promise<Addressee | undefined>;
-  /** Whatever runs in the pane is meant, be it a shell: true for a raw pane id or a shell that reported itself. */
+  /** Reads the agent's record from the store. It is called again under the pane's lock and before each Enter. */
+  readAgent?: () => RecordedAgent | undefined | Promise<RecordedAgent | undefined>;
+  /** Whatever runs in the pane is the target, be it a shell: true for a raw pane id or a shell that reported itself. */
   anyProgram?: boolean;
+}
+
+interface CapturedPane {
+  info: PaneInfo;
+  capture: Capture;
 }
 
 /** Reads a pane's screen alone, which takes one call. */
@@ -52,7 +73,7 @@ export async function readPaneScreen(
   return { reading: reader(parseScreen(capture)), text: capture.text };
 }
 
-/** Reads the pane of `sight` until `enough` says so or `ms` have passed, and returns the last reading. */
+/** Reads the pane of a view again until `enough` says so or `ms` have passed, and returns the last reading. */
 export async function watchPane(
   { info, reader }: PaneView,
   { env, ms }: { env: Env; ms: number },
@@ -67,47 +88,65 @@ export async function watchPane(
   }
 }
 
-/** Gathers all that the guards judge, or the refusal for a pane that is gone or cannot be seen. */
-export async function readPane(
-  pane: PaneRef,
-  { env, addressee, anyProgram }: PaneViewOptions,
-): Promise<PaneView | Refusal> {
-  const agent = await addressee?.();
+/** Gathers all that the checks judge, or the refusal for a pane that is gone or cannot be seen. */
+export async function readPane(pane: PaneRef, options: PaneViewOptions): Promise<PaneView | Refusal> {
+  const agent = await options.readAgent?.();
   try {
-    const mux = multiplexerFor(pane, env);
-    const found = await requirePane(pane, env);
-    const info = { ...found, ...await mux.foreground?.(found) };
-    const capture = await mux.capture(info.ref.id, { styles: true });
-    const liveness = agent?.process && probeProcess(agent.process, env);
-    // Reading every process takes long, and whoever only wants a known agent's screen has no need of it.
-    let judged: Keyboard | undefined;
-    const keyboard = (): Keyboard => judged ??= keyboardOf(info, anyProgram ? undefined : agent, liveness);
-    const harness = findHarness(!anyProgram && agent?.agent || "") ?? keyboard().harness;
-    const own = harness && readerOf(harness, agent);
-    const reader: ScreenReader = own && !anyProgram ? own : (screen) => readAnyScreen(screen, own);
-    const reading = reader(parseScreen(capture));
-    const showsAgent = reading.draft !== undefined || reading.menu !== undefined || liveness === "alive";
-    const atShell = isShell(info.command) &&
-      !((showsAgent || keyboard().found) && info.pid !== undefined && runsWrappedProgram(info.pid));
-    const state = liveness === "dead" ? "ended" : agent?.state;
-    return {
-      info,
-      atShell,
-      get keyboard(): Keyboard {
-        return keyboard();
-      },
-      reader,
-      reading: atShell ? {} : reading,
-      text: capture.text,
-      state,
-    };
+    return viewOf(await capturePane(pane, options.env), agent, options);
   } catch (error) {
     if (!(error instanceof BusError)) throw error;
     return refuse(hasCode(error, "gone") ? "gone" : "unreachable", error.message);
   }
 }
 
-function readerOf({ readScreen, backgroundHost }: Harness, agent: Addressee | undefined): ScreenReader {
+/**
+ * What an agent's screen shows, and the harness that read it; undefined if its pane cannot be read. `readPane` gives the
+ * same, but always reads every process, which is too slow for a chore that runs all the time.
+ */
+export async function readAgentScreen(
+  pane: PaneRef,
+  env: Env,
+  agent: RecordedAgent,
+): Promise<{ reading: ScreenReading; harness?: Harness } | undefined> {
+  try {
+    const captured = await capturePane(pane, env);
+    const harness = findHarness(agent.agent ?? "");
+    if (harness && !isShell(captured.info.command)) {
+      return { reading: readerOf(harness, agent)(parseScreen(captured.capture)), harness };
+    }
+    const { reading, keyboard } = viewOf(captured, agent, { env });
+    return { reading, harness: keyboard.harness };
+  } catch (error) {
+    if (error instanceof BusError) return undefined;
+    throw error;
+  }
+}
+
+async function capturePane(pane: PaneRef, env: Env): Promise<CapturedPane> {
+  const mux = multiplexerFor(pane, env);
+  const found = await requirePane(pane, env);
+  const info = { ...found, ...await mux.foreground?.(found) };
+  return { info, capture: await mux.capture(info.ref.id, { styles: true }) };
+}
+
+function viewOf(
+  { info, capture }: CapturedPane,
+  agent: RecordedAgent | undefined,
+  { env, anyProgram }: PaneViewOptions,
+): PaneView {
+  const liveness = agent?.process && probeProcess(agent.process, env);
+  const keyboard = keyboardOf(info, anyProgram ? undefined : agent, liveness);
+  const own = keyboard.harness && readerOf(keyboard.harness, agent);
+  const reader: ScreenReader = own && !anyProgram ? own : (screen) => readAnyScreen(screen, own);
+  const reading = reader(parseScreen(capture));
+  const mayRunAgent = reading.draft !== undefined || reading.menu !== undefined || liveness === "alive" ||
+    keyboard.found;
+  const atShell = isShell(info.command) && !(mayRunAgent && info.pid !== undefined && runsWrappedProgram(info.pid));
+  const state = liveness === "dead" ? "ended" : agent?.state;
+  return { info, atShell, keyboard, reader, reading: atShell ? {} : reading, text: capture.text, state };
+}
+
+function readerOf({ readScreen, backgroundHost }: Harness, agent: RecordedAgent | undefined): ScreenReader {
   const status = agent?.memory?.hosting?.status;
   return (screen) => {
     const reading = readScreen(screen);
@@ -115,7 +154,7 @@ function readerOf({ readScreen, backgroundHost }: Harness, agent: Addressee | un
   };
 }
 
-function keyboardOf(info: PaneInfo, agent: Addressee | undefined, liveness: string | undefined): Keyboard {
+function keyboardOf(info: PaneInfo, agent: RecordedAgent | undefined, liveness: string | undefined): Keyboard {
   return judgeKeyboard({ processes: allProcesses(), argumentsOf, readsTerminal }, info.pid, {
     kind: (agent?.agent || info.agent?.kind || undefined)?.toLowerCase(),
     pid: liveness === "alive" ? agent?.process?.pid : undefined,

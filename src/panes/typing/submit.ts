@@ -3,10 +3,11 @@ import { inputRulesOf, isCommand } from "../../harnesses/input_rules.ts";
 import type { ScreenReading } from "../../harnesses/screen.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
-import { guardEnter, type PaneView, type Permissions, type Refusal } from "./guards.ts";
+import { checkEnter, type Permissions } from "./checks.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import { isShell } from "../shell.ts";
-import { type PaneViewOptions, readPane, watchPane } from "./pane_view.ts";
+import { type PaneView, type PaneViewOptions, readPane, watchPane } from "./pane_view.ts";
+import type { Refusal } from "./refusal.ts";
 
 /** What became of text that was, or may have been, typed. It must not be typed again in any of these cases. */
 export type Submission =
@@ -19,7 +20,7 @@ export type Submission =
   /** Something got in the way of seeing what became of it. */
   | { outcome: "unconfirmed"; reason: string };
 
-/** Text that has just been pasted, and how the pane looked before. */
+/** Text that has just been pasted, and the view of the pane from before. */
 export interface Pasted {
   text: string;
   before: PaneView;
@@ -35,7 +36,7 @@ const ENTER_WAITS_MS = [750, 1500, 3000];
 
 /** `text` as it must be pasted for Enter to submit it: with a space after an ending that would take the Enter. */
 export function submittable(text: string, { info, reading, keyboard }: PaneView): string {
-  // Any other program gets its text byte for byte. A shell with an input box on show is some agent's wrapper.
+  // Any other program gets its text byte for byte. A shell with an input box on show is a script that started an agent.
   const known = keyboard.harness || isShell(info.command) ||
     HARNESSES.some((harness) => showsAs(harness, info.command));
   const { takesEnter } = inputRulesOf(keyboard.harness);
@@ -67,9 +68,11 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
     const paneView = await readPane(ref, options);
     if (attempt > 0 && isCommand(text, harness) && hasLeft(paneView)) return { outcome: "submitted" };
     if ("outcome" in paneView) return { outcome: "unconfirmed", reason: paneView.reason };
-    if (attempt > 0 && !holds(paneView.reading.draft, pasted)) return await judge(paneView.reading, pasted, options);
-    const objection = guardEnter(paneView, stillAllowed(before, options))?.reason ??
-      intrusion(paneView.reading, pasted);
+    if (attempt > 0 && !holds(paneView.reading.draft, pasted)) {
+      return await judgeAfterEnter(paneView.reading, pasted, options);
+    }
+    const objection = checkEnter(paneView, stillAllowed(before, options))?.reason ??
+      foreignText(paneView.reading, pasted);
     if (objection) return { outcome: "unsubmitted", reason: `Enter was held back, since ${objection}` };
     const hasBox = before.reading.draft !== undefined && (arrived || text.trim() !== "");
     const shown = holds(paneView.reading.draft, pasted) || (arrived && Boolean(paneView.reading.draft));
@@ -81,7 +84,7 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
     try {
       const left = ({ draft, menu, view }: ScreenReading): boolean => draft === "" || Boolean(menu ?? view);
       const { reading } = await watchPane(before, { ...options, ms }, left);
-      if (!holds(reading.draft, pasted)) return await judge(reading, pasted, options);
+      if (!holds(reading.draft, pasted)) return await judgeAfterEnter(reading, pasted, options);
     } catch (error) {
       if (hasCode(error, "gone") && isCommand(text, harness)) return { outcome: "submitted" };
       throw error;
@@ -99,12 +102,12 @@ function hasLeft(paneView: PaneView | Refusal): boolean {
 // Force covers what the sender could know of, not a menu that opened or an agent that exited after the paste.
 function stillAllowed(before: PaneView, { force, anyProgram }: Options): Permissions {
   return {
-    force: force && guardEnter(before, { anyProgram }) !== undefined,
+    force: force && checkEnter(before, { anyProgram }) !== undefined,
     anyProgram: anyProgram && before.reading.draft === undefined,
   };
 }
 
-function intrusion({ draft = "" }: ScreenReading, { text, before }: Pasted): string | undefined {
+function foreignText({ draft = "" }: ScreenReading, { text, before }: Pasted): string | undefined {
   const [shown, typed] = [withoutBlanks(draft), withoutBlanks(text)];
   const mixed = before.reading.draft === "" && shown !== typed && shown.includes(typed) &&
     !endsInPasteNote(shown, before);
@@ -120,12 +123,12 @@ async function awaitReaction(before: PaneView, { env, force, anyProgram }: Optio
     : { outcome: "entered" };
 }
 
-async function judge(after: ScreenReading, { text, before }: Pasted, options: Options): Promise<Submission> {
+async function judgeAfterEnter(after: ScreenReading, { text, before }: Pasted, options: Options): Promise<Submission> {
   const { draft, menu, busy } = after;
   if (draft === "" || isCommand(text, before.keyboard.harness)) return { outcome: "submitted" };
   // Only a running turn opens a menu, and if none ran before, this text started it.
   const wasResting = !before.reading.busy && before.state !== "working";
-  if (wasResting && (menu || busy || (await options.addressee?.())?.state === "working")) {
+  if (wasResting && (menu || busy || (await options.readAgent?.())?.state === "working")) {
     return { outcome: "submitted" };
   }
   if (menu) return { outcome: "unconfirmed", reason: "a menu opened and hides the input box" };

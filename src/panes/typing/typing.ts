@@ -1,17 +1,18 @@
 import { describeError, hasCode } from "../../platform/errors.ts";
 import { MAX_LINE, withinLimit } from "../../platform/limits.ts";
-import { guardText, type PaneView, type Refusal, refuse } from "./guards.ts";
+import { checkText } from "./checks.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import { asOnlySender, type SenderOptions } from "./only_sender.ts";
 import type { PaneRef } from "../pane.ts";
-import { readPane } from "./pane_view.ts";
+import { type PaneView, readPane } from "./pane_view.ts";
+import { type Refusal, refuse } from "./refusal.ts";
 import { awaitArrival, type Submission, submit, submittable } from "./submit.ts";
 
 /** How to type a text. */
 export interface TypeOptions extends SenderOptions {
   /** Leave the text in the input box. */
   noEnter?: boolean;
-  /** Runs under the lock, after the guards have passed and before the first byte. Returning false calls it off. */
+  /** Runs under the lock, after the checks have passed and before the first byte. Returning false calls it off. */
   beforeTyping?: (paneView: PaneView) => boolean | Promise<boolean>;
 }
 
@@ -24,19 +25,19 @@ export function typeable(text: string): string {
 }
 
 /**
- * Types `text` into a pane once and submits it, unless a guard refuses. It throws only before the first byte: for text
+ * Types `text` into a pane once and submits it, unless a check refuses. It throws only before the first byte: for text
  * over the limit, or what a callback threw.
  */
 export async function typeText(pane: PaneRef, text: string, options: TypeOptions): Promise<TypeResult> {
   const clean = typeable(withinLimit("the text", text, MAX_LINE));
   return await asOnlySender(pane, options, async (first): Promise<TypeResult> => {
-    const early = guardText(first, options);
+    const early = checkText(first, options);
     if (early) return early;
     if (options.beforeTyping && !await options.beforeTyping(first)) return { outcome: "cancelled" };
     // The callback may have waited for the store, and the proof must be fresh.
     const before = options.beforeTyping ? await readPane(pane, options) : first;
     if ("outcome" in before) return before;
-    const refusal = guardText(before, options);
+    const refusal = checkText(before, options);
     if (refusal) return refusal;
     const pasted = { text: clean, before };
     let written = false;

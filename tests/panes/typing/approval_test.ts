@@ -26,7 +26,7 @@ Deno.test("a coding agent's options count by their effect, wherever they stand a
   const known = { harness: { kind: "claude" } };
   assert.equal(keyFor(withEffects("widen", "allow", "deny"), "allow", known), "2");
   assert.equal(keyFor(withEffects("widen", "allow", "deny"), "deny", known), "3");
-  assert.throws(() => keyFor(withEffects("widen", "deny"), "allow", known), /role permissions/);
+  assert.throws(() => keyFor(withEffects("widen", "deny"), "allow", known), /standing permissions/);
   assert.throws(() => keyFor(withEffects("", ""), "allow", known), { code: "not_approval" });
   assert.throws(() => keyFor(menuOf("Yes", "No"), "deny", known), { code: "no_option" });
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { judgeKeyboard } from "../../../src/panes/typing/keyboard.ts";
 
 // Each process is the child of the one before, and has the foreground of terminal A, unless it says otherwise.
-function judge(meant, ...rows) {
+function judge(target, ...rows) {
   const processes = rows.map((row, index) => {
     const { line, ...rest } = typeof row === "string" ? { line: row } : row;
     const command = line.split(" ")[0];
@@ -13,7 +13,7 @@ function judge(meant, ...rows) {
     argumentsOf: (pid) => processes[pid - 1].line.split(" "),
     readsTerminal: (pid) => !processes[pid - 1].piped,
   };
-  const { harness, found, obstacle } = judgeKeyboard(table, 1, meant);
+  const { harness, found, obstacle } = judgeKeyboard(table, 1, target);
   return obstacle ?? `${found ? "found" : "not found"} ${harness?.kind ?? "unknown"}`;
 }
 
@@ -37,11 +37,11 @@ Deno.test("behind a relay, it needs the foreground of both terminals", () => {
     { line: "bash", terminal: "B", group: 3, foreground },
     { line: "claude", terminal: "B", group: 4, foreground, stopped },
   ];
-  const meant = { kind: "claude", pid: 4 };
-  assert.equal(judge(meant, SHELL, "script", ...inner(4)), "found claude");
-  assert.equal(judge(meant, SHELL, "script", ...inner(3, true)), "it is suspended, and its pane runs bash");
+  const target = { kind: "claude", pid: 4 };
+  assert.equal(judge(target, SHELL, "script", ...inner(4)), "found claude");
+  assert.equal(judge(target, SHELL, "script", ...inner(3, true)), "it is suspended, and its pane runs bash");
   assert.match(
-    judge(meant, SHELL, { line: "script", stopped: true }, ...inner(4)),
+    judge(target, SHELL, { line: "script", stopped: true }, ...inner(4)),
     /^the script around it is suspended/,
   );
   const server = { line: "SCREEN", terminal: undefined };
@@ -70,4 +70,10 @@ Deno.test("with no process on record, an agent is known by its program's name an
   }
   assert.equal(judge({}, SHELL, "cat"), "not found unknown");
   assert.equal(judge({ exited: true }, SHELL, "cat"), "it has exited, and its pane runs cat");
+});
+
+Deno.test("a kind with no harness is never taken for another agent, and is left to the screen", () => {
+  assert.equal(judge({ kind: "amp" }, SHELL, "claude"), "not found unknown");
+  const suspended = { line: "amp", group: 9, stopped: true };
+  assert.match(judge({ kind: "amp" }, SHELL, suspended, { line: "cat", parent: 1 }), /^it is suspended/);
 });

@@ -94,8 +94,8 @@ onTmux("without Enter the text stays in the box, where it is a draft", async ({ 
 onTmux("a program with no known input box gets one Enter, and no claim of submission", async ({ agent, send, env }) => {
   const target = await agent({ plain: true });
   assert.match(JSON.stringify(await send(target.pane, "hello")), /"not_foreground".*not known to be an agent/);
-  const addressee = () => ({ state: "idle", process: processRef(target.pid, env) });
-  assert.deepEqual(await send(target.pane, "hello", { addressee }), { outcome: "entered" });
+  const readAgent = () => ({ state: "idle", process: processRef(target.pid, env) });
+  assert.deepEqual(await send(target.pane, "hello", { readAgent }), { outcome: "entered" });
   assert.equal(await target.received(), `${pasted("hello")}\r`);
 });
 
@@ -130,7 +130,7 @@ onTmux("a sender waits for the pane, also under a ref with no instance", async (
 onTmux("two approvals at once answer a menu once, also in copy mode", async ({ agent, ref, sender, tmux }) => {
   const target = await agent({ menu: ["Yes", "No"] });
   await tmux.run("copy-mode", "-t", target.pane);
-  const options = { ...sender, addressee: () => ({ state: "blocked" }) };
+  const options = { ...sender, readAgent: () => ({ state: "blocked" }) };
   const approve = () => answerMenu(ref(target.pane), { option: "2" }, options).catch(({ code }) => code);
   const results = await Promise.all([approve(), approve()]);
   assert.deepEqual(results, [{ outcome: "answered", asksAgain: false }, "no_menu"]);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type Answered, answerMenu } from "../../../src/panes/typing/answer_menu.ts";
-import { refusalError, refuse } from "../../../src/panes/typing/guards.ts";
+import { refusalError, refuse } from "../../../src/panes/typing/refusal.ts";
 import { type TypeResult, typeText } from "../../../src/panes/typing/typing.ts";
 import { describeError } from "../../../src/platform/errors.ts";
 import { until } from "../../support/e2e.ts";
@@ -18,23 +18,23 @@ onTmux("no byte reaches a blocked agent, a menu or a draft, unless forced", asyn
   const target = await agent();
   const beforeTyping = () => assert.fail("the callback ran before a refusal");
   assert.equal(
-    codeOf(await send(target.pane, "1", { addressee: () => ({ state: "blocked" }), beforeTyping })),
+    codeOf(await send(target.pane, "1", { readAgent: () => ({ state: "blocked" }), beforeTyping })),
     "blocked",
   );
   await target.show({ draft: "half a thou" });
   assert.equal(codeOf(await send(target.pane, "1", { beforeTyping })), "draft");
   await target.show({ menu: ["Yes", "No"] });
   assert.equal(
-    codeOf(await send(target.pane, "1", { addressee: () => ({ state: "idle" }), anyProgram: true })),
+    codeOf(await send(target.pane, "1", { readAgent: () => ({ state: "idle" }), anyProgram: true })),
     "menu",
   );
   await target.show({ plain: true });
-  assert.equal(codeOf(await send(target.pane, "1", { addressee: () => ({ state: "ended" }) })), "shell");
+  assert.equal(codeOf(await send(target.pane, "1", { readAgent: () => ({ state: "ended" }) })), "shell");
   assert.equal(await target.received(), "");
 
   await target.show({});
   assert.equal(
-    codeOf(await send(target.pane, "go", { addressee: () => ({ state: "blocked" }), force: true })),
+    codeOf(await send(target.pane, "go", { readAgent: () => ({ state: "blocked" }), force: true })),
     "submitted",
   );
   await target.show({ menu: ["Yes", "No"] });
@@ -47,7 +47,7 @@ onTmux("no byte reaches the shell that an agent has exited to", async ({ bus, tm
   await target.attach(tmux.pane);
   Deno.kill(target.pid, "SIGKILL");
   await tmux.waitFor(tmux.pane, /Killed[^]*\$$/);
-  assert.equal(codeOf(await send(tmux.pane, "leaked", { addressee: () => ({ state: "idle" }) })), "shell");
+  assert.equal(codeOf(await send(tmux.pane, "leaked", { readAgent: () => ({ state: "idle" }) })), "shell");
   assert.equal(codeOf(await answerMenu(ref(tmux.pane), { option: "7" }, sender)), "shell");
 
   assert.equal(codeOf(await send(tmux.pane, "echo raw$((1+1))", { anyProgram: true })), "entered");
