@@ -1,11 +1,13 @@
+import type { Context } from "../ops/context.ts";
 import { describeError, hasCode } from "../platform/errors.ts";
-import { interruption, onSignals } from "../platform/process/signals.ts";
+import { onSignals } from "../platform/process/signals.ts";
 import type { Paint } from "../platform/style.ts";
 import { sleep } from "../platform/timers.ts";
+import type { Store } from "../store/store.ts";
 import { onChange } from "./layout.ts";
 import { type Action, onKey } from "./on_key.ts";
 import { render } from "./render.ts";
-import { type Source, type SourceContext, sourcesFor } from "./sources.ts";
+import type { Source } from "./sources.ts";
 import type { Size, State } from "./state.ts";
 import { Terminal } from "./terminal.ts";
 
@@ -18,33 +20,42 @@ const SUCCESS_SHOWN_MS = 15_000;
 export type Perform = (action: Exclude<Action, { type: "quit" }>, state: State) => Promise<{ said: string } | "quit">;
 
 /** What a view works with. */
-export interface ViewOptions extends SourceContext {
-  paint: Paint;
+export interface ViewOptions {
+  sources: Source[];
   perform: Perform;
+  paint: Paint;
 }
 
-/** Shows a view until the person quits. The terminal is restored on every way out. */
-export async function showView(state: State, options: ViewOptions): Promise<void> {
-  const stopped = interruption();
+/**
+ * Shows a view until the person quits. On every way out the terminal is restored first, and the actions under way then
+ * run to their end: a text that is cut short would stay in an agent's input box.
+ */
+export async function showView({ store, caller, warn }: Context, state: State, options: ViewOptions): Promise<void> {
+  const { signal } = caller;
   const terminal = new Terminal(options.paint);
+  const driver = new Driver(state, { ...options, store, terminal });
   try {
-    await new Driver(state, terminal, options).run(stopped);
+    await driver.run(signal);
   } finally {
     terminal.restore();
+    for (const failure of await driver.finish()) warn(failure);
   }
 }
 
 class Driver {
   #state: State;
   readonly #terminal: Terminal;
-  readonly #options: ViewOptions;
+  readonly #options: ViewOptions & { store: Store };
   readonly #end = Promise.withResolvers<void>();
+  #ended = false;
   readonly #approving = new Set<string>();
-  readonly #nudges = new Map<Source, AbortController>();
+  /** The actions under way. Each resolves with what went wrong, if anything did. */
+  readonly #actions = new Set<Promise<string | undefined>>();
+  readonly #rereads = new Map<Source, AbortController>();
 
-  constructor(state: State, terminal: Terminal, options: ViewOptions) {
+  constructor(state: State, options: ViewOptions & { store: Store; terminal: Terminal }) {
     this.#state = state;
-    this.#terminal = terminal;
+    this.#terminal = options.terminal;
     this.#options = options;
   }
 
@@ -57,8 +68,14 @@ class Driver {
     });
     this.#readKeys().then(resolve, reject);
     this.#tick().catch(reject);
-    for (const source of sourcesFor(this.#state.view, this.#options)) this.#follow(source).catch(reject);
+    for (const source of this.#options.sources) this.#follow(source).catch(reject);
     return this.#end.promise;
+  }
+
+  /** Takes no more keys, waits for the actions under way, and returns what went wrong with them. */
+  async finish(): Promise<string[]> {
+    this.#ended = true;
+    return (await Promise.all(this.#actions)).flatMap((failure) => failure ?? []);
   }
 
   #update(change: Partial<State>): void {
@@ -70,26 +87,31 @@ class Driver {
       const [before, { size }] = [this.#state, this.#terminal];
       this.#state = next(size);
       this.#terminal.draw(render(this.#state, size));
-      for (const [{ subject }, nudge] of this.#nudges) if (subject?.(before) !== subject?.(this.#state)) nudge.abort();
+      for (const [{ subject }, reread] of this.#rereads) {
+        if (subject?.(before) !== subject?.(this.#state)) reread.abort();
+      }
     } catch (error) {
       this.#end.reject(error);
     }
   }
 
   async #tick(): Promise<void> {
-    for (;; await sleep(1000 - Date.now() % 1000)) this.#update({});
+    for (; !this.#ended; await sleep(1000 - Date.now() % 1000)) this.#update({});
   }
 
   async #readKeys(): Promise<void> {
     for await (const key of this.#terminal.keys()) {
       const { state, action } = onKey(this.#state, key, this.#terminal.size);
-      if (action?.type === "quit") return;
+      if (this.#ended || action?.type === "quit") return;
       this.#show(() => state);
-      if (action) void this.#perform(action);
+      if (!action) continue;
+      const performing = this.#perform(action);
+      this.#actions.add(performing);
+      void performing.then(() => this.#actions.delete(performing));
     }
   }
 
-  async #perform(action: Exclude<Action, { type: "quit" }>): Promise<void> {
+  async #perform(action: Exclude<Action, { type: "quit" }>): Promise<string | undefined> {
     const approving = action.type === "approve" ? action.agent : undefined;
     this.#update({ status: { text: "…", failed: false } });
     // A second press would answer the agent's next menu, which nobody has seen yet.
@@ -97,13 +119,14 @@ class Driver {
     if (approving) this.#approving.add(approving);
     try {
       const outcome = await this.#options.perform(action, this.#state);
-      if (outcome === "quit") return this.#end.resolve();
+      if (outcome === "quit") return void this.#end.resolve();
       const until = this.#options.store.now() + SUCCESS_SHOWN_MS;
       this.#update({ status: { text: outcome.said, failed: false, until } });
     } catch (error) {
       const kept = "text" in action ? [action] : [];
       const text = `${kept.length > 0 ? "your text is kept: " : ""}${describeError(error)}`;
       this.#update({ status: { text, failed: true }, unsent: [...this.#state.unsent, ...kept] });
+      return describeError(error);
     } finally {
       if (approving) this.#approving.delete(approving);
     }
@@ -112,9 +135,9 @@ class Driver {
   async #follow(source: Source): Promise<void> {
     const listener = this.#options.store.listen(source.topic);
     let failure: State["status"];
-    while (true) {
-      const nudge = new AbortController();
-      this.#nudges.set(source, nudge);
+    while (!this.#ended) {
+      const reread = new AbortController();
+      this.#rereads.set(source, reread);
       try {
         const data = await source.read(this.#state);
         this.#update(this.#state.status === failure ? { ...data, status: undefined } : data);
@@ -123,8 +146,8 @@ class Driver {
         failure = { text: describeError(error), failed: true };
         this.#update({ status: failure });
       }
-      await sleep(BETWEEN_READS_MS, nudge.signal);
-      await listener.next(source.everyMs, nudge.signal);
+      await sleep(BETWEEN_READS_MS, reread.signal);
+      await listener.next(source.everyMs, reread.signal);
     }
   }
 }

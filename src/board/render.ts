@@ -5,7 +5,7 @@ import { fit, type Line, lineWidth, span, spread } from "./line.ts";
 import { agentPanel, askPanel, type Box, type Content, holdPanel } from "./panels.ts";
 import { askTextPanel, previewPanel, threadPanel } from "./reading_panels.ts";
 import { openedAsk, type Size, type State } from "./state.ts";
-import { summarize } from "./summary.ts";
+import { summarize } from "../agents/status/summary.ts";
 
 type Name = keyof Layout["heights"];
 

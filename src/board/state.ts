@@ -1,6 +1,6 @@
 import { formatIdentity } from "../agents/identity/identity.ts";
 import type { AgentRow } from "../agents/status/overview.ts";
-import { grants, type Hold, type Leases } from "../leases/lease.ts";
+import type { Hold, Leases } from "../leases/lease.ts";
 import type { Message } from "../threads/message.ts";
 import type { Thread } from "../threads/thread.ts";
 
@@ -14,6 +14,7 @@ export interface Size {
 export interface Data {
   /** Absent until the first read. */
   agents?: AgentRow[];
+  /** Each lease once, even if it has several resources. */
   leases: Leases;
   asks: Message[];
   threads: Thread[];
@@ -86,7 +87,7 @@ export function shownAgents({ agents = [], filter }: State): AgentRow[] {
 
 /** The holds that pass the filter. */
 export function shownHolds({ leases, filter }: State): Hold[] {
-  return grants(leases.holds).filter((hold) => passes(filter, hold.resource, formatIdentity(hold.holder), hold.why));
+  return leases.holds.filter((hold) => passes(filter, hold.resource, formatIdentity(hold.holder), hold.why));
 }
 
 /** The open asks that pass the filter. */

@@ -66,6 +66,11 @@ export class Cli {
     this.print(JSON.stringify(value, null, indent).replace(/[\x7f-\x9f]/g, escape));
   }
 
+  /** Prints a result as the socket would carry it. */
+  envelope(result: unknown): void {
+    this.json({ id: "1", result });
+  }
+
   /** Prints one line on standard error. */
   notice(text: string): void {
     try {

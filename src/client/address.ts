@@ -15,5 +15,10 @@ export function socketAddress(env: Env, flag?: string): Address {
   const named = flag || setting(env, "SOCKET", "HERDLET");
   return named
     ? { path: absolutePath(named, ownDirectory()), named: true }
-    : { path: `${busDir(env)}/bus.sock`, named: false };
+    : { path: defaultSocket(env), named: false };
+}
+
+/** The state directory's own socket. */
+export function defaultSocket(env: Env): string {
+  return `${busDir(env)}/bus.sock`;
 }

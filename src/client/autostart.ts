@@ -1,16 +1,16 @@
+import { belongsToAgent } from "../harnesses/variables.ts";
+import { PERSONAL_PANE_VARIABLES } from "../panes/adapters.ts";
+import { isCallerVariable } from "../platform/caller_variables.ts";
 import type { Env } from "../platform/env.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { selfCommand, startDetached } from "../platform/process/self.ts";
 import { sleep } from "../platform/timers.ts";
 import { isListening } from "../platform/unix_socket.ts";
 import { busDir, stateDir } from "../store/state_dir.ts";
+import { defaultSocket } from "./address.ts";
 import { isOutdated, liveDaemon, startingPath } from "./daemon_info.ts";
 
 const START_TAKES_MS = 5000;
-
-// Whatever says who or where the starter is. The daemon works for everybody.
-const PERSONAL =
-  /^(TMUX(_PANE)?|HERDR_(ENV|PANE_ID|TAB_ID|WORKSPACE_ID)|CLAUDE(CODE|_.*)|(MUXBUS|BERMUDA|HERDLET)_(ID|PID|THREAD.*|ROOM.*|JOB.*|RUN.*|LEASE.*))$/;
 
 /** Starts a daemon on `socket` unless a current one runs there. It does not wait, and never fails its caller. */
 export async function ensureDaemon(socket: string, env: Env): Promise<void> {
@@ -19,12 +19,19 @@ export async function ensureDaemon(socket: string, env: Env): Promise<void> {
     const home = stateDir(env);
     Deno.mkdirSync(busDir(env), { recursive: true, mode: 0o700 });
     if (!claimStart(socket)) return;
-    const shared = Object.fromEntries(Object.entries(env).filter(([name]) => !PERSONAL.test(name)));
+    const shared = Object.fromEntries(Object.entries(env).filter(([name]) => !isPersonal(name)));
+    // For the programs that the daemon starts in turn, from another directory.
+    const named = socket === defaultSocket(env) ? {} : { MUXBUS_SOCKET: socket };
     const command = [...selfCommand(), "--socket", socket, "serve", "--if-needed"];
-    await startDetached(command, home, { ...shared, MUXBUS_HOME: home });
+    await startDetached(command, home, { ...shared, ...named, MUXBUS_HOME: home });
   } catch {
     // Every command works without a daemon, and the next one tries again.
   }
+}
+
+/** Whether a variable says who or where the starter is. The daemon works for everybody. */
+function isPersonal(name: string): boolean {
+  return isCallerVariable(name) || belongsToAgent(name) || PERSONAL_PANE_VARIABLES.includes(name);
 }
 
 async function isServed(socket: string, env: Env): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { paneEnvironment } from "../agents/control/launch.ts";
+import type { PaneSetting } from "../agents/control/launch.ts";
 import { multiplexerFor } from "../panes/multiplexers.ts";
 import { currentPane, currentServer, paneVariables } from "../panes/pane.ts";
 import { workspaceOf, type WorkspaceRef } from "../panes/workspace.ts";
@@ -31,14 +31,14 @@ export interface JobWorkspace {
 export async function openJobWorkspace(
   store: Store,
   env: Env,
-  { caller, label, about }: { caller: Caller; label: string; about: string },
+  { caller, newPane, label, about }: { caller: Caller; newPane: PaneSetting; label: string; about: string },
 ): Promise<JobWorkspace> {
   const { id } = await store.transact(async (tx) => await createThread(tx, await freeThreadId(tx, label), about));
   try {
-    const pane = await multiplexerFor(currentServer(caller.env), env).open({
+    const pane = await multiplexerFor(currentServer(caller.env), newPane.env).open({
       command: ["/bin/sh", "-c", BEHIND_A_SHELL, "sh", ...selfCommand(), "thread", "log", "--follow", "--thread", id],
       cwd: caller.cwd ?? resolvePath(caller, "."),
-      env: paneEnvironment(env),
+      env: newPane.variables,
       near: currentPane(caller.env)?.id,
       window: id,
       ownWorkspace: true,

@@ -1,3 +1,4 @@
+import type { PaneSetting } from "../agents/control/launch.ts";
 import type { Env } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
 import type { Caller } from "../platform/process/caller.ts";
@@ -15,6 +16,10 @@ export interface JobOptions {
   /** Once its signal aborts, the command is no longer started. */
   caller: Caller;
   command: string[];
+  /** What keeps the command on this bus. */
+  variables: Record<string, string>;
+  /** What keeps the first pane of its workspace there. */
+  newPane: PaneSetting;
   /** Give the run a workspace and a thread of its own. */
   ownWorkspace: boolean;
   /** The workspace is open, and the command starts next. */
@@ -29,7 +34,7 @@ interface JobRun {
 
 /** Runs a command as one run of a job, and releases what the run still holds at the end. Returns the command's status. */
 export async function runJob(store: Store, job: string, options: JobOptions): Promise<number> {
-  const { env, caller, command, onNotice } = options;
+  const { env, caller, command, newPane, onNotice } = options;
   // Read first: from here on Ctrl-C must not end this process before it has tidied up.
   const { signal } = caller;
   // A store that cannot be used should fail the run now, not its first claim.
@@ -37,7 +42,9 @@ export async function runJob(store: Store, job: string, options: JobOptions): Pr
   const directory = `${stateDir(env)}/runs/${run}`;
   const about = `run ${run} of the job ${job}`;
   const label = `${job.slice(0, 30)}-${run}`;
-  const jobWorkspace = options.ownWorkspace ? await openJobWorkspace(store, env, { caller, label, about }) : undefined;
+  const jobWorkspace = options.ownWorkspace
+    ? await openJobWorkspace(store, env, { caller, newPane, label, about })
+    : undefined;
   try {
     if (jobWorkspace) {
       onNotice(`${about} has the thread ${jobWorkspace.thread}`);
@@ -45,7 +52,7 @@ export async function runJob(store: Store, job: string, options: JobOptions): Pr
     }
     Deno.mkdirSync(directory, { recursive: true, mode: 0o700 });
     signal.throwIfAborted();
-    const variables = { ...runVariables({ job, run }, directory), ...jobWorkspace?.variables };
+    const variables = { ...options.variables, ...runVariables({ job, run }, directory), ...jobWorkspace?.variables };
     return await startForeground(command, variables, { env }).status;
   } finally {
     await tidyUp(store, { job, run, jobWorkspace }, options).catch((error: unknown) => {

@@ -19,6 +19,8 @@ const STOP_GRACE_MS = 2000;
 /** How to run a command under a lease. */
 export interface WithOptions extends AcquireOptions {
   command: string[];
+  /** What keeps the command on this bus. */
+  variables?: Record<string, string>;
   /** Keep the lease alive while the command runs, and stop the command if it is lost all the same. */
   renew?: boolean;
   /** The lease is granted, and the command starts next. */
@@ -43,7 +45,8 @@ export async function withLease(store: Store, claim: Claim, options: WithOptions
   try {
     signal?.throwIfAborted();
     options.onHolding(holds);
-    const command = startForeground(options.command, variablesFor(holds, [...claim.inside, run.id]), { env });
+    const variables = { ...options.variables, ...variablesFor(holds, [...claim.inside, run.id]) };
+    const command = startForeground(options.command, variables, { env });
     const ended = new AbortController();
     const watching = watch(keeper, command, { ...options, id: run.id }, ended.signal);
     if (options.renew) keepRenewed(keeper, claim.ttl ?? 0, ended.signal);

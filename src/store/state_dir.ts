@@ -5,9 +5,12 @@ import { fingerprint } from "../platform/fingerprint.ts";
 import { ownDirectory } from "../platform/process/own.ts";
 import { storeUrl } from "./store_url.ts";
 
+/** The variables that name the state directory, in order of precedence. */
+export const HOME_VARIABLES: readonly string[] = ["MUXBUS_HOME", "BERMUDA_STATE_DIR"];
+
 /** The absolute path of the bus's state directory. */
 export function stateDir(env: Env): string {
-  const path = firstSet(env, "MUXBUS_HOME", "BERMUDA_STATE_DIR")?.value ?? "~/.muxbus";
+  const path = firstSet(env, ...HOME_VARIABLES)?.value ?? "~/.muxbus";
   // Taken literally, "~/x" would be another bus in every directory.
   if (!startsAtHome(path)) return absolutePath(path, ownDirectory()).replace(/(?<=.)\/+$/, "");
   if (!env.HOME) {

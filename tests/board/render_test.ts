@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { paintLine, span } from "../../src/board/line.ts";
 import { render } from "../../src/board/render.ts";
-import { summarize } from "../../src/board/summary.ts";
+import { summarize } from "../../src/agents/status/summary.ts";
 import { painter } from "../../src/platform/style.ts";
 import { agent, herd, hold, message, NOW, TAB, View, who } from "./states.ts";
 

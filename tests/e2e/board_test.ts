@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { currentPane } from "../../src/panes/pane.ts";
+import { withPaneLock } from "../../src/panes/typing/pane_lock.ts";
 import { FakeAgent } from "../panes/fake_agent_driver.ts";
 import { e2e, until } from "../support/e2e.ts";
 import { idlers, report, Screen, untilClientSees } from "./board_rig.ts";
@@ -88,4 +90,35 @@ e2e("an agent named by a pane of another server is not mistaken for that pane of
   await board.shows(`▸1 ! ${far.pane}`);
   await board.press(["a"], "approved");
   assert.deepEqual([await near.received(), await far.received()], ["", "1"]);
+});
+
+e2e("quitting restores the terminal at once, and lets a send that is under way finish", async (bus) => {
+  const tmux = await bus.tmux();
+  const bob = await FakeAgent.named(bus, tmux, "bob");
+  const board = await Screen.open(tmux, "view", 'muxbus board --as boss; echo "exit $?"; read line');
+  await board.shows(/▸1 . bob/);
+  const pane = currentPane({ ...bus.env, ...await tmux.envOf(bob.pane) })!;
+  await withPaneLock(pane, { directory: `${bus.state}/panes`, waitMs: 30_000 }, async () => {
+    await board.press(["s"], "Send to bob");
+    await board.press(["last words", "Enter"], /…/);
+    await board.press(["q"]);
+    await until(async () => await board.format("#{alternate_on}") === "0", "the terminal to be restored");
+    assert.doesNotMatch(await tmux.capture(board.pane), /exit/);
+    assert.equal(await bob.received(), "");
+  });
+  await board.shows("exit 0");
+  assert.deepEqual(bob.prompts, ["last words"]);
+});
+
+e2e("a post from the board leaves its pane to the agent that is known by it", async (bus) => {
+  const tmux = await bus.tmux();
+  const board = await Screen.open(tmux, "view", `${BOARD} --thread global`);
+  const env = await tmux.envOf(board.pane);
+  await bus.ok(["report", "--id", "ada", "--state", "idle"], { env });
+  await board.shows(/▸1 . ada/);
+  await board.press(["m"], "Post in global");
+  await board.press(["@ada hello", "Enter"], "posted; queued for ada");
+  const [{ By }] = await bus.json(["thread", "log", "--thread", "global", "--json"]);
+  assert.equal(By.Name, "boss");
+  assert.doesNotMatch(JSON.stringify(By), /%/);
 });

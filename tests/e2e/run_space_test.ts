@@ -59,6 +59,16 @@ e2e("a run's window holds what it spawns, takes no typing, and closes with its t
   await until(() => !isAlive(follower), "the log's follower to end");
 });
 
+e2e("a run's window and what it spawns follow a relative state directory, not the server's", async (bus) => {
+  const tmux = await bus.tmux();
+  await sharePackages(tmux);
+  await tmux.run("set-environment", "-g", "MUXBUS_STORE", "no-url");
+  bus.env.MUXBUS_HOME = "near";
+  const { finish } = await startFlow(bus, await tmux.envOf(tmux.pane));
+  await tmux.waitFor("%1", "from the worker");
+  await finish();
+});
+
 e2e("an agent that a hook reports from inside a run is not typed to in the run's window", async (bus) => {
   const tmux = await bus.tmux();
   const script = `echo '{"hook_event_name":"SessionStart","session_id":"s1"}' | muxbus hook; echo hooked; sleep 600`;

@@ -77,3 +77,23 @@ e2e("outside tmux, spawn starts the default server, and the agent can be reached
     await bus.start(["tmux", "-S", socket, "kill-server"]).closed;
   }
 });
+
+e2e("an agent with no pane keeps its name while it works or its hooks report, and not once it rests", async (bus) => {
+  const tmux = await bus.tmux();
+  const env = await tmux.envOf(tmux.pane);
+  const spawn = (id: string) => bus.run(["spawn", "--id", id, "--", ...SHOW], { env });
+  for (const state of ["working", "blocked", "testing"]) {
+    await bus.ok(["report", "--id", "ada", "--state", state, "--message", "mine"]);
+    const { code, stderr } = await spawn("ada");
+    assert.equal(code, 1);
+    assert.match(stderr, /ada is already running; .*muxbus remove --id ada/);
+    const { result } = await bus.json(["get", "--id", "ada"]);
+    assert.deepEqual([result.state, result.message, result.pane], [state, "mine", null]);
+  }
+  await bus.ok(["hook", "--id", "bob"], { stdin: '{"hook_event_name":"SessionStart","session_id":"s1"}' });
+  assert.match((await spawn("bob")).stderr, /bob is already running/);
+  assert.equal(await tmux.run("list-panes", "-a", "-F", "#{pane_id}"), "%0");
+
+  await bus.ok(["report", "--id", "ada", "--state", "done"]);
+  assert.equal((await spawn("ada")).stdout, "%1\n");
+});

@@ -92,3 +92,22 @@ e2e("wait --match refuses what it cannot mean", async (bus) => {
     assert.match(stderr, reason);
   }));
 });
+
+e2e("wait and ack can name an agent whose id has a comma or outer blanks", async (bus) => {
+  const first = await bus.ok(["report", "--id", "a,b", "--state", "working"]);
+  assert.match(first.stderr, /"a,b" has a comma/);
+  assert.equal((await bus.ok(["report", "--id", "a,b", "--state", "done"])).stderr, "");
+  assert.match((await bus.ok(["report", "--id", " c ", "--state", "done"])).stderr, /starts or ends with a blank/);
+  await bus.ok(["report", "--id", "d", "--state", "done"]);
+  const { result } = await bus.json(["wait", "--id", "a,b, c ,d", "--all", "--state", "done", "--timeout", "30"]);
+  assert.deepEqual(result.matched.map(({ id }: { id: string }) => id), ["a,b", " c ", "d"]);
+
+  await bus.ok(["ping"]);
+  const remote = { MUXBUS_SOCKET: bus.socket, MUXBUS_HOME: `${bus.root}/other` };
+  assert.equal((await bus.ok(["ack", "--id", "a,b"], { env: remote })).stdout, "a,b: done -> idle\n");
+
+  await bus.ok(["report", "--id", "c", "--state", "done"]);
+  const ambiguous = await bus.ok(["ack", "--id", " c "]);
+  assert.equal(ambiguous.stdout, "c: done -> idle\n");
+  assert.match(ambiguous.stderr, /" c " starts or ends with a blank.*not meant here/);
+});

@@ -1,9 +1,9 @@
 import { VERSION } from "../../platform/version.ts";
 import type { Reader } from "../../store/table.ts";
 import { type Agent, type AgentJson, agentJson, positionOf } from "../registry/agent.ts";
-import { lookupParams, reportParams, waitParams } from "./params.ts";
+import { lookupParams, reportParams, reserveParams, waitParams } from "./params.ts";
 import type { Policy } from "../registry/policy.ts";
-import { applyReport, findAgent, listAgents, removeAgent, unknownAgent } from "../registry/records.ts";
+import { applyReport, findAgent, listAgents, nameTaken, removeAgent, unknownAgent } from "../registry/records.ts";
 import type { Registry } from "../registry/registry.ts";
 import type { SessionMemory } from "../registry/session_memory.ts";
 import { waitForState } from "../waits/wait.ts";
@@ -19,12 +19,16 @@ export interface AgentDetail extends AgentJson, Pick<Agent, "place" | "process" 
 export interface Results {
   "ping": { type: "pong"; version: string };
   "agent.report": { type: "reported" } & AgentJson;
+  "agent.reserve": { type: "reserved" } & AgentJson;
   "agent.get": { type: "agent" } & AgentDetail;
   "agent.list": { type: "agents"; agents: AgentDetail[] };
   "agent.remove": { type: "removed"; id: string };
   "agent.ack": { type: "acked"; id: string; was: string; now: string };
   "wait": { type: "waited"; already: boolean; matched: AgentJson[] } & AgentJson;
 }
+
+/** The parameters of a method, as the socket takes them. */
+export type Params = Record<string, unknown>;
 
 /** The name of a method. */
 export type Method = keyof Results;
@@ -38,6 +42,17 @@ const METHODS: { [M in Method]: Handler<M> } = {
     type: "reported",
     ...agentJson(await reports.submit(reportParams(params))),
   }),
+
+  // One transaction, so that of two agents started under one name only one gets it.
+  "agent.reserve": ({ store, policy }, params) => {
+    const { replaces, ...fields } = reserveParams(params);
+    return store.transact(async (tx) => {
+      const old = await findAgent(tx, fields.id, policy);
+      if (old && positionOf(old) !== replaces) throw nameTaken(old);
+      if (old) await removeAgent(tx, old);
+      return { type: "reserved", ...agentJson(await applyReport(tx, { ...fields, state: "unknown" }, policy)) };
+    });
+  },
 
   "agent.get": async ({ store, policy }, params) => {
     const { id, detail } = lookupParams(params);

@@ -29,6 +29,7 @@ const REPORT = v.object({
   process: v.optional(v.object({ pid: v.number(), started: short, space: short })),
   if_position: v.optional(v.number()),
 });
+const RESERVE = v.object({ ...v.pick(REPORT, ["id", "agent", "cwd"]).entries, replaces: v.optional(v.number()) });
 const LOOKUP = v.object({ id: text, detail: flag });
 const SUBSCRIBE = v.object({ id: text, state: text });
 const WAIT = v.object({
@@ -48,6 +49,11 @@ const WAIT = v.object({
 export function reportParams(params: unknown): Report {
   const { if_position: ifPosition, ...report } = parse(REPORT, params);
   return { ...report, ifPosition };
+}
+
+/** The parameters of `agent.reserve`. `replaces` is the journal position of the old record's last report. */
+export function reserveParams(params: unknown): Pick<Report, "id" | "agent" | "cwd"> & { replaces?: number } {
+  return parse(RESERVE, params);
 }
 
 /** The parameters of the methods that look up agents. `detail` asks for what muxbus adds to a record too. */

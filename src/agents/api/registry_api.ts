@@ -1,5 +1,6 @@
 import { type PaneRef, samePane } from "../../panes/pane.ts";
-import type { AgentDetail, Results } from "./methods.ts";
+import type { Caller } from "../../platform/process/caller.ts";
+import type { AgentDetail, Method, Params, Results } from "./methods.ts";
 import { paneOf } from "../registry/agent.ts";
 import type { Registry } from "../registry/registry.ts";
 
@@ -7,16 +8,18 @@ import type { Registry } from "../registry/registry.ts";
 export interface RegistryApi {
   /** The registry of this process's own store. */
   readonly registry: Registry;
+  /** Who asks. A bare pane id means a pane of this caller's server. */
+  readonly caller: Caller;
   find(id: string): Promise<AgentDetail | undefined>;
   agents(): Promise<AgentDetail[]>;
-  call(method: "agent.report", params: Record<string, unknown>): Promise<Results["agent.report"]>;
-  wait(params: Record<string, unknown>): Promise<Results["wait"]>;
+  call<M extends Exclude<Method, "wait">>(method: M, params: Params): Promise<Results[M]>;
+  wait(params: Params): Promise<Results["wait"]>;
 }
 
 /** The agents whose pane is `pane`, the last to report first. Those that have ended are left out. */
 export async function occupantsOf(api: RegistryApi, pane: PaneRef): Promise<AgentDetail[]> {
   return (await api.agents()).filter((agent) => {
-    const place = paneOf(agent, api.registry.env);
+    const place = paneOf(agent, api.caller.env);
     return place && samePane(place, pane) && agent.state !== "ended";
   }).sort((a, b) => b.updated - a.updated);
 }

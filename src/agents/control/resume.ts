@@ -1,46 +1,53 @@
-import { findHarness, HARNESS_KINDS } from "../../harnesses/harnesses.ts";
+import { DEFAULT_HARNESS, findHarness, HARNESS_KINDS } from "../../harnesses/harnesses.ts";
 import { isPaneId, paneFromId, type PaneRef } from "../../panes/pane.ts";
 import { typeText } from "../../panes/typing/typing.ts";
 import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { shellQuote } from "../../platform/text.ts";
-import { type AgentDetail } from "../api/methods.ts";
+import type { AgentDetail } from "../api/methods.ts";
 import { paneOf } from "../registry/agent.ts";
 import { unknownAgent } from "../registry/records.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
 import { requireTyped, typingTo } from "./send.ts";
 
+type Variables = Record<string, string>;
+
 /** An agent to start again. */
 export interface Resuming {
   id: string;
   /** The id of a pane at a shell, in place of the agent's own. */
-  pane: string | undefined;
+  pane?: string;
   /** Its program, in place of the one on record. */
-  kind: string | undefined;
+  kind?: string;
   /** Type even if the pane is not at a shell. */
-  force: boolean;
+  force?: boolean;
+  /** The variables to set for the program, and those of them that are worth showing. */
+  variables: { typed: Variables; shown: Variables };
 }
 
 /** What was typed, and where. */
 export interface Resumed {
   pane: PaneRef;
+  /** The line, without the variables that are not worth showing. */
   line: string;
   /** The directory on record, if it no longer is one. */
   lostDirectory?: string;
 }
 
 /** Types the command that reopens an agent's session, under its name and in its directory. */
-export async function resume(api: RegistryApi, { id, pane: paneId, kind, force }: Resuming): Promise<Resumed> {
-  const { env } = api.registry;
+export async function resume(api: RegistryApi, resuming: Resuming): Promise<Resumed> {
+  const { id, pane: paneId, kind, force = false, variables } = resuming;
+  const { env } = api.caller;
   const agent = await api.find(id);
   if (!agent) throw unknownAgent(id);
   const cwd = agent.cwd?.startsWith("/") && statIfPresent(agent.cwd)?.isDirectory ? agent.cwd : null;
-  const line = resumeLine({ ...agent, cwd }, kind || agent.agent || "claude");
+  const command = resumeCommand(agent, kind || agent.agent || DEFAULT_HARNESS.kind);
+  const lineWith = (bus: Variables): string => shellLine(cwd, isPaneId(id) ? bus : { ...bus, MUXBUS_ID: id }, command);
   const pane = paneId ? paneFromId(paneId, env) : paneOf(agent, env);
   if (!pane) {
     throw new BusError("no_pane", `there is no pane to resume ${id} in`, { hint: "name one, like --pane %9" });
   }
-  const result = await typeText(pane, line, {
+  const result = await typeText(pane, lineWith(variables.typed), {
     ...typingTo(api, { id, pane, raw: true }, force),
     beforeTyping: async ({ atShell, info }) => {
       if (!atShell && !force) {
@@ -57,10 +64,10 @@ export async function resume(api: RegistryApi, { id, pane: paneId, kind, force }
     throw new BusError("gone", `cannot resume ${id}: ${result.reason}`, { hint: "name a pane at a shell with --pane" });
   }
   requireTyped(result, id);
-  return { pane, line, lostDirectory: agent.cwd && !cwd ? agent.cwd : undefined };
+  return { pane, line: lineWith(variables.shown), lostDirectory: agent.cwd && !cwd ? agent.cwd : undefined };
 }
 
-function resumeLine({ id, session, cwd }: AgentDetail, kind: string): string {
+function resumeCommand({ id, session }: AgentDetail, kind: string): string[] {
   if (!session) {
     throw new BusError("no_session", `${id} has no session on record`, {
       hint: "its hooks report one: see `muxbus setup`",
@@ -75,7 +82,10 @@ function resumeLine({ id, session, cwd }: AgentDetail, kind: string): string {
       hint: `--agent takes ${HARNESS_KINDS.join(", ")}`,
     });
   }
-  const name = isPaneId(id) ? "" : `MUXBUS_ID=${shellQuote(id)} `;
-  const directory = cwd ? `cd ${shellQuote(cwd)} && ` : "";
-  return `${directory}${name}${harness.resume(session).join(" ")}`;
+  return harness.resume(session);
+}
+
+function shellLine(cwd: string | null, variables: Variables, command: string[]): string {
+  const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value && shellQuote(value)}`);
+  return [...(cwd ? ["cd", shellQuote(cwd), "&&"] : []), ...assignments, ...command].join(" ");
 }

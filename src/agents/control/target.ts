@@ -1,10 +1,20 @@
-import { paneFromId, type PaneRef, samePane } from "../../panes/pane.ts";
+import { adapterOf } from "../../panes/adapters.ts";
+import { enclosingServers, paneFromId, type PaneRef, samePane, serverKey } from "../../panes/pane.ts";
+import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
-import { hasExited } from "../status/liveness.ts";
-import { type AgentDetail } from "../api/methods.ts";
+import type { AgentDetail } from "../api/methods.ts";
+import { occupantsOf, type RegistryApi } from "../api/registry_api.ts";
 import { paneOf } from "../registry/agent.ts";
 import { unknownAgent } from "../registry/records.ts";
-import { occupantsOf, type RegistryApi } from "../api/registry_api.ts";
+import { hasExited } from "../status/liveness.ts";
+
+/** What the user called the pane that a command is aimed at. */
+export interface TargetName {
+  /** An agent's id or a pane's. */
+  id: string;
+  /** It was picked from a list of agents, so it is an agent's id even if it has the form of a pane's. */
+  agentOnly?: boolean;
+}
 
 /** The pane that a command is aimed at. */
 export interface Target {
@@ -18,12 +28,11 @@ export interface Target {
 }
 
 /** The pane of the agent `id`, or the pane with that id. */
-export async function findTarget(api: RegistryApi, id: string): Promise<Target> {
-  const { env } = api.registry;
-  const [agent, raw] = [await api.find(id), paneFromId(id, env)];
+export async function findTarget(api: RegistryApi, { id, agentOnly }: TargetName): Promise<Target> {
+  const { env } = api.caller;
+  const [agent, raw] = [await api.find(id), agentOnly ? undefined : paneFromId(id, env)];
   const pane = agent && paneOf(agent, env);
-  // An agent with no name of its own goes by its pane's id, but only on the server where it reported.
-  if (pane && (!raw || samePane(pane, raw) || !env.TMUX)) return { id, pane, agent, raw: false };
+  if (pane && !(raw && outranks(raw, pane, env))) return { id, pane, agent, raw: false };
   if (raw) {
     const occupant = (await occupantsOf(api, raw)).find((each) => !hasExited(each, env));
     return { id, pane: raw, agent: occupant, raw: true };
@@ -32,4 +41,11 @@ export async function findTarget(api: RegistryApi, id: string): Promise<Target> 
   throw new BusError("no_pane", `${id} has no pane`, {
     hint: `give it one with \`muxbus report --id ${id} --pane PANE\``,
   });
+}
+
+/** An unnamed agent goes by its pane's id. But under a server that has another pane of that id, that pane is meant. */
+function outranks(raw: PaneRef, agentPane: PaneRef, env: Env): boolean {
+  if (samePane(raw, agentPane) || !enclosingServers(env).some(({ mux }) => mux === raw.mux)) return false;
+  // Where a move gives a pane a new id, its agent still goes by the old one.
+  return serverKey(raw) !== serverKey(agentPane) || adapterOf(raw)?.keepsIdOnMove === true;
 }

@@ -35,6 +35,13 @@ export function unknownAgent(id: string): BusError {
   return new BusError("not_found", `unknown agent ${id}`, { hint: "`muxbus list` shows who is registered" });
 }
 
+/** The refusal of a new agent whose name a live one has. */
+export function nameTaken({ id, pane }: Pick<Agent, "id" | "pane">): BusError {
+  return new BusError("name_taken", `${id} is already running${pane ? ` in pane ${pane}` : ""}`, {
+    hint: `choose another name, or forget that one with \`muxbus remove --id ${id}\``,
+  });
+}
+
 /** Merges a report into its record and journals the change. A refused report writes nothing. */
 export async function applyReport(tx: Transaction, report: Report, policy: Policy): Promise<Agent> {
   withinLimit("the state", report.state ?? "", MAX_NAME);

@@ -1,6 +1,6 @@
-import { ownId } from "../../agents/identity/own_record.ts";
+import { getAgent } from "../../ops/agents/record.ts";
+import { OWN_ID_FLAG } from "../agent_flags.ts";
 import { defineCommand } from "../definition.ts";
-import { openRegistryClient, OWN_ID_FLAG, printEnvelope } from "./access.ts";
 
 export default defineCommand({
   brief: "Print one agent's record",
@@ -8,7 +8,6 @@ export default defineCommand({
   flags: { id: OWN_ID_FLAG },
   printsEnvelope: true,
   async run(cli, flags): Promise<void> {
-    const bus = await openRegistryClient(cli);
-    printEnvelope(cli, await bus.call("agent.get", { id: flags.id || await ownId(bus) }));
+    cli.envelope(await getAgent(cli.context, flags));
   },
 });

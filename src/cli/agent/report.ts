@@ -1,11 +1,8 @@
 import { STATES } from "../../agents/registry/agent.ts";
-import { originIn } from "../../agents/identity/origin.ts";
-import { ownId, paneIfOwn } from "../../agents/identity/own_record.ts";
-import { currentPane, paneFromId, samePane } from "../../panes/pane.ts";
-import { startDaemon } from "../daemon_access.ts";
+import { reportAgent } from "../../ops/agents/report.ts";
+import { OWN_ID_FLAG } from "../agent_flags.ts";
 import { defineCommand } from "../definition.ts";
 import { required, textFlag } from "../flags.ts";
-import { openRegistryClient, OWN_ID_FLAG, printEnvelope } from "./access.ts";
 
 export default defineCommand({
   brief: "Set an agent's state",
@@ -23,15 +20,6 @@ export default defineCommand({
   },
   printsEnvelope: true,
   async run(cli, flags): Promise<void> {
-    const bus = await openRegistryClient(cli);
-    const id = flags.id || await ownId(bus);
-    const place = flags.pane === undefined ? await paneIfOwn(bus, id) : paneFromId(flags.pane, cli.env);
-    const here = currentPane(cli.env);
-    const own = place && here && samePane(place, here);
-    const process = own ? originIn(here, cli.env, Boolean(flags.agent)).process : undefined;
-    // An empty --pane clears the field, and one of an unknown form is kept as it is.
-    const result = await bus.call("agent.report", { ...flags, id, pane: place?.id ?? flags.pane, place, process });
-    if (bus.isLocal) await startDaemon(cli);
-    printEnvelope(cli, result);
+    cli.envelope(await reportAgent(cli.context, flags));
   },
 });

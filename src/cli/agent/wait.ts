@@ -1,7 +1,10 @@
+import { waitForAgents } from "../../ops/agents/wait.ts";
+import { type MatchInput, waitForMatch } from "../../ops/panes/read.ts";
+import { formatDuration } from "../../platform/duration.ts";
 import { BusError } from "../../platform/errors.ts";
+import type { Cli } from "../cli.ts";
 import { defineCommand } from "../definition.ts";
 import { integerFlag, listFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
-import { openRegistryClient, printEnvelope } from "./access.ts";
 
 export default defineCommand({
   brief: "Wait until an agent has a state, or its pane shows a line",
@@ -14,7 +17,7 @@ export default defineCommand({
     "muxbus wait --id builder --match 'passed|failed'",
   ],
   flags: {
-    id: listFlag("IDS", "The agents, between commas", "agent"),
+    id: textFlag("IDS", "The agents, between commas", "agent"),
     prefix: textFlag("TEXT", "Also every agent whose id starts with this", "agent"),
     state: listFlag("STATES", "The states, between commas", "state"),
     all: switchFlag("Wait until each of them has had one of the states"),
@@ -24,27 +27,25 @@ export default defineCommand({
     timeout: secondsFlag("Give up after this long (0 for never)"),
   },
   printsEnvelope: true,
-  async run(
-    cli,
-    { id: ids = [], prefix, state: states = [], all, edge, match, lines, timeout },
-  ): Promise<number | void> {
-    if (match !== undefined) {
-      if (states.length > 0) throw new BusError("invalid_params", "--match and --state are mutually exclusive");
-      if (edge) throw new BusError("invalid_params", "--match and --edge are mutually exclusive: --edge needs --state");
-      if (prefix || ids.length !== 1) {
-        throw new BusError("invalid_params", "--match takes exactly one --id, no --prefix");
-      }
-      return await (await import("../pane/wait_match.ts")).waitForMatch(cli, ids[0]!, { match, lines, timeout });
+  async run(cli, flags): Promise<number | void> {
+    const { id: ids = "", prefix, state: states = [], all, edge, match, lines, timeout: timeoutMs } = flags;
+    if (match === undefined) {
+      return cli.envelope(await waitForAgents(cli.context, { ids, prefix, states, all, edge, timeoutMs }));
     }
-    if (ids.length === 0 && !prefix) {
-      throw new BusError("invalid_params", "no agent to wait for", { hint: "pass --id or --prefix" });
-    }
-    if (states.length === 0) {
-      throw new BusError("invalid_params", "nothing to wait for", { hint: "pass --state or --match" });
-    }
-    printEnvelope(
-      cli,
-      await (await openRegistryClient(cli)).wait({ ids, prefix, states, all, edge, timeout_ms: timeout }),
-    );
+    if (states.length > 0) throw new BusError("invalid_params", "--match and --state are mutually exclusive");
+    if (edge) throw new BusError("invalid_params", "--match and --edge are mutually exclusive: --edge needs --state");
+    return await printMatch(cli, { ids, prefix, match, lines, timeoutMs });
   },
 });
+
+async function printMatch(cli: Cli, input: MatchInput): Promise<number> {
+  const { match, timeoutMs = 0 } = input;
+  const { id, line } = await waitForMatch(cli.context, input);
+  if (line !== undefined) {
+    cli.json({ result: { type: "output_matched", id, line } });
+    return 0;
+  }
+  cli.notice(`no line of ${id} matched ${match} within ${formatDuration(timeoutMs)}`);
+  cli.json({ error: { code: "timeout", id, match } });
+  return 2;
+}

@@ -1,19 +1,11 @@
-import { approve, type Approved } from "../../agents/control/approve.ts";
-import { unknownAgent } from "../../agents/registry/records.ts";
-import { findTarget } from "../../agents/control/target.ts";
-import type { RegistryClient } from "../../client/registry_client.ts";
-import { peek } from "../../panes/peek.ts";
-import { BusError, describeError, hasCode } from "../../platform/errors.ts";
+import { approveMenu } from "../../ops/panes/approve.ts";
+import { BusError } from "../../platform/errors.ts";
 import { printable } from "../../platform/text.ts";
-import { sleep } from "../../platform/timers.ts";
-import { openRegistryClient } from "../agent/access.ts";
-import type { Cli } from "../cli.ts";
+import { TARGET_FLAG } from "../agent_flags.ts";
 import { defineCommand } from "../definition.ts";
 import { integerFlag, listFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
-import { TARGET_FLAG } from "./target_flag.ts";
 
-// After a wait the agent has answered, so its pane is all but drawn.
-const SETTLE_AFTER_WAIT_MS = 300;
+const EXIT_CODES = { gone: 1, timeout: 2 };
 
 export default defineCommand({
   brief: "Answer an agent's permission menu, and print its pane",
@@ -42,38 +34,16 @@ export default defineCommand({
     if (flags.deny && flags.option !== undefined) {
       throw new BusError("usage", "--deny and --option are mutually exclusive");
     }
-    const answer = flags.deny ? "deny" : flags.option === undefined ? "allow" : { option: flags.option };
-    const bus = await openRegistryClient(cli);
-    const target = await findTarget(bus, flags.id);
-    if (flags.wait && !target.agent) throw unknownAgent(flags.id);
-    const approved = await approve(bus, target, { ...flags, answer });
-    const code = flags.wait ? await printNextState(cli, bus, approved, flags) : 0;
-    await sleep(flags.wait ? Math.min(flags.settle, SETTLE_AFTER_WAIT_MS) : flags.settle);
-    // The answer stands even if it has ended the pane.
-    const screen = await peek(target.pane, { env: cli.env, lines: flags.lines }).catch((error: unknown) => {
-      cli.notice(describeError(error));
+    const { next, screen } = await approveMenu(cli.context, {
+      id: flags.id,
+      answer: flags.deny ? "deny" : flags.option === undefined ? "allow" : { option: flags.option },
+      force: flags.force,
+      wait: flags.wait ? { states: flags.state, timeoutMs: flags.timeout } : undefined,
+      settleMs: flags.settle,
+      lines: flags.lines,
     });
+    if (next) cli.print(`state: ${"state" in next ? printable(next.state) : next.failure}`);
     if (screen !== undefined) cli.print(printable(screen));
-    return code;
+    return next && "failure" in next ? EXIT_CODES[next.failure] : 0;
   },
 });
-
-async function printNextState(
-  cli: Cli,
-  bus: RegistryClient,
-  { before, asksAgain }: Approved,
-  flags: { state: string[]; timeout: number },
-): Promise<number> {
-  const { id, state, position } = before!;
-  try {
-    const edge = state === "blocked" && !asksAgain;
-    const params = { id, states: flags.state, edge, since: position, timeout_ms: flags.timeout };
-    cli.print(`state: ${printable((await bus.wait(params)).state)}`);
-    return 0;
-  } catch (error) {
-    if (!hasCode(error, "timeout", "gone")) throw error;
-    cli.notice(describeError(error));
-    cli.print(`state: ${error.code}`);
-    return error.code === "timeout" ? 2 : 1;
-  }
-}

@@ -1,10 +1,8 @@
-import { findTarget } from "../../agents/control/target.ts";
-import { peek } from "../../panes/peek.ts";
+import { peekPane } from "../../ops/panes/read.ts";
 import { printable } from "../../platform/text.ts";
-import { openRegistryClient } from "../agent/access.ts";
+import { TARGET_FLAG } from "../agent_flags.ts";
 import { defineCommand } from "../definition.ts";
 import { integerFlag, switchFlag, withDefault } from "../flags.ts";
-import { TARGET_FLAG } from "./target_flag.ts";
 
 export default defineCommand({
   brief: "Print what an agent's pane shows",
@@ -14,8 +12,7 @@ export default defineCommand({
     lines: withDefault(integerFlag("Lines of history before the visible screen", 0), "60"),
     join: switchFlag("Join the lines that the terminal wrapped"),
   },
-  async run(cli, { id, lines, join }): Promise<void> {
-    const { pane } = await findTarget(await openRegistryClient(cli), id);
-    cli.print(printable(await peek(pane, { env: cli.env, lines, join })));
+  async run(cli, flags): Promise<void> {
+    cli.print(printable(await peekPane(cli.context, flags)));
   },
 });

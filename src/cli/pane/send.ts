@@ -1,13 +1,11 @@
-import { send, sendAndWait } from "../../agents/control/send.ts";
-import { findTarget } from "../../agents/control/target.ts";
+import { sendText, sendTextAndWait } from "../../ops/panes/send.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_LINE } from "../../platform/limits.ts";
 import { isTerminal } from "../../platform/stdio.ts";
-import { openRegistryClient, printEnvelope } from "../agent/access.ts";
+import { TARGET_FLAG } from "../agent_flags.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, listFlag, secondsFlag, switchFlag, withDefault } from "../flags.ts";
 import { readText, TEXT_WORDS } from "../text_input.ts";
-import { TARGET_FLAG } from "./target_flag.ts";
 
 export default defineCommand({
   brief: "Type a prompt into an agent's pane and submit it",
@@ -36,13 +34,9 @@ export default defineCommand({
     if (words.length === 0 && !text) {
       throw new BusError("usage", "there is no text", { hint: "give it as words or on stdin" });
     }
-    const bus = await openRegistryClient(cli);
-    const target = await findTarget(bus, flags.id);
-    const { id, force, state: states, timeout = 0 } = flags;
-    if (flags.wait) {
-      return printEnvelope(cli, await sendAndWait(bus, target, { text, force, states, timeoutMs: timeout }));
-    }
-    const { outcome } = await send(bus, target, { text, force, noEnter: flags["no-enter"] });
-    if (flags.json) printEnvelope(cli, { type: "sent", id, pane: target.pane.id, outcome });
+    const { id, force, state: states, timeout: timeoutMs } = flags;
+    if (flags.wait) return cli.envelope(await sendTextAndWait(cli.context, { id, text, force, states, timeoutMs }));
+    const sent = await sendText(cli.context, { id, text, force, noEnter: flags["no-enter"] });
+    if (flags.json) cli.envelope(sent);
   },
 });

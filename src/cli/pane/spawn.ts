@@ -1,9 +1,4 @@
-import { checkPolicy } from "../../agents/registry/policy.ts";
-import { launch } from "../../agents/control/launch.ts";
-import { openRegistry } from "../../agents/registry/registry.ts";
-import { absolutePath } from "../../platform/files.ts";
-import { printEnvelope } from "../agent/access.ts";
-import { startDaemon } from "../daemon_access.ts";
+import { spawnAgent } from "../../ops/panes/spawn.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, required, textFlag } from "../flags.ts";
 
@@ -19,18 +14,9 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   runsProgram: true,
-  async run(cli, flags, _words, command): Promise<void> {
-    checkPolicy(cli.env);
-    const id = flags.id.trim();
-    const cwd = flags.cwd ? absolutePath(flags.cwd, cli.context.caller.cwd) : Deno.cwd();
-    const pane = await launch(openRegistry(cli.store, cli.env), {
-      id,
-      command,
-      cwd,
-      window: flags.window || undefined,
-    });
-    await startDaemon(cli);
-    if (flags.json) printEnvelope(cli, { type: "spawned", id, pane: pane.id });
+  async run(cli, { json, ...flags }, _words, command): Promise<void> {
+    const { id, pane } = await spawnAgent(cli.context, { ...flags, command });
+    if (json) cli.envelope({ type: "spawned", id, pane: pane.id });
     else cli.print(pane.id);
   },
 });

@@ -1,8 +1,6 @@
-import { initialState } from "../../board/state.ts";
-import { GLOBAL } from "../../threads/thread.ts";
+import { showMonitor } from "../../board/views.ts";
+import { SCOPE_FLAGS } from "../agent_flags.ts";
 import { defineCommand } from "../definition.ts";
-import { jumpTo, openView, requireTerminal } from "./open_view.ts";
-import { SCOPE_FLAGS } from "./scope.ts";
 
 export default defineCommand({
   brief: "Watch who is stuck, and jump to them; made for a tmux popup",
@@ -10,11 +8,5 @@ export default defineCommand({
     "  bind m display-popup -E -w 80% -h 60% 'muxbus monitor'",
   examples: ["muxbus monitor", "muxbus monitor --session work"],
   flags: SCOPE_FLAGS,
-  async run(cli, scope): Promise<void> {
-    requireTerminal();
-    await openView(cli, initialState("monitor", GLOBAL, cli.store.now()), scope, async (action, state) => {
-      if (action.type === "jump") await jumpTo(cli, state, action.agent);
-      return "quit";
-    });
-  },
+  run: (cli, scope) => showMonitor(cli.context, { scope, paint: cli.paint }),
 });

@@ -1,6 +1,7 @@
 import { runJob } from "../../jobs/run_job.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
+import { childVariables, newPaneSetting } from "../child_variables.ts";
 import { type Context, startDaemon } from "../context.ts";
 
 /** A job to run once. */
@@ -19,6 +20,8 @@ export async function runAsJob(context: Context, input: JobInput): Promise<numbe
     env: context.env,
     caller: context.caller,
     command: input.command,
+    variables: childVariables(context),
+    newPane: newPaneSetting(context),
     ownWorkspace: input.ownWorkspace ?? false,
     // If this process is killed, the daemon closes the thread once the workspace has gone.
     onWorkspace: () => startDaemon(context),

@@ -1,6 +1,7 @@
 import type { Hold } from "../../leases/lease.ts";
 import { withLease } from "../../leases/with_lease.ts";
 import { BusError } from "../../platform/errors.ts";
+import { childVariables } from "../child_variables.ts";
 import type { Context } from "../context.ts";
 import { type ClaimInput, prepareClaim } from "./claim.ts";
 
@@ -25,6 +26,7 @@ export async function runWithLeases(context: Context, input: WithInput): Promise
   return await withLease(context.store, claim, {
     ...options,
     command,
+    variables: childVariables(context),
     renew,
     signal: context.caller.signal,
     onHolding,

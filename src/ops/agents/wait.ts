@@ -1,0 +1,35 @@
+import type { Results } from "../../agents/api/methods.ts";
+import { BusError } from "../../platform/errors.ts";
+import type { Context } from "../context.ts";
+import { withAgents } from "./connect.ts";
+import { idsIn } from "./id_list.ts";
+
+/** Which agents to wait for, and in which states. */
+export interface WaitInput {
+  /** Their ids, between commas. */
+  ids: string;
+  /** Also every agent whose id starts with this. */
+  prefix?: string;
+  states: string[];
+  /** Every one of the agents must get there, though not all at once. */
+  all?: boolean;
+  /** Only a report made after the wait began counts. */
+  edge?: boolean;
+  /** Absent or 0 for none. */
+  timeoutMs?: number;
+}
+
+/** Waits until the agents have one of the states, however briefly. Throws `timeout` or `gone`. */
+export function waitForAgents(context: Context, input: WaitInput): Promise<Results["wait"]> {
+  const { prefix, states, all, edge, timeoutMs } = input;
+  return withAgents(context, async (api) => {
+    const ids = await idsIn(context, api, input.ids);
+    if (ids.length === 0 && !prefix) {
+      throw new BusError("invalid_params", "no agent to wait for", { hint: "pass --id or --prefix" });
+    }
+    if (states.length === 0) {
+      throw new BusError("invalid_params", "nothing to wait for", { hint: "pass --state or --match" });
+    }
+    return await api.wait({ ids, prefix, states, all, edge, timeout_ms: timeoutMs });
+  });
+}
