@@ -59,7 +59,7 @@ export async function build(entry: string = MAIN, output: string = BINARY): Prom
 async function digestInputs(entry: string): Promise<string> {
   const sources = await moduleGraph([entry, fileURLToPath(import.meta.url)]);
   const hash = createHash("sha256").update(`${Deno.version.deno}\0${entry}\0`);
-  for (const path of [CONFIG, join(ROOT, "deno.lock"), ...sources.keys(), ...assetFiles()].sort()) {
+  for (const path of [CONFIG, join(ROOT, "deno.lock"), ...sources.keys(), ...assetFiles(entry)].sort()) {
     // A missing import is left for the bundler, whose error names the importing line.
     hash.update(`${path}\0`).update(await Deno.readFile(path).catch(() => "missing"));
   }

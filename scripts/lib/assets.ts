@@ -1,27 +1,32 @@
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { Plugin } from "rolldown";
-import { filesUnder, ROOT } from "./project.ts";
+import { filesUnder } from "./project.ts";
 
-const SOURCE = join(ROOT, "src");
-const READER = join(SOURCE, "setup", "assets.ts");
-
-/** The files that muxbus installs as they are, such as the skill: all those in a folder named `assets` below src/. */
-export function assetFiles(): string[] {
-  return filesUnder(SOURCE).filter((path) => relative(SOURCE, path).includes("/assets/"));
+/** The files that are installed as they are, such as the skill: those in any `assets` folder of the entry's src/. */
+export function assetFiles(entry: string): string[] {
+  const source = sourceOf(entry);
+  return filesUnder(source).filter((path) => relative(source, path).includes("/assets/"));
 }
 
 /** Replaces the module that reads the assets from disk with one that holds their texts. */
-export function inlineAssets(): Plugin {
+export function inlineAssets(entry: string): Plugin {
+  const source = sourceOf(entry);
   return {
     name: "inline assets",
     load(id): string | null {
-      if (id !== READER) return null;
-      const texts = assetFiles().map((path) => [relative(SOURCE, path), Deno.readTextFileSync(path)]);
+      if (id !== join(source, "setup", "assets.ts")) return null;
+      // Encoded, so that the later passes over the bundle take nothing in a text for code.
+      const texts = assetFiles(entry).map((path) => [relative(source, path), encodeURI(Deno.readTextFileSync(path))]);
       return `const TEXTS = new Map(${JSON.stringify(texts)});
         export function readAsset(path) {
           if (!TEXTS.has(path)) throw new Error("this build has no " + path);
-          return TEXTS.get(path);
+          return decodeURI(TEXTS.get(path));
         }`;
     },
   };
+}
+
+// The bundler knows modules by their real paths.
+function sourceOf(entry: string): string {
+  return join(Deno.realPathSync(dirname(entry)), "src");
 }

@@ -46,7 +46,7 @@ async function splitUp(entry: string): Promise<OutputChunk[]> {
     preserveEntrySignatures: false,
     external: [/^node:/],
     treeshake: { moduleSideEffects: "no-external" },
-    plugins: [packagesFromDeno(), inlineAssets()],
+    plugins: [packagesFromDeno(), inlineAssets(entry)],
     // An import that cannot be found is only a warning to rolldown.
     onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
   });

@@ -9,9 +9,9 @@ export type Payload = Record<string, unknown>;
 export type AgentEvent =
   /** A session began: in a new process, or in place of the one before as after `/clear`. */
   | { type: "start"; fresh: boolean }
-  /** Its conversation goes on as it was, in a background host and under a new session id. */
+  /** The session moved to a background host, where it continues under a new id. */
   | { type: "moved" }
-  /** Its context was compacted. */
+  /** The session's context was compacted. */
   | { type: "compacted" }
   /** A turn began. A prompt that the program made itself is not `typed`. */
   | { type: "prompt"; text: string; typed: boolean }
@@ -19,11 +19,11 @@ export type AgentEvent =
   | { type: "tool"; edits: string[]; shell: boolean; delegates?: boolean }
   /** A tool has run. */
   | { type: "toolDone"; delegates?: boolean }
-  /** It works, and there is no more to say. */
+  /** The agent is working, and the event says nothing more. */
   | { type: "busy" }
-  /** A dialog opened. A `reminder` is of one that is open, and does not say whose. */
+  /** A dialog opened. A `reminder` repeats an open dialog, without saying which subagent opened it. */
   | { type: "blocked"; message: string; reminder?: boolean }
-  /** A turn ended. If it `canContinue`, a reply can make it go on. An `echo` repeats an end that may be known. */
+  /** A turn ended. If it `canContinue`, a reply can make it go on. An `echo` repeats an end already reported. */
   | { type: "stop"; message: string; canContinue: boolean; echo?: boolean }
   /** A person cut the turn short. */
   | { type: "interrupt" }
@@ -34,13 +34,13 @@ export type AgentEvent =
 
 /** What an agent's own event tells of its subagents, by their ids. */
 export interface SubagentNews {
-  /** This one was started, and the agent goes on without it. */
+  /** This subagent was started in the background. */
   started?: string;
-  /** One is about to be started or `resumed`, and only its own events will tell which. */
+  /** A subagent is about to be started or resumed. Only its own events will give its id. */
   expected?: "new" | "resumed";
-  /** The agent is being given the results of these. */
+  /** The agent is being given the results of these subagents. */
   read?: string[];
-  /** All that are at work now. */
+  /** All the subagents that are running now. */
   running?: string[];
 }
 
@@ -53,13 +53,13 @@ export interface LoggedEnd {
 
 /** How to follow subagents whose own events tell when they begin and end. */
 export interface SubagentTracking {
-  /** A result starts a turn of the agent, if it has none running. */
+  /** A subagent's result starts a turn of the agent, if none is running. */
   wakeAgent?: boolean;
   /** Reads an end that has no event. Undefined while the subagent works. */
   endInLog?(log: string): LoggedEnd | undefined;
 }
 
-/** A session in a program's background host, which has no pane, and the variables of whoever started the host. */
+/** A session in a program's background host, where it has no pane and inherits the variables of the host's starter. */
 export interface HostedSession {
   /** The host's id for it, which outlasts a change of session. */
   job: string;
@@ -75,7 +75,7 @@ export interface HostedSession {
 
 /** How to follow sessions into a program's background host. */
 export interface BackgroundHost {
-  /** The hosted session that a hook runs for, if it does. */
+  /** The session that a hook runs for, if that session is hosted. */
   sessionOf(env: Env, session: string | undefined): HostedSession | undefined;
   /** Sets variables for the session's shell commands. It works only as the session starts. */
   exportVariables(env: Env, variables: Record<string, string>): void;
@@ -145,15 +145,15 @@ export interface Harness {
   kind: string;
   /** What its shell commands find in their environment. */
   variables: HarnessVariables;
-  /** The command that takes a session up again. */
+  /** The command that resumes a session. */
   resume(session: string): string[];
   /** The command that starts it in a pane, where that is not simply the one given. */
   launch?(command: string[]): string[];
   /** What a pane shows as its command while it runs, besides its own name. */
   launchers?: RegExp;
-  /** It takes typing only once it has `reported`, or it reports nothing until a prompt, so only its box is `drawn`. */
+  /** The sign that it takes typing after its start: its hook has `reported`, or its input box is `drawn`. */
   readyWhen?: "reported" | "drawn";
-  /** Makes sense of its screen. */
+  /** Reads its screen. */
   readScreen: ScreenReader;
   /** Where its input box differs from the usual rules, which are in input_rules.ts. */
   input?: Partial<InputRules>;
@@ -161,14 +161,14 @@ export interface Harness {
   parse(payload: Payload): HookEvent | undefined;
   /** The file that an edit of `path` changes, where that may be another than the one named. */
   editedFile?(path: string, site: EditSite): Promise<string>;
-  /** The output that gives a reply to that input. */
+  /** A reply as the JSON that the hook prints. */
   format(reply: Reply, payload: Payload): unknown;
   /** It announces a prompt as that is queued, under the running `turn`'s id, and not as it is read. */
   announcesQueuedPrompts?: boolean;
   /** It reports a turn's end though a queued prompt is about to start the next, which only its screen shows. */
   stopsBeforeQueue?: boolean;
-  /** Its state when a turn has stopped with no event, if that can happen. */
-  silentStop?: { state: "idle" | "done"; message: string };
+  /** Its state when a turn has stopped with no event. Undefined if every end of a turn has an event. */
+  silentStop: { state: "idle" | "done"; message: string } | undefined;
   /** Its session starts before it has a prompt, and cannot be given context then. */
   noContextAtStart?: boolean;
   /** Absent if only the agent's own events tell of its subagents. */

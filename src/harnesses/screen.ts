@@ -71,7 +71,7 @@ export interface ScreenReading {
   queued?: boolean;
 }
 
-/** Makes sense of a screen. */
+/** Reads one program's screen. */
 export type ScreenReader = (screen: Screen) => ScreenReading;
 
 /** The characters of some cells. */

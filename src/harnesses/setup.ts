@@ -39,6 +39,8 @@ export interface SetupTools {
   allowedCommands: readonly string[];
   /** The sentence by which setup recognises a file that it wrote. */
   mark: string;
+  /** The shell line that a command hook must run, for a layout that `commandHooks` does not write. */
+  hookCommand: string;
   /** The bus's state directory. */
   stateDir(): string;
   /** The text of a file in the harness's `assets` folder. */

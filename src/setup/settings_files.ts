@@ -4,7 +4,7 @@ import type { FileEdit, SetupTools } from "../harnesses/setup.ts";
 import { stateDir } from "../store/state_dir.ts";
 import { ALLOWED_COMMANDS } from "./allowed_commands.ts";
 import { readAsset } from "./assets.ts";
-import { commandHooks } from "./command_hooks.ts";
+import { commandHooks, hookCommand } from "./command_hooks.ts";
 import { jsonFile } from "./json_file.ts";
 import { configDirectory, isMuxbus, type SetupCaller } from "./locations.ts";
 import { MARK, ownFile } from "./own_file.ts";
@@ -36,6 +36,7 @@ function toolsFor({ kind }: Harness, caller: SetupCaller, allowTmux: boolean): S
   return {
     allowedCommands: allowTmux ? [...ALLOWED_COMMANDS, "tmux"] : ALLOWED_COMMANDS,
     mark: MARK,
+    hookCommand: hookCommand(kind),
     stateDir: () => stateDir(caller.env),
     asset: (name) => readAsset(`harnesses/${kind}/assets/${name}`),
     ownFile,

@@ -35,3 +35,20 @@ Deno.test("a binary stands alone, is rebuilt only after a change, and survives a
     await assert.rejects(rebuild, /lazy\.ts/);
     assert.equal(await says(), `two undefined ${runtime}\n`);
   }));
+
+const WITH_ASSET = {
+  "entry.ts": 'import { readAsset } from "./src/setup/assets.ts"; console.log(readAsset("new/assets/note.md"));',
+  "src/setup/assets.ts": Deno.readTextFileSync(new URL("../../src/setup/assets.ts", import.meta.url)),
+  "src/new/assets/note.md": 'one `${x}` "\\n" import(`./a.js`)',
+};
+
+Deno.test("an asset is inlined as it is, and a change to it makes a new binary", () =>
+  withFiles(WITH_ASSET, async (dir) => {
+    const [output, note] = [join(dir, "dist", "app"), join(dir, "src/new/assets/note.md")];
+    for (const text of [WITH_ASSET["src/new/assets/note.md"], "two"]) {
+      await Deno.writeTextFile(note, text);
+      await build(join(dir, "entry.ts"), output);
+      await Deno.remove(note);
+      assert.equal(await run(output, [], { clearEnv: true, env: { HOME: dir } }), `${text}\n`);
+    }
+  }));

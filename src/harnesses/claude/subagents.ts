@@ -4,7 +4,7 @@ import { textAt, valueAt } from "../payload.ts";
 // A shell or a monitor may run for ever, and nobody waits for its result.
 const AWAITED = ["subagent", "workflow"];
 
-/** Whether a prompt is Claude Code's own word that a background task has ended. */
+/** Whether a prompt is Claude Code's own notice that a background task has ended. */
 export function isTaskNotification(prompt: string): boolean {
   return prompt.startsWith("<task-notification>");
 }

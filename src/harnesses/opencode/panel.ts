@@ -31,7 +31,7 @@ export function wordsOf(lines: Cell[][]): string {
   return joinRows(lines.map(textOf));
 }
 
-/** The index of the only item that passes the first test to single one out, or -1. */
+/** Finds the first test that exactly one item passes. Returns the index of that item, or -1. */
 export function singledOut<T>(items: T[], ...tests: ((item: T) => boolean)[]): number {
   const test = tests.find((each) => items.filter(each).length === 1);
   return test ? items.findIndex(test) : -1;

@@ -19,7 +19,7 @@ export function readScreen(screen: Screen): ScreenReading {
   return readInputBox(screen) ?? readMiniBox(screen) ?? readDialog(screen) ?? nameView(screen);
 }
 
-// This only gives a refusal its words, so it need not tell a view from a quotation of one.
+// The name only appears in a refusal, so taking a quoted view for a real one does no harm.
 function nameView({ lines }: Screen): ScreenReading {
   const rows = filled(lines.map(textOf));
   const top = rows.findIndex((row) => TITLE.test(row));
