@@ -1,5 +1,5 @@
-// herdr looks at a screen a few times a second, and a turn can begin and end between two looks. So a sender records the
-// start of a turn itself, and the mirror ends one that herdr never saw.
+// A multiplexer that detects agents reads each screen a few times a second, and a turn can begin and end in between. So a
+// sender records the start of a turn itself, and the mirror ends a turn that the multiplexer never saw.
 import type { Snapshot } from "../../panes/multiplexer.ts";
 import { readPane } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
@@ -10,10 +10,10 @@ import { isAtRest, isMirrored } from "./rules.ts";
 import type { AgentDetail } from "../api/methods.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
 
-// herdr gets this long to notice a turn.
+// The multiplexer gets this long to notice a turn.
 const NOTICE_MS = 5 * SECOND;
 
-/** Marks a resting agent that herdr reports for as working, once it has taken a text. `before` is from before the text. */
+/** Marks a mirrored agent that was at rest as working, once it has taken a text. `before` is from before the text. */
 export async function markTurnStart(api: RegistryApi, before: AgentDetail): Promise<void> {
   if (!isMirrored(before) || !isAtRest(before.state)) return;
   await api.call("agent.report", { id: before.id, state: "working", if_position: before.position }).catch(
@@ -23,7 +23,7 @@ export async function markTurnStart(api: RegistryApi, before: AgentDetail): Prom
   );
 }
 
-/** The journal positions of those `working` reports that both herdr and the screen show to be over. */
+/** The journal positions of those `working` reports that both the multiplexer and the screen show to be over. */
 export async function findMissedTurns(
   { panes }: Snapshot,
   agents: Agent[],
@@ -35,7 +35,7 @@ export async function findMissedTurns(
     resting.has(agent.place!.instance)
   );
   const over = await Promise.all(suspects.map(async (agent) => {
-    // herdr also says `idle` for a busy screen that it does not know.
+    // The status is also `idle` for a busy screen that the multiplexer does not know.
     const paneView = await readPane(agent.place!, { env, readAgent: () => agent });
     const isOver = "reading" in paneView && !paneView.keyboard.obstacle && !paneView.reading.busy &&
       !paneView.reading.menu;

@@ -3,16 +3,17 @@ import type { ProcessRef } from "../../platform/process/processes.ts";
 import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
 import type { Progress } from "./rules.ts";
 
-/** What is remembered of the agent in one herdr terminal. */
+/** What is remembered of the agent in one terminal, from one round of the mirror to the next. */
 export interface Trace extends Progress {
+  /** The instance of its pane. */
   terminal: string;
   /** The id of its record. */
   id: string;
   /** Who made that record: the mirror, a command such as `spawn`, or an agent that reports for itself. */
   author: "mirror" | "command" | "agent";
-  /** The last name that herdr had for it. */
+  /** The last name that the multiplexer had for it. */
   name?: string;
-  /** Its program, where that could be told. */
+  /** Its process, where that could be told. */
   process?: ProcessRef;
   /** The journal position of its last own report. */
   reported?: number;

@@ -24,8 +24,8 @@ function rigOf(herdr: HerdrServer, store: Store, world: World) {
     /** A report made from inside a pane. */
     reportFrom: (pane: Pane, report: Report) =>
       outside.reports.submit({ place: { ...herdr.ref(pane), instance: "" }, ...report }),
-    /** Looks at herdr once, and returns what that wrote. */
-    async look(): Promise<string[]> {
+    /** Asks herdr once, and returns what that wrote. */
+    async sync(): Promise<string[]> {
       const cursor = await store.read(journalEnd);
       await refreshDetected(inside);
       const changes = await store.read((reader) => changesAfter(reader, cursor, 500));
@@ -73,7 +73,7 @@ mirroring("herdr is not run until a server is known, nor after it has long been 
   };
   assert.equal(await refreshDetected(rig.outside), false);
   assert.equal(herdr.calls.length + await callsInARound(), 0);
-  await rig.look();
+  await rig.sync();
   assert.equal(await refreshDetected(rig.outside), true);
 
   herdr.fault = "server_not_running";
@@ -84,81 +84,81 @@ mirroring("herdr is not run until a server is known, nor after it has long been 
   assert.equal(await callsInARound(), 0);
   assert.equal((await rig.agents())[0]!.state, "idle");
   herdr.fault = undefined;
-  assert.deepEqual(await rig.look(), []);
+  assert.deepEqual(await rig.sync(), []);
 });
 
 mirroring("a detected agent is mirrored once, and ends with its session on record", async (herdr, rig) => {
   const [named] = [herdr.bare({ name: "reviewer" }), herdr.bare({ status: "working" }), herdr.bare()];
-  assert.deepEqual(await rig.look(), ["reviewer idle", "w1:p2 working"]);
-  assert.deepEqual(await rig.look(), []);
+  assert.deepEqual(await rig.sync(), ["reviewer idle", "w1:p2 working"]);
+  assert.deepEqual(await rig.sync(), []);
   herdr.setStatus(named, "working", "idle");
-  assert.deepEqual(await rig.look(), ["reviewer working", "reviewer done"]);
+  assert.deepEqual(await rig.sync(), ["reviewer working", "reviewer done"]);
   for (const status of ["unknown", "idle"] as const) {
     herdr.setStatus(named, status);
-    assert.deepEqual(await rig.look(), []);
+    assert.deepEqual(await rig.sync(), []);
   }
   herdr.setSession(named, "s1");
-  assert.deepEqual(await rig.look(), ["reviewer done"]);
+  assert.deepEqual(await rig.sync(), ["reviewer done"]);
   herdr.forget(named);
-  assert.deepEqual(await rig.look(), ["reviewer ended"]);
+  assert.deepEqual(await rig.sync(), ["reviewer ended"]);
   const [{ agent, session, cwd }] = await rig.agents();
   assert.deepEqual([agent, session, cwd], ["claude", "s1", named.cwd]);
   herdr.bare({ session: "s1" });
-  assert.deepEqual(await rig.look(), ["reviewer removed", "reviewer idle"]);
+  assert.deepEqual(await rig.sync(), ["reviewer removed", "reviewer idle"]);
 });
 
 mirroring("another agent's changes give no turn to this one", async (herdr, rig) => {
   const [other, own] = [herdr.bare({ name: "other" }), herdr.bare({ name: "own" })];
-  await rig.look();
+  await rig.sync();
   const cases = [["blocked", ["own blocked"]], ["idle", ["own done"]], ["unknown", []], ["idle", []]] as const;
   for (const [status, written] of cases) {
     herdr.setStatus(other, "working", "idle");
     herdr.setStatus(own, status);
-    assert.deepEqual(await rig.look(), ["other working", "other done", ...written], status);
+    assert.deepEqual(await rig.sync(), ["other working", "other done", ...written], status);
   }
 });
 
 mirroring("an agent that passes through idle on its way out has not finished a turn", async (herdr, rig) => {
   const pane = herdr.bare({ status: "working" });
-  await rig.look();
+  await rig.sync();
   herdr.setStatus(pane, "idle");
   let asked = 0;
   herdr.fault = () => void (++asked === 2 && (herdr.forget(pane)));
-  assert.deepEqual(await rig.look(), ["w1:p1 ended"]);
+  assert.deepEqual(await rig.sync(), ["w1:p1 ended"]);
 });
 
 mirroring("an agent takes herdr's name if it is free, and keeps it when herdr drops it", async (herdr, rig) => {
   await rig.report({ id: "taken", state: "working" });
   const pane = herdr.bare({ name: "taken" });
-  assert.deepEqual(await rig.look(), ["w1:p1 idle"]);
+  assert.deepEqual(await rig.sync(), ["w1:p1 idle"]);
   herdr.rename(pane, "builder");
-  assert.deepEqual(await rig.look(), ["w1:p1 removed", "builder idle"]);
+  assert.deepEqual(await rig.sync(), ["w1:p1 removed", "builder idle"]);
   herdr.rename(pane, undefined);
   herdr.move(pane, "other");
-  assert.deepEqual(await rig.look(), []);
+  assert.deepEqual(await rig.sync(), []);
 });
 
 mirroring("a name given during a turn takes effect after the turn's waiters have woken", async (herdr, rig) => {
   const pane = herdr.bare({ status: "working" });
-  await rig.look();
+  await rig.sync();
   herdr.rename(pane, "builder");
-  assert.deepEqual(await rig.look(), []);
+  assert.deepEqual(await rig.sync(), []);
   herdr.setStatus(pane, "idle");
-  assert.deepEqual(await rig.look(), ["w1:p1 done"]);
-  assert.deepEqual(await rig.look(), ["w1:p1 removed", "builder done"]);
+  assert.deepEqual(await rig.sync(), ["w1:p1 done"]);
+  assert.deepEqual(await rig.sync(), ["w1:p1 removed", "builder done"]);
 });
 
 mirroring("an agent that reports for itself is neither overridden nor doubled", async (herdr, rig) => {
   const pane = herdr.bare({});
-  await rig.look();
+  await rig.sync();
   await rig.reportFrom(pane, { id: "ada", state: "blocked" });
-  assert.deepEqual(await rig.look(), ["w1:p1 removed"]);
+  assert.deepEqual(await rig.sync(), ["w1:p1 removed"]);
   herdr.setStatus(pane, "working");
   herdr.rename(pane, "ada");
   herdr.move(pane, "other");
-  assert.deepEqual(await rig.look(), []);
+  assert.deepEqual(await rig.sync(), []);
   await rig.report({ id: "ada", state: "ended" });
-  assert.deepEqual(await rig.look(), []);
+  assert.deepEqual(await rig.sync(), []);
   assert.deepEqual(await rig.ids(), ["ada"]);
 });
 
@@ -166,7 +166,7 @@ mirroring("a report that arrives while herdr is being asked does not double a mo
   const pane = herdr.bare({});
   const inherited = { ...pane };
   await rig.report({ id: "ada", state: "idle", place: herdr.ref(pane) });
-  await rig.look();
+  await rig.sync();
   herdr.move(pane, "other");
   const command = herdr.command.bind(herdr);
   herdr.command = async (socket, args) => {
@@ -174,8 +174,8 @@ mirroring("a report that arrives while herdr is being asked does not double a mo
     await rig.reportFrom(inherited, { id: "ada", state: "working" });
     return await command(socket, args);
   };
-  assert.deepEqual(await rig.look(), ["ada working"]);
-  assert.deepEqual(await rig.look(), []);
+  assert.deepEqual(await rig.sync(), ["ada working"]);
+  assert.deepEqual(await rig.sync(), []);
 });
 
 mirroring("an answer that did not ask where a pane went does not prove it gone", async (herdr, rig) => {
@@ -189,18 +189,18 @@ mirroring("a record that a command made gets its state from herdr, under its own
   const [spawned, registered] = [herdr.bare({ name: "other" }), herdr.bare({ name: "shop-qa", status: "working" })];
   await rig.report({ id: "Shop/API", state: "unknown", place: herdr.ref(spawned) });
   await rig.reportFrom(registered, { id: "Shop/QA", state: "idle" });
-  assert.deepEqual(await rig.look(), ["Shop/API idle", "Shop/QA working"]);
+  assert.deepEqual(await rig.sync(), ["Shop/API idle", "Shop/QA working"]);
   herdr.setStatus(registered, "idle");
-  assert.deepEqual(await rig.look(), ["Shop/QA done"]);
+  assert.deepEqual(await rig.sync(), ["Shop/QA done"]);
 });
 
 mirroring("a dialog that outlasts its answer shows as blocked again", async (herdr, rig) => {
   herdr.bare({ status: "blocked" });
-  await rig.look();
+  await rig.sync();
   await rig.report({ id: "w1:p1", state: "working" });
-  assert.deepEqual(await rig.look(), []);
+  assert.deepEqual(await rig.sync(), []);
   rig.world.advance(5000);
-  assert.deepEqual(await rig.look(), ["w1:p1 blocked"]);
+  assert.deepEqual(await rig.sync(), ["w1:p1 blocked"]);
 });
 
 mirroring("after a restart a session keeps its name, and a reused pane id inherits nothing", async (herdr, rig) => {
@@ -208,11 +208,11 @@ mirroring("after a restart a session keeps its name, and a reused pane id inheri
   const workspace = "other";
   herdr.bare({ name: "lost" }, { workspace });
   await rig.reportFrom(herdr.bare({}, { workspace }), { id: "ada", state: "idle" });
-  await rig.look();
+  await rig.sync();
   herdr.closeWorkspace("w2");
   await herdr.restart();
   for (const _ of [1, 2]) herdr.bare({}, { workspace });
-  assert.deepEqual(await rig.look(), ["kept idle", "lost ended", "ada ended", "w2:p1 idle", "w2:p2 idle"]);
+  assert.deepEqual(await rig.sync(), ["kept idle", "lost ended", "ada ended", "w2:p1 idle", "w2:p2 idle"]);
   const places = (await rig.agents()).slice(0, 3).map(({ place }) => place!);
   const seen = await snapshots(places, rig.outside.env);
   assert.deepEqual(places.map((place) => seen.pane(place).status), ["gone", "present", "gone"]);

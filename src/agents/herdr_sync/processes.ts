@@ -11,32 +11,33 @@ import {
   readsTerminal,
   tryProcessInfo,
 } from "../../platform/process/processes.ts";
+import { agentPanes } from "./rules.ts";
 import type { Trace } from "./traces.ts";
 
 /**
  * The process of the agent in each terminal, listed or remembered, that is known to have one. herdr stops listing an
  * agent that is suspended, and a live handoff gives every terminal a new id, so only the process tells that it lives.
  */
-export type Programs = ReadonlyMap<string, ProcessRef>;
+export type AgentProcesses = ReadonlyMap<string, ProcessRef>;
 
-/** Finds the agents' processes. It asks herdr only about an agent that is new or has changed its status. */
-export async function findPrograms({ panes }: Snapshot, traces: Trace[], env: Env): Promise<Programs> {
-  const programs = new Map<string, ProcessRef>();
-  const listed = new Map(panes.filter(({ agent }) => agent).map((pane) => [pane.ref.instance, pane]));
+/** Finds the agents' processes. It asks the server only about an agent that is new or has changed its status. */
+export async function findAgentProcesses(snapshot: Snapshot, traces: Trace[], env: Env): Promise<AgentProcesses> {
+  const processes = new Map<string, ProcessRef>();
+  const toAsk = new Map(agentPanes(snapshot).map((pane) => [pane.ref.instance, pane]));
   for (const { terminal, process, changes } of traces) {
-    const isUnchanged = listed.get(terminal)?.agent?.changes === changes;
-    if (isUnchanged) listed.delete(terminal);
-    if (process && (isUnchanged || !hasLeft(process, env))) programs.set(terminal, process);
+    const isUnchanged = toAsk.get(terminal)?.agent.changes === changes;
+    if (isUnchanged) toAsk.delete(terminal);
+    if (process && (isUnchanged || !hasLeft(process, env))) processes.set(terminal, process);
   }
-  if (listed.size === 0) return programs;
+  if (toAsk.size === 0) return processes;
   const table = { processes: allProcesses(), argumentsOf, readsTerminal };
-  await Promise.all([...listed].map(async ([terminal, pane]) => {
+  await Promise.all([...toAsk].map(async ([terminal, pane]) => {
     const first = await multiplexerFor(pane.ref, env).foreground?.(pane).catch(() => undefined);
-    const found = agentInFront(table, first?.pid, pane.agent!.kind);
+    const found = agentInFront(table, first?.pid, pane.agent.kind);
     const process = found && processRef(found.pid, env);
-    if (process) programs.set(terminal, process);
+    if (process) processes.set(terminal, process);
   }));
-  return programs;
+  return processes;
 }
 
 // A program that outlives its pane, as under nohup, loses its terminal.
