@@ -7,9 +7,9 @@ import { hasExpired, listMentions, readMentionBody } from "../mentions/outbox.ts
 import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";
 import type { Key, Reader } from "../store/table.ts";
-import { ANSWERS, openAsks } from "../threads/asks.ts";
+import { ANSWERS, openAsks } from "../threads/asks/asks.ts";
 import { closedThreads, openThreads } from "../threads/catalog.ts";
-import { CURSORS } from "../threads/cursors.ts";
+import { CURSORS } from "../threads/reading/cursors.ts";
 import { type Kind, KINDS, type Message } from "../threads/message.ts";
 import { byPosition } from "../threads/messages.ts";
 import { GLOBAL, messageCount, type Thread } from "../threads/thread.ts";

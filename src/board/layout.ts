@@ -98,7 +98,7 @@ export function clamp(value: number, lowest: number, highest: number): number {
 function holdRows(state: State): number {
   const holds = shownHolds(state);
   const queues = new Set(
-    holds.map(({ resource }) => resource).filter((name) => waitingFor(name, state.leases.places).length > 0),
+    holds.map(({ resource }) => resource).filter((name) => waitingFor(name, state.leases.queue).length > 0),
   );
   return holds.length + queues.size;
 }

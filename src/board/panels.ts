@@ -73,7 +73,7 @@ export function holdPanel(state: State, { width, height }: Box): Content {
   const timeWidth = column(holds.map((hold) => countdown(hold, now)), Infinity);
   const rows = holds.flatMap((hold, index): Line[] => {
     const urgent = (hold.expiresAt ?? Infinity) - now < MINUTE;
-    const queue = holds[index + 1]?.resource === hold.resource ? [] : waitingFor(hold.resource, leases.places);
+    const queue = holds[index + 1]?.resource === hold.resource ? [] : waitingFor(hold.resource, leases.queue);
     const waiters = queue.map((place) => `${formatIdentity(place.holder)} ${describeElapsed(now - place.since)}`);
     return [
       [

@@ -1,8 +1,7 @@
 import { mentionSpans } from "../mentions/parse.ts";
 import { formatClock } from "../platform/local_time.ts";
 import { collapse, counted } from "../platform/text.ts";
-import { KIND_STYLES, type Message } from "../threads/message.ts";
-import { messageText } from "../threads/message_text.ts";
+import { KIND_STYLES, type Message, messageText } from "../threads/message.ts";
 import { fit, type Line, lineWidth, span, wrap } from "./line.ts";
 import { type Box, column, type Content, emptyPanel } from "./panels.ts";
 import { shownMessages, type State } from "./state.ts";

@@ -64,7 +64,7 @@ export interface State extends Data {
 
 /** The state before anything has been read. */
 export function initialState(view: State["view"], thread: string, now: number): State {
-  const data = { leases: { holds: [], places: [] }, asks: [], threads: [] };
+  const data = { leases: { holds: [], queue: [] }, asks: [], threads: [] };
   return {
     ...data,
     view,

@@ -1,7 +1,7 @@
 import { ownHolders } from "../agents/identity/own_holders.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
 import { describeConflicts, findConflicts } from "../leases/paths/guard.ts";
-import { runsInside } from "../leases/lease.ts";
+import { enclosingWrappers } from "../leases/lease.ts";
 import { withoutEndTags } from "../platform/quoting.ts";
 import type { Store } from "../store/store.ts";
 import type { HookCall } from "./call.ts";
@@ -17,7 +17,7 @@ export async function guardEdit(
   const named = event.agentEvent.type === "tool" ? event.agentEvent.edits : [];
   if (named.length === 0) return undefined;
   const holders = await ownHolders(store, { ...env, MUXBUS_SESSION: event.session }, id);
-  const editor = { holders, inside: runsInside(env) };
+  const editor = { holders, inside: enclosingWrappers(env) };
   const cwd = event.cwd ?? caller.cwd ?? "/";
   const paths = await Promise.all(named.map((path) => harness.editedFile?.(path, { payload, cwd, env }) ?? path));
   const conflicts = await store.read((reader) => findConflicts(reader, env, editor, paths, cwd));

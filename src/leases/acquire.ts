@@ -14,7 +14,7 @@ import { claimError } from "./wording.ts";
 /** How long a place in the queue lasts unless its waiter renews it. */
 export const QUEUE_ENTRY_TTL_MS: number = 15_000;
 
-const RENEW_PLACE_MS = QUEUE_ENTRY_TTL_MS / 3;
+const RENEW_ENTRY_MS = QUEUE_ENTRY_TTL_MS / 3;
 // Nothing rings when a holder or a waiter dies.
 const DEATH_CHECK_MS = 500;
 const OVERDUE_CHECK_MS = 100;
@@ -32,7 +32,7 @@ export interface AcquireOptions {
 }
 
 /** What one turn at the store gave. */
-export type Attempt = { granted: true; holds: Hold[] } | Refused & { place?: QueueEntry };
+export type Attempt = { granted: true; holds: Hold[] } | Refused & { entry?: QueueEntry };
 
 /** Takes the claim's resources, queueing for them if allowed. Throws `held`, `wait_expired` or the abort's reason. */
 export async function acquire(store: Store, claim: Claim, options: AcquireOptions): Promise<Hold[]> {
@@ -41,14 +41,14 @@ export async function acquire(store: Store, claim: Claim, options: AcquireOption
   signal?.throwIfAborted();
   const first = await attemptClaim(store, claim, { env, pid, queue: options.waitMs > 0 });
   if (first.granted) return first.holds;
-  if (!first.place) throw claimError(first, 0, store.now());
+  if (!first.entry) throw claimError(first, 0, store.now());
   const listener = store.listen("leases");
   try {
     options.onQueued?.(first);
-    return await waitInQueue({ store, claim, options, listener }, first.place, first);
+    return await waitInQueue({ store, claim, options, listener }, first.entry, first);
   } catch (error) {
     // If this fails too, the place lapses by itself.
-    await store.transact((tx) => dropQueueEntry(tx, first.place!.ticket)).catch(() => {});
+    await store.transact((tx) => dropQueueEntry(tx, first.entry!.ticket)).catch(() => {});
     throw error;
   } finally {
     listener.close();
@@ -59,7 +59,7 @@ export async function acquire(store: Store, claim: Claim, options: AcquireOption
 export function attemptClaim(
   store: Store,
   claim: Claim,
-  { env, pid, queue, place: old }: { env: Env; pid?: number; queue: boolean; place?: QueueEntry },
+  { env, pid, queue, entry: old }: { env: Env; pid?: number; queue: boolean; entry?: QueueEntry },
 ): Promise<Attempt> {
   return store.transact(async (tx): Promise<Attempt> => {
     const decision = decideClaim(await sweepLeases(tx, env), claim, old?.ticket);
@@ -73,9 +73,9 @@ export function attemptClaim(
     const { holder, resources, slots, wraps, inside } = claim;
     const arrival = old ?? { ticket: tx.next("ticket"), since: tx.now, waiter: pid ? processRef(pid, env) : undefined };
     // A waiter whose place lapsed while it was suspended gets it back: it still arrived when it did.
-    const place = { ...arrival, holder, resources, slots, wraps, inside, expiresAt: tx.now + QUEUE_ENTRY_TTL_MS };
-    saveQueueEntry(tx, place, { quiet: old !== undefined });
-    return { ...decision, place };
+    const entry = { ...arrival, holder, resources, slots, wraps, inside, expiresAt: tx.now + QUEUE_ENTRY_TTL_MS };
+    saveQueueEntry(tx, entry, { quiet: old !== undefined });
+    return { ...decision, entry };
   });
 }
 
@@ -88,7 +88,7 @@ interface Waiter {
 
 async function waitInQueue(
   { store, claim, options, listener }: Waiter,
-  place: QueueEntry,
+  entry: QueueEntry,
   refused: Refused,
 ): Promise<Hold[]> {
   const { env, waitMs, signal } = options;
@@ -97,13 +97,13 @@ async function waitInQueue(
     signal?.throwIfAborted();
     try {
       // Looking takes no lock, so a crowd of waiters does not hold up the one whose turn it is.
-      const seen = await store.read(async (reader) => decideClaim(await readLeases(reader, env), claim, place.ticket));
-      const renewalDue = Math.abs(place.expiresAt - QUEUE_ENTRY_TTL_MS - store.now()) >= RENEW_PLACE_MS;
+      const seen = await store.read(async (reader) => decideClaim(await readLeases(reader, env), claim, entry.ticket));
+      const renewalDue = Math.abs(entry.expiresAt - QUEUE_ENTRY_TTL_MS - store.now()) >= RENEW_ENTRY_MS;
       const attempt: Attempt = seen.granted || renewalDue
-        ? await attemptClaim(store, claim, { env, queue: true, place })
+        ? await attemptClaim(store, claim, { env, queue: true, entry })
         : seen;
       if (attempt.granted) return attempt.holds;
-      [refused, place] = [attempt, attempt.place ?? place];
+      [refused, entry] = [attempt, attempt.entry ?? entry];
     } catch (error) {
       if (!hasCode(error, "store_busy") || performance.now() >= deadline) throw error;
     }

@@ -7,7 +7,7 @@ import { collapse, firstChars } from "../platform/text.ts";
 import type { Store } from "../store/store.ts";
 import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { appendMessage } from "../threads/messages.ts";
-import { grants, type Hold, sameGrant } from "./lease.ts";
+import { distinctLeases, type Hold, sameLease } from "./lease.ts";
 import { loseHold, sweepLeases } from "./lease_store.ts";
 import { overlaps } from "./resource.ts";
 import { MAX_REASON } from "./wording.ts";
@@ -34,9 +34,9 @@ export function breakLease(store: Store, { resource, slot, by, why }: Breaking, 
     const doomed = holds.filter((hold) => hold.resource === resource && (slot === undefined || hold.slot === slot));
     if (doomed.length === 0) throw nothingToBreak(resource, slot, holds);
     const broken: Broken[] = [];
-    for (const hold of grants(doomed)) {
+    for (const hold of distinctLeases(doomed)) {
       const ending = { how: "broken", at: tx.now, by, why: firstChars(collapse(why), MAX_REASON) } as const;
-      for (const part of doomed.filter((other) => sameGrant(other, hold))) loseHold(tx, part, ending);
+      for (const part of doomed.filter((other) => sameLease(other, hold))) loseHold(tx, part, ending);
       const draft = { kind: "release", by, body: why, resource, broke: hold.holder } as const;
       const { seq, thread } = appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);
       const body = `broke your lease on ${resource} (held as ${formatIdentity(hold.holder)}), so stop using it: ${why}`;

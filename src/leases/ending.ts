@@ -3,7 +3,7 @@ import { hasEnded } from "./while_alive.ts";
 import type { Env } from "../platform/env.ts";
 import { isAwake, probeEnvironments, probeProcess } from "../platform/process/processes.ts";
 import type { Reader } from "../store/table.ts";
-import type { Hold, QueueEntry, Run } from "./lease.ts";
+import type { Hold, QueueEntry, Wrapper } from "./lease.ts";
 
 /**
  * How long a lease outlasts its expiry while the wrapper that renews it is seen to run. A renewal is a write, and
@@ -22,16 +22,16 @@ export async function endingOf(reader: Reader, hold: Hold, env: Env): Promise<En
       isAwake(run.wrapper, env);
     return renewalIsComing ? undefined : { how: "lapsed", at: expiresAt };
   }
-  const dead = run ? runIsDead(run, env) : hold.tie && await hasEnded(reader, hold.tie, env);
+  const dead = run ? wrapperIsDead(run, env) : hold.tie && await hasEnded(reader, hold.tie, env);
   return dead ? { how: "died", at: reader.now } : undefined;
 }
 
 /** Whether a stored place still counts. */
-export function entryIsLive(place: QueueEntry, now: number, env: Env): boolean {
-  return place.expiresAt > now && !(place.waiter && probeProcess(place.waiter, env) === "dead");
+export function entryIsLive(entry: QueueEntry, now: number, env: Env): boolean {
+  return entry.expiresAt > now && !(entry.waiter && probeProcess(entry.waiter, env) === "dead");
 }
 
-function runIsDead({ id, wrapper, command }: Run, env: Env): boolean {
+function wrapperIsDead({ id, wrapper, command }: Wrapper, env: Env): boolean {
   if (!wrapper || probeProcess(wrapper, env) !== "dead") return false;
   // The wrapper may have died after it started the command and before it recorded that. The command carries the id.
   return (command ? probeProcess(command, env) : probeEnvironments(id)) === "dead";

@@ -6,7 +6,7 @@ import { type Destination, threadToWrite } from "../threads/destination.ts";
 import type { Message } from "../threads/message.ts";
 import { appendMessage } from "../threads/messages.ts";
 import type { Thread } from "../threads/thread.ts";
-import type { Claimant, Hold, Run } from "./lease.ts";
+import type { Claimant, Hold, Wrapper } from "./lease.ts";
 import { forgetLoss, lossesOf, saveHold } from "./lease_store.ts";
 import { extendHold, type Step } from "./rules.ts";
 
@@ -19,7 +19,7 @@ export interface Claim extends Claimant {
   /** The name that the claim gives to its pane. */
   paneName?: NewPaneName;
   /** The `thread with` that claims. */
-  run?: Run;
+  run?: Wrapper;
   /** The life that a bare claim is to end with. */
   tie?: AliveCondition;
 }

@@ -8,7 +8,7 @@ import { overlaps } from "./resource.ts";
 export const INSIDE_VARIABLE: string = "MUXBUS_LEASE_INSIDE";
 
 /** One `thread with`. Each is a holder of its own, whatever its name. */
-export interface Run {
+export interface Wrapper {
   id: string;
   /** Absent where a process cannot be identified. */
   wrapper?: ProcessRef;
@@ -40,7 +40,7 @@ export interface Hold {
   ttl: number;
   expiresAt?: number;
   /** Absent for a bare claim. */
-  run?: Run;
+  run?: Wrapper;
   /** A bare claim with one ends when its agent is proved gone. */
   tie?: AliveCondition;
 }
@@ -70,11 +70,11 @@ export interface QueueEntry extends Claimant {
 /** Every live hold, and every live place in order of arrival. */
 export interface Leases {
   holds: Hold[];
-  places: QueueEntry[];
+  queue: QueueEntry[];
 }
 
 /** The ids of the `thread with` runs that this process is inside. */
-export function runsInside(env: Env): string[] {
+export function enclosingWrappers(env: Env): string[] {
   return env[INSIDE_VARIABLE]?.split(" ").filter(Boolean) ?? [];
 }
 
@@ -85,15 +85,15 @@ export function owns(claimant: Pick<Claimant, "holder" | "inside">, hold: Hold):
 }
 
 /** Whether two holds are one grant: a bare claim, and a `with` that its holder runs under it. */
-export function sameGrant(a: Hold, b: Hold): boolean {
+export function sameLease(a: Hold, b: Hold): boolean {
   return a.resource === b.resource && a.token === b.token;
 }
 
 /** One hold for each grant, in the order in which they were last claimed. */
-export function grants(holds: Hold[]): Hold[] {
+export function distinctLeases(holds: Hold[]): Hold[] {
   const shown: Hold[] = [];
   for (const hold of holds.toSorted((a, b) => a.id - b.id)) {
-    const index = shown.findIndex((other) => sameGrant(other, hold));
+    const index = shown.findIndex((other) => sameLease(other, hold));
     const first = shown[index];
     if (!first) shown.push(hold);
     else if (first.expiresAt) shown[index] = { ...first, expiresAt: Math.max(first.expiresAt, hold.expiresAt ?? 0) };
@@ -102,6 +102,6 @@ export function grants(holds: Hold[]): Hold[] {
 }
 
 /** The places that a hold on `resource` is in the way of, in order of arrival. */
-export function waitingFor(resource: string, places: QueueEntry[]): QueueEntry[] {
-  return places.filter((place) => place.resources.some((wanted) => overlaps(wanted, resource)));
+export function waitingFor(resource: string, queue: QueueEntry[]): QueueEntry[] {
+  return queue.filter((entry) => entry.resources.some((wanted) => overlaps(wanted, resource)));
 }

@@ -19,8 +19,8 @@ const SWEEP_BATCH = 100;
 /** The live holds and places. Whatever has lapsed or died is absent, though it may still be stored. */
 export async function readLeases(reader: Reader, env: Env): Promise<Leases> {
   // Places first: a waiter that is granted between the two reads is then seen twice instead of not at all.
-  const places = (await values(reader, QUEUE)).filter((place) => entryIsLive(place, reader.now, env));
-  return { places, holds: await readHolds(reader, env) };
+  const queue = (await values(reader, QUEUE)).filter((entry) => entryIsLive(entry, reader.now, env));
+  return { queue, holds: await readHolds(reader, env) };
 }
 
 /** The live holds. */
@@ -45,8 +45,8 @@ export async function sweepDeadHolds(store: Store, env: Env): Promise<boolean> {
 
 /** Like {@link readLeases}, and deletes what is no longer live. Every write does this, so reads stay short. */
 export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases> {
-  const [holds, places] = await Promise.all([values(tx, HOLDS), values(tx, QUEUE)]);
-  const live: Leases = { holds: [], places: [] };
+  const [holds, queue] = await Promise.all([values(tx, HOLDS), values(tx, QUEUE)]);
+  const live: Leases = { holds: [], queue: [] };
   let swept = 0;
   for (const hold of holds) {
     const ending = await endingOf(tx, hold, env);
@@ -54,9 +54,9 @@ export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases> {
     // One that is renewed must go before its resource does, or a late renewal could bring it back.
     else if (hold.run?.renews || swept++ < SWEEP_BATCH) loseHold(tx, hold, ending);
   }
-  for (const place of places) {
-    if (entryIsLive(place, tx.now, env)) live.places.push(place);
-    else if (swept++ < SWEEP_BATCH) dropQueueEntry(tx, place.ticket);
+  for (const entry of queue) {
+    if (entryIsLive(entry, tx.now, env)) live.queue.push(entry);
+    else if (swept++ < SWEEP_BATCH) dropQueueEntry(tx, entry.ticket);
   }
   return live;
 }
@@ -106,8 +106,8 @@ export function forgetLoss(tx: Transaction, resource: string, slot: number): voi
 }
 
 /** Stores a place. A renewal is `quiet`, or every waiter would wake every other. */
-export function saveQueueEntry(tx: Transaction, place: QueueEntry, options: { quiet: boolean }): void {
-  tx.set(QUEUE, [place.ticket], place, options);
+export function saveQueueEntry(tx: Transaction, entry: QueueEntry, options: { quiet: boolean }): void {
+  tx.set(QUEUE, [entry.ticket], entry, options);
 }
 
 /** Deletes a place. */

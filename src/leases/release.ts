@@ -5,7 +5,7 @@ import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
 import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { appendMessage } from "../threads/messages.ts";
-import { type Claimant, grants, type Hold, owns, sameGrant } from "./lease.ts";
+import { type Claimant, distinctLeases, type Hold, owns, sameLease } from "./lease.ts";
 import { dropHold, lossesOf, sweepLeases } from "./lease_store.ts";
 import { currentName } from "./resource.ts";
 import { describeHold, describeLoss } from "./wording.ts";
@@ -40,7 +40,7 @@ export async function endHolds(tx: Transaction, ending: Hold[], live: Hold[]): P
   for (const hold of ending) {
     dropHold(tx, hold);
     remaining.delete(hold);
-    const stillInUse = [...remaining].some((other) => sameGrant(other, hold));
+    const stillInUse = [...remaining].some((other) => sameLease(other, hold));
     const draft = { kind: "release", by: hold.holder, body: "", resource: hold.resource } as const;
     if (!stillInUse) appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);
     released.push({ hold, at: tx.now, stillInUse });
@@ -62,7 +62,7 @@ async function releasable(tx: Transaction, holds: Hold[], releaser: Releaser, re
   if (moved) return moved;
   const [loss] = await lossesOf(tx, resource, releaser.holder);
   const lost = loss ? `your lease ${describeLoss(loss)}, and ` : "";
-  const holders = grants(current).map((hold) => describeHold(hold, tx.now)).join(", and by ");
+  const holders = distinctLeases(current).map((hold) => describeHold(hold, tx.now)).join(", and by ");
   const wrapped = current.some((hold) => hold.run && sameHolder(hold.holder, releaser.holder));
   const namesake = current.some((hold) => hold.holder.name === releaser.holder.name);
   const state = holders ? `it is held by ${holders}` : "nobody holds it";

@@ -36,14 +36,14 @@ type Entrant = Claimant & { ticket: number };
 
 /** Decides a claim against the live leases. A claimant that is not in the queue stands at its end. */
 export function decideClaim(
-  { holds, places }: Leases,
+  { holds, queue }: Leases,
   claimant: Claimant,
   ticket: number = Infinity,
 ): Granted | Refused {
   const self: Entrant = { ...claimant, ticket };
-  const entrants = [...places.filter((place) => place.ticket !== ticket), self].sort((a, b) => a.ticket - b.ticket);
+  const entrants = [...queue.filter((entry) => entry.ticket !== ticket), self].sort((a, b) => a.ticket - b.ticket);
   const behindIt = waitersOn(self, entrants, holds);
-  const earlier = places.filter((place) => place.ticket < ticket && !behindIt.has(place));
+  const earlier = queue.filter((entry) => entry.ticket < ticket && !behindIt.has(entry));
   const steps = stepsFor(claimant, holds);
   const blocked = steps.find((step) => step.action === "wait") ??
     steps.find((step) => wanting(earlier, [step]).length > 0);

@@ -5,7 +5,7 @@ import { formatClockSeconds } from "../platform/local_time.ts";
 import { quotedName } from "../platform/quoting.ts";
 import { collapse, firstChars } from "../platform/text.ts";
 import type { Ending } from "./ending.ts";
-import { grants, type Hold } from "./lease.ts";
+import { distinctLeases, type Hold } from "./lease.ts";
 import type { Refused } from "./rules.ts";
 
 /** The most characters of a `--why` that are quoted to somebody else. */
@@ -45,7 +45,7 @@ export function describeRefusal({ resource, holds, ahead }: Refused, now: number
   const [first] = ahead;
   const queue = first && `${describeHolder(first.holder)}${ahead.length > 1 ? ` and ${ahead.length - 1} more` : ""}`;
   if (holds.length === 0) return `${resource} goes first to ${queue}, who asked earlier`;
-  const holders = grants(holds).map((hold) =>
+  const holders = distinctLeases(holds).map((hold) =>
     `${hold.resource === resource ? "" : `as ${quotedName(hold.resource)} `}by ${describeHold(hold, now)}`
   );
   return `${resource} is held ${holders.join(", and ")}${queue ? `, with ${queue} waiting` : ""}`;
@@ -57,7 +57,10 @@ export function claimError(refused: Refused, waited: number, now: number): BusEr
   const left = hold?.expiresAt === undefined ? "10m" : formatDuration(Math.max(hold.expiresAt - now, MINUTE));
   return new BusError(waited > 0 ? "wait_expired" : "held", describeRefusal(refused, now), {
     hint: waited > 0 ? `gave up after ${describeAllowance(waited)}` : `use --wait ${left} to queue`,
-    details: { resource: refused.resource, holders: grants(refused.holds).map((held) => formatIdentity(held.holder)) },
+    details: {
+      resource: refused.resource,
+      holders: distinctLeases(refused.holds).map((held) => formatIdentity(held.holder)),
+    },
   });
 }
 

@@ -6,7 +6,7 @@ import { setting } from "../platform/env.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { busDir } from "../store/state_dir.ts";
 import type { Reader } from "../store/table.ts";
-import { openAsks } from "../threads/asks.ts";
+import { openAsks } from "../threads/asks/asks.ts";
 import { closedThreads, openThreads } from "../threads/catalog.ts";
 import { GLOBAL } from "../threads/thread.ts";
 import type { Context } from "./context.ts";

@@ -6,7 +6,7 @@ import { counted } from "../platform/text.ts";
 import type { Transaction } from "../store/table.ts";
 import { findThread, replaceThread, requireThread, saveOpenThread } from "./catalog.ts";
 import { GLOBAL, messageCount, type Thread } from "./thread.ts";
-import { discardGeneration } from "./trash.ts";
+import { discardGeneration } from "./cleanup/trash.ts";
 import { dropLink, linkedThread } from "./workspace_links.ts";
 
 /** What the life cycle needs to know of a live lease. */

@@ -1,4 +1,5 @@
-import type { Identity } from "../agents/identity/identity.ts";
+import { formatIdentity, type Identity } from "../agents/identity/identity.ts";
+import { formatDuration } from "../platform/duration.ts";
 import { BusError } from "../platform/errors.ts";
 import type { Style } from "../platform/style.ts";
 
@@ -53,4 +54,14 @@ export function parseKinds(names: readonly string[]): Kind[] {
     throw new BusError("unknown_kind", `unknown kind "${unknown}"`, { hint: `the kinds are ${KINDS.join(", ")}` });
   }
   return KINDS.filter((kind) => wanted.length === 0 || wanted.includes(kind));
+}
+
+/** A message's body with what its kind adds to it, as the log and the board show it. It is not yet made printable. */
+export function messageText({ kind, body, seq, expiresAt, at, answers, broke }: Message): string {
+  if (kind === "ask") return `#${seq} ${body}`;
+  if (answers !== undefined) return `answer to #${answers}: ${body}`;
+  if (broke) return `broke the lease of ${formatIdentity(broke)}: ${body}`;
+  if (kind !== "claim") return body;
+  const terms = expiresAt === undefined ? "no expiry" : `ttl ${formatDuration(expiresAt - at)}`;
+  return body ? `${body} (${terms})` : terms;
 }

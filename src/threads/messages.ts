@@ -12,7 +12,7 @@ const EVENTS = "event";
 export type Position = [at: number, seq: number];
 
 /** Which messages of one kind to read. */
-export interface Stretch {
+export interface MessageRange {
   /** The first position, inclusive. */
   from: Position;
   /** The position to stop before. */
@@ -34,18 +34,18 @@ export function appendMessage(tx: Transaction, thread: Thread, draft: Draft): Me
   const at = Math.max(tx.now, thread.lastAt);
   const message: Message = { ...draft, seq: tx.next("seq"), thread: thread.id, at, ordinal };
   if (draft.kind === "event") tx.next(EVENTS);
-  shelveMessage(tx, shelfOf(thread), message);
+  saveMessage(tx, shelfOf(thread), message);
   saveOpenThread(tx, { ...thread, ordinals: { ...thread.ordinals, [draft.kind]: ordinal }, lastAt: at });
   return message;
 }
 
 /** Stores a message as it is. The caller keeps its thread's ordinals true. */
-export function shelveMessage(tx: Transaction, shelf: number, message: Message): void {
+export function saveMessage(tx: Transaction, shelf: number, message: Message): void {
   tx.set(MESSAGES, [shelf, message.kind, message.at, message.seq], message);
 }
 
 /** Deletes one message. The caller keeps its thread's ordinals true. */
-export function unshelveMessage(tx: Transaction, shelf: number, { kind, at, seq }: Message): void {
+export function deleteMessage(tx: Transaction, shelf: number, { kind, at, seq }: Message): void {
   tx.delete(MESSAGES, [shelf, kind, at, seq]);
 }
 
@@ -55,14 +55,19 @@ export function eventCount(reader: Reader): number {
 }
 
 /** A stretch of a thread's messages of one kind. Those written since `thread` was read are left out. */
-export async function readMessages(reader: Reader, thread: Thread, kind: Kind, stretch: Stretch): Promise<Message[]> {
+export async function readMessages(
+  reader: Reader,
+  thread: Thread,
+  kind: Kind,
+  range: MessageRange,
+): Promise<Message[]> {
   const last = thread.ordinals[kind] ?? 0;
-  if (last === 0 || stretch.from[0] > thread.lastAt) return [];
+  if (last === 0 || range.from[0] > thread.lastAt) return [];
   const messages = await values(reader, MESSAGES, {
-    start: [shelfOf(thread), kind, ...stretch.from],
-    end: [shelfOf(thread), kind, ...stretch.before ?? [thread.lastAt + 1]],
-    limit: stretch.limit,
-    reverse: stretch.reverse,
+    start: [shelfOf(thread), kind, ...range.from],
+    end: [shelfOf(thread), kind, ...range.before ?? [thread.lastAt + 1]],
+    limit: range.limit,
+    reverse: range.reverse,
   });
   return messages.filter((message) => message.ordinal <= last);
 }

@@ -26,7 +26,7 @@ const data = fc.record({
   log: fc.record({ thread: fc.constant("global"), messages, earlier: fc.nat(3) }),
   leases: holds.map((holds) => ({
     holds,
-    places: holds.slice(1).map(({ resource, why }, ticket) => {
+    queue: holds.slice(1).map(({ resource, why }, ticket) => {
       const place = { slots: 1, wraps: false, inside: [], since: NOW, expiresAt: NOW + 1 };
       return { ...place, ticket, holder: who(why), resources: [resource] };
     }),

@@ -16,7 +16,7 @@ Deno.test("a hold shows its countdown and its queue", () => {
   const waiter = { resources: ["db"], slots: 1, wraps: false, inside: [], since: NOW - 5000, expiresAt: NOW + 9000 };
   const leases = {
     holds: [hold("db", "ada", 90_000, "migrate")],
-    places: [{ ...waiter, holder: who("bob"), ticket: 1 }],
+    queue: [{ ...waiter, holder: who("bob"), ticket: 1 }],
   };
   const view = new View({ leases });
   assert.match(view.text, /db +ada#7 +1:30 left +migrate *\n +└ 1 waiting: bob#7/);

@@ -4,7 +4,7 @@ import { OVERTIME_MS } from "../../src/leases/ending.ts";
 import type { Claim } from "../../src/leases/grant.ts";
 import { readLeases } from "../../src/leases/lease_store.ts";
 import { release } from "../../src/leases/release.ts";
-import { LeaseKeeper } from "../../src/leases/lease_keeper.ts";
+import { LeaseKeeper } from "../../src/leases/wrapper/lease_keeper.ts";
 import { processRef } from "../../src/platform/process/processes.ts";
 import { withStore } from "../support/store.ts";
 import { until } from "../support/until.ts";
@@ -42,16 +42,16 @@ Deno.test("a suspended waiter holds up the queue only until its place lapses", (
 
 Deno.test("a waiter keeps its place for as long as it waits", () =>
   withStore(async (store, { env, advance }) => {
-    const places = async () => (await store.read((reader) => readLeases(reader, env))).places;
+    const queue = async () => (await store.read((reader) => readLeases(reader, env))).queue;
     await acquire(store, claim("ada"), { env, waitMs: 0 });
     const waiting = acquire(store, claim("bob"), { env, waitMs: 600_000 });
-    const first = await until(async () => (await places())[0], "bob's place");
+    const first = await until(async () => (await queue())[0], "bob's place");
     advance(QUEUE_ENTRY_TTL_MS * 2);
-    const renewed = await until(async () => (await places())[0], "the renewal");
+    const renewed = await until(async () => (await queue())[0], "the renewal");
     assert.deepEqual([renewed.ticket, renewed.since], [first.ticket, first.since]);
     await release(store, claim("ada"), env);
     assert.equal((await waiting)[0]!.holder.name, "bob");
-    assert.deepEqual(await places(), []);
+    assert.deepEqual(await queue(), []);
   }));
 
 Deno.test("a claim for a thread that does not exist is refused before it waits", () =>

@@ -6,7 +6,7 @@ import type { Claim } from "../../src/leases/grant.ts";
 import type { QueueEntry } from "../../src/leases/lease.ts";
 import { dropQueueEntry, readLeases, saveQueueEntry } from "../../src/leases/lease_store.ts";
 import { release } from "../../src/leases/release.ts";
-import { LeaseKeeper } from "../../src/leases/lease_keeper.ts";
+import { LeaseKeeper } from "../../src/leases/wrapper/lease_keeper.ts";
 import { processRef } from "../../src/platform/process/processes.ts";
 import type { Store } from "../../src/store/store.ts";
 import { withStore, type World } from "../support/store.ts";
@@ -25,7 +25,7 @@ interface Actor {
   claim: Claim;
   /** Real processes: a tied claim's agent, or a wrapper and its command. The hold ends with the last of them. */
   lives: Deno.ChildProcess[];
-  place?: QueueEntry;
+  entry?: QueueEntry;
   tenure?: LeaseKeeper;
 }
 
@@ -38,7 +38,7 @@ class Trial {
   constructor(readonly store: Store, readonly world: World, readonly seen: Set<string>) {}
 
   async claim(who: number, wish: Wish, queue: boolean) {
-    if (this.actors.get(who)?.place) return await this.attempt(who, true);
+    if (this.actors.get(who)?.entry) return await this.attempt(who, true);
     if (this.actors.has(who)) return await this.renew(who);
     const lives = Array.from(
       { length: { bare: 0, tied: 1, with: 2 }[wish.kind] },
@@ -55,15 +55,15 @@ class Trial {
   async attempt(who: number, queue: boolean) {
     const { store, model, world: { env, now } } = this;
     const actor = this.actors.get(who)!;
-    const { wish, claim, place } = actor;
-    const result = await attemptClaim(store, claim, { env, pid: Deno.pid, queue, place });
+    const { wish, claim, entry } = actor;
+    const result = await attemptClaim(store, claim, { env, pid: Deno.pid, queue, entry });
     assert.equal(result.granted, model.admits(who, wish, now), "granted out of turn or room, or refused in it");
     if (!result.granted) {
-      actor.place = result.place;
+      actor.entry = result.entry;
       return queue ? model.wait(who, wish, now + QUEUE_ENTRY_TTL_MS) : await this.forget(who);
     }
-    if (place) this.seen.add(wish.resources.length > 1 ? "several after a wait" : "one after a wait");
-    actor.place = undefined;
+    if (entry) this.seen.add(wish.resources.length > 1 ? "several after a wait" : "one after a wait");
+    actor.entry = undefined;
     model.leave(who);
     assert.deepEqual(result.holds.map((hold) => hold.resource), wish.resources);
     for (const { resource, slot, token } of result.holds) {
@@ -101,7 +101,7 @@ class Trial {
     const actor = this.actors.get(who);
     if (!actor) return;
     const held = model.seatsOf(who).map((seat) => seat.resource);
-    if (actor.place) await store.transact((tx) => dropQueueEntry(tx, actor.place!.ticket));
+    if (actor.entry) await store.transact((tx) => dropQueueEntry(tx, actor.entry!.ticket));
     else if (actor.tenure) {
       assert.equal((await actor.tenure.release()).length, actor.wish.resources.length - held.length);
     } else {
@@ -122,10 +122,10 @@ class Trial {
 
   async kill(who: number, first: boolean) {
     const actor = this.actors.get(who);
-    if (actor?.place) {
+    if (actor?.entry) {
       // Every waiter here is this process, so its place is given to an earlier process of the same pid.
-      const place = { ...actor.place, waiter: { ...actor.place.waiter!, started: "0" } };
-      await this.store.transact((tx) => saveQueueEntry(tx, place, { quiet: true }));
+      const entry = { ...actor.entry, waiter: { ...actor.entry.waiter!, started: "0" } };
+      await this.store.transact((tx) => saveQueueEntry(tx, entry, { quiet: true }));
       this.seen.add("dead waiter");
       return await this.forget(who);
     }
@@ -148,13 +148,13 @@ class Trial {
   }
 
   async compare() {
-    const { holds, places } = await this.store.read((reader) => readLeases(reader, this.world.env));
+    const { holds, queue } = await this.store.read((reader) => readLeases(reader, this.world.env));
     assert.deepEqual(
       holds.map((hold) => [hold.holder.name, hold.resource, hold.slot, hold.token, hold.expiresAt]),
       this.model.seats.map((seat) => [identity(seat.who).name, seat.resource, seat.slot, seat.token, seat.until]),
     );
     assert.deepEqual(
-      places.map((place) => place.holder.name),
+      queue.map((entry) => entry.holder.name),
       this.model.line.filter(({ until }) => until > this.world.now).map(({ who }) => identity(who).name),
     );
   }
@@ -167,7 +167,7 @@ class Trial {
       for (const who of [...this.actors.keys()]) if (!waiting.includes(who)) await this.release(who);
       await this.claim(50, { resources: ["a"], slots: 1, ttl: 1000, kind: "bare" }, false);
       for (const who of waiting.toReversed()) await this.attempt(who, true);
-      assert.ok(!this.actors.get(waiting[0]!)!.place, "the first in line is starved");
+      assert.ok(!this.actors.get(waiting[0]!)!.entry, "the first in line is starved");
     }
   }
 }
@@ -226,15 +226,15 @@ Deno.test("claimants who hold one thing while they wait for a later one are neve
       fc.array(fc.nat(4), { minLength: 8, maxLength: 12 }),
       (plans, order) =>
         withStore(async (store, { env }) => {
-          const actors = plans.map((plan) => ({ plan, done: 0, place: undefined as QueueEntry | undefined }));
+          const actors = plans.map((plan) => ({ plan, done: 0, entry: undefined as QueueEntry | undefined }));
           const move = async (who: number) => {
             const actor = actors[who];
             if (!actor || actor.done > actor.plan.length) return false;
             const next = actor.plan[actor.done];
             if (next) {
-              const result = await attemptClaim(store, claimOf(who, next), { env, queue: true, place: actor.place });
-              const arrived = !actor.place;
-              actor.place = result.granted ? undefined : result.place;
+              const result = await attemptClaim(store, claimOf(who, next), { env, queue: true, entry: actor.entry });
+              const arrived = !actor.entry;
+              actor.entry = result.granted ? undefined : result.entry;
               if (!result.granted) return arrived;
             } else await release(store, claimOf(who, actor.plan.flat()), env);
             return ++actor.done > 0;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { endingOf, entryIsLive } from "../../src/leases/ending.ts";
-import { type Claimant, grants, type Hold, type QueueEntry } from "../../src/leases/lease.ts";
+import { type Claimant, distinctLeases, type Hold, type QueueEntry } from "../../src/leases/lease.ts";
 import { decideClaim, extendHold } from "../../src/leases/rules.ts";
 import { describeElapsed, describeExpiry } from "../../src/leases/wording.ts";
 
@@ -16,18 +16,18 @@ function hold(name: string, more: Partial<Hold> = {}): Hold {
   return { id: 1, resource: "browser", holder: who(name), why: "signup", thread: "global", ...terms, ...more };
 }
 
-function place(name: string, ticket: number, more: Partial<Claimant> = {}): QueueEntry {
+function entry(name: string, ticket: number, more: Partial<Claimant> = {}): QueueEntry {
   return { ...claimant(name, more), ticket, since: 0, expiresAt: 1000 };
 }
 
-function outcome(holds: Hold[], places: QueueEntry[], asker: Claimant, ticket?: number): string {
-  const decision = decideClaim({ holds, places }, asker, ticket);
+function outcome(holds: Hold[], queue: QueueEntry[], asker: Claimant, ticket?: number): string {
+  const decision = decideClaim({ holds, queue }, asker, ticket);
   return decision.granted ? decision.steps.map((step) => step.action).join() : "refused";
 }
 
 Deno.test("a held resource is refused with its holder, and other names are free", () => {
   const held = hold("ada");
-  assert.deepEqual(decideClaim({ holds: [held], places: [] }, claimant("bob")), {
+  assert.deepEqual(decideClaim({ holds: [held], queue: [] }, claimant("bob")), {
     granted: false,
     resource: "browser",
     holds: [held],
@@ -42,17 +42,17 @@ Deno.test("a holder is its name and pid, or its name alone where a pid is missin
 });
 
 Deno.test("a free resource goes to the first in the queue, not to a newcomer", () => {
-  const places = [place("bob", 1), place("cy", 2)];
-  assert.equal(outcome([], places, places[0]!, 1), "grant");
-  assert.equal(outcome([], places, places[1]!, 2), "refused");
-  assert.equal(outcome([], places, claimant("di")), "refused");
-  assert.equal(outcome([], places, claimant("di", { resources: ["gpu"] })), "grant");
+  const queue = [entry("bob", 1), entry("cy", 2)];
+  assert.equal(outcome([], queue, queue[0]!, 1), "grant");
+  assert.equal(outcome([], queue, queue[1]!, 2), "refused");
+  assert.equal(outcome([], queue, claimant("di")), "refused");
+  assert.equal(outcome([], queue, claimant("di", { resources: ["gpu"] })), "grant");
 });
 
 Deno.test("a holder does not queue behind those who wait for it", () => {
-  const places = [place("bob", 1)];
-  assert.equal(outcome([hold("ada")], places, claimant("ada")), "keep");
-  assert.equal(outcome([hold("ada")], places, claimant("ada", { wraps: true })), "nest");
+  const queue = [entry("bob", 1)];
+  assert.equal(outcome([hold("ada")], queue, claimant("ada")), "keep");
+  assert.equal(outcome([hold("ada")], queue, claimant("ada", { wraps: true })), "nest");
 });
 
 Deno.test("a with is a holder of its own, which only its own command re-enters", () => {
@@ -69,8 +69,8 @@ Deno.test("under one bare claim, with commands run singly and in order, and show
   const [bare, running] = [hold("ada"), hold("ada", { id: 2, run: { id: "r" }, expiresAt: 5000 })];
   const asker = claimant("ada", { wraps: true });
   assert.equal(outcome([bare, running], [], asker), "refused");
-  assert.equal(outcome([bare], [place("ada", 1, { wraps: true })], asker), "refused");
-  assert.deepEqual(grants([running, bare]), [{ ...bare, expiresAt: 5000 }]);
+  assert.equal(outcome([bare], [entry("ada", 1, { wraps: true })], asker), "refused");
+  assert.deepEqual(distinctLeases([running, bare]), [{ ...bare, expiresAt: 5000 }]);
 });
 
 Deno.test("a re-claim counts from now, and keeps whatever it does not name", () => {
@@ -102,10 +102,10 @@ Deno.test("of any queue for a free resource, the first waiter alone is granted",
   const waiter = fc.record({ name: fc.constantFrom("ada", "bob"), wraps: fc.boolean(), on: fc.constantFrom("a", "b") });
   await fc.assert(
     fc.property(fc.array(waiter), (waiters) => {
-      const places = waiters.map(({ name, wraps, on }, n) => place(name, n, { wraps, resources: [on] }));
+      const queue = waiters.map(({ name, wraps, on }, n) => entry(name, n, { wraps, resources: [on] }));
       waiters.forEach(({ on }, n) => {
         const first = waiters.findIndex((other) => other.on === on) === n;
-        assert.equal(outcome([], places, places[n]!, n), first ? "grant" : "refused");
+        assert.equal(outcome([], queue, queue[n]!, n), first ? "grant" : "refused");
       });
     }),
     { seed: 1 },
@@ -116,7 +116,7 @@ Deno.test("holds and places end at their expiry and no sooner", async () => {
   assert.equal(await endingOf({ now: 999 }, hold("ada"), {}), undefined);
   assert.deepEqual(await endingOf({ now: 1000 }, hold("ada"), {}), { how: "lapsed", at: 1000 });
   assert.equal(await endingOf({ now: 1e15 }, hold("ada", { expiresAt: undefined }), {}), undefined);
-  assert.deepEqual([999, 1000].map((now) => entryIsLive(place("bob", 1), now, {})), [true, false]);
+  assert.deepEqual([999, 1000].map((now) => entryIsLive(entry("bob", 1), now, {})), [true, false]);
 });
 
 Deno.test("a process of another host is never taken for dead", async () => {
@@ -125,7 +125,7 @@ Deno.test("a process of another host is never taken for dead", async () => {
     await endingOf({ now: 0 }, hold("ada", { run: { id: "r", wrapper: far, command: far } }), {}),
     undefined,
   );
-  assert.ok(entryIsLive({ ...place("bob", 1), waiter: far }, 0, {}));
+  assert.ok(entryIsLive({ ...entry("bob", 1), waiter: far }, 0, {}));
 });
 
 Deno.test("lengths show in whole seconds, and a live lease never has 0s left", () => {

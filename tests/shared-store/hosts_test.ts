@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { filesUnder } from "../../scripts/lib/project.ts";
 import { allLinks } from "../../src/threads/workspace_links.ts";
-import { retireThreads } from "../../src/threads/retire.ts";
+import { closeOrphanedThreads } from "../../src/threads/cleanup/orphans.ts";
 import { Crew, fromPat } from "../mentions/crew.ts";
 import { isAlive, until } from "../support/e2e.ts";
 import { commandLine } from "../support/process.ts";
@@ -101,7 +101,7 @@ shared("only its own host judges a pid, a pane or a workspace", async (site) => 
 
   const linksAfterRetiring = async (host: typeof north) => {
     const store = site.store(host);
-    await retireThreads(store, host.env, () => Promise.resolve([]));
+    await closeOrphanedThreads(store, host.env, () => Promise.resolve([]));
     return (await store.read(allLinks)).length;
   };
   const wait = ["wait", "--id", "bob", "--state", "done"];

@@ -2,7 +2,7 @@ import type { Registry } from "../../agents/registry/registry.ts";
 import type { Store } from "../../store/store.ts";
 import type { Table } from "../../store/table.ts";
 import { GLOBAL } from "../../threads/thread.ts";
-import { sweepTrash } from "../../threads/trash.ts";
+import { sweepTrash } from "../../threads/cleanup/trash.ts";
 import { type StateItem, storedSize } from "./contents.ts";
 import { importState, type Outcome, type StateImportContext } from "./state.ts";
 import { importThread } from "./thread.ts";

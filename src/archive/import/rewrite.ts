@@ -2,9 +2,9 @@ import { BusError } from "../../platform/errors.ts";
 import type { Store } from "../../store/store.ts";
 import type { Table, Transaction } from "../../store/table.ts";
 import { type Kind, KINDS } from "../../threads/message.ts";
-import { byPosition, readMessages, shelveMessage } from "../../threads/messages.ts";
+import { byPosition, readMessages, saveMessage } from "../../threads/messages.ts";
 import { shelfOf, type Thread } from "../../threads/thread.ts";
-import { discardShelf, noteShelf } from "../../threads/trash.ts";
+import { discardShelf, noteShelf } from "../../threads/cleanup/trash.ts";
 import { type FileMessage, storedSize } from "./contents.ts";
 import { type StoredMessage, threadChanged } from "../history.ts";
 
@@ -143,7 +143,7 @@ export class Rewrite {
       // Somebody has posted a message that belongs before an imported one.
       if (newest[kind] && byPosition(newest[kind], message) >= 0) throw threadChanged(message.thread);
       newest[kind] = { at: message.at, seq };
-      shelveMessage(tx, this.#shelf, message);
+      saveMessage(tx, this.#shelf, message);
     }
     return progress;
   }

@@ -8,9 +8,9 @@ import { readLeases, saveHold } from "../../leases/lease_store.ts";
 import { hasExpired, MENTION_BODIES, rereadMention, saveMention } from "../../mentions/outbox.ts";
 import type { Env } from "../../platform/env.ts";
 import type { Transaction } from "../../store/table.ts";
-import { ANSWERS, findAnswer, findAsk, saveAsk } from "../../threads/asks.ts";
+import { ANSWERS, findAnswer, findAsk, saveAsk } from "../../threads/asks/asks.ts";
 import { findThread } from "../../threads/catalog.ts";
-import { type Cursor, readCursor, saveCursor } from "../../threads/cursors.ts";
+import { type Cursor, readCursor, saveCursor } from "../../threads/reading/cursors.ts";
 import { KINDS } from "../../threads/message.ts";
 import { readMessages } from "../../threads/messages.ts";
 import { messageCount } from "../../threads/thread.ts";
@@ -94,7 +94,7 @@ async function importLease(tx: Transaction, context: StateImportContext, item: I
   if (token === undefined) return "skipped";
   const record = whileAlive?.agent === undefined ? undefined : { id: whileAlive.agent, position: journalEnd(tx) };
   const hold = { ...terms, id: 0, token, tie: whileAlive && { processes: whileAlive.processes, record } };
-  const { holds, places } = await readLeases(tx, context.env);
+  const { holds, queue } = await readLeases(tx, context.env);
   if (
     holds.some(({ token, resource, run }) =>
       token === hold.token && resource === hold.resource && run?.id === hold.run?.id
@@ -102,7 +102,7 @@ async function importLease(tx: Transaction, context: StateImportContext, item: I
   ) {
     return "present";
   }
-  const contested = holds.some((other) => leasesConflict(other, hold)) || waitingFor(hold.resource, places).length > 0;
+  const contested = holds.some((other) => leasesConflict(other, hold)) || waitingFor(hold.resource, queue).length > 0;
   // A token from before the import, with no lease here, belongs to a lease that has ended on this bus.
   if (token <= context.floor || contested || await endingOf(tx, hold, context.env)) return "skipped";
   saveHold(tx, { ...hold, id: tx.next("hold") });

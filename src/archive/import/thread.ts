@@ -4,7 +4,7 @@ import { MAX_EVENTS } from "../../agents/registry/session_memory.ts";
 import type { Store } from "../../store/store.ts";
 import type { Transaction } from "../../store/table.ts";
 import { findThread, replaceThread } from "../../threads/catalog.ts";
-import { readCursor } from "../../threads/cursors.ts";
+import { readCursor } from "../../threads/reading/cursors.ts";
 import { type Position, readMessages } from "../../threads/messages.ts";
 import { GLOBAL, messageCount, type Thread } from "../../threads/thread.ts";
 import { linkedThread, saveLink } from "../../threads/workspace_links.ts";

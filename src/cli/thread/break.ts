@@ -4,7 +4,7 @@ import { holdJson } from "../../ops/leases/json.ts";
 import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { AS_FLAG, integerFlag, JSON_FLAG, required, textFlag } from "../flags.ts";
-import { RESOURCE_WORD } from "./claiming.ts";
+import { RESOURCE_WORD } from "./lease_flags.ts";
 
 export default defineCommand({
   brief: "End somebody else's lease",

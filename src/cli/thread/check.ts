@@ -2,7 +2,7 @@ import { checkLease } from "../../ops/leases/check.ts";
 import { holdJson } from "../../ops/leases/json.ts";
 import { defineCommand } from "../definition.ts";
 import { AS_FLAG, integerFlag, JSON_FLAG } from "../flags.ts";
-import { describeGrant, RESOURCE_WORD } from "./claiming.ts";
+import { describeLease, RESOURCE_WORD } from "./lease_flags.ts";
 
 export default defineCommand({
   brief: "Exit 0 if a hold is still current, and 1 if not",
@@ -13,6 +13,6 @@ export default defineCommand({
   async run(cli, { token, as, json }, [resource = ""]): Promise<void> {
     const hold = await checkLease(cli.context, { resource, token, as });
     if (json) cli.json(holdJson(hold));
-    else cli.print(`holding ${describeGrant(hold, cli.store.now())}, token ${hold.token}`);
+    else cli.print(`holding ${describeLease(hold, cli.store.now())}, token ${hold.token}`);
   },
 });

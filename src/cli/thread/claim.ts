@@ -2,7 +2,7 @@ import { claimLeases } from "../../ops/leases/claim.ts";
 import { holdJson } from "../../ops/leases/json.ts";
 import { defineCommand } from "../definition.ts";
 import { durationFlag, JSON_FLAG, switchFlag } from "../flags.ts";
-import { CLAIM_FLAGS, describeGrant, RESOURCE_WORDS } from "./claiming.ts";
+import { CLAIM_FLAGS, describeLease, RESOURCE_WORDS } from "./lease_flags.ts";
 
 export default defineCommand({
   brief: "Take a resource until you release it or the lease lapses",
@@ -23,6 +23,6 @@ export default defineCommand({
   async run(cli, { json, "while-alive": whileAlive, ...terms }, resources): Promise<void> {
     const holds = await claimLeases(cli.context, { ...terms, resources, whileAlive });
     if (json) cli.json(holds.map((hold) => holdJson(hold)));
-    else for (const hold of holds) cli.print(`claimed ${describeGrant(hold, hold.claimedAt)}`);
+    else for (const hold of holds) cli.print(`claimed ${describeLease(hold, hold.claimedAt)}`);
   },
 });

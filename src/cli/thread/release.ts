@@ -4,7 +4,7 @@ import { releaseLeases } from "../../ops/leases/release.ts";
 import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { AS_FLAG, JSON_FLAG } from "../flags.ts";
-import { IGNORED_THREAD_FLAG, noteIgnoredThread, RESOURCE_WORDS } from "./claiming.ts";
+import { IGNORED_THREAD_FLAG, noteIgnoredThread, RESOURCE_WORDS } from "./lease_flags.ts";
 
 export default defineCommand({
   brief: "Give a claimed resource back",

@@ -7,7 +7,7 @@ import { oneLine } from "../../platform/text.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG } from "../flags.ts";
 import { type Cell, formatTable } from "../table.ts";
-import { IGNORED_THREAD_FLAG, noteIgnoredThread } from "./claiming.ts";
+import { IGNORED_THREAD_FLAG, noteIgnoredThread } from "./lease_flags.ts";
 
 const HEADER = ["RESOURCE", "HOLDER", "SINCE", "HELD", "EXPIRES", "WHY"];
 
@@ -22,10 +22,10 @@ export default defineCommand({
     const now = cli.store.now();
     const rows = leases.holds.map((hold) => row(hold, now));
     cli.print(rows.length > 0 ? await formatTable(cli.paint, HEADER, rows) : "nothing is claimed");
-    for (const resource of new Set(leases.places.flatMap((place) => place.resources))) {
-      const queue = leases.places.filter((place) => place.resources.includes(resource))
-        .map((place) => `${formatIdentity(place.holder)} (${describeElapsed(now - place.since)})`);
-      cli.print(oneLine(`waiting for ${resource}: ${queue.join(", ")}`));
+    for (const resource of new Set(leases.queue.flatMap((entry) => entry.resources))) {
+      const waiters = leases.queue.filter((entry) => entry.resources.includes(resource))
+        .map((entry) => `${formatIdentity(entry.holder)} (${describeElapsed(now - entry.since)})`);
+      cli.print(oneLine(`waiting for ${resource}: ${waiters.join(", ")}`));
     }
   },
 });

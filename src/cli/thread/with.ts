@@ -1,7 +1,7 @@
 import { runWithLeases } from "../../ops/leases/with.ts";
 import { defineCommand } from "../definition.ts";
 import { durationFlag, switchFlag } from "../flags.ts";
-import { CLAIM_FLAGS, describeGrant, RESOURCE_WORDS } from "./claiming.ts";
+import { CLAIM_FLAGS, describeLease, RESOURCE_WORDS } from "./lease_flags.ts";
 
 export default defineCommand({
   brief: "Hold a resource while a command runs",
@@ -25,7 +25,7 @@ export default defineCommand({
       ...flags,
       resources,
       command,
-      onHolding: (holds) => holds.forEach((hold) => cli.notice(`holding ${describeGrant(hold, cli.store.now())}`)),
+      onHolding: (holds) => holds.forEach((hold) => cli.notice(`holding ${describeLease(hold, cli.store.now())}`)),
     });
   },
 });

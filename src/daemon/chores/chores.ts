@@ -12,8 +12,8 @@ import { FileLock } from "../../platform/file_lock.ts";
 import { canNotify } from "../../platform/notify.ts";
 import { sleep } from "../../platform/timers.ts";
 import { busDir } from "../../store/state_dir.ts";
-import { retireThreads } from "../../threads/retire.ts";
-import { sweepTrash } from "../../threads/trash.ts";
+import { closeOrphanedThreads } from "../../threads/cleanup/orphans.ts";
+import { sweepTrash } from "../../threads/cleanup/trash.ts";
 import type { Log } from "../log.ts";
 import { Notifier } from "./notifier.ts";
 import type { StoreWatcher } from "./store_watcher.ts";
@@ -52,7 +52,7 @@ function chores(registry: Registry): Chore[] {
       name: "close the threads of vanished workspaces",
       everyMs: 3 * SECOND,
       slackMs: 12 * SECOND,
-      run: () => retireThreads(store, env, (reader) => readHolds(reader, env)),
+      run: () => closeOrphanedThreads(store, env, (reader) => readHolds(reader, env)),
     },
     { name: "find the herdr server", everyMs: Infinity, run: () => refreshDetected({ store, env, policy }) },
     { name: "follow herdr's agents", everyMs: SECOND, run: () => followDetected({ store, env, policy }) },

@@ -7,7 +7,7 @@ import { formatDuration, SECOND } from "../../platform/duration.ts";
 import { hostName } from "../../platform/host.ts";
 import { notify } from "../../platform/notify.ts";
 import type { Table } from "../../store/table.ts";
-import { type Ask, askNotification, findAsk, openAsks, saveAsk } from "../../threads/asks.ts";
+import { type Ask, askNotification, findAsk, openAsks, saveAsk } from "../../threads/asks/asks.ts";
 
 /** One unbroken stretch of time in which an agent is blocked. */
 interface BlockedPeriod {

@@ -5,7 +5,7 @@ import type { PaneRef } from "../../panes/pane.ts";
 import type { Env } from "../../platform/env.ts";
 import { counted } from "../../platform/text.ts";
 import type { Reader, Transaction } from "../../store/table.ts";
-import { readCursor } from "../../threads/cursors.ts";
+import { readCursor } from "../../threads/reading/cursors.ts";
 import type { Message } from "../../threads/message.ts";
 import { eventCount, readMessages } from "../../threads/messages.ts";
 import type { Thread } from "../../threads/thread.ts";

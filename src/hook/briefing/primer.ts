@@ -1,11 +1,11 @@
 import { formatIdentity } from "../../agents/identity/identity.ts";
-import { grants } from "../../leases/lease.ts";
+import { distinctLeases } from "../../leases/lease.ts";
 import { readHolds } from "../../leases/lease_store.ts";
 import { describeExpiry } from "../../leases/wording.ts";
 import { counted } from "../../platform/text.ts";
 import type { Reader } from "../../store/table.ts";
 import { GLOBAL } from "../../threads/thread.ts";
-import { DEFAULT_BOUNDS, readWindow } from "../../threads/window.ts";
+import { DEFAULT_BOUNDS, readWindow } from "../../threads/reading/window.ts";
 import { Briefing, briefName, PROVENANCE } from "./briefing.ts";
 import { type BriefedAgent, type BriefingResult, quoteEvents, upToDate } from "./news.ts";
 import { chosenThread, threadsOf } from "./threads.ts";
@@ -23,7 +23,7 @@ const USAGE =
 export async function writePrimer(reader: Reader, briefed: BriefedAgent): Promise<BriefingResult> {
   const { id, env, memory } = briefed;
   const threads = await threadsOf(reader, briefed);
-  const holds = grants(await readHolds(reader, env)).reverse();
+  const holds = distinctLeases(await readHolds(reader, env)).reverse();
   const events = await readWindow(reader, threads, ["event"], { ...DEFAULT_BOUNDS, limit: MAX_EVENTS });
   const unmade = threads.length === 1 && memory.workspace ? "this workspace's, made at the first post" : undefined;
   const chosen = chosenThread(env);

@@ -6,7 +6,7 @@ import { formatClockSeconds } from "../../platform/local_time.ts";
 import { quotedName } from "../../platform/quoting.ts";
 import { counted, firstChars, oneLine, printable, shellQuote } from "../../platform/text.ts";
 import type { Reader } from "../../store/table.ts";
-import { grants, type Hold, sameGrant } from "../lease.ts";
+import { distinctLeases, type Hold, sameLease } from "../lease.ts";
 import { readHolds } from "../lease_store.ts";
 import { joinPath, type Names, realNames, splitPath } from "./disk.ts";
 import { isPathResource, resourceOf } from "./name.ts";
@@ -40,14 +40,14 @@ export async function findConflicts(
 ): Promise<Conflict[]> {
   const holds = (await readHolds(reader, env)).filter((hold) => isPathResource(hold.resource));
   const own = holds.filter((hold) => isOwn(editor, hold));
-  const others = grants(holds.filter((hold) => !own.some((mine) => sameGrant(mine, hold))));
+  const others = distinctLeases(holds.filter((hold) => !own.some((mine) => sameLease(mine, hold))));
   if (others.length === 0) return [];
-  const claims = others.map((hold) => ({ hold, reach: filesOfClaim(hold.resource) }));
+  const claims = others.map((hold) => ({ hold, files: filesOfClaim(hold.resource) }));
   const conflicts = new Map<string, Conflict>();
   for (const names of paths.filter(Boolean).flatMap((path) => pathsTouched(path, cwd, env))) {
     const [path, file] = [joinPath(names), [filesOfPath(names)]];
-    for (const { hold, reach } of claims) {
-      if (fileSetsOverlap(reach, file)) conflicts.set(`${hold.id} ${path}`, { path, hold });
+    for (const { hold, files } of claims) {
+      if (fileSetsOverlap(files, file)) conflicts.set(`${hold.id} ${path}`, { path, hold });
     }
   }
   return [...conflicts.values()];

@@ -1,6 +1,6 @@
 import type { Scope } from "../../agents/status/overview.ts";
 import { summarize, type SummaryPart } from "../../agents/status/summary.ts";
-import { openAsks } from "../../threads/asks.ts";
+import { openAsks } from "../../threads/asks/asks.ts";
 import type { Context } from "../context.ts";
 import { listAgents } from "./list.ts";
 

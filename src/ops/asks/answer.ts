@@ -1,4 +1,4 @@
-import { answerAsk, isParked } from "../../threads/asks.ts";
+import { answerAsk, askerIsWaiting } from "../../threads/asks/asks.ts";
 import type { Message } from "../../threads/message.ts";
 import { type Context, startDaemon } from "../context.ts";
 import { type AuthorInput, authorOf } from "../threads/author.ts";
@@ -29,7 +29,7 @@ export async function answer(context: Context, input: AnswerInput): Promise<Answ
   const answered = { question: ask.message, answer: message };
   input.onAnswered?.(answered);
   // If a waiting asker dies before it collects the answer, the daemon delivers the mention.
-  if (isParked(ask, message.at, env) || mentions.some((mention) => mention.reason)) await startDaemon(context);
+  if (askerIsWaiting(ask, message.at, env) || mentions.some((mention) => mention.reason)) await startDaemon(context);
   else await deliverNotice(context, ask.message.by, mentions);
   return answered;
 }

@@ -1,4 +1,4 @@
-import { isParked, openAsks } from "../../threads/asks.ts";
+import { askerIsWaiting, openAsks } from "../../threads/asks/asks.ts";
 import type { Message } from "../../threads/message.ts";
 import type { Context } from "../context.ts";
 import { type Json, messageJson } from "../threads/json.ts";
@@ -12,7 +12,7 @@ export interface OpenAsk extends Message {
 /** The open asks, oldest first. */
 export async function listAsks({ store, env }: Context): Promise<OpenAsk[]> {
   const now = store.now();
-  return (await store.read(openAsks)).map((ask) => ({ ...ask.message, waiting: isParked(ask, now, env) }));
+  return (await store.read(openAsks)).map((ask) => ({ ...ask.message, waiting: askerIsWaiting(ask, now, env) }));
 }
 
 /** An open ask as `--json` shows it. */

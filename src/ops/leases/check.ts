@@ -1,4 +1,4 @@
-import { grants, type Hold, owns, runsInside } from "../../leases/lease.ts";
+import { distinctLeases, enclosingWrappers, type Hold, owns } from "../../leases/lease.ts";
 import { readHolds } from "../../leases/lease_store.ts";
 import { parseResource } from "../../leases/resource.ts";
 import { describeHold } from "../../leases/wording.ts";
@@ -21,13 +21,13 @@ export async function checkLease(context: Context, input: CheckInput): Promise<H
   const holds = (await store.read((reader) => readHolds(reader, env))).filter((hold) => hold.resource === resource);
   const hold = token === undefined ? await ownHold(context, holds, input) : holds.find((held) => held.token === token);
   if (hold) return hold;
-  const holders = grants(holds).map((held) => describeHold(held, store.now())).join(", and by ");
+  const holders = distinctLeases(holds).map((held) => describeHold(held, store.now())).join(", and by ");
   const subject = token === undefined ? `you do not hold ${resource}` : `token ${token} does not hold ${resource}`;
   throw new BusError("not_current", `${subject}: ${holders ? `it is held by ${holders}` : "nobody does"}`);
 }
 
 async function ownHold(context: Context, holds: Hold[], input: AuthorInput): Promise<Hold | undefined> {
-  const inside = runsInside(context.caller.env);
+  const inside = enclosingWrappers(context.caller.env);
   // A wrapper that was named by --as leaves its command without a name.
   const wrapping = input.as ? undefined : holds.find((hold) => inside.some((id) => id === hold.run?.id));
   if (wrapping || holds.length === 0) return wrapping;

@@ -1,7 +1,7 @@
 import { showName } from "../../agents/identity/naming.ts";
 import { acquire, type AcquireOptions } from "../../leases/acquire.ts";
 import type { Claim } from "../../leases/grant.ts";
-import { type Hold, runsInside } from "../../leases/lease.ts";
+import { enclosingWrappers, type Hold } from "../../leases/lease.ts";
 import { parseResources } from "../../leases/resource.ts";
 import { describeAllowance, describeRefusal } from "../../leases/wording.ts";
 import { setting } from "../../platform/env.ts";
@@ -52,7 +52,7 @@ export async function prepareClaim(
     paneName: author.paneName(),
     slots: input.slots ?? 1,
     wraps: false,
-    inside: runsInside(caller.env),
+    inside: enclosingWrappers(caller.env),
     ttl,
     why: input.why?.trim() ?? "",
     destination: await destinationFor(context, author),

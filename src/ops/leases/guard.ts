@@ -1,6 +1,6 @@
 import type { Identity } from "../../agents/identity/identity.ts";
 import { resolveCaller } from "../../agents/identity/resolve.ts";
-import { runsInside } from "../../leases/lease.ts";
+import { enclosingWrappers } from "../../leases/lease.ts";
 import { type Conflict, findConflicts, queueCommand } from "../../leases/paths/guard.ts";
 import { BusError } from "../../platform/errors.ts";
 import { stagedFiles } from "../../platform/git.ts";
@@ -35,7 +35,7 @@ export async function guardFiles(context: Context, input: GuardInput): Promise<G
   const named = input.paths.map((path) => resolvePath(caller, expandHome(path, caller.env)));
   const paths = [...named, ...input.staged ? await stagedFiles(caller) : []];
   const holders = await (await resolveCaller(context, caller, input)).holders();
-  const editor = { holders, inside: runsInside(caller.env) };
+  const editor = { holders, inside: enclosingWrappers(caller.env) };
   const conflicts = await store.read((reader) => findConflicts(reader, env, editor, paths, "/"));
   return { conflicts, advice: adviceOn(conflicts, holders) };
 }

@@ -4,7 +4,7 @@ import { identityJson, type Json, timeOrNull } from "../threads/json.ts";
 
 /** A hold as `--json` shows it. The keys after `Seq` are there only when they have something to say. */
 export function holdJson(hold: Hold, waiting: QueueEntry[] = []): Json {
-  const queue = waiting.map((place) => ({ Holder: identityJson(place.holder), Since: formatRfc3339(place.since) }));
+  const queue = waiting.map((entry) => ({ Holder: identityJson(entry.holder), Since: formatRfc3339(entry.since) }));
   return {
     Resource: hold.resource,
     Holder: identityJson(hold.holder),

@@ -1,4 +1,4 @@
-import { runsInside } from "../../leases/lease.ts";
+import { enclosingWrappers } from "../../leases/lease.ts";
 import { release, type Released } from "../../leases/release.ts";
 import { parseResources } from "../../leases/resource.ts";
 import type { Context } from "../context.ts";
@@ -14,5 +14,5 @@ export async function releaseLeases(context: Context, input: ReleaseInput): Prom
   const { store, env, caller } = context;
   const { holder } = await authorOf(context, input);
   const resources = parseResources(input.resources, caller);
-  return await release(store, { holder, resources, inside: runsInside(caller.env) }, env);
+  return await release(store, { holder, resources, inside: enclosingWrappers(caller.env) }, env);
 }

@@ -1,4 +1,4 @@
-import { grants, type Leases, waitingFor } from "../../leases/lease.ts";
+import { distinctLeases, type Leases, waitingFor } from "../../leases/lease.ts";
 import { readLeases } from "../../leases/lease_store.ts";
 import type { Context } from "../context.ts";
 import type { Json } from "../threads/json.ts";
@@ -7,10 +7,10 @@ import { holdJson } from "./json.ts";
 /** Who holds what, with each lease once, and who waits. */
 export async function leaseStatus({ store, env }: Context): Promise<Leases> {
   const leases = await store.read((reader) => readLeases(reader, env));
-  return { ...leases, holds: grants(leases.holds) };
+  return { ...leases, holds: distinctLeases(leases.holds) };
 }
 
 /** The status as `--json` shows it: each lease with those who wait for it. */
-export function statusJson({ holds, places }: Leases): Json[] {
-  return holds.map((hold) => holdJson(hold, waitingFor(hold.resource, places)));
+export function statusJson({ holds, queue }: Leases): Json[] {
+  return holds.map((hold) => holdJson(hold, waitingFor(hold.resource, queue)));
 }

@@ -1,5 +1,5 @@
 import type { Hold } from "../../leases/lease.ts";
-import { withLease } from "../../leases/with_lease.ts";
+import { withLease } from "../../leases/wrapper/with_lease.ts";
 import { BusError } from "../../platform/errors.ts";
 import { childVariables } from "../child_variables.ts";
 import type { Context } from "../context.ts";

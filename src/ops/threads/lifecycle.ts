@@ -1,7 +1,7 @@
 import { readHolds } from "../../leases/lease_store.ts";
 import * as lifecycle from "../../threads/lifecycle.ts";
 import type { Thread } from "../../threads/thread.ts";
-import { sweepTrash } from "../../threads/trash.ts";
+import { sweepTrash } from "../../threads/cleanup/trash.ts";
 import { type Context, startDaemon } from "../context.ts";
 
 // The rest of a longer thread is left to the daemon.

@@ -11,12 +11,12 @@ import {
   readAfter,
   readCursor,
   saveCursor,
-} from "../../threads/cursors.ts";
-import { followThreads, type Start } from "../../threads/follow.ts";
+} from "../../threads/reading/cursors.ts";
+import { type FollowStart, followThreads } from "../../threads/reading/follow.ts";
 import { type Message, parseKinds } from "../../threads/message.ts";
-import { matching, MAX_SEARCHED, type Selection, selectThreads } from "../../threads/selection.ts";
+import { matching, MAX_SEARCHED, type Selection, selectThreads } from "../../threads/reading/selection.ts";
 import type { Thread } from "../../threads/thread.ts";
-import { type Bounds, CEILING, clampBounds, readWindow, windowNotice } from "../../threads/window.ts";
+import { type Bounds, CEILING, clampBounds, readWindow, windowNotice } from "../../threads/reading/window.ts";
 import type { Context } from "../context.ts";
 import { authorOf, destinationFor, type ThreadInput } from "./author.ts";
 
@@ -80,12 +80,12 @@ async function readRecent(context: Context, query: Query): Promise<Message[]> {
 }
 
 /** The end of the threads as they were when they were read, so that following misses nothing written since. */
-async function startAfter({ store }: Context, { selection, bounds }: Query, threads: Thread[]): Promise<Start> {
+async function startAfter({ store }: Context, { selection, bounds }: Query, threads: Thread[]): Promise<FollowStart> {
   const bookmarks = await store.read((reader) =>
     Promise.all(threads.map(async (thread) => ({ thread, cursor: await cursorAtEnd(reader, thread, selection.kinds) })))
   );
   const since = store.now() - bounds.since;
-  return { bookmarks, since, placeIn: () => cursorAtTime(since, selection.kinds) };
+  return { bookmarks, since, cursorIn: () => cursorAtTime(since, selection.kinds) };
 }
 
 async function readUnread(context: Context, query: Query): Promise<Message[]> {
@@ -93,7 +93,7 @@ async function readUnread(context: Context, query: Query): Promise<Message[]> {
   const { selection, bounds } = query;
   const { name } = (await authorOf(context, query)).holder;
   const since = store.now() - CEILING.since;
-  const placeIn = (reader: Reader, thread: Thread): Promise<Cursor> => readCursor(reader, name, thread);
+  const cursorIn = (reader: Reader, thread: Thread): Promise<Cursor> => readCursor(reader, name, thread);
   const markRead = async (bookmarks: Bookmark[]): Promise<void> => {
     if (selection.pattern) return;
     await store.transact(async (tx) => {
@@ -103,7 +103,7 @@ async function readUnread(context: Context, query: Query): Promise<Message[]> {
   const unread = await store.read(async (reader) => {
     const { threads } = await selectThreads(reader, selection, since);
     const bookmarks = await Promise.all(
-      threads.map(async (thread) => ({ thread, cursor: await placeIn(reader, thread) })),
+      threads.map(async (thread) => ({ thread, cursor: await cursorIn(reader, thread) })),
     );
     return await readAfter(reader, bookmarks, selection.kinds, selection.pattern ? MAX_SEARCHED : bounds.limit);
   });
@@ -115,7 +115,7 @@ async function readUnread(context: Context, query: Query): Promise<Message[]> {
   }
   if (unread.messages.length > 0) await markRead(unread.bookmarks);
   if (selection.pattern) context.warn("--grep hides messages, so none was marked as read");
-  if (query.follow) await follow(context, query, { bookmarks: unread.bookmarks, since, placeIn }, markRead);
+  if (query.follow) await follow(context, query, { bookmarks: unread.bookmarks, since, cursorIn }, markRead);
   else if (unread.more > 0) {
     const next = selection.pattern ? "they were not searched" : "run this again, or raise --limit";
     context.warn(`${counted(unread.more, "more unread message")}; ${next}`);
@@ -126,7 +126,7 @@ async function readUnread(context: Context, query: Query): Promise<Message[]> {
 async function follow(
   { store }: Context,
   query: Query,
-  start: Start,
+  start: FollowStart,
   onShown?: (bookmarks: Bookmark[]) => Promise<void>,
 ): Promise<void> {
   for await (const { messages, bookmarks } of followThreads(store, query.selection, start, query.follow?.signal)) {

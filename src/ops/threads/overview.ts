@@ -1,9 +1,9 @@
-import { openAsks } from "../../threads/asks.ts";
+import { openAsks } from "../../threads/asks/asks.ts";
 import { findThread, openThreads } from "../../threads/catalog.ts";
 import { findDestination, threadToRead } from "../../threads/destination.ts";
 import { KINDS, type Message } from "../../threads/message.ts";
 import { GLOBAL, type Thread } from "../../threads/thread.ts";
-import { CEILING, readWindow } from "../../threads/window.ts";
+import { CEILING, readWindow } from "../../threads/reading/window.ts";
 import type { Context } from "../context.ts";
 
 /** The threads at one moment, as a view shows them. */

@@ -1,6 +1,6 @@
 import { LOSSES, readHolds } from "../../leases/lease_store.ts";
 import { BusError } from "../../platform/errors.ts";
-import { type Pruned, pruneTable, pruneThreads } from "../../threads/prune.ts";
+import { type Pruned, pruneTable, pruneThreads } from "../../threads/cleanup/prune.ts";
 import type { Context } from "../context.ts";
 
 /** What to prune. */

@@ -1,12 +1,12 @@
-import { dropMention } from "../mentions/outbox.ts";
-import { formatDuration } from "../platform/duration.ts";
-import { BusError, hasCode } from "../platform/errors.ts";
-import type { Store } from "../store/store.ts";
+import { dropMention } from "../../mentions/outbox.ts";
+import { formatDuration } from "../../platform/duration.ts";
+import { BusError, hasCode } from "../../platform/errors.ts";
+import type { Store } from "../../store/store.ts";
 import { type Answer, findAnswer, findAsk, saveAsk } from "./asks.ts";
-import type { Message } from "./message.ts";
+import type { Message } from "../message.ts";
 
 /** How to wait for an answer. */
-export interface Parking {
+export interface AnswerWait {
   waitMs: number;
   signal: AbortSignal;
   /** Where an answer that comes too late will be found. */
@@ -16,9 +16,9 @@ export interface Parking {
 }
 
 /** Waits for the answer to an ask. If it throws `timeout` or the abort's reason, the ask stays open. */
-export async function awaitAnswer(store: Store, seq: number, parking: Parking): Promise<Message> {
-  const { waitMs, signal, later, onAnswer } = parking;
-  const answer = await listenForAnswer(store, seq, waitMs, signal) ?? await unpark(store, seq);
+export async function awaitAnswer(store: Store, seq: number, wait: AnswerWait): Promise<Message> {
+  const { waitMs, signal, later, onAnswer } = wait;
+  const answer = await listenForAnswer(store, seq, waitMs, signal) ?? await stopWaiting(store, seq);
   if (!answer) {
     signal.throwIfAborted();
     throw new BusError("timeout", `ask ${seq} had no answer within ${formatDuration(waitMs)}`, {
@@ -56,7 +56,7 @@ async function listenForAnswer(
 }
 
 /** Stops waiting, unless the answer has come at this very moment. */
-function unpark(store: Store, seq: number): Promise<Answer | undefined> {
+function stopWaiting(store: Store, seq: number): Promise<Answer | undefined> {
   return store.transact(async (tx) => {
     const ask = await findAsk(tx, seq);
     if (ask) saveAsk(tx, { ...ask, parked: undefined });

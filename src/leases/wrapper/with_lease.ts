@@ -1,13 +1,13 @@
-import { BusError, describeError } from "../platform/errors.ts";
-import { type Foreground, startForeground } from "../platform/process/foreground.ts";
-import { stopProcesses, treeOf } from "../platform/process/process_tree.ts";
-import { processRef } from "../platform/process/processes.ts";
-import { onSignals } from "../platform/process/signals.ts";
-import { sleep } from "../platform/timers.ts";
-import type { Store } from "../store/store.ts";
-import { acquire, type AcquireOptions } from "./acquire.ts";
-import type { Claim } from "./grant.ts";
-import { type Hold, INSIDE_VARIABLE } from "./lease.ts";
+import { BusError, describeError } from "../../platform/errors.ts";
+import { type Foreground, startForeground } from "../../platform/process/foreground.ts";
+import { stopProcesses, treeOf } from "../../platform/process/process_tree.ts";
+import { processRef } from "../../platform/process/processes.ts";
+import { onSignals } from "../../platform/process/signals.ts";
+import { sleep } from "../../platform/timers.ts";
+import type { Store } from "../../store/store.ts";
+import { acquire, type AcquireOptions } from "../acquire.ts";
+import type { Claim } from "../grant.ts";
+import { type Hold, INSIDE_VARIABLE } from "../lease.ts";
 import { LeaseKeeper, type Lost } from "./lease_keeper.ts";
 
 const LOOK_EVERY_MS = 500;

@@ -1,13 +1,13 @@
-import { type Env, setting } from "../platform/env.ts";
-import { hasCode } from "../platform/errors.ts";
-import { type ProcessRef, processRef } from "../platform/process/processes.ts";
-import { ifInTime, withDeadline } from "../platform/timers.ts";
-import type { Store } from "../store/store.ts";
-import { type Ending, OVERTIME_MS } from "./ending.ts";
-import type { Hold } from "./lease.ts";
-import { lastLoss, readHolds, saveHold, sweepLeases } from "./lease_store.ts";
-import { endHolds } from "./release.ts";
-import { describeLoss } from "./wording.ts";
+import { type Env, setting } from "../../platform/env.ts";
+import { hasCode } from "../../platform/errors.ts";
+import { type ProcessRef, processRef } from "../../platform/process/processes.ts";
+import { ifInTime, withDeadline } from "../../platform/timers.ts";
+import type { Store } from "../../store/store.ts";
+import { type Ending, OVERTIME_MS } from "../ending.ts";
+import type { Hold } from "../lease.ts";
+import { lastLoss, readHolds, saveHold, sweepLeases } from "../lease_store.ts";
+import { endHolds } from "../release.ts";
+import { describeLoss } from "../wording.ts";
 
 // The least time that a read of the store gets, and the most that the cause of a loss is waited for.
 const READ_MS = 500;

@@ -1,10 +1,9 @@
-import { DAY, formatDuration } from "../platform/duration.ts";
-import { counted } from "../platform/text.ts";
-import type { Reader } from "../store/table.ts";
-import type { Kind, Message } from "./message.ts";
-import { type Position, readMessages } from "./messages.ts";
-import { readNewest, type Run } from "./newest.ts";
-import { messageCount, type Thread } from "./thread.ts";
+import { DAY, formatDuration } from "../../platform/duration.ts";
+import { counted } from "../../platform/text.ts";
+import type { Reader } from "../../store/table.ts";
+import type { Kind, Message } from "../message.ts";
+import { byPosition, type Position, readMessages } from "../messages.ts";
+import { messageCount, type Thread } from "../thread.ts";
 
 /** How far back a read goes: the last `limit` messages, none older than `since` milliseconds. */
 export interface Bounds {
@@ -28,6 +27,15 @@ export interface Window {
   older: number;
 }
 
+/** A thread's messages of one kind, from a position on. */
+interface Tail {
+  thread: Thread;
+  kind: Kind;
+  from: Position;
+  /** How many there are. */
+  recent: number;
+}
+
 /** The bounds for a request. Zero or less means the default, and more than the ceiling means the ceiling. */
 export function clampBounds({ since = 0, limit = 0 }: Partial<Bounds>): { bounds: Bounds; notice?: string } {
   const bounds = {
@@ -46,17 +54,36 @@ export function clampBounds({ since = 0, limit = 0 }: Partial<Bounds>): { bounds
 /** Reads a window over some kinds of some threads. The counts come from ordinals, so nothing is scanned. */
 export async function readWindow(reader: Reader, threads: Thread[], kinds: Kind[], bounds: Bounds): Promise<Window> {
   const from: Position = [reader.now - bounds.since, 0];
-  const runs = await Promise.all(
+  const tails = await Promise.all(
     threads.flatMap((thread) =>
-      kinds.filter((kind) => thread.ordinals[kind]).map(async (kind): Promise<Run> => {
+      kinds.filter((kind) => thread.ordinals[kind]).map(async (kind): Promise<Tail> => {
         const [first] = await readMessages(reader, thread, kind, { from, limit: 1 });
         return { thread, kind, from, recent: first ? thread.ordinals[kind]! - first.ordinal + 1 : 0 };
       })
     ),
   );
-  const recent = runs.reduce((sum, run) => sum + run.recent, 0);
+  const recent = tails.reduce((sum, tail) => sum + tail.recent, 0);
   const all = threads.reduce((sum, thread) => sum + messageCount(thread, kinds), 0);
-  return { messages: await readNewest(reader, runs, bounds.limit), recent, older: all - recent };
+  return { messages: await readNewest(reader, tails, bounds.limit), recent, older: all - recent };
+}
+
+/**
+ * The newest `limit` messages of all the tails, oldest first. Each tail first gives an equal share, and then only as
+ * many more as could still be among the newest.
+ */
+async function readNewest(reader: Reader, all: Tail[], limit: number): Promise<Message[]> {
+  const tails = all.filter((tail) => tail.recent > 0);
+  const read = ({ thread, kind, from }: Tail, limit: number, oldest?: Message): Promise<Message[]> =>
+    readMessages(reader, thread, kind, { from, before: oldest && [oldest.at, oldest.seq], limit, reverse: true });
+  const shares = await Promise.all(tails.map((tail) => read(tail, Math.ceil(limit / tails.length))));
+  const known = shares.flat().sort(byPosition).reverse();
+  const rest = await Promise.all(tails.map((tail, index) => {
+    // Messages that were posted since the thread was read can crowd all others out of a share.
+    const oldest = shares[index]!.at(-1);
+    const room = limit - (oldest ? known.indexOf(oldest) + 1 : 0);
+    return room > 0 && shares[index]!.length < tail.recent ? read(tail, room, oldest) : [];
+  }));
+  return [...known, ...rest.flat()].sort(byPosition).slice(-limit);
 }
 
 /** The line that says what a window left out, if anything. A cut log must never look complete. */

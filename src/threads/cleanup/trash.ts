@@ -1,7 +1,7 @@
-import type { Store } from "../store/store.ts";
-import type { Table, Transaction } from "../store/table.ts";
-import { deleteCursors } from "./cursors.ts";
-import { deleteMessages } from "./messages.ts";
+import type { Store } from "../../store/store.ts";
+import type { Table, Transaction } from "../../store/table.ts";
+import { deleteCursors } from "../reading/cursors.ts";
+import { deleteMessages } from "../messages.ts";
 
 const TRASH: Table<[generation: number], { keepCursors?: true }> = { name: "trash" };
 const SHELVES: Table<[generation: number], { shelf: number }> = { name: "shelf" };

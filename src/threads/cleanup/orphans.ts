@@ -1,17 +1,17 @@
-import { snapshots } from "../panes/snapshots.ts";
-import { judgeWorkspace } from "../panes/workspace.ts";
-import type { Env } from "../platform/env.ts";
-import { hasCode } from "../platform/errors.ts";
-import type { Store } from "../store/store.ts";
-import type { Reader } from "../store/table.ts";
-import { closeThread, type LeaseInThread } from "./lifecycle.ts";
-import { allLinks, dropLink, linkedThread } from "./workspace_links.ts";
+import { snapshots } from "../../panes/snapshots.ts";
+import { judgeWorkspace } from "../../panes/workspace.ts";
+import type { Env } from "../../platform/env.ts";
+import { hasCode } from "../../platform/errors.ts";
+import type { Store } from "../../store/store.ts";
+import type { Reader } from "../../store/table.ts";
+import { closeThread, type LeaseInThread } from "../lifecycle.ts";
+import { allLinks, dropLink, linkedThread } from "../workspace_links.ts";
 
 /**
  * Closes the thread of each workspace that is proved gone. One in which a live lease was taken waits its turn. Returns
  * whether there was a workspace to ask about.
  */
-export async function retireThreads(
+export async function closeOrphanedThreads(
   store: Store,
   env: Env,
   liveLeases: (reader: Reader) => Promise<LeaseInThread[]>,

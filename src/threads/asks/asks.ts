@@ -1,16 +1,16 @@
-import { formatIdentity, type Identity } from "../agents/identity/identity.ts";
-import { fileNotice } from "../mentions/notice.ts";
-import type { Mention } from "../mentions/outbox.ts";
-import type { Env } from "../platform/env.ts";
-import { BusError } from "../platform/errors.ts";
-import { formatClock } from "../platform/local_time.ts";
-import type { Notification } from "../platform/notify.ts";
-import { probeProcess, type ProcessRef } from "../platform/process/processes.ts";
-import { collapse, firstChars } from "../platform/text.ts";
-import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
-import { openThreadOrGlobal } from "./catalog.ts";
-import type { Message } from "./message.ts";
-import { appendMessage } from "./messages.ts";
+import { formatIdentity, type Identity } from "../../agents/identity/identity.ts";
+import { fileNotice } from "../../mentions/notice.ts";
+import type { Mention } from "../../mentions/outbox.ts";
+import type { Env } from "../../platform/env.ts";
+import { BusError } from "../../platform/errors.ts";
+import { formatClock } from "../../platform/local_time.ts";
+import type { Notification } from "../../platform/notify.ts";
+import { probeProcess, type ProcessRef } from "../../platform/process/processes.ts";
+import { collapse, firstChars } from "../../platform/text.ts";
+import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
+import { openThreadOrGlobal } from "../catalog.ts";
+import type { Message } from "../message.ts";
+import { appendMessage } from "../messages.ts";
 
 // How long a parked asker has to collect its answer before it is sent as a mention after all.
 const COLLECT_MS = 15_000;
@@ -56,7 +56,7 @@ export function findAnswer(reader: Reader, seq: number): Promise<Answer | undefi
 }
 
 /** Whether the asker is waiting for the answer right now. It says when it stops, which is a little after `until`. */
-export function isParked({ parked }: Ask, now: number, env: Env): boolean {
+export function askerIsWaiting({ parked }: Ask, now: number, env: Env): boolean {
   return parked !== undefined && parked.until + COLLECT_MS > now &&
     !(parked.process && probeProcess(parked.process, env) === "dead");
 }
@@ -83,15 +83,17 @@ export async function answerAsk(
     answers: seq,
   });
   const question = firstChars(collapse(ask.message.body), 80);
-  const letter = {
+  const mentionBody = {
     seq: message.seq,
     thread: message.thread,
     author: by.name,
     body: `answer to your ask ${seq} (${question}): ${body}`,
   };
   // A parked asker withdraws the mention as it takes the answer. If it dies first, the answer still arrives.
-  const delay = isParked(ask, tx.now, env) ? { ms: COLLECT_MS, reason: "it is waiting for this answer" } : undefined;
-  const answer = { message, mentions: await fileNotice(tx, env, ask.message.by, letter, delay) };
+  const delay = askerIsWaiting(ask, tx.now, env)
+    ? { ms: COLLECT_MS, reason: "it is waiting for this answer" }
+    : undefined;
+  const answer = { message, mentions: await fileNotice(tx, env, ask.message.by, mentionBody, delay) };
   tx.delete(ASKS, [seq]);
   tx.set(ANSWERS, [seq], answer);
   return { ...answer, ask };

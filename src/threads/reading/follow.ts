@@ -1,26 +1,26 @@
-import { hasCode } from "../platform/errors.ts";
-import type { Store } from "../store/store.ts";
-import type { Reader } from "../store/table.ts";
+import { hasCode } from "../../platform/errors.ts";
+import type { Store } from "../../store/store.ts";
+import type { Reader } from "../../store/table.ts";
 import { type Bookmark, type Cursor, readAfter, type Unread } from "./cursors.ts";
 import { type Selection, selectThreads } from "./selection.ts";
-import type { Thread } from "./thread.ts";
+import type { Thread } from "../thread.ts";
 
 const BATCH = 200;
 
 /** Where following begins. */
-export interface Start {
+export interface FollowStart {
   bookmarks: Bookmark[];
   /** Closed threads that have been quiet since then are left out until they are written to. */
   since: number;
   /** The place in a thread that has no bookmark, such as one that is reopened. */
-  placeIn(reader: Reader, thread: Thread): Cursor | Promise<Cursor>;
+  cursorIn(reader: Reader, thread: Thread): Cursor | Promise<Cursor>;
 }
 
 /** Yields the selected messages after the bookmarks as they are written, none missed and none twice. */
 export async function* followThreads(
   store: Store,
   selection: Selection,
-  { bookmarks, since, placeIn }: Start,
+  { bookmarks, since, cursorIn }: FollowStart,
   signal?: AbortSignal,
 ): AsyncGenerator<Unread> {
   const listener = store.listen("threads");
@@ -32,7 +32,7 @@ export async function* followThreads(
         const marks = await Promise.all(
           threads.map(async (thread) => ({
             thread,
-            cursor: cursors.get(thread.generation) ?? await placeIn(reader, thread),
+            cursor: cursors.get(thread.generation) ?? await cursorIn(reader, thread),
           })),
         );
         return await readAfter(reader, marks, selection.kinds, BATCH);

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { requireThread } from "../../src/threads/catalog.ts";
-import { cursorAtEnd, readAfter, readCursor, saveCursor } from "../../src/threads/cursors.ts";
-import type { Kind } from "../../src/threads/message.ts";
-import { withStore } from "../support/store.ts";
-import { fill } from "./history.ts";
+import { requireThread } from "../../../src/threads/catalog.ts";
+import { cursorAtEnd, readAfter, readCursor, saveCursor } from "../../../src/threads/reading/cursors.ts";
+import type { Kind } from "../../../src/threads/message.ts";
+import { withStore } from "../../support/store.ts";
+import { fill } from "../history.ts";
 
 const BOTH: Kind[] = ["note", "event"];
 

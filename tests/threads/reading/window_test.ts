@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { DAY, HOUR } from "../../src/platform/duration.ts";
-import { openThreads, requireThread } from "../../src/threads/catalog.ts";
-import { createThread, removeThread } from "../../src/threads/lifecycle.ts";
-import { KINDS, type Message } from "../../src/threads/message.ts";
-import { appendMessage } from "../../src/threads/messages.ts";
-import { sweepTrash } from "../../src/threads/trash.ts";
-import { clampBounds, DEFAULT_BOUNDS, readWindow, windowNotice } from "../../src/threads/window.ts";
-import { withStore } from "../support/store.ts";
-import { ADA, fill } from "./history.ts";
+import { DAY, HOUR } from "../../../src/platform/duration.ts";
+import { openThreads, requireThread } from "../../../src/threads/catalog.ts";
+import { createThread, removeThread } from "../../../src/threads/lifecycle.ts";
+import { KINDS, type Message } from "../../../src/threads/message.ts";
+import { appendMessage } from "../../../src/threads/messages.ts";
+import { sweepTrash } from "../../../src/threads/cleanup/trash.ts";
+import { clampBounds, DEFAULT_BOUNDS, readWindow, windowNotice } from "../../../src/threads/reading/window.ts";
+import { withStore } from "../../support/store.ts";
+import { ADA, fill } from "../history.ts";
 
 Deno.test("the window and its counts agree with filtering the whole log", async () => {
   const write = fc.record({

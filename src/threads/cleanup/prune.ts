@@ -1,12 +1,12 @@
-import { sameHolder } from "../agents/identity/identity.ts";
-import type { Store } from "../store/store.ts";
-import type { Key, Reader, Table, Transaction } from "../store/table.ts";
-import { ANSWERS, findAsk } from "./asks.ts";
-import { closedThreads, findThread, openThreads, replaceThread, requireThread } from "./catalog.ts";
-import { type LeaseInThread, removeThread } from "./lifecycle.ts";
-import { type Kind, KINDS, type Message } from "./message.ts";
-import { type Position, readMessages, shelveMessage, unshelveMessage } from "./messages.ts";
-import { messageCount, shelfOf, type Thread } from "./thread.ts";
+import { sameHolder } from "../../agents/identity/identity.ts";
+import type { Store } from "../../store/store.ts";
+import type { Key, Reader, Table, Transaction } from "../../store/table.ts";
+import { ANSWERS, findAsk } from "../asks/asks.ts";
+import { closedThreads, findThread, openThreads, replaceThread, requireThread } from "../catalog.ts";
+import { type LeaseInThread, removeThread } from "../lifecycle.ts";
+import { type Kind, KINDS, type Message } from "../message.ts";
+import { deleteMessage, type Position, readMessages, saveMessage } from "../messages.ts";
+import { messageCount, shelfOf, type Thread } from "../thread.ts";
 import { sweepTrash } from "./trash.ts";
 
 const BATCH = 400;
@@ -146,9 +146,9 @@ async function dropMessages(
   kept: Message[],
 ): Promise<void> {
   const pruned = (thread.pruned?.[kind] ?? 0) + doomed.length;
-  for (const message of doomed) unshelveMessage(tx, shelfOf(thread), message);
+  for (const message of doomed) deleteMessage(tx, shelfOf(thread), message);
   // The kept ones move up to close the gaps, so that a difference of ordinals is still a count.
-  kept.forEach((message, index) => shelveMessage(tx, shelfOf(thread), { ...message, ordinal: pruned + index + 1 }));
+  kept.forEach((message, index) => saveMessage(tx, shelfOf(thread), { ...message, ordinal: pruned + index + 1 }));
   await replaceThread(tx, thread, { ...thread, pruned: { ...thread.pruned, [kind]: pruned } });
 }
 

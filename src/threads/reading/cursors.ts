@@ -1,7 +1,7 @@
-import type { Reader, Table, Transaction } from "../store/table.ts";
-import type { Kind, Message } from "./message.ts";
-import { byPosition, readMessages } from "./messages.ts";
-import type { Thread } from "./thread.ts";
+import type { Reader, Table, Transaction } from "../../store/table.ts";
+import type { Kind, Message } from "../message.ts";
+import { byPosition, readMessages } from "../messages.ts";
+import type { Thread } from "../thread.ts";
 
 /** The last message of each kind that was shown. With one per kind, reading some kinds never skips the others. */
 export type Cursor = Partial<Record<Kind, Pick<Message, "at" | "seq" | "ordinal">>>;
@@ -66,7 +66,7 @@ export function cursorAtTime(at: number, kinds: Kind[]): Cursor {
 /** Reads up to `limit` of the oldest messages after the bookmarks. */
 export async function readAfter(reader: Reader, bookmarks: Bookmark[], kinds: Kind[], limit: number): Promise<Unread> {
   let count = 0;
-  const stretches = await Promise.all(bookmarks.flatMap(({ thread, cursor }) =>
+  const ranges = await Promise.all(bookmarks.flatMap(({ thread, cursor }) =>
     kinds.map(async (kind) => {
       const { at = 0, seq = -1, ordinal = 0 } = cursor[kind] ?? {};
       const last = thread.ordinals[kind] ?? 0;
@@ -75,7 +75,7 @@ export async function readAfter(reader: Reader, bookmarks: Bookmark[], kinds: Ki
       return messages;
     })
   ));
-  const messages = stretches.flat().sort(byPosition).slice(0, limit);
+  const messages = ranges.flat().sort(byPosition).slice(0, limit);
   return {
     messages,
     more: count - messages.length,

@@ -1,18 +1,18 @@
 import assert from "node:assert/strict";
-import { DAY } from "../../src/platform/duration.ts";
-import type { Store } from "../../src/store/store.ts";
-import { saveAsk } from "../../src/threads/asks.ts";
-import { findThread, requireThread, threadsActiveSince } from "../../src/threads/catalog.ts";
-import { readAfter } from "../../src/threads/cursors.ts";
-import { closeThread, createThread } from "../../src/threads/lifecycle.ts";
-import { KINDS } from "../../src/threads/message.ts";
-import { appendMessage } from "../../src/threads/messages.ts";
-import { type LiveLease, pruneThreads } from "../../src/threads/prune.ts";
-import { messageCount } from "../../src/threads/thread.ts";
-import { DEFAULT_BOUNDS, readWindow } from "../../src/threads/window.ts";
-import { watched } from "../archive/rig.ts";
-import { withStore } from "../support/store.ts";
-import { ADA, fill } from "./history.ts";
+import { DAY } from "../../../src/platform/duration.ts";
+import type { Store } from "../../../src/store/store.ts";
+import { saveAsk } from "../../../src/threads/asks/asks.ts";
+import { findThread, requireThread, threadsActiveSince } from "../../../src/threads/catalog.ts";
+import { readAfter } from "../../../src/threads/reading/cursors.ts";
+import { closeThread, createThread } from "../../../src/threads/lifecycle.ts";
+import { KINDS } from "../../../src/threads/message.ts";
+import { appendMessage } from "../../../src/threads/messages.ts";
+import { type LiveLease, pruneThreads } from "../../../src/threads/cleanup/prune.ts";
+import { messageCount } from "../../../src/threads/thread.ts";
+import { DEFAULT_BOUNDS, readWindow } from "../../../src/threads/reading/window.ts";
+import { watched } from "../../archive/rig.ts";
+import { withStore } from "../../support/store.ts";
+import { ADA, fill } from "../history.ts";
 
 function prune(store: Store, { leases = [] as LiveLease[], ...options } = {}) {
   const liveLeases = () => Promise.resolve(leases);

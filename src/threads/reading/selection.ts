@@ -1,9 +1,9 @@
-import { formatIdentity } from "../agents/identity/identity.ts";
-import type { Reader } from "../store/table.ts";
-import { threadsActiveSince } from "./catalog.ts";
-import { type Destination, threadToRead } from "./destination.ts";
-import type { Kind, Message } from "./message.ts";
-import type { Thread } from "./thread.ts";
+import { formatIdentity } from "../../agents/identity/identity.ts";
+import type { Reader } from "../../store/table.ts";
+import { threadsActiveSince } from "../catalog.ts";
+import { type Destination, threadToRead } from "../destination.ts";
+import type { Kind, Message } from "../message.ts";
+import type { Thread } from "../thread.ts";
 
 /** A search reads no more messages than this, so that its cost does not grow with history. */
 export const MAX_SEARCHED: number = 5000;

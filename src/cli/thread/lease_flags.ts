@@ -45,7 +45,7 @@ export function noteIgnoredThread(cli: Cli, thread: string | undefined): void {
 }
 
 /** `browser as ada#5095 (in 20m)`. */
-export function describeGrant(hold: Hold, now: number): string {
+export function describeLease(hold: Hold, now: number): string {
   const slot = hold.slots > 1 ? `, slot ${hold.slot} of ${hold.slots}` : "";
   return oneLine(`${hold.resource} as ${formatIdentity(hold.holder)} (${describeExpiry(hold, now)})${slot}`);
 }

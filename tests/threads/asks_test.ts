@@ -1,8 +1,0 @@
-import assert from "node:assert/strict";
-import { type Ask, isParked } from "../../src/threads/asks.ts";
-
-Deno.test("an asker counts as parked through the last moments of its wait, but not for ever", () => {
-  const ask = { parked: { until: 1000 } } as Ask;
-  assert.deepEqual([999, 1500, 61_000].map((now) => isParked(ask, now, {})), [true, true, false]);
-  assert.equal(isParked({ ...ask, parked: undefined }, 999, {}), false);
-});
