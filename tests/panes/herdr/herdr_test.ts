@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { NAMED_KEYS } from "../../src/harnesses/keys.ts";
-import { argumentPieces, herdrName } from "../../src/panes/herdr/text.ts";
-import { multiplexerFor } from "../../src/panes/multiplexers.ts";
-import type { PaneRef } from "../../src/panes/pane.ts";
-import { peek } from "../../src/panes/peek.ts";
-import { requirePane, snapshots } from "../../src/panes/snapshots.ts";
-import { type TypeOptions, typeText } from "../../src/panes/typing/typing.ts";
-import { waitForOutput } from "../../src/panes/wait_for_output.ts";
-import { type HerdrServer, onHerdr, onStandIn } from "../herdr/rig.ts";
-import { quote, until } from "../support/e2e.ts";
+import { NAMED_KEYS } from "../../../src/harnesses/keys.ts";
+import { argumentPieces, herdrName } from "../../../src/panes/herdr/text.ts";
+import { multiplexerFor } from "../../../src/panes/multiplexers.ts";
+import type { PaneRef } from "../../../src/panes/pane.ts";
+import { peek } from "../../../src/panes/peek.ts";
+import { requirePane, snapshots } from "../../../src/panes/snapshots.ts";
+import { type TypeOptions, typeText } from "../../../src/panes/typing/typing.ts";
+import { waitForOutput } from "../../../src/panes/wait_for_output.ts";
+import { type HerdrServer, onHerdr, onStandIn } from "../../herdr/rig.ts";
+import { quote, until } from "../../support/e2e.ts";
 
 async function send({ bus }: HerdrServer, pane: PaneRef, text: string, options: Partial<TypeOptions> = {}) {
   const sender = { env: bus.env, lockDirectory: `${bus.state}/panes` };

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { multiplexerFor } from "../../src/panes/multiplexers.ts";
-import { peek } from "../../src/panes/peek.ts";
-import { requirePane, snapshots } from "../../src/panes/snapshots.ts";
-import { waitForOutput } from "../../src/panes/wait_for_output.ts";
-import { until } from "../support/e2e.ts";
-import { onTmux } from "./rig.ts";
+import { multiplexerFor } from "../../../src/panes/multiplexers.ts";
+import { peek } from "../../../src/panes/peek.ts";
+import { requirePane, snapshots } from "../../../src/panes/snapshots.ts";
+import { waitForOutput } from "../../../src/panes/wait_for_output.ts";
+import { until } from "../../support/e2e.ts";
+import { onTmux } from "../rig.ts";
 
 const ODD = "-a\tb\nc #{pid} #(id) #[x] ##[y] #S 日本 $x;";
 
