@@ -4,7 +4,7 @@ import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { resolvePath } from "../platform/process/caller.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { stateDir } from "../platform/state_dir.ts";
 import { fileError } from "./errors.ts";
 import { exportBus } from "./export.ts";
 import { Spool } from "./spool.ts";

@@ -1,7 +1,7 @@
 import { type Env, setting } from "../platform/env.ts";
 import { absolutePath } from "../platform/files.ts";
 import { ownDirectory } from "../platform/process/own.ts";
-import { busDir } from "../store/state_dir.ts";
+import { busDir } from "../store/location.ts";
 
 /** Where a daemon listens. */
 export interface Address {

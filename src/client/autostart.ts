@@ -6,7 +6,8 @@ import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { selfCommand, startDetached } from "../platform/process/self.ts";
 import { sleep } from "../platform/timers.ts";
 import { isListening } from "../platform/unix_socket.ts";
-import { busDir, stateDir } from "../store/state_dir.ts";
+import { stateDir } from "../platform/state_dir.ts";
+import { busDir } from "../store/location.ts";
 import { defaultSocket } from "./address.ts";
 import { isOutdated, liveDaemon, startingPath } from "./daemon_info.ts";
 

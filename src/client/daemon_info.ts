@@ -3,7 +3,7 @@ import { readTextIfPresent, removeIfPresent } from "../platform/files.ts";
 import { probeProcess, type ProcessRef, processRef } from "../platform/process/processes.ts";
 import { VERSION } from "../platform/version.ts";
 import { ownPid } from "../platform/process/own.ts";
-import { busDir } from "../store/state_dir.ts";
+import { busDir } from "../store/location.ts";
 
 /** Who serves a socket. It stands in the socket's lock file, so that finding out wakes nobody. */
 export interface DaemonInfo {

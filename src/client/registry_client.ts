@@ -14,7 +14,7 @@ import { isTarget } from "../agents/waits/wait_rules.ts";
 import { hasCode } from "../platform/errors.ts";
 import type { Caller } from "../platform/process/caller.ts";
 import { sleep } from "../platform/timers.ts";
-import { busDir } from "../store/state_dir.ts";
+import { busDir } from "../store/location.ts";
 import type { Address } from "./address.ts";
 import { ensureDaemon } from "./autostart.ts";
 import { Client } from "./client.ts";

@@ -3,7 +3,7 @@ import type { Env } from "../platform/env.ts";
 import { describeError, hasCode } from "../platform/errors.ts";
 import { sleep } from "../platform/timers.ts";
 import { VERSION } from "../platform/version.ts";
-import { busDir } from "../store/state_dir.ts";
+import { busDir } from "../store/location.ts";
 import type { Store } from "../store/store.ts";
 import { doChores } from "./chores/chores.ts";
 import { serveConnection } from "./socket/connection.ts";

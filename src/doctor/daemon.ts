@@ -5,7 +5,7 @@ import { Client } from "../client/client.ts";
 import { isOutdated, liveDaemon } from "../client/daemon_info.ts";
 import type { Env } from "../platform/env.ts";
 import { VERSION } from "../platform/version.ts";
-import { busDir } from "../store/state_dir.ts";
+import { busDir } from "../store/location.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
 
 const ANSWER_MS = 3000;

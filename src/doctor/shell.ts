@@ -9,7 +9,7 @@ import { systemCause } from "../platform/errors.ts";
 import type { Caller } from "../platform/process/caller.ts";
 import { findProgram } from "../platform/process/programs.ts";
 import { listenSocket } from "../platform/unix_socket.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { stateDir } from "../platform/state_dir.ts";
 import { openStore } from "../store/store.ts";
 import { fail, failedWith, type Finding, ok, warn } from "./finding.ts";
 import { nearestDirectory } from "./store.ts";

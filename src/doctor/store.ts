@@ -4,9 +4,9 @@ import { statIfPresent } from "../platform/files.ts";
 import { runTool } from "../platform/process/run_tool.ts";
 import { selfCommand } from "../platform/process/self.ts";
 import { FORMAT_VERSION } from "../store/access.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { stateDir } from "../platform/state_dir.ts";
 import { openStore } from "../store/store.ts";
-import { storeUrl } from "../store/store_url.ts";
+import { storeUrl } from "../store/location.ts";
 import { fail, failedWith, type Finding, ok, warn } from "./finding.ts";
 
 const READ_ALL_MS = 30_000;

@@ -6,7 +6,7 @@ import { Client } from "../client/client.ts";
 import { liveDaemon } from "../client/daemon_info.ts";
 import type { Context } from "../ops/context.ts";
 import { unlessAborted } from "../platform/timers.ts";
-import { busDir } from "../store/state_dir.ts";
+import { busDir } from "../store/location.ts";
 import type { HookCall } from "./call.ts";
 import { withSubagents } from "./state/subagents.ts";
 import { changeFor } from "./state/transition.ts";

@@ -3,7 +3,7 @@ import type { Env } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
 import type { Caller } from "../platform/process/caller.ts";
 import { startForeground } from "../platform/process/foreground.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { stateDir } from "../platform/state_dir.ts";
 import type { Store } from "../store/store.ts";
 import { closeJobWorkspace, type JobWorkspace, openJobWorkspace } from "./job_workspace.ts";
 import type { Hold } from "../leases/lease.ts";

@@ -10,7 +10,7 @@ import { type PaneRef, samePane, serverKey } from "../panes/pane.ts";
 import { type Snapshots, snapshots } from "../panes/snapshots.ts";
 import { judgeWorkspace, type WorkspaceRef } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
-import { hostName } from "../platform/host.ts";
+import { machineName } from "../platform/machine/name.ts";
 import { lastPathPart } from "../platform/text.ts";
 import type { Store } from "../store/store.ts";
 import { agentAddress, isProgramRecord, paneAddress } from "./recipient.ts";
@@ -42,7 +42,7 @@ export async function findCandidates(store: Store, env: Env, workspace: Workspac
     .filter(({ place }) => !registered.some(({ recipient }) => recipient.place && samePane(recipient.place, place)))
     .filter((alias) => !deathOf({ ...alias, state: "unknown" }, seen.pane(alias.place), env))
     .map((alias) => ofAlias(alias, seen));
-  const unasked = servers.filter(({ host }) => host === hostName(env)).flatMap((server) => {
+  const unasked = servers.filter(({ host }) => host === machineName(env)).flatMap((server) => {
     const answer = seen.server(server);
     return answer.status === "unreachable" ? [`could not ask ${server.mux} who is live: ${answer.reason}`] : [];
   });

@@ -2,7 +2,7 @@ import { readPolicy } from "../agents/registry/policy.ts";
 import { findAgent } from "../agents/registry/records.ts";
 import { MINUTE, SECOND } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
-import { hostName } from "../platform/host.ts";
+import { machineName } from "../platform/machine/name.ts";
 import { sleep } from "../platform/timers.ts";
 import type { Listener } from "../store/doorbell.ts";
 import type { Store } from "../store/store.ts";
@@ -70,7 +70,7 @@ export class RetryLoop {
     if (this.#underWay.has(address)) return;
     const agent = id ? await this.#store.read((reader) => findAgent(reader, id, readPolicy(this.#env))) : undefined;
     const place = agent?.place ?? mention.recipient.place;
-    if (place && place.host !== hostName(this.#env)) return;
+    if (place && place.host !== machineName(this.#env)) return;
     const last = this.#tries.get(address);
     const unchanged = last && last.reportedAt === agent?.updated ? last : undefined;
     if (unchanged && now < unchanged.nextAt && now >= unchanged.since) return;

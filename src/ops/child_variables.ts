@@ -10,7 +10,7 @@ import { socketAddress } from "../client/address.ts";
 import { PID_VARIABLES_BEFORE_PANE } from "../harnesses/variables.ts";
 import { HOLDER_VARIABLES, THREAD_VARIABLES } from "../platform/caller_variables.ts";
 import { firstSet, setting } from "../platform/env.ts";
-import { HOME_VARIABLES, stateDir } from "../store/state_dir.ts";
+import { HOME_VARIABLES, stateDir } from "../platform/state_dir.ts";
 import type { Context } from "./context.ts";
 
 type Variables = Record<string, string>;

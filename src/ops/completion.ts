@@ -4,7 +4,7 @@ import { Client } from "../client/client.ts";
 import { readHolds } from "../leases/lease_store.ts";
 import { setting } from "../platform/env.ts";
 import { statIfPresent } from "../platform/files.ts";
-import { busDir } from "../store/state_dir.ts";
+import { busDir } from "../store/location.ts";
 import type { Reader } from "../store/table.ts";
 import { openAsks } from "../threads/asks/asks.ts";
 import { closedThreads, openThreads } from "../threads/catalog.ts";

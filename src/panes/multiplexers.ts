@@ -1,7 +1,7 @@
 import { identifiesAgent } from "../harnesses/variables.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
-import { hostName } from "../platform/host.ts";
+import { machineName } from "../platform/machine/name.ts";
 import { adapterOf, MULTIPLEXERS } from "./adapters.ts";
 import type { Multiplexer } from "./multiplexer.ts";
 import type { ServerRef } from "./pane.ts";
@@ -12,7 +12,7 @@ const PERSONAL_SETTING = /^(MUXBUS|BERMUDA|HERDLET)_(?!(HOME|STATE_DIR|STORE|STO
 /** The server that `ref` names. One on another machine is never asked: its socket's path means nothing here. */
 export function multiplexerFor(ref: ServerRef, env: Env): Multiplexer {
   const { host, mux, socket } = ref;
-  if (host !== hostName(env)) return unreachable(`it is on the host ${host}`, `run the command on ${host}`);
+  if (host !== machineName(env)) return unreachable(`it is on the host ${host}`, `run the command on ${host}`);
   return adapterOf(ref)?.connect({ host, mux, socket }, env, newServerEnv(env)) ??
     unreachable(`this muxbus does not know the multiplexer ${mux}`, "upgrade muxbus");
 }

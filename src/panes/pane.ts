@@ -1,5 +1,5 @@
 import { type Env, firstSet } from "../platform/env.ts";
-import { hostName } from "../platform/host.ts";
+import { machineName } from "../platform/machine/name.ts";
 import type { ProcessInfo } from "../platform/process/processes.ts";
 import { adapterOf, type ListedAdapter, MULTIPLEXERS, type MuxName } from "./adapters.ts";
 
@@ -60,7 +60,7 @@ export function paneFromId(id: string, env: Env): PaneRef | undefined {
 
 /** The server of one multiplexer that `env` names, else its default server. */
 export function serverOf(adapter: ListedAdapter, env: Env): ServerRef {
-  return { host: hostName(env), mux: adapter.name, socket: adapter.serverIn(env).socket };
+  return { host: machineName(env), mux: adapter.name, socket: adapter.serverIn(env).socket };
 }
 
 /** The server of the pane that `env` is from; outside any pane, the first multiplexer's. */
@@ -91,5 +91,5 @@ export function insidePane(chain: ProcessInfo[], pane: PaneRef): ProcessInfo[] |
 }
 
 function paneOn(adapter: ListedAdapter, id: string, env: Env): PaneRef {
-  return { host: hostName(env), mux: adapter.name, ...adapter.serverIn(env), id };
+  return { host: machineName(env), mux: adapter.name, ...adapter.serverIn(env), id };
 }

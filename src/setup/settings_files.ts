@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Harness } from "../harnesses/harness.ts";
 import type { FileEdit, SetupTools } from "../harnesses/setup.ts";
-import { stateDir } from "../store/state_dir.ts";
+import { stateDir } from "../platform/state_dir.ts";
 import { ALLOWED_COMMANDS } from "./allowed_commands.ts";
 import { readAsset } from "./assets.ts";
 import { commandHooks, hookCommand } from "./command_hooks.ts";

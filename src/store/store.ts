@@ -9,8 +9,7 @@ import { explainFailure, isContention, Outage, unconfirmed } from "./failures.ts
 import { LocalBackend } from "./local_backend.ts";
 import { RecentWrites } from "./recent_writes.ts";
 import { SharedBackend } from "./shared/shared_backend.ts";
-import { busDir } from "./state_dir.ts";
-import { storeToken, storeUrl } from "./store_url.ts";
+import { busDir, storeToken, storeUrl } from "./location.ts";
 import type { Reader, Topic, Transaction } from "./table.ts";
 
 const DEFAULT_DEADLINE_MS = 10_000;

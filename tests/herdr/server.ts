@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { PaneRef } from "../../src/panes/pane.ts";
-import { hostName } from "../../src/platform/host.ts";
+import { machineName } from "../../src/platform/machine/name.ts";
 import type { Scene } from "../panes/fake_agent.ts";
 import { FakeAgent } from "../panes/fake_agent_driver.ts";
 import { type Sandbox, type Terminals, type Tmux, writeExecutable } from "../support/e2e.ts";
@@ -122,7 +122,7 @@ export abstract class HerdrServer {
 
   /** A pane as muxbus would store it now. */
   ref(pane: Pane): PaneRef {
-    return { host: hostName(this.bus.env), mux: "herdr", socket: this.socket, instance: pane.terminal, id: pane.id };
+    return { host: machineName(this.bus.env), mux: "herdr", socket: this.socket, instance: pane.terminal, id: pane.id };
   }
 
   /** What herdr says of the agent in a pane, if it lists one. */

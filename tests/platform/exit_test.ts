@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-const MODULE = import.meta.resolve("../../src/platform/exit.ts");
+const MODULE = import.meta.resolve("../../src/platform/process/exit.ts");
 
 async function endOf(work: string) {
   const args = ["eval", `import { exitWith } from "${MODULE}"; exitWith(${work});`];

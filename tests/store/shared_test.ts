@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { filesUnder } from "../../scripts/lib/project.ts";
 import { decodeKey, encodeKey } from "../../src/store/shared/keys.ts";
 import { encodeMessage, Message } from "../../src/store/shared/protobuf.ts";
-import { busDir } from "../../src/store/state_dir.ts";
+import { busDir } from "../../src/store/location.ts";
 import { e2e } from "../support/e2e.ts";
 import { freePort } from "./free_port.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { FileLock } from "../../src/platform/file_lock.ts";
 import { LocalBackend } from "../../src/store/local_backend.ts";
-import { stateDir } from "../../src/store/state_dir.ts";
+import { stateDir } from "../../src/platform/state_dir.ts";
 import { Store } from "../../src/store/store.ts";
 import { type Table, values } from "../../src/store/table.ts";
 import { withStore } from "../support/store.ts";

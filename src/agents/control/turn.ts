@@ -3,7 +3,7 @@ import type { PaneRef } from "../../panes/pane.ts";
 import { withPaneLock } from "../../panes/typing/pane_lock.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
-import { stateDir } from "../../store/state_dir.ts";
+import { stateDir } from "../../platform/state_dir.ts";
 import { isInTurn, promptDigest } from "../registry/agent.ts";
 import { isMirrored } from "../herdr_sync/rules.ts";
 import type { AgentDetail, Results } from "../api/methods.ts";

@@ -3,7 +3,7 @@ import { adapterOf } from "../../panes/adapters.ts";
 import { enclosingServers, serverKey, type ServerRef } from "../../panes/pane.ts";
 import { quickSnapshots, snapshots } from "../../panes/snapshots.ts";
 import { MINUTE } from "../../platform/duration.ts";
-import { hostName } from "../../platform/host.ts";
+import { machineName } from "../../platform/machine/name.ts";
 import { sleep } from "../../platform/timers.ts";
 import { type Table, type Transaction, values } from "../../store/table.ts";
 import { isInTurn } from "../registry/agent.ts";
@@ -60,7 +60,9 @@ export async function followDetected(registry: SyncContext): Promise<boolean> {
 }
 
 async function followedHere({ store, env }: SyncContext): Promise<Followed[]> {
-  return (await store.read((reader) => values(reader, SERVERS))).filter(({ server }) => server.host === hostName(env));
+  return (await store.read((reader) => values(reader, SERVERS))).filter(({ server }) =>
+    server.host === machineName(env)
+  );
 }
 
 /** Asks one server and stores what it says. Returns whether it answered. */

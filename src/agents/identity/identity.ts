@@ -1,7 +1,7 @@
 import { currentPane, type PaneRef } from "../../panes/pane.ts";
 import { type Env, firstSet, setting } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
-import { hostName } from "../../platform/host.ts";
+import { machineName } from "../../platform/machine/name.ts";
 import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
 import { tryProcessInfo } from "../../platform/process/processes.ts";
 import { lastPathPart } from "../../platform/text.ts";
@@ -104,7 +104,7 @@ export function interactiveCaller(name: string, nameSource: string, env: Env): N
     job: "",
     run: "",
     pid: withinLimit(pidSource, pid, MAX_NAME),
-    ...(setting(env, "STORE") && { host: hostName(env) }),
+    ...(setting(env, "STORE") && { host: machineName(env) }),
   };
   return { identity, nameSource, pidSource };
 }

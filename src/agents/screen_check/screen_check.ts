@@ -1,7 +1,7 @@
 import type { ScreenReading } from "../../harnesses/screen.ts";
 import { readAgentScreen } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
-import { hostName } from "../../platform/host.ts";
+import { machineName } from "../../platform/machine/name.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
 import { correctionFor, mayBeUntold } from "./corrections.ts";
 import { journalEnd } from "../registry/journal.ts";
@@ -41,7 +41,9 @@ export class ScreenCheck {
     await store.read(async (reader) => {
       if (journalEnd(reader) === this.#readAt) return;
       const agents = await listAgents(reader, policy);
-      this.#running = agents.filter((agent) => agent.place ? agent.place.host === hostName(env) : agent.memory?.ending);
+      this.#running = agents.filter((agent) =>
+        agent.place ? agent.place.host === machineName(env) : agent.memory?.ending
+      );
       this.#readAt = journalEnd(reader);
     });
     const now = store.now();

@@ -11,7 +11,7 @@ import { describeError } from "../../platform/errors.ts";
 import { FileLock } from "../../platform/file_lock.ts";
 import { canNotify } from "../../platform/notify.ts";
 import { sleep } from "../../platform/timers.ts";
-import { busDir } from "../../store/state_dir.ts";
+import { busDir } from "../../store/location.ts";
 import { closeOrphanedThreads } from "../../threads/cleanup/orphans.ts";
 import { sweepTrash } from "../../threads/cleanup/trash.ts";
 import type { Log } from "../log.ts";

@@ -4,7 +4,7 @@ import { period } from "../../agents/registry/policy.ts";
 import { listAgents } from "../../agents/registry/records.ts";
 import type { Registry } from "../../agents/registry/registry.ts";
 import { formatDuration, SECOND } from "../../platform/duration.ts";
-import { hostName } from "../../platform/host.ts";
+import { machineName } from "../../platform/machine/name.ts";
 import { notify } from "../../platform/notify.ts";
 import type { Table } from "../../store/table.ts";
 import { type Ask, askNotification, findAsk, openAsks, saveAsk } from "../../threads/asks/asks.ts";
@@ -33,14 +33,14 @@ export class Notifier {
   async round(): Promise<boolean> {
     const { store, env, policy } = this.#registry;
     const [asks, agents, notified] = await store.read((reader) =>
-      Promise.all([openAsks(reader), listAgents(reader, policy), reader.list(NOTIFIED, { prefix: [hostName(env)] })])
+      Promise.all([openAsks(reader), listAgents(reader, policy), reader.list(NOTIFIED, { prefix: [machineName(env)] })])
     );
     const blocked = agents.filter((agent) => agent.state === "blocked" && !hasExited(agent, env));
     this.#periods = new Map(blocked.map((agent) => [agent.id, this.#periodOf(agent)]));
     const over = notified.find(({ key }) => !this.#periods.has(key[1]));
     if (over) await store.transact((tx) => tx.delete(NOTIFIED, over.key));
     await Promise.all([
-      ...asks.filter((ask) => !ask.notified.includes(hostName(env))).map((ask) => this.#notifyAsk(ask)),
+      ...asks.filter((ask) => !ask.notified.includes(machineName(env))).map((ask) => this.#notifyAsk(ask)),
       ...blocked.map((agent) => this.#notifyBlocked(agent)),
     ]);
     return [...this.#periods.values()].some(({ notified }) => !notified);
@@ -56,8 +56,8 @@ export class Notifier {
     const { store, env } = this.#registry;
     const first = await store.transact(async (tx) => {
       const ask = await findAsk(tx, message.seq);
-      if (!ask || ask.notified.includes(hostName(env))) return false;
-      saveAsk(tx, { ...ask, notified: [...ask.notified, hostName(env)] });
+      if (!ask || ask.notified.includes(machineName(env))) return false;
+      saveAsk(tx, { ...ask, notified: [...ask.notified, machineName(env)] });
       return true;
     });
     if (first) await notify(env, askNotification(message));
@@ -71,8 +71,8 @@ export class Notifier {
     const waited = store.now() - blocked.since;
     if (blocked.notified || waited < delayMs) return;
     const first = await store.transact(async (tx) => {
-      if ((await tx.get(NOTIFIED, [hostName(env), id]))?.after === blocked.after) return false;
-      tx.set(NOTIFIED, [hostName(env), id], { after: blocked.after });
+      if ((await tx.get(NOTIFIED, [machineName(env), id]))?.after === blocked.after) return false;
+      tx.set(NOTIFIED, [machineName(env), id], { after: blocked.after });
       return true;
     });
     blocked.notified = true;

@@ -1,6 +1,6 @@
 import { recipientFor } from "../../mentions/notice.ts";
 import { describeError } from "../../platform/errors.ts";
-import { hostName } from "../../platform/host.ts";
+import { machineName } from "../../platform/machine/name.ts";
 import { canNotify, notify } from "../../platform/notify.ts";
 import { processRef } from "../../platform/process/processes.ts";
 import { askNotification, saveAsk } from "../../threads/asks/asks.ts";
@@ -49,7 +49,7 @@ export async function ask(context: Context, input: AskInput): Promise<Asked> {
     paneName: author.paneName(),
     alongside: (tx, message) => {
       const parked = signal && { until: tx.now + waitMs, process };
-      saveAsk(tx, { message, parked, notified: canNotify(env) ? [hostName(env)] : [] });
+      saveAsk(tx, { message, parked, notified: canNotify(env) ? [machineName(env)] : [] });
     },
   });
   const question = posted.message;

@@ -1,5 +1,6 @@
 import type { Env } from "../../platform/env.ts";
 import { BusError, causeOf } from "../../platform/errors.ts";
+import { hostNames } from "../../platform/machine/name.ts";
 import type { PaneInfo, SnapshotResult, WorkspaceInfo } from "../multiplexer.ts";
 import type { ServerRef } from "../pane.ts";
 import { isShell } from "../shell.ts";
@@ -48,7 +49,7 @@ export async function tmuxSnapshot(server: ServerRef, env: Env, timeoutMs?: numb
     return {
       status: "answered",
       instance,
-      panes: rows.map((row) => paneOf(row, server, instance)),
+      panes: rows.map((row) => paneOf(row, server, instance, env)),
       workspaces: [...new Map(rows.map((row) => [row.window, windowOf(row)])).values()],
     };
   } catch (error) {
@@ -60,13 +61,15 @@ function parseRow(values: string[]): Row {
   return Object.fromEntries(Object.keys(FORMATS).map((field, index) => [field, values[index] ?? ""])) as Row;
 }
 
-function paneOf(row: Row, server: ServerRef, instance: string): PaneInfo {
+function paneOf(row: Row, server: ServerRef, instance: string, env: Env): PaneInfo {
+  // tmux titles a new pane with the host name of that moment.
+  const isUntitled = row.title === row.defaultTitle || hostNames(env).includes(row.title);
   return {
     ref: { ...server, instance, id: row.id },
     workspace: row.window,
     session: row.session,
     where: `${row.session}:${row.index} ${row.windowName}`,
-    label: row.label || (row.title === row.defaultTitle ? "" : row.title),
+    label: row.label || (isUntitled ? "" : row.title),
     cwd: row.cwd,
     command: row.command,
     pid: Number(row.pid) || undefined,

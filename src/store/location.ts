@@ -1,5 +1,7 @@
 import { type Env, firstSet, setting } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
+import { fingerprint } from "../platform/fingerprint.ts";
+import { stateDir } from "../platform/state_dir.ts";
 
 /** The address of the KV Connect server that `MUXBUS_STORE` names, if it is set. It holds no secret. */
 export function storeUrl(env: Env): string | undefined {
@@ -27,4 +29,12 @@ export function storeToken(env: Env): string {
   if (!token) throw new BusError("no_store_token", "MUXBUS_STORE is set, but no access token is", { hint });
   if (/^[ -~]+$/.test(token.value)) return token.value;
   throw new BusError("no_store_token", `${token.name} holds characters that a token cannot have`, { hint });
+}
+
+/** Where the bus's daemon keeps its socket, locks and log. Each server has its own, inside the state directory. */
+export function busDir(env: Env): string {
+  const url = storeUrl(env);
+  if (url === undefined) return stateDir(env);
+  // Short, because a socket's path is limited to about 100 bytes.
+  return `${stateDir(env)}/kv-${fingerprint(url).toString(36)}`;
 }

@@ -1,0 +1,69 @@
+// What tells this machine from the others that may share its state directory, whatever its host name is.
+//
+// | Case                                    | Quick key on Linux | Lasting key on Linux | So      |
+// | --------------------------------------- | ------------------ | -------------------- | ------- |
+// | The host name changes                   | the same           | the same             | one     |
+// | A reboot                                | another            | the same             | one     |
+// | A reboot with no hardware address       | another            | none                 | by name |
+// | Another machine, or a clone of an image | another            | another              | two     |
+// | A container with a host name of its own | another            | none                 | two     |
+
+// The kernel gives the machine's own namespace for host names this number.
+const FIRST_UTS_NAMESPACE = "uts:[4026531838]";
+
+/** A key that is cheap to find, and that no other machine has at the same time. It may change at any reboot. */
+export function quickKey(): string {
+  // Elsewhere the system must be asked by a subprocess, so that is done once for each new host name.
+  const byName = (): string => `name ${Deno.hostname()}`;
+  if (Deno.build.os !== "linux") return byName();
+  try {
+    // A namespace's number is used again once it has ended. The device of /etc then tells a container from a sandbox.
+    return [text("/proc/sys/kernel/random/boot_id"), utsNamespace(), Deno.statSync("/etc").dev].join(" ");
+  } catch {
+    return byName();
+  }
+}
+
+/** Keys that outlast a reboot, if the system has any. Each is enough to know the machine by. */
+export function lastingKeys(): string[] {
+  try {
+    return Deno.build.os === "linux" ? linuxKeys() : macKeys();
+  } catch {
+    return [];
+  }
+}
+
+/** Clones of one image have the same machine id, but not the same network hardware. */
+function linuxKeys(): string[] {
+  if (utsNamespace() !== FIRST_UTS_NAMESPACE) return [];
+  const machineId = text("/etc/machine-id");
+  return [...Deno.readDirSync("/sys/class/net")].flatMap(({ name }) => {
+    const address = hardwareAddress(`/sys/class/net/${name}`);
+    return address ? [`${machineId} ${address}`] : [];
+  });
+}
+
+/** The address of a network device, unless the device is virtual or its address was made up at boot. */
+function hardwareAddress(device: string): string | undefined {
+  try {
+    Deno.lstatSync(`${device}/device`);
+    const address = text(`${device}/address`);
+    return text(`${device}/addr_assign_type`) === "0" && /[1-9a-f]/.test(address) ? address : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function macKeys(): string[] {
+  const { stdout } = new Deno.Command("/usr/sbin/ioreg", { args: ["-rd1", "-c", "IOPlatformExpertDevice"] })
+    .outputSync();
+  return /"IOPlatformUUID" = "(.+)"/.exec(new TextDecoder().decode(stdout))?.slice(1) ?? [];
+}
+
+function utsNamespace(): string {
+  return Deno.readLinkSync("/proc/self/ns/uts");
+}
+
+function text(path: string): string {
+  return Deno.readTextFileSync(path).trim();
+}

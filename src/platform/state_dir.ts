@@ -1,0 +1,18 @@
+import { type Env, firstSet } from "./env.ts";
+import { BusError } from "./errors.ts";
+import { absolutePath, expandHome, startsAtHome } from "./files.ts";
+import { ownDirectory } from "./process/own.ts";
+
+/** The variables that name the state directory, in order of precedence. */
+export const HOME_VARIABLES: readonly string[] = ["MUXBUS_HOME", "BERMUDA_STATE_DIR"];
+
+/** The absolute path of the bus's state directory. */
+export function stateDir(env: Env): string {
+  const path = firstSet(env, ...HOME_VARIABLES)?.value ?? "~/.muxbus";
+  // Taken literally, "~/x" would be another bus in every directory.
+  if (!startsAtHome(path)) return absolutePath(path, ownDirectory()).replace(/(?<=.)\/+$/, "");
+  if (!env.HOME) {
+    throw new BusError("no_home", "HOME is not set", { hint: "set it, or set MUXBUS_HOME to the state directory" });
+  }
+  return expandHome(path, env);
+}
