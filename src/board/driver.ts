@@ -13,7 +13,7 @@ import { Terminal } from "./terminal.ts";
 
 // However fast the agents report, the bus is not read more often than this.
 const BETWEEN_READS_MS = 80;
-// Good news gives its row back to the keys after this long.
+// After this long, the list of keys replaces the message of a success.
 const SUCCESS_SHOWN_MS = 15_000;
 
 /** Carries out an action. Returns what to tell the person, or `quit`; throws what went wrong. */
@@ -63,7 +63,7 @@ class Driver {
     const { resolve, reject } = this.#end;
     stopped.addEventListener("abort", () => reject(stopped.reason));
     onSignals(["SIGWINCH", "SIGCONT"], () => {
-      this.#terminal.forget();
+      this.#terminal.invalidate();
       this.#update({});
     });
     this.#readKeys().then(resolve, reject);

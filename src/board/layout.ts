@@ -81,7 +81,7 @@ export function onChange(before: State, change: Partial<State>, size: Size): Sta
   // What somebody has scrolled back to stays put as messages arrive.
   const reading = before.threadBack > 0 ? shownMessages(before).at(-1 - before.threadBack) : undefined;
   if (reading) state.threadBack = shownMessages(state).filter(({ seq }) => seq > reading.seq).length;
-  // A list that shows its top stays there: an agent that sinks must not drag the blocked ones off the screen.
+  // A list that shows its top stays there: a selected agent that moves down must not scroll the blocked ones off the screen.
   return settle(state, size, state.agentTop > 0);
 }
 

@@ -10,7 +10,7 @@ import {
   type Size,
   type State,
 } from "./state.ts";
-import { startTyping, whileTyping } from "./typing.ts";
+import { startTyping, whileTyping } from "./input_line.ts";
 
 /** Something that a key asks to have done outside the screen. */
 export type Action =

@@ -60,7 +60,7 @@ export function agentPanel(state: State, { width, height }: Box): Content {
   return { note: range(state.agentTop, rows.length, agents.length), rows };
 }
 
-/** The holds, each with its countdown, and under each resource its queue. */
+/** The leases, each with its countdown, and under each resource its queue. */
 export function holdPanel(state: State, { width, height }: Box): Content {
   const { now, leases } = state;
   const holds = shownHolds(state).sort((a, b) => a.resource.localeCompare(b.resource) || a.slot - b.slot);
@@ -138,7 +138,7 @@ function range(top: number, shown: number, all: number): string {
   return shown < all ? `${top + 1}-${top + shown} of ${all}` : String(all);
 }
 
-/** Of a long path it is the end that tells. */
+/** A long path is cut at its start, since its end says most. */
 function resourceLabel({ resource, slot, slots }: Hold, most: number): string {
   const { text } = span(slots > 1 ? `${resource} [${slot}/${slots}]` : resource);
   return widthOf(text) <= most ? text : `…${tail(text, most - 1)}`;

@@ -10,7 +10,7 @@ export interface Size {
   rows: number;
 }
 
-/** What the bus holds, as last read. */
+/** What was last read from the bus. */
 export interface Data {
   /** Absent until the first read. */
   agents?: AgentRow[];
@@ -85,7 +85,7 @@ export function shownAgents({ agents = [], filter }: State): AgentRow[] {
   return agents.filter((agent) => passes(filter, agent.id, agent.state, agent.agent, agent.message, agent.info?.where));
 }
 
-/** The holds that pass the filter. */
+/** The leases that pass the filter. */
 export function shownHolds({ leases, filter }: State): Hold[] {
   return leases.holds.filter((hold) => passes(filter, hold.resource, formatIdentity(hold.holder), hold.why));
 }

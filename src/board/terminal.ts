@@ -5,7 +5,7 @@ import { decodeKeys, type Key, unfinished } from "./keys.ts";
 import { type Line, paintLine } from "./line.ts";
 import type { Size } from "./state.ts";
 
-// The other screen, no cursor, no wrapping at the margin, and pastes marked as such.
+// The alternate screen, no cursor, no wrapping at the margin, and pastes marked as such.
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
 const LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 
@@ -38,7 +38,7 @@ export class Terminal {
   }
 
   /** Makes the next frame a whole one, as after a resize. */
-  forget(): void {
+  invalidate(): void {
     this.#shown = [];
   }
 

@@ -20,11 +20,11 @@ export async function ensureDaemon(socket: string, env: Env): Promise<void> {
     const home = stateDir(env);
     Deno.mkdirSync(busDir(env), { recursive: true, mode: 0o700 });
     if (!claimStart(socket)) return;
-    const shared = Object.fromEntries(Object.entries(env).filter(([name]) => !isPersonal(name)));
+    const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !isPersonal(name)));
     // For the programs that the daemon starts in turn, from another directory.
     const named = socket === defaultSocket(env) ? {} : { MUXBUS_SOCKET: socket };
     const command = [...selfCommand(), "--socket", socket, "serve", "--if-needed"];
-    await startDetached(command, home, { ...shared, ...named, MUXBUS_HOME: home });
+    await startDetached(command, home, { ...inherited, ...named, MUXBUS_HOME: home });
   } catch {
     // Every command works without a daemon, and the next one tries again.
   }

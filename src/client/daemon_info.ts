@@ -5,7 +5,7 @@ import { VERSION } from "../platform/version.ts";
 import { ownPid } from "../platform/process/own.ts";
 import { busDir } from "../store/location.ts";
 
-/** Who serves a socket. It stands in the socket's lock file, so that finding out wakes nobody. */
+/** Who serves a socket. It is kept in the socket's lock file, so that reading it takes no request to the daemon. */
 export interface DaemonInfo {
   version: string;
   /** The directory of its bus, which tells one store from another. */

@@ -24,7 +24,7 @@ const RECONNECT_MS = 250;
 const DAEMON_CHECK_MS = 2000;
 const IDS_MS = 2000;
 
-/** A command's way to the registry: through the daemon on a socket that the user named, or else in this process. */
+/** Calls the registry's methods: through the daemon on a socket that the user named, or else in this process. */
 export class RegistryClient implements RegistryApi {
   readonly registry: Registry;
   readonly caller: Caller;
@@ -101,17 +101,17 @@ export class RegistryClient implements RegistryApi {
     following.then((stop) => stop(), () => {});
   }
 
-  /** Calls `wait`, and outlives the daemon: in our own store it goes on from where it began, else it reconnects. */
+  /** Calls `wait`, and survives the daemon's loss: on our own store it goes on from where it began, else it reconnects. */
   async wait(params: Params): Promise<Results["wait"]> {
     if (!await this.#syncDetected()) return await this.#wait(params);
     const request = waitParams(params);
     const awaited = (await this.agents()).filter(({ id }) => isTarget(request, id));
     // For a detected agent, idle and done differ only in whether a person has looked.
-    const alike = request.states.includes("idle") && awaited.length > 0 && awaited.every(isMirrored);
-    const states = alike ? [...new Set([...request.states, "done"])] : request.states;
+    const doneIsIdle = request.states.includes("idle") && awaited.length > 0 && awaited.every(isMirrored);
+    const states = doneIsIdle ? [...new Set([...request.states, "done"])] : request.states;
     // Only a daemon follows the states of detected agents.
-    const revival = setInterval(() => ensureDaemon(this.#socket, this.registry.env), DAEMON_CHECK_MS);
-    return await this.#wait({ ...params, states }).finally(() => clearInterval(revival));
+    const restarter = setInterval(() => ensureDaemon(this.#socket, this.registry.env), DAEMON_CHECK_MS);
+    return await this.#wait({ ...params, states }).finally(() => clearInterval(restarter));
   }
 
   /** Once, records the agents that the caller's multiplexer detects, and leaves a daemon to follow them. False if it cannot detect any. */

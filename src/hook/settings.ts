@@ -1,9 +1,9 @@
+import { JOB_VARIABLES, NAME_VARIABLES, PID_VARIABLES, THREAD_VARIABLES } from "../platform/caller_variables.ts";
 import type { Env } from "../platform/env.ts";
 import { byteLength, MAX_NAME } from "../platform/limits.ts";
 import { slug } from "../threads/thread.ts";
 
-const THREAD_VARIABLE = /^(MUXBUS|BERMUDA)_THREAD$/;
-const NAME_VARIABLE = /^(MUXBUS|BERMUDA|HERDLET)_(\w+_)?(ID|PID|AGENT|HOST)$/;
+const LIMITED = [...NAME_VARIABLES, ...JOB_VARIABLES, ...PID_VARIABLES, "MUXBUS_RUN_ID", "MUXBUS_HOST"];
 
 /**
  * A caller's variables without the names and thread ids that a command would refuse. A hook has nobody to complain to,
@@ -14,6 +14,6 @@ export function withoutBadSettings(env: Env): Env {
 }
 
 function isUsable(name: string, value: string): boolean {
-  if (THREAD_VARIABLE.test(name)) return byteLength(value) <= MAX_NAME && slug(value) === value;
-  return !NAME_VARIABLE.test(name) || byteLength(value) <= MAX_NAME;
+  if (THREAD_VARIABLES.includes(name)) return byteLength(value) <= MAX_NAME && slug(value) === value;
+  return !LIMITED.includes(name) || byteLength(value) <= MAX_NAME;
 }

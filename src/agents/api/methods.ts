@@ -9,7 +9,7 @@ import type { SessionMemory } from "../registry/session_memory.ts";
 import { waitForState } from "../waits/wait.ts";
 
 /** An agent as a caller that asked for `detail` gets it. */
-export interface AgentDetail extends AgentJson, Pick<Agent, "place" | "process" | "hooked"> {
+export interface AgentDetail extends AgentJson, Pick<Agent, "place" | "process" | "hooked" | "blockedAtStart"> {
   /** The journal position of its last report. */
   position?: number;
   memory?: Pick<SessionMemory, "hosting">;
@@ -56,13 +56,13 @@ const METHODS: { [M in Method]: Handler<M> } = {
 
   "agent.get": async ({ store, policy }, params) => {
     const { id, detail } = lookupParams(params);
-    return { type: "agent", ...shown(await store.read((reader) => requireAgent(reader, id, policy)), detail) };
+    return { type: "agent", ...recordJson(await store.read((reader) => requireAgent(reader, id, policy)), detail) };
   },
 
   "agent.list": async ({ store, policy }, params) => {
     const { detail } = lookupParams(params);
     const agents = await store.read((reader) => listAgents(reader, policy));
-    return { type: "agents", agents: agents.map((agent) => shown(agent, detail)) };
+    return { type: "agents", agents: agents.map((agent) => recordJson(agent, detail)) };
   },
 
   "agent.remove": async ({ store, policy }, params) => {
@@ -108,10 +108,10 @@ async function requireAgent(reader: Reader, id: string, policy: Policy): Promise
   return agent;
 }
 
-function shown(agent: Agent, detail: boolean): AgentDetail {
-  const { place, process, hooked } = agent;
+function recordJson(agent: Agent, detail: boolean): AgentDetail {
+  const { place, process, hooked, blockedAtStart } = agent;
   const memory = agent.memory?.hosting && { hosting: agent.memory.hosting };
   return detail
-    ? { ...agentJson(agent), place, process, hooked, memory, position: positionOf(agent) }
+    ? { ...agentJson(agent), place, process, hooked, blockedAtStart, memory, position: positionOf(agent) }
     : agentJson(agent);
 }

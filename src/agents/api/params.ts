@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { MUX_NAMES } from "../../panes/adapters.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_NAME } from "../../platform/limits.ts";
 import type { Report } from "../registry/agent.ts";
@@ -24,7 +25,7 @@ const REPORT = v.object({
   cwd: text,
   session: text,
   place: v.nullish(
-    v.object({ host: short, mux: v.picklist(["tmux", "herdr"]), socket: short, instance: short, id: short }),
+    v.object({ host: short, mux: v.picklist(MUX_NAMES), socket: short, instance: short, id: short }),
   ),
   process: v.optional(v.object({ pid: v.number(), started: short, space: short })),
   if_position: v.optional(v.number()),

@@ -11,10 +11,10 @@ import { typingTo } from "./send.ts";
 import type { Target } from "./target.ts";
 
 const DRAWING_MS = 3 * SECOND;
-const LOOK_EVERY_MS = 100;
+const POLL_MS = 100;
 
 /** How to answer a menu. */
-export interface Approving {
+export interface ApproveOptions {
   answer: Answer;
   /** Press the key even where no menu is to be seen. */
   force: boolean;
@@ -31,7 +31,11 @@ export interface Approved {
 }
 
 /** Answers the menu in a target's pane. */
-export async function approve(api: RegistryApi, target: Target, { answer, force, wait }: Approving): Promise<Approved> {
+export async function approve(
+  api: RegistryApi,
+  target: Target,
+  { answer, force, wait }: ApproveOptions,
+): Promise<Approved> {
   if (target.agent?.state === "blocked") await untilDrawn(api, target, target.agent);
   let before = target.agent;
   const result = await answerMenu(target.pane, answer, {
@@ -39,7 +43,7 @@ export async function approve(api: RegistryApi, target: Target, { answer, force,
     beforeKeys: async () => void (before = before && (await api.find(before.id) ?? before)),
     wentOn: async () => {
       const now = before?.state === "blocked" ? await api.find(before.id) : undefined;
-      // Hooks and herdr may announce one dialog twice.
+      // An agent's hooks and its multiplexer may both report one dialog.
       return now !== undefined && now.position !== before?.position && (now.state !== "blocked" || !now.agent);
     },
   });
@@ -52,12 +56,12 @@ export async function approve(api: RegistryApi, target: Target, { answer, force,
   return { before, asksAgain: result.asksAgain };
 }
 
-/** Codex reports a dialog before it draws it, and shows its input box until then. */
+/** A program may report a dialog before drawing it, and show its input box until then. */
 async function untilDrawn(api: RegistryApi, target: Target, { updated }: AgentDetail): Promise<void> {
   const options = typingTo(api, target, false);
   while (Math.abs(api.registry.store.now() - updated * SECOND) < DRAWING_MS) {
     const paneView = await readPane(target.pane, options);
     if ("outcome" in paneView || paneView.reading.menu || paneView.reading.draft === undefined) return;
-    await sleep(LOOK_EVERY_MS);
+    await sleep(POLL_MS);
   }
 }

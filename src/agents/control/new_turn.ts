@@ -15,7 +15,7 @@ export interface BeforeText {
   position?: number;
 }
 
-/** The agent's record, for as long as no report follows. */
+/** Access to the record of the agent that was typed to. */
 export interface RecordAccess {
   /** The journal position of its last report now. */
   position(): Promise<number | undefined>;

@@ -13,7 +13,7 @@ import { requireTyped, typingTo } from "./send.ts";
 type Variables = Record<string, string>;
 
 /** An agent to start again. */
-export interface Resuming {
+export interface ResumeOptions {
   id: string;
   /** The id of a pane at a shell, in place of the agent's own. */
   pane?: string;
@@ -35,8 +35,8 @@ export interface Resumed {
 }
 
 /** Types the command that reopens an agent's session, under its name and in its directory. */
-export async function resume(api: RegistryApi, resuming: Resuming): Promise<Resumed> {
-  const { id, pane: paneId, kind, force = false, variables } = resuming;
+export async function resume(api: RegistryApi, options: ResumeOptions): Promise<Resumed> {
+  const { id, pane: paneId, kind, force = false, variables } = options;
   const { env } = api.caller;
   const agent = await api.find(id);
   if (!agent) throw unknownAgent(id);

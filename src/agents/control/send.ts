@@ -13,10 +13,10 @@ import type { RegistryApi } from "../api/registry_api.ts";
 import { senderOptions } from "./sender.ts";
 import { untilReady } from "./starting.ts";
 import type { Target } from "./target.ts";
-import { inTurn, waitForTurn } from "./turn.ts";
+import { asOnlyWaitingSender, waitForTurn } from "./turn.ts";
 
 /** A text to type. */
-export interface Sending {
+export interface SendOptions {
   text: string;
   /** Type even into a menu, a shell or a draft. */
   force: boolean;
@@ -26,7 +26,7 @@ export interface Sending {
 export async function send(
   api: RegistryApi,
   target: Target,
-  { text, force, noEnter }: Sending & { noEnter: boolean },
+  { text, force, noEnter }: SendOptions & { noEnter: boolean },
 ): Promise<TypeResult> {
   if (!force) await untilStarted(api, target);
   const { result, before } = await type(api, target, text, { force, noEnter });
@@ -47,19 +47,19 @@ export async function send(
 export async function sendAndWait(
   api: RegistryApi,
   target: Target,
-  { text, force, states, timeoutMs }: Sending & { states: string[]; timeoutMs: number },
+  { text, force, states, timeoutMs }: SendOptions & { states: string[]; timeoutMs: number },
 ): Promise<Results["wait"]> {
   const { id, agent, pane } = target;
   if (!agent) throw unknownAgent(id);
   if (!force) await untilStarted(api, target);
-  return await inTurn(api, { agent, pane, timeoutMs }, async (left) => {
+  return await asOnlyWaitingSender(api, { agent, pane, timeoutMs }, async (left) => {
     const { before = agent } = await type(api, target, text, { force });
     await markTurnStart(api, before);
     return await waitForTurn(api, before, { prompt: typeable(text), states, timeoutMs: left });
   });
 }
 
-/** The options for typing to a target. A record that was never known to be a program's is a shell's. */
+/** The options for typing to a target. A record with no kind and no process is taken for a plain shell's. */
 export function typingTo(api: RegistryApi, { agent, raw }: Target, force: boolean): SenderOptions {
   const current = async (): ReturnType<RegistryApi["find"]> => agent && (await api.find(agent.id) ?? agent);
   const anyProgram = raw || (!agent?.agent && !agent?.process && agent?.state !== "ended");

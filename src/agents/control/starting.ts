@@ -5,10 +5,10 @@ import { SECOND } from "../../platform/duration.ts";
 import { sleep } from "../../platform/timers.ts";
 
 const START_TAKES_MS = 30 * SECOND;
-const LOOK_EVERY_MS = 200;
+const POLL_MS = 200;
 
 /** What tells whether an agent is starting. */
-export interface Newcomer {
+export interface StartFacts {
   agent: string | null;
   /** Milliseconds since its last report. */
   silentMs: number;
@@ -16,23 +16,23 @@ export interface Newcomer {
 
 /** Whether a known coding agent has only just been started, and would throw away what is typed. */
 export function isStarting(
-  { agent, silentMs }: Newcomer,
+  { agent, silentMs }: StartFacts,
   { info, reading, state, atShell, keyboard }: PaneView,
 ): boolean {
   const harness = findHarness(agent ?? "");
   if (!harness || atShell || reading.menu || reading.view || silentMs > START_TAKES_MS) return false;
   if (keyboard.found && keyboard.obstacle) return false;
-  // A script that only calls itself by that kind will never draw the input box.
+  // A script that only reports that kind will never draw the input box.
   if (!showsAs(harness, info.command)) return false;
   if (state === "unknown") return reading.draft === undefined || harness.readyWhen === "reported";
   return state === "idle" && reading.draft === undefined;
 }
 
 /** Waits until the agent in a pane is no longer starting. */
-export async function untilReady(pane: PaneRef, newcomer: () => Newcomer, options: PaneViewOptions): Promise<void> {
-  while (findHarness(newcomer().agent ?? "") && newcomer().silentMs <= START_TAKES_MS) {
+export async function untilReady(pane: PaneRef, facts: () => StartFacts, options: PaneViewOptions): Promise<void> {
+  while (findHarness(facts().agent ?? "") && facts().silentMs <= START_TAKES_MS) {
     const paneView = await readPane(pane, options);
-    if ("outcome" in paneView || !isStarting(newcomer(), paneView)) return;
-    await sleep(LOOK_EVERY_MS);
+    if ("outcome" in paneView || !isStarting(facts(), paneView)) return;
+    await sleep(POLL_MS);
   }
 }

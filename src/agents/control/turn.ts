@@ -10,7 +10,7 @@ import type { AgentDetail, Results } from "../api/methods.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
 import { timedOut } from "../waits/wait.ts";
 
-// An agent starts on a queued prompt at once. One that rests this long took the text into the turn that was running.
+// An agent starts on a queued prompt at once. If it stays at rest this long, the running turn absorbed the text.
 const ABSORBED_MS = 5 * SECOND;
 
 /** The turn to wait for. */
@@ -25,7 +25,7 @@ export interface Turn {
  * Runs `sendAndWait` with what is left of `timeoutMs`. Only hooks tell which prompt a turn is for, so with any other
  * agent the senders that wait go one at a time.
  */
-export async function inTurn(
+export async function asOnlyWaitingSender(
   api: RegistryApi,
   { agent, pane, timeoutMs }: { agent: AgentDetail; pane: PaneRef; timeoutMs: number },
   sendAndWait: (timeoutMs: number) => Promise<Results["wait"]>,
@@ -49,7 +49,7 @@ export async function waitForTurn(api: RegistryApi, before: AgentDetail, turn: T
   const { states, timeoutMs } = turn;
   // A plain shell or script that rests has no earlier turn to end, and may never say that it works.
   const rests = !isInTurn(before.state) && !before.agent;
-  // One that has yet to report will say that it is idle before it reads the text.
+  // An agent that has not reported yet will report `idle` before it reads the text.
   const starting = before.state === "unknown";
   const prompt = rests && !starting ? undefined : promptDigest(turn.prompt);
   const params = { id, states, edge: true, since, prompt };

@@ -16,12 +16,12 @@ export interface AgentFields {
   id: string;
   state: string;
   message: string | null;
-  /** The kind of program, such as `claude`. */
+  /** The name of its harness, such as `claude`. */
   agent: string | null;
   /** The bare id of its pane. */
   pane: string | null;
   cwd: string | null;
-  /** The program's own session id, for `resume`. */
+  /** The id of its session, for `resume`. */
   session: string | null;
 }
 
@@ -33,13 +33,15 @@ export interface Agent extends AgentFields {
   registered: number;
   /** The journal position at which it last had each recent state, oldest first. */
   reached: [state: string, position: number][];
-  /** Which server's pane `pane` is. Absent when a client gave only the id. */
+  /** Its pane in full, with the server and the machine (`host`). Absent when a client gave only the pane's id. */
   place?: PaneRef;
   /** Its program, where that could be told. The program's exit is the agent's death. */
   process?: ProcessRef;
-  /** Its hooks report for it, so it also hears news between tool calls. */
+  /** While it is `blocked`: whether the dialog came before its program had started, so that no turn runs behind it. */
+  blockedAtStart?: boolean;
+  /** Its hooks report for it, so it is also told news between tool calls. */
   hooked?: boolean;
-  /** Left out of the journal, where nobody needs it. */
+  /** What its hooks remember between calls. The journal leaves this out. */
   memory?: SessionMemory;
   /** Its latest turn: the journal position at which it began and, if a hook told, the digest of its prompt. */
   turn?: { position: number; prompt?: string };
@@ -58,6 +60,8 @@ export interface Report extends Partial<Record<typeof TEXT_FIELDS[number] | "sta
   /** A report that names a pane replaces the process too, even with nothing. */
   process?: ProcessRef;
   memory?: SessionMemory;
+  /** Absent, it lasts while the state is `blocked` and the message stays. */
+  blockedAtStart?: boolean;
   /** A new turn begins, with this prompt. */
   prompt?: string;
   /** Apply it only if the record's last report stands at this journal position. */
@@ -101,6 +105,9 @@ export function mergeReport(old: Agent | undefined, report: Report, position: nu
   else if (agent.place?.id !== agent.pane) delete agent.place;
   const inPane = Boolean(report.place) || typeof report.pane === "string";
   if (inPane || report.process) agent.process = report.process;
+  const sameDialog = agent.message === old?.message && old.blockedAtStart;
+  if (state === "blocked") agent.blockedAtStart = report.blockedAtStart ?? Boolean(sameDialog);
+  else delete agent.blockedAtStart;
   if (report.memory) [agent.memory, agent.hooked] = [report.memory, true];
   if (report.prompt !== undefined) agent.turn = { position, prompt: promptDigest(report.prompt) };
   else if (isInTurn(state) && !isInTurn(old?.state)) agent.turn = { position };

@@ -14,12 +14,12 @@ const SWEEP_BATCH = 100;
 /** The record of `id`, unless it has expired. */
 export async function findAgent(reader: Reader, id: string, policy: Policy): Promise<Agent | undefined> {
   const agent = await reader.get(AGENTS, [withinLimit("the agent's id", id, MAX_NAME)]);
-  return agent && !isExpired(agent, policy, reader.now) ? agent : undefined;
+  return agent && !isExpired(agent, policy, reader.now) ? upgraded(agent) : undefined;
 }
 
 /** Every record that has not expired, in order of registration. */
 export async function listAgents(reader: Reader, policy: Policy): Promise<Agent[]> {
-  const agents = await values(reader, AGENTS);
+  const agents = (await values(reader, AGENTS)).map(upgraded);
   return agents.filter((agent) => !isExpired(agent, policy, reader.now)).sort((a, b) => a.registered - b.registered);
 }
 
@@ -73,7 +73,7 @@ export async function restoreAgent(
   appendChange(tx, { type: "changed", position, agent });
 }
 
-/** Changes what an agent's hooks remember. That is no report, so nobody is woken. */
+/** Changes what an agent's hooks remember. It does not count as a report, so no waiter wakes. */
 export function saveMemory(tx: Transaction, agent: Agent, memory: SessionMemory): void {
   tx.set(AGENTS, [agent.id], { ...agent, memory });
 }
@@ -90,6 +90,12 @@ export async function sweepAgents(tx: Transaction, policy: Policy): Promise<bool
   const expired = (await values(tx, AGENTS)).filter((agent) => isExpired(agent, policy, tx.now));
   for (const agent of expired.slice(0, SWEEP_BATCH)) await removeAgent(tx, agent);
   return expired.length > SWEEP_BATCH;
+}
+
+/** A record from an earlier release or from an export has no `blockedAtStart`, and tells it only by this message. */
+function upgraded(agent: Agent): Agent {
+  if (agent.state !== "blocked" || agent.blockedAtStart !== undefined) return agent;
+  return { ...agent, blockedAtStart: agent.message === "awaiting an answer before it starts" };
 }
 
 async function vacate(tx: Transaction, { id, place }: Agent): Promise<void> {

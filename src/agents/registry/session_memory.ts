@@ -2,17 +2,17 @@ import type { WorkspaceRef } from "../../panes/workspace.ts";
 import type { ProcessRef } from "../../platform/process/processes.ts";
 import type { Ending, Subagent } from "./subagents.ts";
 
-/** Where an agent's session runs once it is in its program's background host. */
+/** A session that its program has moved into a background server of its own, on the same machine. */
 export interface Hosting {
-  /** The host's id for it. */
+  /** The server's id for the session. */
   job: string;
-  /** The process that runs it. The record's own is the one that shows it in its pane, for as long as that runs. */
+  /** The process that runs the session. The record's `process` stays the one in the pane, for as long as that runs. */
   process?: ProcessRef;
-  /** The file that tells whether a terminal shows it. */
+  /** The path of the file that tells whether a terminal shows the session. */
   status: string;
-  /** Its session before the move, which ends when the program in its pane does. */
+  /** The session's id before the move. That session ends when the program in the pane does. */
   from?: string;
-  /** The pid by which it held leases before the move, and still does. */
+  /** The pid by which the agent held leases before the move, and still does. */
   holderPid?: string;
 }
 
@@ -20,11 +20,11 @@ export interface Hosting {
 export interface SessionMemory {
   /** Its earlier sessions, whose late events no longer count. */
   retired: string[];
-  /** The sessions of programs that it started, and of its subagents. */
+  /** Its child sessions: those of the programs that it started, and of its subagents. */
   guests: string[];
-  /** Sessions elsewhere that inherited its pane's variables. */
+  /** Unrelated sessions: they run elsewhere, and only inherited its pane's variables. */
   strangers: string[];
-  /** The pid of the program that runs its hooks, if that is not seen to be in its pane; 0 if it has none. */
+  /** A pid, not a machine: that of the program which runs its hooks, if it is not seen in its pane; 0 for none. */
   host?: number;
   /** The digest of its last typed prompt, to show again after a dialog. */
   task?: string;
@@ -36,28 +36,29 @@ export interface SessionMemory {
   subagents?: Subagent[];
   /** Whose dialogs are open, while it is `blocked`: the ids of subagents, and "" for its own. */
   askers?: string[];
-  /** Its own turn has ended like this, though its work has not. */
+  /** The state in which its own turn ended, which it takes once its subagents and other hooks have finished. */
   ending?: Ending;
+  /** Set while its session runs in its program's background server. */
   hosting?: Hosting;
-  /** Its turn was made to go on, so a prompt that follows is not a new turn. */
+  /** A hook made its turn go on, so a prompt that follows is not a new turn. */
   continued?: boolean;
   /** The turn that runs, which has no id until its first event, and whether a prompt waits behind it. */
   running?: { turn?: string; queued: boolean };
   /** This session has had its primer. */
   primed?: boolean;
-  /** The workspace whose thread it listens to. */
+  /** The workspace whose thread's news it gets. */
   workspace?: WorkspaceRef;
   /** When its pane was last seen to be in that workspace. */
   workspaceSeenAt?: number;
-  /** How many events the bus had when it last listened. While that stands, nothing needs to be read. */
+  /** How many events the bus had when it was last told the news. While that count stands, there is none. */
   eventCount?: number;
   /** The ordinal of the last event that it was told of, by thread generation. */
   heard?: Record<string, number>;
-  /** The events before that one which it has yet to hear, because an import put later ones behind them. */
+  /** The events before that one which it has yet to be told, because an import put later ones behind them. */
   owed?: Record<string, [at: number, seq: number][]>;
 }
 
-/** How many of a thread's unheard events a hook considers. It only counts the older ones. */
+/** How many of a thread's new events a hook considers. It only counts the older ones. */
 export const MAX_EVENTS: number = 40;
 
 // A subagent that is forgotten while it runs would pass for a new conversation.

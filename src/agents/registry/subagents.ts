@@ -4,7 +4,7 @@ import { counted } from "../../platform/text.ts";
 /** A subagent, as its agent's hooks know it. */
 export interface Subagent {
   id: string;
-  /** A `due` one should have an event at any moment: its first, or the handing over of its result. */
+  /** `due` means that its next event is expected at once: its first, or the one that hands over its result. */
   status: "running" | "due" | "ended";
   /** The file where it logs its work. */
   log?: string;
@@ -18,7 +18,7 @@ export interface Ending {
   at: number;
 }
 
-/** The subagents that keep their agent's work from having ended. */
+/** The subagents that have not ended. */
 export function outstanding(subagents: Subagent[] = []): Subagent[] {
   return subagents.filter(({ status }) => status !== "ended");
 }
@@ -38,7 +38,7 @@ export function isAtWork({ status, log }: Subagent, tracking: SubagentTracking |
   return status === "running" && (!tracking?.endInLog || (log !== undefined && !tracking.endInLog(log)));
 }
 
-/** `ending`, unless a log shows that a subagent was cut short after it, which the agent never learnt. */
+/** `ending`, unless a log shows that a subagent was cut short after it, which no hook reports. */
 export function endingAfter(ending: Ending, subagents: Subagent[], tracking: SubagentTracking | undefined): Ending {
   const ends = subagents.flatMap(({ log }) => (log && tracking?.endInLog?.(log)) || []).filter(({ at }) =>
     at > ending.at

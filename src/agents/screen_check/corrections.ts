@@ -1,4 +1,4 @@
-// The states that no hook reports, and what the screen makes of them.
+// Some changes of state fire no hook. The true state then follows from the record and from what the screen shows.
 //
 // | On record                  | A dialog  | A running turn | The input box at rest                       |
 // | -------------------------- | --------- | -------------- | ------------------------------------------- |
@@ -14,26 +14,29 @@ import { type Agent, isInTurn } from "../registry/agent.ts";
 import type { SessionMemory } from "../registry/session_memory.ts";
 import { endingAfter, isAtWork, onlyWaits, outstanding, type Subagent, waitingFor } from "../registry/subagents.ts";
 
-const AT_START = "awaiting an answer before it starts";
 // A dialog at start may come after the input box has been drawn.
 const START_TAKES_MS = 15 * SECOND;
-const UNNAMED_MS = 60 * SECOND;
-const DOUBT_MS = 5 * SECOND;
+// How long a new agent of no known kind is watched for one.
+const UNKNOWN_KIND_MS = 60 * SECOND;
+// How long after a stop the screen may still show that the turn goes on.
+const RECHECK_DONE_MS = 5 * SECOND;
 
 /** The true state of an agent, and what its hooks must remember with it. */
 export interface Correction {
   state: string;
   message?: string;
+  blockedAtStart?: boolean;
   remember?: Partial<SessionMemory>;
 }
 
 /** Whether an agent's state may be wrong, or may change, with no event to say so. */
-export function mayBeUntold(agent: Agent, now: number): boolean {
+export function needsScreenCheck(agent: Agent, now: number): boolean {
   if (isStarting(agent, now)) {
-    // A command such as `sh -c claude` names no kind, and only its pane's processes will.
-    return agent.agent ? findHarness(agent.agent) !== undefined : now - agent.updated < UNNAMED_MS;
+    // A program that was started through a shell line has no kind on record until its pane's processes show one.
+    return agent.agent ? findHarness(agent.agent) !== undefined : now - agent.updated < UNKNOWN_KIND_MS;
   }
-  return Boolean(agent.hooked) && (isInTurn(agent.state) || (agent.state === "done" && now - agent.updated < DOUBT_MS));
+  return Boolean(agent.hooked) &&
+    (isInTurn(agent.state) || (agent.state === "done" && now - agent.updated < RECHECK_DONE_MS));
 }
 
 /** The state that a screen shows, if the agent's record says otherwise. It may read the logs of subagents. */
@@ -56,13 +59,13 @@ export function correctionFor(
 }
 
 /** The state of a blocked agent once its dialog is answered. No turn runs behind a dialog at start. */
-export function stateAfterAnswer({ message }: Pick<Agent, "message">): string {
-  return message === AT_START ? "unknown" : "working";
+export function stateAfterAnswer({ blockedAtStart }: Pick<Agent, "blockedAtStart">): string {
+  return blockedAtStart ? "unknown" : "working";
 }
 
 function isStarting(agent: Agent, now: number): boolean {
-  const { state, message, hooked, updated } = agent;
-  if (state !== "idle") return state === "unknown" || (state === "blocked" && message === AT_START);
+  const { state, blockedAtStart, hooked, updated } = agent;
+  if (state !== "idle") return state === "unknown" || blockedAtStart === true;
   const byScreen = !hooked && findHarness(agent.agent ?? "")?.readyWhen === "drawn" && hasBeen(agent, "unknown");
   return byScreen && now - updated < START_TAKES_MS;
 }
@@ -73,9 +76,10 @@ function hasBeen({ reached }: Agent, state: string): boolean {
 
 function atStart(agent: Agent, { menu, busy, draft }: ScreenReading, harness: Harness): Correction | undefined {
   const { state } = agent;
-  if (menu) return state === "blocked" ? undefined : { state: "blocked", message: AT_START };
+  if (menu && state === "blocked") return undefined;
+  if (menu) return { state: "blocked", message: "awaiting an answer before it starts", blockedAtStart: true };
   if (draft === undefined || state === "idle") return undefined;
-  // Its box is drawn before it takes typing, so only its own report makes it idle.
+  // Such a program draws its input box before it takes typing, so only its own report makes it idle.
   if (busy || harness.readyWhen === "reported") {
     return state === "blocked" ? { state: "unknown", message: "" } : undefined;
   }
@@ -84,7 +88,7 @@ function atStart(agent: Agent, { menu, busy, draft }: ScreenReading, harness: Ha
 
 function atRest({ state, memory }: Agent, { draft }: ScreenReading, harness?: Harness): Correction | undefined {
   const open = outstanding(memory?.subagents);
-  // That it only waits for subagents is known from its events, whatever covers the box and even with no pane.
+  // Events alone tell that an agent only waits for subagents, so this holds with the box covered, or with no pane.
   const waits = state === "working" && onlyWaits(memory);
   if (draft === undefined && !waits) return undefined;
   if (open.some((each) => isAtWork(each, harness?.subagents))) {

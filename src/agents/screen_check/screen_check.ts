@@ -3,13 +3,11 @@ import { readAgentScreen } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { machineName } from "../../platform/machine/name.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
-import { correctionFor, mayBeUntold } from "./corrections.ts";
+import { correctionFor, needsScreenCheck } from "./corrections.ts";
 import { journalEnd } from "../registry/journal.ts";
 import { hasExited } from "../status/liveness.ts";
 import { applyReport, findAgent, listAgents } from "../registry/records.ts";
 import type { Registry } from "../registry/registry.ts";
-
-export { correctionFor };
 
 const QUIET_MS = 1500;
 const MAX_PAUSE_MS = 8 * SECOND;
@@ -17,15 +15,15 @@ const MAX_PAUSE_MS = 8 * SECOND;
 interface Watch {
   position: number;
   nextAt: number;
-  /** What the last look suggested. A screen in the middle of a redraw can mislead, so it takes two in a row. */
+  /** The state that the last reading showed. A screen in the middle of a redraw can mislead, so two must agree. */
   suspected?: string | null;
 }
 
-/** Mends the states that no hook reports, by looks at the screens of silent agents. */
+/** Corrects the states that no hook reports, by reading the screens of silent agents. */
 export class ScreenCheck {
   readonly #registry: Registry;
   #watches = new Map<string, Watch>();
-  #running: Agent[] = [];
+  #watched: Agent[] = [];
   #readAt = -1;
 
   constructor(registry: Registry) {
@@ -33,7 +31,7 @@ export class ScreenCheck {
   }
 
   /**
-   * Looks at the pane of each agent whose state may be wrong and that has been silent; the longer, the more rarely. Returns
+   * Reads the pane of each silent agent whose state may be wrong, less often the longer it has been silent. Returns
    * whether there is any such agent.
    */
   async round(): Promise<boolean> {
@@ -41,14 +39,14 @@ export class ScreenCheck {
     await store.read(async (reader) => {
       if (journalEnd(reader) === this.#readAt) return;
       const agents = await listAgents(reader, policy);
-      this.#running = agents.filter((agent) =>
+      this.#watched = agents.filter((agent) =>
         agent.place ? agent.place.host === machineName(env) : agent.memory?.ending
       );
       this.#readAt = journalEnd(reader);
     });
     const now = store.now();
-    this.#running = this.#running.filter((agent) => mayBeUntold(agent, now));
-    this.#watches = new Map(this.#running.map((agent) => {
+    this.#watched = this.#watched.filter((agent) => needsScreenCheck(agent, now));
+    this.#watches = new Map(this.#watched.map((agent) => {
       const watch = this.#watches.get(agent.id);
       const position = positionOf(agent);
       return [
@@ -56,14 +54,14 @@ export class ScreenCheck {
         watch?.position === position ? watch : { position, nextAt: Math.min(agent.updated, now) + QUIET_MS },
       ];
     }));
-    const due = this.#running.filter(({ id }) => this.#watches.get(id)!.nextAt <= now);
+    const due = this.#watched.filter(({ id }) => this.#watches.get(id)!.nextAt <= now);
     await Promise.all(due.map((agent) => this.#check(agent, this.#watches.get(agent.id)!, now)));
-    return this.#running.length > 0;
+    return this.#watched.length > 0;
   }
 
   async #check({ id }: Agent, watch: Watch, now: number): Promise<void> {
     const { store, policy } = this.#registry;
-    // What its hooks remember changes with no report.
+    // The record is read afresh, since its memory changes without an entry in the journal.
     const agent = await store.read((reader) => findAgent(reader, id, policy));
     if (!agent) return;
     const { reading, kind = agent.agent } = await this.#read(agent);
@@ -71,7 +69,7 @@ export class ScreenCheck {
     if (correction && correction.state === watch.suspected) {
       const { remember, ...change } = correction;
       await store.transact(async (tx) => {
-        // The record may have been removed during the look, or have learnt of a subagent.
+        // The record may have been removed during the reading, or have gained a subagent.
         const fresh = await findAgent(tx, id, policy);
         if (!fresh || JSON.stringify(fresh.memory) !== JSON.stringify(agent.memory)) return;
         const memory = fresh.memory && { ...fresh.memory, ...remember };

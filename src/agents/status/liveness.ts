@@ -3,18 +3,18 @@ import type { Env } from "../../platform/env.ts";
 import { probeProcess, type ProcessRef } from "../../platform/process/processes.ts";
 
 /** What liveness is judged by. */
-export interface Vitals {
+export interface LivenessFacts {
   state: string;
   process?: ProcessRef;
 }
 
 /** Whether the agent's program is proved to have exited. */
-export function hasExited({ process }: Pick<Vitals, "process">, env: Env): boolean {
+export function hasExited({ process }: Pick<LivenessFacts, "process">, env: Env): boolean {
   return process !== undefined && probeProcess(process, env) === "dead";
 }
 
 /** Why an agent is proved dead, if it is. A pane that could not be asked about proves nothing. */
-export function deathOf(agent: Vitals, pane: PaneStatus | undefined, env: Env): string | undefined {
+export function deathOf(agent: LivenessFacts, pane: PaneStatus | undefined, env: Env): string | undefined {
   if (pane?.status === "gone") return pane.reason;
   if (agent.state === "ended") return "its session has ended";
   return hasExited(agent, env) || (pane?.status === "present" && pane.info.dead) ? "its program has exited" : undefined;

@@ -37,8 +37,8 @@ export async function overview(agents: AgentDetail[], scope: Scope, env: Env, no
   const chosen = agents.filter(({ id }) => id.startsWith(scope.prefix ?? ""));
   const seen = await quickSnapshots(chosen.flatMap((agent) => paneOf(agent, env) ?? []), env);
   const agentRows = chosen.flatMap((agent): AgentRow[] => {
-    const place = paneOf(agent, env);
-    const pane = place && seen.pane(place);
+    const ref = paneOf(agent, env);
+    const pane = ref && seen.pane(ref);
     const info = pane?.status === "present" ? pane.info : undefined;
     if (scope.session !== undefined && info?.session !== scope.session) return [];
     return [{ ...agent, state: shownState(agent, pane, now, hasExited(agent, env)), info }];

@@ -30,7 +30,7 @@ export async function subscribe(registry: Registry, filter: Subscription, subscr
   };
   const stop = await registry.feed.follow({ onItem, onError: subscriber.onError });
   try {
-    // The shared feed may lag, and must not hand a newcomer changes from before it came.
+    // The shared feed may lag, and must not hand a new subscriber changes from before it subscribed.
     start = await registry.store.read(journalEnd);
   } catch (error) {
     stop();

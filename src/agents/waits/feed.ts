@@ -6,7 +6,7 @@ import { type Change, changesAfter, journalEnd } from "../registry/journal.ts";
 
 const BATCH = 200;
 
-/** A change, or word that the changes up to `position` were trimmed unread, as after a long suspension. */
+/** A change, or a gap: the journal dropped the changes up to `position` before they were read, as after a long suspension. */
 export type FeedItem = Change | { type: "gap"; missed: number; position: number };
 
 /** Somebody who follows the registry's changes. */
@@ -23,7 +23,7 @@ export class Feed {
   readonly #followers = new Set<Follower>();
   #running: { listener: Listener; ready: Promise<unknown> } | undefined;
 
-  /** With a narrower `topic`, other changes still come, but only with the next ring or the slow check. */
+  /** With a narrower `topic`, other changes still come, but only with the next ring or the periodic read. */
   constructor(store: Store, topic: Topic = "agents") {
     this.#store = store;
     this.#topic = topic;
@@ -39,7 +39,7 @@ export class Feed {
       const listener = this.#store.listen(this.#topic);
       const ready = this.#store.read(journalEnd);
       this.#running = { listener, ready };
-      ready.then((cursor) => this.#pump(listener, cursor)).catch((error: unknown) => this.#fail(listener, error));
+      ready.then((cursor) => this.#readOn(listener, cursor)).catch((error: unknown) => this.#fail(listener, error));
     }
     await this.#running.ready;
     return () => {
@@ -47,7 +47,7 @@ export class Feed {
     };
   }
 
-  async #pump(listener: Listener, cursor: number): Promise<void> {
+  async #readOn(listener: Listener, cursor: number): Promise<void> {
     let behind = false;
     while (true) {
       if (!behind) await listener.next();
@@ -68,7 +68,7 @@ export class Feed {
     try {
       return await this.#store.read((reader) => changesAfter(reader, cursor, BATCH));
     } catch (error) {
-      // A stalled store is no reason to end a long wait: the cursor keeps its place.
+      // A stalled store is no reason to end a long wait: the next read starts from the same cursor.
       if (hasCode(error, "store_busy")) return [];
       throw error;
     }

@@ -110,7 +110,7 @@ class Wait {
     if (wake.type === "failed") throw wake.error;
     if (wake.type === "announced") return this.#tally.report(wake.agent);
     if (wake.type === "gap") return await this.#catchUp();
-    if (wake.type === "died") return await this.#judge(wake.deaths);
+    if (wake.type === "died") return await this.#takeDeaths(wake.deaths);
     if (wake.position <= this.#cursor) return undefined;
     this.#cursor = wake.position;
     return wake.type === "removed" ? void this.#tally.remove(wake.id) : this.#tally.report(wake.agent);
@@ -121,17 +121,17 @@ class Wait {
     for (const { signal } = this.#over; !signal.aborted; await sleep(DEATH_CHECK_MS, signal)) {
       const deaths: Deaths = new Map();
       await Promise.all(this.#tally.outstanding.map(async (agent) => {
-        const cause = await detector.examine(agent);
+        const cause = await detector.causeOfDeath(agent);
         if (cause) deaths.set(agent, cause);
       }));
       if (deaths.size > 0) this.#push({ type: "died", deaths });
     }
   }
 
-  async #judge(deaths: Deaths): Promise<Waited | undefined> {
+  async #takeDeaths(deaths: Deaths): Promise<Waited | undefined> {
     // An agent's last report may have committed just before it died, and still be on its way here.
-    const lastWords = await this.#catchUp();
-    if (lastWords) return lastWords;
+    const reported = await this.#catchUp();
+    if (reported) return reported;
     const { outstanding, allRegistered } = this.#tally;
     const dead = [...deaths].filter(([{ id, updated }]) =>
       outstanding.some((now) => now.id === id && now.updated === updated)
@@ -139,10 +139,10 @@ class Wait {
     const satisfied = this.#tally.died(dead.map(([agent]) => agent));
     if (satisfied) return satisfied;
     const lost = dead.filter(([{ id }]) => this.#tally.outstanding.some((agent) => agent.id === id));
-    const hopeless = lost.length > 0 && (this.#request.all || (allRegistered && lost.length === outstanding.length));
-    // A wait that continues from a known report means that very agent, and no successor.
+    const cannotEnd = lost.length > 0 && (this.#request.all || (allRegistered && lost.length === outstanding.length));
+    // A wait that continues from a known report is for that same agent, so a successor gets no time to start.
     const early = this.#request.since === undefined && performance.now() - this.#began < GRACE_MS;
-    if (!hopeless || early) return undefined;
+    if (!cannotEnd || early) return undefined;
     throw new BusError("gone", lost.map(([{ id }, cause]) => `${id} is gone: ${cause}`).join("; "), {
       hint: "`muxbus resume` may bring it back",
       details: { ...detailsOf(this.#request), gone: lost.map(([{ id }]) => id) },

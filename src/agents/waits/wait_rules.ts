@@ -27,7 +27,7 @@ export interface Waited {
   matched: Agent[];
 }
 
-/** The states that a death satisfies, best first. */
+/** A death ends a wait for any of these states, and is shown as the first of them that is wanted. */
 const DEAD_STATES = ["ended", "gone", "stale"];
 
 /** Whether the wait is for the agent `id`. */
@@ -48,11 +48,11 @@ export function nextAnnouncement(agent: Agent, period: number, now: number): num
   return silent < 0 ? now + period : now + period - silent % period;
 }
 
-/** The awaited agents, moved forward change by change, and which of them have got where they should. */
+/** Follows the awaited agents change by change, and counts those that have had a wanted state. */
 export class Tally {
   readonly #request: WaitRequest;
   readonly #agents = new Map<string, Agent>();
-  readonly #arrived = new Map<string, Agent>();
+  readonly #matched = new Map<string, Agent>();
 
   constructor(request: WaitRequest) {
     this.#request = request;
@@ -60,19 +60,19 @@ export class Tally {
 
   /** The registered agents that are still awaited. */
   get outstanding(): Agent[] {
-    return [...this.#agents.values()].filter(({ id }) => !this.#arrived.has(id));
+    return [...this.#agents.values()].filter(({ id }) => !this.#matched.has(id));
   }
 
   /** Whether each agent that is awaited by name has a record. */
   get allRegistered(): boolean {
-    return this.#request.ids.every((id) => this.#agents.has(id) || this.#arrived.has(id));
+    return this.#request.ids.every((id) => this.#agents.has(id) || this.#matched.has(id));
   }
 
   /** Takes the records as the wait finds them. */
   start(agents: Agent[]): Waited | undefined {
     this.#replace(agents);
     const { edge, since = Infinity } = this.#request;
-    const already = edge ? undefined : this.#arrive(agents.filter((agent) => this.#fits(agent)));
+    const already = edge ? undefined : this.#match(agents.filter((agent) => this.#fits(agent)));
     return already ? { ...already, already: true } : this.catchUp(agents, since);
   }
 
@@ -82,13 +82,13 @@ export class Tally {
     const { states, prompt } = this.#request;
     const after = (agent: Agent): number => Math.max(cursor, prompt === undefined ? 0 : agent.turn?.position ?? 0);
     const reached = agents.flatMap((agent) => reachedSince(agent, states, after(agent)) ?? []);
-    return this.#arrive(reached.filter((agent) => this.#fits(agent)));
+    return this.#match(reached.filter((agent) => this.#fits(agent)));
   }
 
   /** Takes a report, or the re-announcement of one. */
   report(agent: Agent): Waited | undefined {
     this.#agents.set(agent.id, agent);
-    return this.#fits(agent) ? this.#arrive([agent]) : undefined;
+    return this.#fits(agent) ? this.#match([agent]) : undefined;
   }
 
   /** Takes a removal. It ends no wait by itself. */
@@ -100,7 +100,7 @@ export class Tally {
   died(agents: Agent[]): Waited | undefined {
     const state = DEAD_STATES.find((dead) => this.#request.states.includes(dead));
     const news = agents.filter((agent) => agent.state !== state);
-    return state ? this.#arrive(news.map((agent) => ({ ...agent, state }))) : undefined;
+    return state ? this.#match(news.map((agent) => ({ ...agent, state }))) : undefined;
   }
 
   #replace(agents: Agent[]): void {
@@ -115,12 +115,12 @@ export class Tally {
     return turn !== undefined && turn.position > since && (turn.prompt?.startsWith(promptDigest(prompt)) ?? true);
   }
 
-  #arrive(agents: Agent[]): Waited | undefined {
+  #match(agents: Agent[]): Waited | undefined {
     const byRegistration = (a: Agent, b: Agent): number => a.registered - b.registered;
     const [agent] = agents.toSorted(byRegistration);
-    for (const each of agents) if (!this.#arrived.has(each.id)) this.#arrived.set(each.id, each);
+    for (const each of agents) if (!this.#matched.has(each.id)) this.#matched.set(each.id, each);
     if (!agent || (this.#request.all && (this.outstanding.length > 0 || !this.allRegistered))) return undefined;
-    const matched = [...this.#arrived.values(), ...this.outstanding.filter((other) => this.#fits(other))];
+    const matched = [...this.#matched.values(), ...this.outstanding.filter((other) => this.#fits(other))];
     return { agent, already: false, matched: matched.sort(byRegistration) };
   }
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type Agent, mergeReport } from "../../../src/agents/registry/agent.ts";
-import { correctionFor, mayBeUntold, stateAfterAnswer } from "../../../src/agents/screen_check/corrections.ts";
+import { correctionFor, needsScreenCheck, stateAfterAnswer } from "../../../src/agents/screen_check/corrections.ts";
 import { blankMemory } from "../../../src/agents/registry/session_memory.ts";
 import type { ScreenReading } from "../../../src/harnesses/screen.ts";
 
@@ -15,7 +15,7 @@ function statesAfter(agent: Agent, ...steps: (ScreenReading | "approve")[]): str
   return steps.map((step, index) => {
     const correction = step === "approve"
       ? { state: stateAfterAnswer(agent), message: "" }
-      : mayBeUntold(agent, 0) && correctionFor(agent, step, 0);
+      : needsScreenCheck(agent, 0) && correctionFor(agent, step, 0);
     if (correction) {
       const memory = agent.memory && { ...agent.memory, ...correction.remember };
       agent = mergeReport(agent, { id: "ada", ...correction, memory }, index + 2, 0);
@@ -37,6 +37,15 @@ Deno.test("a dialog at start is blocked, and the input box after it is idle", ()
   assert.deepEqual(statesAfter(record("gemini", "unknown"), DIALOG, BOX, BOX), ["blocked", "unknown", "unknown"]);
 });
 
+Deno.test("a dialog at start is known by its field, and not by its message", () => {
+  const atStart = correctionFor(record("claude", "unknown"), DIALOG, 0)!;
+  const blocked = mergeReport(record("claude", "unknown"), { id: "ada", ...atStart }, 2, 0);
+  assert.equal(stateAfterAnswer(mergeReport(blocked, { id: "ada", cwd: "/" }, 3, 0)), "unknown");
+  assert.equal(stateAfterAnswer(mergeReport(blocked, { id: "ada", message: "may I?" }, 3, 0)), "working");
+  const sameWords = { id: "ada", state: "blocked", message: atStart.message };
+  assert.equal(stateAfterAnswer(mergeReport(undefined, sameWords, 1, 0)), "working");
+});
+
 Deno.test("a state that an agent with no hooks gave itself stands", () => {
   assert.deepEqual(statesAfter(record("claude", "blocked"), BOX), ["blocked"]);
   assert.deepEqual(statesAfter(record("codex", "idle"), DIALOG), ["idle"]);
@@ -46,5 +55,5 @@ Deno.test("a state that an agent with no hooks gave itself stands", () => {
 Deno.test("a stop that the screen belies is taken back until the screen is at rest", () => {
   const done = record("claude", "done", true);
   assert.deepEqual(statesAfter(done, BOX, BUSY, DIALOG, BOX), ["done", "working", "blocked", "done"]);
-  assert.ok(!mayBeUntold(done, 60_000));
+  assert.ok(!needsScreenCheck(done, 60_000));
 });

@@ -4,7 +4,7 @@ import type { Step } from "./on_key.ts";
 import type { Draft, State } from "./state.ts";
 
 // Backspace looks no further back than this, so it stays quick after a huge paste.
-const REACH = 256;
+const MAX_LOOK_BACK = 256;
 
 /** Opens the input line, with what was last refused for the same agent, thread or ask. */
 export function startTyping(state: State, draft: Draft): Step {
@@ -23,7 +23,9 @@ export function whileTyping(state: State, input: NonNullable<State["input"]>, ke
   if (key.type !== "key") return edited(input.text + (key.type === "char" ? key.char : key.text));
   switch (key.name) {
     case "backspace":
-      return edited(input.text.slice(0, -REACH) + graphemes(input.text.slice(-REACH)).slice(0, -1).join(""));
+      return edited(
+        input.text.slice(0, -MAX_LOOK_BACK) + graphemes(input.text.slice(-MAX_LOOK_BACK)).slice(0, -1).join(""),
+      );
     case "ctrl-w":
       return edited(input.text.trimEnd().replace(/(?<!\S)\S+$/, ""));
     case "ctrl-u":
