@@ -1,7 +1,6 @@
 import { formatIdentity, type Identity } from "../agents/identity/identity.ts";
-import { fileNotice } from "../mentions/notice.ts";
+import { fileNotice, type NoticeSettings } from "../mentions/notice.ts";
 import type { Mention } from "../mentions/outbox.ts";
-import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { collapse, firstChars } from "../platform/text.ts";
 import type { Store } from "../store/store.ts";
@@ -28,9 +27,13 @@ export interface Broken {
 }
 
 /** Ends the leases on a resource, whoever holds them. Each is recorded where it was claimed, and its holder is told. */
-export function breakLease(store: Store, { resource, slot, by, why }: Breaking, env: Env): Promise<Broken[]> {
+export function breakLease(
+  store: Store,
+  { resource, slot, by, why }: Breaking,
+  settings: NoticeSettings,
+): Promise<Broken[]> {
   return store.transact(async (tx) => {
-    const { holds } = await sweepLeases(tx, env);
+    const { holds } = await sweepLeases(tx, settings.env);
     const doomed = holds.filter((hold) => hold.resource === resource && (slot === undefined || hold.slot === slot));
     if (doomed.length === 0) throw nothingToBreak(resource, slot, holds);
     const broken: Broken[] = [];
@@ -40,7 +43,10 @@ export function breakLease(store: Store, { resource, slot, by, why }: Breaking, 
       const draft = { kind: "release", by, body: why, resource, broke: hold.holder } as const;
       const { seq, thread } = appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);
       const body = `broke your lease on ${resource} (held as ${formatIdentity(hold.holder)}), so stop using it: ${why}`;
-      broken.push({ hold, mentions: await fileNotice(tx, env, hold.holder, { seq, thread, author: by.name, body }) });
+      broken.push({
+        hold,
+        mentions: await fileNotice(tx, settings, hold.holder, { seq, thread, author: by.name, body }),
+      });
     }
     return broken;
   });

@@ -1,18 +1,11 @@
 import { type Agent, positionOf } from "../agents/registry/agent.ts";
 import { findPaneName } from "../agents/identity/pane_names.ts";
-import { deathOf, hasExited } from "../agents/status/liveness.ts";
-import { leaveLastTurn } from "../agents/control/new_turn.ts";
+import { afterSubmit } from "../agents/control/new_turn.ts";
 import { paneOf } from "../agents/registry/agent.ts";
-import { readPolicy } from "../agents/registry/policy.ts";
 import { agentInPane, applyReport, findAgent } from "../agents/registry/records.ts";
 import { senderOptions } from "../agents/control/sender.ts";
-import { isStarting } from "../agents/control/starting.ts";
-import { onlyWaits } from "../agents/registry/subagents.ts";
-import { takesCommands } from "../panes/typing/keyboard.ts";
-import type { PaneRef } from "../panes/pane.ts";
-import type { PaneView, RecordedAgent } from "../panes/typing/pane_view.ts";
+import type { RecordedAgent } from "../panes/typing/pane_view.ts";
 import { typeText } from "../panes/typing/typing.ts";
-import type { Env } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
 import type { Store } from "../store/store.ts";
 import type { Reader } from "../store/table.ts";
@@ -21,150 +14,142 @@ import {
   dueBefore,
   isDue,
   type Mention,
+  type MentionBus,
   mentionText,
   readMentionBody,
   rereadMention,
   saveMention,
 } from "./outbox.ts";
-import { isProgramRecord, type Recipient } from "./recipient.ts";
+import { type Recipient } from "./recipient.ts";
+import { occupantReason, screenReason, stateReason } from "./wait_reasons.ts";
 
 const LOCK_WAIT_MS = 5000;
-
-/** Why a mention waits when another sender has taken it. */
-export const BEING_TYPED: string = "it is being typed now";
 
 /** What became of one attempt to deliver a mention. */
 export type Delivery = { outcome: "told" } | { outcome: "queued" | "unconfirmed"; reason: string };
 
+/** What became of one recipient's mention, as its poster is told. */
+export type Outcome = Delivery & { recipient: Recipient };
+
+/** A delivery, and whether the mention waits only because another sender has taken it. */
+type Attempt = Delivery & { takenByAnother?: boolean };
+
+const TAKEN_BY_ANOTHER: Attempt = { outcome: "queued", reason: "it is being typed now", takenByAnother: true };
+
+/** Makes the first attempt at each mention of a message. Never throws. */
+export function dispatch(bus: MentionBus, mentions: Mention[]): Promise<Outcome[]> {
+  return Promise.all(mentions.map(async (mention): Promise<Outcome> => {
+    const { recipient, reason } = mention;
+    if (reason !== undefined) return { recipient, ...queued(reason) };
+    // Mentions that have waited go first, so that the recipient reads in order.
+    for (const earlier of await bus.store.read((reader) => dueBefore(reader, mention)).catch(() => [])) {
+      const { outcome, takenByAnother } = await deliver(bus, earlier);
+      if (outcome === "queued" && !takenByAnother) break;
+    }
+    const { takenByAnother: _, ...delivery } = await deliver(bus, mention);
+    return { recipient, ...delivery };
+  }));
+}
+
 /** Types a mention into its recipient's pane if that is safe now, and records what became of it. Never throws. */
-export async function deliver(store: Store, env: Env, mention: Mention): Promise<Delivery> {
+export async function deliver(bus: MentionBus, mention: Mention): Promise<Attempt> {
   let taken = false;
-  const delivery = await attempt(store, env, mention, () => taken = true).catch((error: unknown): Delivery => ({
+  const delivery = await attempt(bus, mention, () => taken = true).catch((error: unknown): Delivery => ({
     outcome: taken ? "unconfirmed" : "queued",
     reason: describeError(error),
   }));
   // If this fails, a mention that was typed stays marked as taken, so it is still not typed twice.
-  return await record(store, mention, delivery, taken).catch(() => delivery);
+  return await record(bus.store, mention, delivery, taken).catch(() => delivery);
 }
 
-async function attempt(store: Store, env: Env, mention: Mention, onTaken: () => void): Promise<Delivery> {
+async function attempt(bus: MentionBus, mention: Mention, onTaken: () => void): Promise<Attempt> {
+  const { store, env } = bus;
   const { recipient } = mention;
-  const current = (): Promise<Agent | undefined> => store.read((reader) => currentAgent(reader, env, recipient));
+  const current = (): Promise<Agent | undefined> => store.read((reader) => currentAgent(reader, bus, recipient));
   const agent = await current();
   const place = agent ? paneOf(agent, env) : recipient.place;
-  if (!agent && recipient.agent) return { outcome: "queued", reason: "it is no longer registered" };
-  const [stored, letter, occupied] = await store.read((reader) =>
+  if (!agent && recipient.agent) return queued("it is no longer registered");
+  const [stored, mentionBody, occupied] = await store.read((reader) =>
     Promise.all([
       rereadMention(reader, mention),
       readMentionBody(reader, mention),
-      place && occupantReason(reader, env, place, agent),
+      place && occupantReason(reader, bus, place, agent),
     ])
   );
-  if (!stored || !letter || stored.takenAt !== undefined) return { outcome: "queued", reason: BEING_TYPED };
-  let reason = waitingReason(agent?.state, agent) ?? occupied;
-  if (reason || !place) return { outcome: "queued", reason: reason ?? "it has no pane to type into" };
+  if (!stored || !mentionBody || stored.takenAt !== undefined) return TAKEN_BY_ANOTHER;
+  const reason = stateReason(agent?.state, agent) ?? occupied;
+  if (reason || !place) return queued(reason ?? "it has no pane to type into");
   // A pane that has only told its name is known by the program that told it.
-  const alias = await store.read((reader) => findPaneName(reader, place));
+  const paneName = await store.read((reader) => findPaneName(reader, place));
   let before = agent;
+  let heldBack: Attempt | undefined;
   const readAgent = async (): Promise<RecordedAgent> => {
     const now = await current() ?? agent;
-    return { state: "unknown", ...now, process: now?.process ?? (now?.agent ? undefined : alias?.process) };
+    return { state: "unknown", ...now, process: now?.process ?? (now?.agent ? undefined : paneName?.process) };
   };
-  const text = mentionText(letter);
+  const text = mentionText(mentionBody);
   const result = await typeText(place, text, {
     ...senderOptions(env, readAgent),
     lockWaitMs: LOCK_WAIT_MS,
     beforeTyping: async (paneView) => {
       // The pane may have changed hands during the wait for its lock.
-      reason = unfitReason(paneView, agent, recipient, store.now()) ??
-        await store.read((reader) => occupantReason(reader, env, place, agent)) ?? await take(store, mention);
-      if (!reason) onTaken();
+      const reason = screenReason(paneView, agent, recipient, store.now()) ??
+        await store.read((reader) => occupantReason(reader, bus, place, agent));
+      heldBack = reason ? queued(reason) : await take(store, mention);
+      if (!heldBack) onTaken();
       before = await current();
-      return !reason;
+      return !heldBack;
     },
   });
-  if (result.outcome === "cancelled") return { outcome: "queued", reason: reason ?? BEING_TYPED };
-  if (result.outcome === "refused") return { outcome: "queued", reason: result.reason };
+  if (result.outcome === "cancelled") return heldBack ?? TAKEN_BY_ANOTHER;
+  if (result.outcome === "refused") return queued(result.reason);
   if ("reason" in result) return { outcome: "unconfirmed", reason: result.reason };
-  if (before) await startTurn(store, env, before, text).catch(() => {});
+  if (before) await startTurn(bus, before, text).catch(() => {});
   return { outcome: "told" };
 }
 
-function startTurn(store: Store, env: Env, before: Agent, text: string): Promise<void> {
-  const [{ id }, position, policy] = [before, positionOf(before), readPolicy(env)];
-  return leaveLastTurn({ ...before, position }, text, {
-    position: () => store.read((reader) => findAgent(reader, id, policy)).then((now) => now && positionOf(now)),
-    markIdle: () => store.transact((tx) => applyReport(tx, { id, state: "idle", ifPosition: position }, policy)),
+function startTurn({ store, policy }: MentionBus, before: Agent, text: string): Promise<void> {
+  const [{ id }, position] = [before, positionOf(before)];
+  return afterSubmit(before, text, {
+    hasReported: async () => {
+      const now = await store.read((reader) => findAgent(reader, id, policy));
+      return !now || positionOf(now) !== position;
+    },
+    setState: (state) => store.transact((tx) => applyReport(tx, { id, state, ifPosition: position }, policy)),
   });
 }
 
-async function currentAgent(reader: Reader, env: Env, { agent, place }: Recipient): Promise<Agent | undefined> {
-  const policy = readPolicy(env);
+async function currentAgent(
+  reader: Reader,
+  { policy }: MentionBus,
+  { agent, place }: Recipient,
+): Promise<Agent | undefined> {
   const found = agent ? await findAgent(reader, agent, policy) : undefined;
-  // One that was known by its pane alone may have registered a name since.
+  // A recipient that was known by its pane alone may have registered a name since.
   return found ?? (place && (!agent || agent === place.id) ? await agentInPane(reader, place, policy) : undefined);
 }
 
-/** Why what runs in a pane now may not be the recipient, or may not be ready. */
-async function occupantReason(
-  reader: Reader,
-  env: Env,
-  place: PaneRef,
-  agent: Agent | undefined,
-): Promise<string | undefined> {
-  if (!agent) {
-    const alias = await findPaneName(reader, place);
-    if (!alias) return "its pane no longer has a name";
-    return hasExited(alias, env) ? "its program has exited" : undefined;
-  }
-  const occupant = await agentInPane(reader, place, readPolicy(env));
-  if (!occupant || occupant.id === agent.id || hasExited(occupant, env)) return undefined;
-  if (deathOf(agent, undefined, env)) return `it has ended, and its pane now belongs to ${occupant.id}`;
-  return waitingReason(occupant.state, occupant);
-}
-
-function waitingReason(state: string | undefined, agent: Agent | undefined, busy = false): string | undefined {
-  if (state === "blocked" && !busy) return "it is blocked, and gets it after its dialog is answered";
-  if (!busy && (state !== "working" || onlyWaits(agent?.memory))) return undefined;
-  return `it is working, and gets it ${agent?.hooked ? "at its next tool call" : "when it is idle"}`;
-}
-
-function unfitReason(
-  paneView: PaneView,
-  agent: Agent | undefined,
-  { fromShell }: Recipient,
-  now: number,
-): string | undefined {
-  const { info, reading } = paneView;
-  if (agent && isStarting({ agent: agent.agent, silentMs: now - agent.updated }, paneView)) return "it is starting";
-  const busy = reading.busy || info.agent?.status === "working";
-  const reason = waitingReason(paneView.state, agent, busy);
-  if (reason || reading.draft !== undefined || info.agent) return reason;
-  const doubtful = takesCommands(info.command) || (fromShell && !isProgramRecord(agent));
-  return doubtful ? `its pane runs ${info.command}, which is not known to be an agent` : undefined;
-}
-
 /**
- * Typing cannot be part of a commit, so the mention is marked first: a crash then loses it, and never doubles it.
- * Returns the reason if it cannot be taken.
+ * Typing cannot be part of a commit, so the mention is marked first: a crash can then lose it, but never type it twice.
+ * Returns why it must wait, if it cannot be taken.
  */
-function take(store: Store, mention: Mention): Promise<string | undefined> {
+function take(store: Store, mention: Mention): Promise<Attempt | undefined> {
   return store.transact(async (tx) => {
     const stored = await rereadMention(tx, mention);
-    if (!stored || !isDue(stored, tx.now)) return BEING_TYPED;
-    if ((await dueBefore(tx, mention)).length > 0) return "an earlier mention goes first";
+    if (!stored || !isDue(stored, tx.now)) return TAKEN_BY_ANOTHER;
+    if ((await dueBefore(tx, mention)).length > 0) return queued("an earlier mention goes first");
     saveMention(tx, { ...stored, takenAt: tx.now, reason: "typing began, and its end was not seen" });
     return undefined;
   });
 }
 
-function record(store: Store, mention: Mention, delivery: Delivery, taken: boolean): Promise<Delivery> {
+function record(store: Store, mention: Mention, delivery: Attempt, taken: boolean): Promise<Attempt> {
   if (delivery.outcome === "queued" && !taken && delivery.reason === mention.reason) return Promise.resolve(delivery);
-  return store.transact(async (tx): Promise<Delivery> => {
+  return store.transact(async (tx): Promise<Attempt> => {
     const stored = await rereadMention(tx, mention);
     // A hook or another sender got there first.
     if (!stored) return { outcome: "told" };
-    if (!taken && stored.takenAt !== undefined) return { outcome: "queued", reason: BEING_TYPED };
+    if (!taken && stored.takenAt !== undefined) return TAKEN_BY_ANOTHER;
     if (delivery.outcome === "told") await dropMention(tx, stored);
     else {
       // A refusal after the mark, as of a pane that closed just then, still means that no byte was typed.
@@ -173,4 +158,8 @@ function record(store: Store, mention: Mention, delivery: Delivery, taken: boole
     }
     return delivery;
   });
+}
+
+function queued(reason: string): Delivery {
+  return { outcome: "queued", reason };
 }

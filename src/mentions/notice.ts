@@ -1,12 +1,13 @@
 import { listPaneNames } from "../agents/identity/pane_names.ts";
 import type { Identity } from "../agents/identity/identity.ts";
 import { hasExited } from "../agents/status/liveness.ts";
-import { readPolicy } from "../agents/registry/policy.ts";
 import { agentInPane, findAgent } from "../agents/registry/records.ts";
-import type { Env } from "../platform/env.ts";
 import type { Reader, Transaction } from "../store/table.ts";
-import { enqueue, type Mention, type MentionBody } from "./outbox.ts";
+import { enqueue, type Mention, type MentionBody, type MentionBus } from "./outbox.ts";
 import { agentAddress, paneAddress, type Recipient } from "./recipient.ts";
+
+/** What it takes to tell which agents are live. */
+export type NoticeSettings = Pick<MentionBus, "env" | "policy">;
 
 /** A wait before a notice is delivered, with its reason. */
 export interface Delay {
@@ -15,45 +16,45 @@ export interface Delay {
 }
 
 /**
- * Files a letter for one identity, whatever its text mentions: the answer to its question, or word that its lease was
+ * Files a mention for one identity, whatever its text mentions: the answer to its question, or word that its lease was
  * broken. Nobody else is ever taken for it. Returns nothing if it has neither a record nor a pane.
  */
 export async function fileNotice(
   tx: Transaction,
-  env: Env,
+  settings: NoticeSettings,
   to: Identity,
-  letter: MentionBody,
+  mentionBody: MentionBody,
   delay?: Delay,
 ): Promise<Mention[]> {
-  const recipient = await recipientFor(tx, env, to);
+  const recipient = await recipientFor(tx, settings, to);
   if (!recipient) return [];
   const mention = {
-    seq: letter.seq,
+    seq: mentionBody.seq,
     recipient,
     postedAt: tx.now,
     dueAt: tx.now + (delay?.ms ?? 0),
     reason: delay?.reason,
   };
-  enqueue(tx, letter, [mention]);
+  enqueue(tx, mentionBody, [mention]);
   return [mention];
 }
 
 /** Where a notice for an identity would go now, if anywhere. */
 export async function recipientFor(
   reader: Reader,
-  env: Env,
+  { env, policy }: NoticeSettings,
   { name, job, pid }: Identity,
 ): Promise<Recipient | undefined> {
-  const policy = readPolicy(env);
   // A job's run never names a pane, so a pane of that name is somebody else's.
-  const aliases = (job ? [] : await listPaneNames(reader))
-    .filter((alias) => alias.name === name && !hasExited(alias, env))
+  const paneNames = (job ? [] : await listPaneNames(reader))
+    .filter((paneName) => paneName.name === name && !hasExited(paneName, env))
     .sort((a, b) => b.at - a.at);
   // Of several under one name, the pid says which is meant.
-  const exact = aliases.find(({ place, process }) => place.id === pid || String(process?.pid) === pid);
+  const exact = paneNames.find(({ place, process }) => place.id === pid || String(process?.pid) === pid);
   const named = exact ? undefined : await findAgent(reader, name, policy);
-  const alias = named ? undefined : exact ?? aliases[0];
-  const agent = alias ? await agentInPane(reader, alias.place, policy) : named;
+  const paneName = named ? undefined : exact ?? paneNames[0];
+  const agent = paneName ? await agentInPane(reader, paneName.place, policy) : named;
   if (agent) return { address: agentAddress(agent.id), name, agent: agent.id, place: agent.place };
-  return alias && { address: paneAddress(alias.place), name, place: alias.place, fromShell: alias.fromShell };
+  return paneName &&
+    { address: paneAddress(paneName.place), name, place: paneName.place, fromShell: paneName.fromShell };
 }

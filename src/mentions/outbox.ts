@@ -1,3 +1,4 @@
+import type { Registry } from "../agents/registry/registry.ts";
 import { DAY } from "../platform/duration.ts";
 import { quotedName, quoteFurtherLines } from "../platform/quoting.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
@@ -6,16 +7,19 @@ import type { Recipient } from "./recipient.ts";
 /** How long a mention waits for its recipient. After that it is only a message in its thread. */
 export const MENTION_LIFETIME: number = DAY;
 
+/** What mentions need of a bus. */
+export type MentionBus = Pick<Registry, "store" | "env" | "policy">;
+
 /** What a message's mentions say. It is stored once, however many get it. */
 export interface MentionBody {
-  /** The message's. */
+  /** The number of the message. */
   seq: number;
   thread: string;
   author: string;
   body: string;
 }
 
-/** One letter on its way to one recipient. It is deleted once it is known to have arrived. */
+/** One message on its way to one recipient. It is deleted once it is known to have arrived. */
 export interface Mention {
   seq: number;
   recipient: Recipient;
@@ -30,17 +34,17 @@ export interface Mention {
 
 const MENTIONS: Table<[address: string, seq: number], Mention> = { name: "mention", topic: "mentions" };
 
-/** The letters, each with the number of its mentions. */
+/** The bodies, each with the number of its mentions. */
 export const MENTION_BODIES: Table<[seq: number], MentionBody & { readers: number }> = { name: "letter" };
 
-/** A letter as its recipient reads it, with what it needs to reply. No part of it can pass for another letter. */
+/** A mention as its recipient reads it, with what it needs to reply. No part of it can pass for another mention. */
 export function mentionText({ thread, author, body }: MentionBody): string {
   return `[thread ${thread}] ${quotedName(author)}: ${quoteFurtherLines(body)}`;
 }
 
-/** Files a letter with its mentions, in the transaction of its message. */
-export function enqueue(tx: Transaction, letter: MentionBody, mentions: Mention[]): void {
-  if (mentions.length > 0) tx.set(MENTION_BODIES, [letter.seq], { ...letter, readers: mentions.length });
+/** Files a body with its mentions, in the transaction of its message. */
+export function enqueue(tx: Transaction, mentionBody: MentionBody, mentions: Mention[]): void {
+  if (mentions.length > 0) tx.set(MENTION_BODIES, [mentionBody.seq], { ...mentionBody, readers: mentions.length });
   for (const mention of mentions) saveMention(tx, mention);
 }
 
@@ -70,7 +74,7 @@ export function rereadMention(reader: Reader, { recipient, seq }: Mention): Prom
   return reader.get(MENTIONS, [recipient.address, seq]);
 }
 
-/** The letter of a mention. */
+/** The body of a mention. */
 export function readMentionBody(reader: Reader, { seq }: Mention): Promise<MentionBody | undefined> {
   return reader.get(MENTION_BODIES, [seq]);
 }
@@ -80,11 +84,12 @@ export function saveMention(tx: Transaction, mention: Mention): void {
   tx.set(MENTIONS, [mention.recipient.address, mention.seq], mention);
 }
 
-/** Deletes a mention, and its letter after the last. */
+/** Deletes a mention, and its body after the last. */
 export async function dropMention(tx: Transaction, mention: Mention): Promise<void> {
   if (!await rereadMention(tx, mention)) return;
   tx.delete(MENTIONS, [mention.recipient.address, mention.seq]);
-  const letter = await tx.get(MENTION_BODIES, [mention.seq]);
-  if (letter && letter.readers > 1) tx.set(MENTION_BODIES, [mention.seq], { ...letter, readers: letter.readers - 1 });
-  else tx.delete(MENTION_BODIES, [mention.seq]);
+  const mentionBody = await tx.get(MENTION_BODIES, [mention.seq]);
+  if (mentionBody && mentionBody.readers > 1) {
+    tx.set(MENTION_BODIES, [mention.seq], { ...mentionBody, readers: mentionBody.readers - 1 });
+  } else tx.delete(MENTION_BODIES, [mention.seq]);
 }

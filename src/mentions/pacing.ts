@@ -20,7 +20,7 @@ export interface ReplyCount {
 
 const REPLY_COUNTS: Table<[first: string, second: string], ReplyCount> = { name: "exchange" };
 
-/** The exchange after one more mention. Each answer past the free ones waits twice as long as the last. */
+/** The count after one more mention. Each answer past the free ones waits twice as long as the last. */
 export function nextReplyCount(old: ReplyCount | undefined, sender: string, now: number): ReplyCount {
   const going = old && now - old.dueAt < LULL ? old : undefined;
   const answers = going ? going.answers + Number(going.lastSender !== sender) : 0;
@@ -31,12 +31,12 @@ export function nextReplyCount(old: ReplyCount | undefined, sender: string, now:
 /** Counts a mention between two agents' addresses. Returns when it may be delivered. */
 export async function pace(tx: Transaction, sender: string, recipient: string): Promise<number> {
   const key: [string, string] = sender < recipient ? [sender, recipient] : [recipient, sender];
-  const exchange = nextReplyCount(await tx.get(REPLY_COUNTS, key), sender, tx.now);
-  tx.set(REPLY_COUNTS, key, exchange);
-  return exchange.dueAt;
+  const count = nextReplyCount(await tx.get(REPLY_COUNTS, key), sender, tx.now);
+  tx.set(REPLY_COUNTS, key, count);
+  return count.dueAt;
 }
 
-/** Deletes some of the exchanges that have ended. */
+/** Deletes some of the counts whose exchange has ended. */
 export async function sweepReplyCounts(tx: Transaction): Promise<void> {
   const ended = (await tx.list(REPLY_COUNTS)).filter(({ value }) => tx.now - value.dueAt >= LULL);
   for (const { key } of ended.slice(0, 500)) tx.delete(REPLY_COUNTS, key);

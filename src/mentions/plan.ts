@@ -1,22 +1,22 @@
 import type { Identity } from "../agents/identity/identity.ts";
+import { AGENT_MARKS } from "../harnesses/variables.ts";
 import { currentPane } from "../panes/pane.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import { formatDuration } from "../platform/duration.ts";
-import { type Env, firstSet } from "../platform/env.ts";
+import { firstSet } from "../platform/env.ts";
 import { byteLength } from "../platform/limits.ts";
 import type { Caller } from "../platform/process/caller.ts";
-import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
 import { findCandidates } from "./candidates.ts";
-import { enqueue, type Mention, type MentionBody } from "./outbox.ts";
+import { enqueue, type Mention, type MentionBody, type MentionBus } from "./outbox.ts";
 import { pace } from "./pacing.ts";
+import { foldName } from "./parse.ts";
 import type { Recipient } from "./recipient.ts";
 import { isSender, type Resolution, resolveMentions } from "./resolve.ts";
 
-// One commit holds a mention and an exchange for each, and the message lists their addresses beside its body.
+// One commit holds a mention and a reply count for each, and the message lists their addresses beside its body.
 const MAX_RECIPIENTS = 200;
 const MAX_ADDRESS_BYTES = 24 * 1024;
-const SET_BY_AGENTS = ["CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "OPENCODE"];
 
 /** Whom a message will go to. */
 export interface Plan extends Resolution {
@@ -28,8 +28,7 @@ export interface Plan extends Resolution {
 
 /** Finds whom the names in a message reach. `workspace` is that of the thread it goes to. */
 export async function planMentions(
-  store: Store,
-  env: Env,
+  bus: MentionBus,
   { names, by, caller, workspace }: {
     names: string[];
     by: Identity;
@@ -37,13 +36,13 @@ export async function planMentions(
     workspace: WorkspaceRef | undefined;
   },
 ): Promise<Plan> {
-  const { candidates, unasked } = await findCandidates(store, env, workspace);
+  const { candidates, unasked } = await findCandidates(bus, workspace);
   const sender = { name: by.name, place: currentPane(caller.env) };
   const resolution = resolveMentions(names, candidates, sender, workspace !== undefined);
   const own =
-    candidates.find((candidate) => candidate.names.includes(by.name.toLowerCase()) && isSender(candidate, sender)) ??
+    candidates.find((candidate) => candidate.names.includes(foldName(by.name)) && isSender(candidate, sender)) ??
       candidates.find((candidate) => isSender(candidate, sender));
-  const isAgent = own && (!own.recipient.fromShell || firstSet(caller.env, ...SET_BY_AGENTS));
+  const isAgent = own && (!own.recipient.fromShell || firstSet(caller.env, ...AGENT_MARKS));
   const agentAddress = isAgent ? own.recipient.address : undefined;
   const dropped = resolution.recipients.splice(howManyFit(resolution.recipients, agentAddress));
   const tooMany = dropped.length > 0
@@ -59,15 +58,15 @@ function howManyFit(recipients: Recipient[], sender: string | undefined): number
 }
 
 /** Files the mentions of a plan, in the transaction of their message. */
-export async function fileMentions(tx: Transaction, plan: Plan, letter: MentionBody): Promise<Mention[]> {
+export async function fileMentions(tx: Transaction, plan: Plan, mentionBody: MentionBody): Promise<Mention[]> {
   const mentions: Mention[] = [];
   for (const recipient of plan.recipients) {
     const dueAt = plan.agentAddress ? await pace(tx, plan.agentAddress, recipient.address) : tx.now;
     const reason = dueAt > tx.now
       ? `slowed by ${formatDuration(dueAt - tx.now)}, since you two keep answering each other; stop if this is a loop`
       : undefined;
-    mentions.push({ seq: letter.seq, recipient, postedAt: tx.now, dueAt, reason });
+    mentions.push({ seq: mentionBody.seq, recipient, postedAt: tx.now, dueAt, reason });
   }
-  enqueue(tx, letter, mentions);
+  enqueue(tx, mentionBody, mentions);
   return mentions;
 }

@@ -1,8 +1,8 @@
 import { type PaneRef, samePane } from "../panes/pane.ts";
-import { EVERYBODY, readings } from "./parse.ts";
+import { EVERYBODY, foldName, readings } from "./parse.ts";
 import type { Recipient } from "./recipient.ts";
 
-/** A live recipient, and what it answers to. All names are in lower case. */
+/** A live recipient, and what it answers to. All names are folded by `foldName`. */
 export interface Candidate {
   recipient: Recipient;
   /** The names that it chose. */
@@ -40,37 +40,40 @@ export function resolveMentions(
 ): Resolution {
   const resolution: Resolution = { recipients: [], unknown: [], self: [], unbounded: false };
   for (const name of names) {
-    const everybody = name.toLowerCase() === EVERYBODY;
+    const named = answering(name, candidates);
+    const means = (meant: string): boolean => readings(name).some((each) => each.name === meant && !each.beforeSlash);
+    const everybody = named.length === 0 && means(EVERYBODY);
     if (everybody && !bounded) {
       resolution.unbounded = true;
       continue;
     }
-    const matches = everybody ? candidates.filter((candidate) => candidate.inWorkspace) : answering(name, candidates);
+    const matches = everybody ? candidates.filter((candidate) => candidate.inWorkspace) : named;
     const others = matches.filter((candidate) => !isSender(candidate, sender)).map(({ recipient }) => recipient);
     for (const recipient of others) {
-      if (!resolution.recipients.some((told) => readAlike(told, recipient))) resolution.recipients.push(recipient);
+      if (!resolution.recipients.some((told) => isSameReader(told, recipient))) resolution.recipients.push(recipient);
     }
     if (others.length > 0) continue;
-    const own = !everybody && (matches.length > 0 || name.toLowerCase() === sender.name.toLowerCase());
+    const own = !everybody && (matches.length > 0 || means(foldName(sender.name)));
     resolution[own ? "self" : "unknown"].push(name);
   }
   return resolution;
 }
 
-/** Whether a candidate is the sender, by its pane or by its name. Handed its own words, an agent would act on them. */
+/** Whether a candidate is the sender, by its pane or by its name. An agent would act on its own words. */
 export function isSender({ recipient, names }: Candidate, { name, place }: Sender): boolean {
-  return names.includes(name.toLowerCase()) || Boolean(place && recipient.place && samePane(place, recipient.place));
+  return names.includes(foldName(name)) || Boolean(place && recipient.place && samePane(place, recipient.place));
 }
 
 // Two records of one pane are one reader.
-function readAlike(a: Recipient, b: Recipient): boolean {
+function isSameReader(a: Recipient, b: Recipient): boolean {
   return a === b || Boolean(a.place && b.place && samePane(a.place, b.place));
 }
 
 function answering(name: string, candidates: Candidate[]): Candidate[] {
-  for (const [index, reading] of readings(name).entries()) {
+  for (const { name: reading, beforeSlash } of readings(name)) {
+    if (reading === EVERYBODY && !beforeSlash) break;
     // Where agents are named shop/dev and the like, @shop/typo is one that is not there, not everybody in shop.
-    if (index > 0 && candidates.some(({ names }) => names.some((known) => known.startsWith(`${reading}/`)))) break;
+    if (beforeSlash && candidates.some(({ names }) => names.some((known) => known.startsWith(`${reading}/`)))) break;
     for (const field of ["names", "nicknames"] as const) {
       const matches = candidates.filter((candidate) => candidate[field].includes(reading));
       if (matches.length > 0) return matches;

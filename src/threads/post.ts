@@ -1,4 +1,5 @@
 import { type NewPaneName, showName, sign } from "../agents/identity/naming.ts";
+import type { Policy } from "../agents/registry/policy.ts";
 import type { Mention } from "../mentions/outbox.ts";
 import { mentionedNames } from "../mentions/parse.ts";
 import { fileMentions, type Plan, planMentions } from "../mentions/plan.ts";
@@ -23,6 +24,7 @@ export interface Posted {
 /** Where a message goes, and what else commits with it. */
 export interface PostOptions {
   env: Env;
+  policy: Policy;
   caller: Caller;
   destination: Destination;
   /** The name that the message gives to the pane that it is written from. */
@@ -49,12 +51,12 @@ export async function post(store: Store, draft: Draft, options: PostOptions): Pr
 }
 
 async function planFor(store: Store, { by, body }: Draft, options: PostOptions): Promise<Plan | undefined> {
-  const { env, caller, destination } = options;
+  const { env, policy, caller, destination } = options;
   const names = mentionedNames(body.trim());
   if (names.length === 0) return undefined;
   const thread = await store.read((reader) => threadToRead(reader, destination));
   const workspace = "workspace" in destination ? destination.workspace : thread?.workspace;
-  return await planMentions(store, env, { names, by, caller, workspace }).catch((error: unknown) => {
+  return await planMentions({ store, env, policy }, { names, by, caller, workspace }).catch((error: unknown) => {
     const warnings = [`could not find out who is live: ${describeError(error)}`];
     return { recipients: [], unknown: [], self: [], unbounded: false, warnings };
   });

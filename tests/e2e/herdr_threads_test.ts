@@ -24,6 +24,8 @@ onHerdr("mentions reach herdr agents by name, label and directory, and @all stay
   assert.equal(stderr.match(/told /g)?.length, 3, stderr);
   const all = await post(bus, env, "@all stop");
   assert.equal(all.stderr.match(/told |queued |could not/g)?.length, 2, all.stderr);
+  // The first mention started a turn, so this one may have to wait for its end.
+  for (const { fake } of agents.slice(0, 2)) await fake.waitForPrompts(2);
   const [named, everybody] = ["@Reviewer @docs @dotfiles look", "@all stop"];
   assert.deepEqual(
     agents.map(({ fake }) => fake.prompts.map((prompt) => /^\[thread shop\] ada\S*: (.*)/.exec(prompt)?.[1])),
@@ -38,6 +40,14 @@ onHerdr("a mention of a working herdr agent is typed once, when herdr says that 
   assert.equal(await agent.fake.received(), "");
   herdr.setStatus(agent, "idle");
   assert.equal((await agent.fake.waitForPrompts(1)).length, 1);
+});
+
+onHerdr("a turn that a mention starts can be waited for, even if herdr misses it", async (herdr, bus) => {
+  const agent = await herdr.start({ name: "reviewer" });
+  assert.match((await post(bus, herdr.envOf(herdr.bare()), "@reviewer look")).stderr, /told reviewer/);
+  // herdr says `idle` all along, so only a turn that was marked can end in `done`.
+  const { result } = await bus.json(["wait", "--id", "reviewer", "--state", "done", "--timeout", "25"]);
+  assert.deepEqual([result.state, agent.fake.prompts.length], ["done", 1]);
 });
 
 onHerdr("a write gives herdr the writer's name, and is posted even if herdr refuses it", async (herdr, bus) => {

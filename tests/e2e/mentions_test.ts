@@ -26,6 +26,15 @@ e2e("a mention reaches an agent by name, label or directory, and a registered na
   assert.deepEqual(await crew.outbox(), []);
 });
 
+e2e("a mention reaches a name that is not ASCII, and not the agent named by its first letters", async (bus) => {
+  const crew = await Crew.start(bus);
+  const [jose, jos] = await Promise.all([crew.agent("josé"), crew.agent("jos")]);
+  const texts = ["@josé, hi", "@JOSE\u0301 again"];
+  for (const text of texts) assert.equal(await crew.post(text), `muxbus: told josé (${jose.pane})\n`);
+  assert.equal(await crew.post("@josè"), "muxbus: nobody live answers to @josè\n");
+  assert.deepEqual([jose.prompts, await jos.received()], [texts.map(fromPat), ""]);
+});
+
 e2e("@all stays in its window, spares the sender, and is refused where there is no workspace", async (bus) => {
   const crew = await Crew.start(bus);
   const ada = await crew.stranger();

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { attemptClaim, QUEUE_ENTRY_TTL_MS } from "../../src/leases/acquire.ts";
+import { readPolicy } from "../../src/agents/registry/policy.ts";
 import { breakLease } from "../../src/leases/break.ts";
 import type { Claim } from "../../src/leases/grant.ts";
 import type { QueueEntry } from "../../src/leases/lease.ts";
@@ -113,7 +114,10 @@ class Trial {
 
   async break(resource: string) {
     const count = this.model.seats.filter((seat) => seat.resource === resource).length;
-    const breaking = breakLease(this.store, { resource, by: identity(99), why: "stuck" }, this.world.env);
+    const breaking = breakLease(this.store, { resource, by: identity(99), why: "stuck" }, {
+      env: this.world.env,
+      policy: readPolicy({}),
+    });
     if (count === 0) return await assert.rejects(breaking, /nobody holds/);
     assert.equal((await breaking).length, count);
     this.seen.add("broken");

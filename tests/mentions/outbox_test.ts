@@ -14,11 +14,12 @@ async function postAmong(store: Store, env: Record<string, string>, ids: string[
   return await post(store, { kind: "note", by: { ...ADA, name: ids[0]! }, body }, {
     caller: thisProcess(env),
     env,
+    policy: readPolicy(env),
     destination: { id: "global" },
   });
 }
 
-Deno.test("a letter is kept until its last mention goes, and a mention is due for a day", () =>
+Deno.test("a body is kept until its last mention goes, and a mention is due for a day", () =>
   withStore(async (store, { env, now }) => {
     await postAmong(store, env, ["ada", "bob", "cy"], "@shop");
     const [first, second] = await store.read((reader) => listMentions(reader));

@@ -31,7 +31,7 @@ Deno.test("spans lie in order on their own text, and each name is listed once in
       for (const span of mentionSpans(text)) {
         assert.ok(span.start >= end);
         assert.equal(text.slice(span.start, end = span.end), `@${span.name}`);
-        assert.match(span.name, /[ab]$/);
+        assert.match(span.name, /[ab漢é]$/);
       }
       assert.deepEqual(mentionedNames(`${text} ${text.toUpperCase()}`), mentionedNames(text));
     }),
@@ -40,5 +40,10 @@ Deno.test("spans lie in order on their own text, and each name is listed once in
 });
 
 Deno.test("a name with slashes is read whole first", () => {
-  assert.deepEqual(readings("Shop/API./x"), ["shop/api./x", "shop/api", "shop"]);
+  assert.deepEqual(readings("Shop/API./x").map(({ name }) => name), ["shop/api./x", "shop/api", "shop"]);
+});
+
+Deno.test("a span ends where the sentence may go on in another script", () => {
+  const spans = mentionSpans("@bob请看 @josé, @田中 @Маша님").map(({ name }) => name);
+  assert.deepEqual(spans, ["bob", "josé", "田中", "Маша"]);
 });

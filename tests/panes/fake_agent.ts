@@ -23,6 +23,8 @@ export interface Scene {
   menuOnSubmit?: string[];
   /** How many of the Enters after each paste it drops. */
   dropEnters?: number;
+  /** For this many milliseconds after it shows a pasted command, Enter picks /clear from an outdated list. */
+  staleCommandsMs?: number;
   /** It exits when a paste arrives. */
   exitOnPaste?: boolean;
   /** It shows that a turn is running. */
@@ -54,6 +56,7 @@ class Agent {
   #pending = "";
   #drops = 0;
   #pointer = 0;
+  #staleUntil = 0;
   #lastPrompt = "";
 
   constructor(directory: string) {
@@ -92,6 +95,7 @@ class Agent {
     if (this.#scene.exitOnPaste) Deno.exit(1);
     if (!this.#scene.dropPastes) this.#input += (this.#scene.typedOnPaste ?? "") + text;
     this.#drops = this.#scene.dropEnters ?? 0;
+    this.#staleUntil = text.startsWith("/") ? performance.now() + (this.#scene.staleCommandsMs ?? 0) : 0;
     this.#scene.menu ??= this.#scene.menuOnPaste;
   }
 
@@ -110,6 +114,7 @@ class Agent {
       this.#scene.menu = undefined;
     } else if (!isEnter) this.#input += key;
     else if (this.#drops-- <= 0) {
+      if (performance.now() < this.#staleUntil) this.#input = "/clear";
       this.#log({ prompt: this.#input });
       if (this.#input === "/exit") Deno.exit(0);
       this.#lastPrompt = this.#input.slice(0, 40).split("\n")[0]!;

@@ -1,38 +1,45 @@
 import { findHarness } from "../../harnesses/harnesses.ts";
 import { isCommand } from "../../harnesses/input_rules.ts";
 import { SECOND } from "../../platform/duration.ts";
+import { hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
+import { isAtRest, isMirrored } from "../herdr_sync/rules.ts";
+import type { Agent } from "../registry/agent.ts";
 
 const HOOK_TAKES_MS = 3 * SECOND;
 const POLL_MS = 25;
 
 /** An agent's record from just before a text was typed to it. */
-export interface BeforeText {
-  /** Its kind. */
-  agent?: string | null;
-  state: string;
-  hooked?: boolean;
-  position?: number;
-}
+export type BeforeText = Pick<Agent, "agent" | "state" | "hooked" | "place">;
 
-/** Access to the record of the agent that was typed to. */
+/** The same agent's record now. */
 export interface RecordAccess {
-  /** The journal position of its last report now. */
-  position(): Promise<number | undefined>;
-  /** Makes it idle, unless it has reported since. */
-  markIdle(): Promise<unknown>;
+  /** Whether it has changed since, or has been removed. */
+  hasReported(): Promise<boolean>;
+  /** Sets its state, unless it has reported since. */
+  setState(state: "working" | "idle"): Promise<unknown>;
 }
 
 /**
- * Returns once an agent's record no longer shows the turn before a submitted text, which a wait would take for the new
- * turn's end. Hooks report the new turn in a moment. Failing that, the old `done` becomes `idle`, as after `ack`.
+ * Follows up a text that an agent has taken. It returns once the record no longer shows the turn before, which a wait
+ * would take for the new turn's end. Hooks report the new turn in a moment. Failing that, the old `done` becomes `idle`.
  */
-export async function leaveLastTurn(before: BeforeText, text: string, record: RecordAccess): Promise<void> {
-  if (before.state !== "done" && before.state !== "idle") return;
-  const deadline = performance.now() +
-    (before.hooked && !isCommand(text, findHarness(before.agent ?? "")) ? HOOK_TAKES_MS : 0);
+export async function afterSubmit(before: BeforeText, text: string, record: RecordAccess): Promise<void> {
+  if (!isAtRest(before.state)) return;
+  const startsTurn = !isCommand(text, findHarness(before.agent ?? ""));
+  if (startsTurn) await markTurnStart(before, record);
+  const deadline = performance.now() + (before.hooked && startsTurn ? HOOK_TAKES_MS : 0);
   for (; performance.now() < deadline; await sleep(POLL_MS)) {
-    if (await record.position() !== before.position) return;
+    if (await record.hasReported()) return;
   }
-  if (before.state === "done") await record.markIdle();
+  if (before.state === "done") await record.setState("idle").catch(unlessRemoved);
+}
+
+/** Marks a resting agent as working if only its multiplexer reports for it, since that can miss a short turn. */
+export async function markTurnStart(before: BeforeText, record: RecordAccess): Promise<void> {
+  if (isMirrored(before) && isAtRest(before.state)) await record.setState("working").catch(unlessRemoved);
+}
+
+function unlessRemoved(error: unknown): void {
+  if (!hasCode(error, "not_found")) throw error;
 }

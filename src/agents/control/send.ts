@@ -1,13 +1,10 @@
-import { findHarness } from "../../harnesses/harnesses.ts";
-import { isCommand } from "../../harnesses/input_rules.ts";
 import { refusalError } from "../../panes/typing/refusal.ts";
 import type { SenderOptions } from "../../panes/typing/only_sender.ts";
 import { typeable, type TypeResult, typeText } from "../../panes/typing/typing.ts";
 import { SECOND } from "../../platform/duration.ts";
-import { BusError, hasCode } from "../../platform/errors.ts";
-import { markTurnStart } from "../herdr_sync/missed_turn.ts";
+import { BusError } from "../../platform/errors.ts";
 import type { AgentDetail, Results } from "../api/methods.ts";
-import { leaveLastTurn } from "./new_turn.ts";
+import { afterSubmit, markTurnStart, type RecordAccess } from "./new_turn.ts";
 import { unknownAgent } from "../registry/records.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
 import { senderOptions } from "./sender.ts";
@@ -30,16 +27,7 @@ export async function send(
 ): Promise<TypeResult> {
   if (!force) await untilStarted(api, target);
   const { result, before } = await type(api, target, text, { force, noEnter });
-  if (before && !noEnter && text.trim()) {
-    const { id, position } = before;
-    if (!isCommand(text, findHarness(before.agent ?? ""))) await markTurnStart(api, before);
-    await leaveLastTurn(before, text, {
-      position: async () => (await api.find(id))?.position,
-      markIdle: () => api.call("agent.report", { id, state: "idle", if_position: position }),
-    }).catch((error: unknown) => {
-      if (!hasCode(error, "not_found")) throw error;
-    });
-  }
+  if (before && !noEnter && text.trim()) await afterSubmit(before, text, accessTo(api, before));
   return result;
 }
 
@@ -54,7 +42,7 @@ export async function sendAndWait(
   if (!force) await untilStarted(api, target);
   return await asOnlyWaitingSender(api, { agent, pane, timeoutMs }, async (left) => {
     const { before = agent } = await type(api, target, text, { force });
-    await markTurnStart(api, before);
+    await markTurnStart(before, accessTo(api, before));
     return await waitForTurn(api, before, { prompt: typeable(text), states, timeoutMs: left });
   });
 }
@@ -92,6 +80,13 @@ export function requireTyped(result: TypeResult, id: string): void {
   throw new BusError(result.outcome, `the text was typed to ${id} but ${fate}: ${result.reason}`, {
     hint: `look with \`muxbus peek --id ${id}\` before you send it again`,
   });
+}
+
+function accessTo(api: RegistryApi, { id, position }: AgentDetail): RecordAccess {
+  return {
+    hasReported: async () => (await api.find(id))?.position !== position,
+    setState: (state) => api.call("agent.report", { id, state, if_position: position }),
+  };
 }
 
 async function untilStarted(api: RegistryApi, target: Target): Promise<void> {

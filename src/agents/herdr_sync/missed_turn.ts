@@ -4,24 +4,11 @@ import type { Snapshot } from "../../panes/multiplexer.ts";
 import { readPane } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
-import { hasCode } from "../../platform/errors.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
 import { isAtRest, isMirrored } from "./rules.ts";
-import type { AgentDetail } from "../api/methods.ts";
-import type { RegistryApi } from "../api/registry_api.ts";
 
 // The multiplexer gets this long to notice a turn.
 const NOTICE_MS = 5 * SECOND;
-
-/** Marks a mirrored agent that was at rest as working, once it has taken a text. `before` is from before the text. */
-export async function markTurnStart(api: RegistryApi, before: AgentDetail): Promise<void> {
-  if (!isMirrored(before) || !isAtRest(before.state)) return;
-  await api.call("agent.report", { id: before.id, state: "working", if_position: before.position }).catch(
-    (error) => {
-      if (!hasCode(error, "not_found")) throw error;
-    },
-  );
-}
 
 /** The journal positions of those `working` reports that both the multiplexer and the screen show to be over. */
 export async function findMissedTurns(

@@ -37,7 +37,7 @@ function periodic(name: string, everyMs: number, work: () => Promise<unknown>): 
 function chores(registry: Registry): Chore[] {
   const { store, env, policy } = registry;
   const screens = new ScreenCheck(registry);
-  const retryLoop = new RetryLoop(store, env);
+  const retryLoop = new RetryLoop(registry);
   const notifier = canNotify(env) ? new Notifier(registry) : undefined;
   return [
     ...(notifier ? [{ name: "notify", everyMs: SECOND, run: () => notifier.round() }] : []),

@@ -22,10 +22,10 @@ export interface Answered {
 
 /** Answers an open ask, and tells the asker unless it is waiting. Throws `unknown_ask` or `already_answered`. */
 export async function answer(context: Context, input: AnswerInput): Promise<Answered> {
-  const { store, env } = context;
+  const { store, env, policy } = context;
   const { holder: by } = await authorOf(context, input);
   const text = await bodyOf(input.text, "the answer");
-  const { ask, message, mentions } = await store.transact((tx) => answerAsk(tx, input.seq, { by, text, env }));
+  const { ask, message, mentions } = await store.transact((tx) => answerAsk(tx, input.seq, { by, text, env, policy }));
   const answered = { question: ask.message, answer: message };
   input.onAnswered?.(answered);
   // If a waiting asker dies before it collects the answer, the daemon delivers the mention.

@@ -44,6 +44,7 @@ export async function ask(context: Context, input: AskInput): Promise<Asked> {
   const process = signal && caller.pid ? processRef(caller.pid, env) : undefined;
   const posted = await post(store, { kind: "ask", by, body }, {
     env,
+    policy: context.policy,
     caller,
     destination: await destinationFor(context, author),
     paneName: author.paneName(),
@@ -53,7 +54,7 @@ export async function ask(context: Context, input: AskInput): Promise<Asked> {
     },
   });
   const question = posted.message;
-  const later = await store.read((reader) => recipientFor(reader, env, by))
+  const later = await store.read((reader) => recipientFor(reader, context, by))
     ? "the answer will come as a mention"
     : `the answer will be in \`muxbus thread log\` only, since ${by.name} has no record or pane to be told in`;
   input.onOpen?.({ question, later });

@@ -19,12 +19,12 @@ export interface BreakInput extends AuthorInput {
 
 /** Ends the leases on a resource, whoever holds them, and tells their holders. Returns those leases. */
 export async function breakLeases(context: Context, input: BreakInput): Promise<Hold[]> {
-  const { store, env, caller } = context;
+  const { store, caller } = context;
   const why = withinLimit("--why", input.why.trim(), MAX_BODY);
   if (!why) throw new BusError("usage", "--why is empty", { hint: "the holder deserves a reason" });
   const { holder: by } = await authorOf(context, input);
   const resource = parseResource(input.resource, caller);
-  const broken = await breakLease(store, { resource, slot: input.slot, by, why }, env);
+  const broken = await breakLease(store, { resource, slot: input.slot, by, why }, context);
   const holds = broken.map(({ hold }) => hold);
   for (const { hold, mentions } of broken) {
     input.onBroken?.(hold, holds);

@@ -1,5 +1,5 @@
 import type { Identity } from "../../agents/identity/identity.ts";
-import { dispatch, type Outcome } from "../../mentions/dispatch.ts";
+import { dispatch, type Outcome } from "../../mentions/deliver.ts";
 import type { Mention } from "../../mentions/outbox.ts";
 import { describeRecipient } from "../../mentions/recipient.ts";
 import type { Posted } from "../../threads/post.ts";
@@ -10,7 +10,7 @@ export async function deliverMentions(context: Context, { plan, mentions }: Post
   if (!plan) return [];
   // Before the first attempt, so that the daemon takes over even if this process is killed during it.
   if (plan.recipients.length > 0) await startDaemon(context);
-  const outcomes = await dispatch(context.store, context.env, mentions);
+  const outcomes = await dispatch(context, mentions);
   for (const outcome of outcomes) context.warn(describeOutcome(outcome));
   for (const name of plan.self) context.warn(`@${name} is you`);
   for (const name of plan.unknown) context.warn(`nobody live answers to @${name}`);
@@ -30,7 +30,7 @@ export async function deliverNotice(context: Context, to: Identity, mentions: Me
     return context.warn(`could not tell ${to.name}, who has no record or pane; it is in the thread`);
   }
   await startDaemon(context);
-  for (const outcome of await dispatch(context.store, context.env, mentions)) context.warn(describeOutcome(outcome));
+  for (const outcome of await dispatch(context, mentions)) context.warn(describeOutcome(outcome));
 }
 
 function describeOutcome(outcome: Outcome): string {

@@ -14,12 +14,12 @@ export interface PostInput extends ThreadInput {
 
 /** Posts a message and puts its mentions in the outbox. Pass the result to `deliverMentions` if it has a `plan`. */
 export async function postMessage(context: Context, input: PostInput): Promise<Posted> {
-  const { store, env, caller } = context;
+  const { store, env, policy, caller } = context;
   const author = await authorOf(context, input);
   const body = await bodyOf(input.text, "the message");
   const destination = await destinationFor(context, author);
   const draft = { kind: input.kind, by: author.holder, body };
-  const posted = await post(store, draft, { env, caller, destination, paneName: author.paneName() });
+  const posted = await post(store, draft, { env, policy, caller, destination, paneName: author.paneName() });
   await startDaemonFor(context, destination);
   return posted;
 }

@@ -1,5 +1,5 @@
 import { formatIdentity, type Identity } from "../../agents/identity/identity.ts";
-import { fileNotice } from "../../mentions/notice.ts";
+import { fileNotice, type NoticeSettings } from "../../mentions/notice.ts";
 import type { Mention } from "../../mentions/outbox.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
@@ -70,7 +70,7 @@ export function askNotification({ seq, by, body }: Message): Notification {
 export async function answerAsk(
   tx: Transaction,
   seq: number,
-  { by, text, env }: { by: Identity; text: string; env: Env },
+  { by, text, env, policy }: { by: Identity; text: string } & NoticeSettings,
 ): Promise<Answer & { ask: Ask }> {
   const body = text.trim();
   if (!body) throw new BusError("empty_message", "the answer is empty", { hint: "give its text, or - to read stdin" });
@@ -93,7 +93,7 @@ export async function answerAsk(
   const delay = askerIsWaiting(ask, tx.now, env)
     ? { ms: COLLECT_MS, reason: "it is waiting for this answer" }
     : undefined;
-  const answer = { message, mentions: await fileNotice(tx, env, ask.message.by, mentionBody, delay) };
+  const answer = { message, mentions: await fileNotice(tx, { env, policy }, ask.message.by, mentionBody, delay) };
   tx.delete(ASKS, [seq]);
   tx.set(ANSWERS, [seq], answer);
   return { ...answer, ask };

@@ -31,6 +31,12 @@ onTmux("text arrives byte for byte, once, as one prompt", async ({ agent, send, 
   assert.equal(await tmux.run("list-buffers"), "");
 });
 
+onTmux("Enter for a command waits until an outdated list of commands has gone", async ({ agent, send }) => {
+  const target = await agent({ staleCommandsMs: 280 });
+  for (const text of ["/stats", "/model pro"]) assert.deepEqual(await send(target.pane, text), SUBMITTED);
+  assert.deepEqual(target.prompts, ["/stats", "/model pro"]);
+});
+
 onTmux("60 concurrent sends to 6 panes each become their own prompt", async ({ agent, send }) => {
   const agents = await Promise.all(Array.from({ length: 6 }, () => agent()));
   const texts = (pane: string) => Array.from({ length: 10 }, (_, n) => `message ${n}\nfor ${pane};`);
