@@ -55,12 +55,20 @@ function isTime(text: string): boolean {
 function schemaOf<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Text, seq: v.GenericSchema<number>) {
   const [name, detail, body] = [text(MAX_NAME), text(MAX_DETAIL), text(MAX_BODY)];
   const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-  const identity = v.object({ name, job: detail, run: detail, pid: detail, host: v.optional(name) });
   const process = v.object({ pid: whole, started: name, space: name });
   const paneRef = v.pipe(
     v.object({ host: name, mux: v.picklist(MUX_NAMES), socket: detail, instance: name, id: name }),
     v.check((ref) => byteLength(paneKey(ref)) <= MAX_KEY, `is over the limit of ${MAX_KEY} bytes`),
   );
+  const identity = v.object({
+    name,
+    job: detail,
+    run: detail,
+    pid: detail,
+    host: v.optional(name),
+    pane: v.optional(paneRef),
+    paneProcess: v.optional(name),
+  });
   const message = {
     seq,
     thread: THREAD_ID,
@@ -111,6 +119,8 @@ function schemaOf<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Te
       place: v.optional(paneRef),
       process: v.optional(process),
       hooked: v.optional(v.boolean()),
+      namesakeOf: v.optional(name),
+      formerIds: v.optional(v.pipe(v.array(name), v.maxLength(100))),
     }),
     v.object({
       type: v.literal("alias"),

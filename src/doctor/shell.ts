@@ -1,5 +1,6 @@
 // The checks of the shell that runs `doctor`: its variables, its identity and its sandbox.
-import { formatIdentity, namedCaller } from "../agents/identity/identity.ts";
+import { declarationOf } from "../agents/identity/declaration.ts";
+import { formatIdentity } from "../agents/identity/identity.ts";
 import { resolveCaller } from "../agents/identity/resolve.ts";
 import { period, readPolicy } from "../agents/registry/policy.ts";
 import { openRegistry } from "../agents/registry/registry.ts";
@@ -40,7 +41,7 @@ export function checkPath(env: Env): Finding {
 /** Who this shell would write as. With no usable store, only a name that its variables give counts. */
 export async function checkIdentity(caller: Caller, storeIsUsable: boolean): Promise<Finding> {
   const { env } = caller;
-  if (storeIsUsable || namedCaller(env)) {
+  if (storeIsUsable || declarationOf(env).given) {
     const { holder, nameSource } = await resolveCaller(openRegistry(openStore(env), env), caller);
     if (holder) return ok("identity", `${formatIdentity(holder)}, from ${nameSource}`);
   }

@@ -1,4 +1,4 @@
-import { ownHolders } from "../agents/identity/own_holders.ts";
+import { resolveCaller } from "../agents/identity/resolve.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
 import { describeConflicts, findConflicts } from "../leases/paths/guard.ts";
 import { enclosingWrappers } from "../leases/lease.ts";
@@ -12,12 +12,12 @@ export async function guardEdit(
   call: HookCall,
   payload: Payload,
 ): Promise<Reply | undefined> {
-  const { caller, event, id, harness } = call;
+  const { caller, event, id, harness, policy } = call;
   const { env } = caller;
   const named = event.agentEvent.type === "tool" ? event.agentEvent.edits : [];
   if (named.length === 0) return undefined;
-  const holders = await ownHolders(store, { ...env, MUXBUS_SESSION: event.session }, id);
-  const editor = { holders, inside: enclosingWrappers(env) };
+  const who = await resolveCaller({ store, env, policy }, caller, { as: id, session: event.session });
+  const editor = { holders: await who.holders(), inside: enclosingWrappers(env) };
   const cwd = event.cwd ?? caller.cwd ?? "/";
   const paths = await Promise.all(named.map((path) => harness.editedFile?.(path, { payload, cwd, env }) ?? path));
   const conflicts = await store.read((reader) => findConflicts(reader, env, editor, paths, cwd));

@@ -1,6 +1,5 @@
 import { blankMemory } from "../agents/registry/session_memory.ts";
-import { namedCaller } from "../agents/identity/identity.ts";
-import { currentPane } from "../panes/pane.ts";
+import { declarationOf } from "../agents/identity/declaration.ts";
 import type { Report } from "../agents/registry/agent.ts";
 import { Client } from "../client/client.ts";
 import { liveDaemon } from "../client/daemon_info.ts";
@@ -30,8 +29,8 @@ export async function forwardEvent({ socket, env }: Context, call: HookCall): Pr
 }
 
 function reportFor({ caller: { env }, event, id, kind }: HookCall): Report | undefined {
-  const place = currentPane(env);
-  const name = id ?? namedCaller(env)?.identity.name ?? place?.id ?? event.session?.slice(0, 8);
+  const { given, pane: place } = declarationOf(env, { as: id });
+  const name = given?.name ?? place?.id ?? event.session?.slice(0, 8);
   const own = { change: changeFor(event.agentEvent, undefined, blankMemory()), memory: blankMemory() };
   // With no memory here, only an event that lists the subagents itself can tell of them.
   const change = event.subagent ? undefined : withSubagents(event, own, { agent: undefined, now: 0 }).change;

@@ -58,10 +58,10 @@ async function recordOtherSession(
 ): Promise<void> {
   if (!agent || !session) return;
   const memory = agent.memory ?? blankMemory();
-  if (role === "guest" && session !== agent.session && !memory.guests.includes(session)) {
+  if (role === "child" && session !== agent.session && !memory.guests.includes(session)) {
     saveMemory(tx, agent, { ...memory, guests: remember(memory.guests, session) });
   }
-  if (role === "late" && agentEvent.type === "end" && agent.place && session === memory.hosting?.from) {
+  if (role === "replaced" && agentEvent.type === "end" && agent.place && session === memory.hosting?.from) {
     // The program in the pane has exited, and the session runs on in its background host.
     await applyReport(tx, { id, pane: "", process: memory.hosting.process }, policy);
   }
@@ -123,9 +123,10 @@ function subagentOf({ subagent, agentEvent, session }: HookEvent, { agent, role 
 }
 
 /** What a report says of the agent's pane and process. */
-function placeFields({ hosting, caller: { env } }: HookCall, { agent, hookLocation }: HookAgent): Partial<Report> {
+function placeFields({ hosting, caller: { env } }: HookCall, hookAgent: HookAgent): Partial<Report> {
+  const { agent, hookLocation, namesakeOf = "" } = hookAgent;
   if (hosting) return agent?.place && !hasExited(agent, env) ? {} : { pane: "", process: hosting.process };
-  return hookLocation ? { place: hookLocation.place, process: hookLocation.process } : {};
+  return hookLocation ? { place: hookLocation.place, process: hookLocation.process, namesakeOf } : {};
 }
 
 /** The memory for `session`, which retires the one before it. */

@@ -1,5 +1,5 @@
 import { type NewPaneName, sign } from "../agents/identity/naming.ts";
-import type { AliveCondition } from "./while_alive.ts";
+import type { AliveCondition } from "../agents/identity/alive_condition.ts";
 import type { Transaction } from "../store/table.ts";
 import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { type Destination, threadToWrite } from "../threads/destination.ts";

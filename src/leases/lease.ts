@@ -1,5 +1,5 @@
-import { type Identity, sameHolder } from "../agents/identity/identity.ts";
-import type { AliveCondition } from "./while_alive.ts";
+import { answersTo, type Identity, sameHolder } from "../agents/identity/identity.ts";
+import type { AliveCondition } from "../agents/identity/alive_condition.ts";
 import type { Env } from "../platform/env.ts";
 import type { ProcessRef } from "../platform/process/processes.ts";
 import { overlaps } from "./resource.ts";
@@ -81,7 +81,7 @@ export function enclosingWrappers(env: Env): string[] {
 /** Whether a hold is the claimant's own: its bare claim, or the `with` that it runs inside under the same name. */
 export function owns(claimant: Pick<Claimant, "holder" | "inside">, hold: Hold): boolean {
   if (!hold.run) return sameHolder(claimant.holder, hold.holder);
-  return claimant.inside.includes(hold.run.id) && claimant.holder.name === hold.holder.name;
+  return claimant.inside.includes(hold.run.id) && answersTo(claimant.holder, hold.holder.name);
 }
 
 /** Whether two holds are one grant: a bare claim, and a `with` that its holder runs under it. */

@@ -95,7 +95,7 @@ export async function lossesOf(
   const losses: (Loss & { slot: number })[] = [];
   for (const slot of slots) {
     const loss = await lastLoss(reader, resource, slot);
-    if (loss && sameHolder(loss.holder, holder)) losses.push({ ...loss, slot });
+    if (loss && sameHolder(holder, loss.holder)) losses.push({ ...loss, slot });
   }
   return losses;
 }

@@ -63,7 +63,7 @@ async function releasable(tx: Transaction, holds: Hold[], releaser: Releaser, re
   const [loss] = await lossesOf(tx, resource, releaser.holder);
   const lost = loss ? `your lease ${describeLoss(loss)}, and ` : "";
   const holders = distinctLeases(current).map((hold) => describeHold(hold, tx.now)).join(", and by ");
-  const wrapped = current.some((hold) => hold.run && sameHolder(hold.holder, releaser.holder));
+  const wrapped = current.some((hold) => hold.run && sameHolder(releaser.holder, hold.holder));
   const namesake = current.some((hold) => hold.holder.name === releaser.holder.name);
   const state = holders ? `it is held by ${holders}` : "nobody holds it";
   throw new BusError("not_held", `${resource} is not held by ${formatIdentity(releaser.holder)}: ${lost}${state}`, {

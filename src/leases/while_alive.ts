@@ -6,11 +6,9 @@ import type { Env } from "../platform/env.ts";
 import { probeProcess } from "../platform/process/processes.ts";
 import type { Reader } from "../store/table.ts";
 
-export { type AliveCondition, aliveConditionOf } from "../agents/identity/alive_condition.ts";
-
 const JOURNAL_PAGE = 200;
 
-/** Whether the agent of a tie is proved gone. */
+/** Whether the agent that a condition was made for is proved gone. */
 export async function hasEnded(reader: Reader, { processes, record }: AliveCondition, env: Env): Promise<boolean> {
   if (processes.some((process) => probeProcess(process, env) === "dead")) return true;
   if (!record) return false;

@@ -1,10 +1,6 @@
 import type { ResolvedCaller } from "../agents/identity/resolve.ts";
-import { threadOfPane } from "../agents/identity/thread.ts";
 import { adapterOf } from "../panes/adapters.ts";
-import { currentPane } from "../panes/pane.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
-import { type Env, setting } from "../platform/env.ts";
-import { thisProcess } from "../platform/process/caller.ts";
 import type { Reader, Transaction } from "../store/table.ts";
 import { findThread, requireOpenThread, requireThread } from "./catalog.ts";
 import { createThread } from "./lifecycle.ts";
@@ -30,12 +26,6 @@ export type Destination =
 export async function destinationOf(caller: Pick<ResolvedCaller, "thread">): Promise<Destination> {
   const thread = await caller.thread();
   return "workspace" in thread ? thread : { ...thread, id: checkThreadId(thread.id ?? GLOBAL) };
-}
-
-/** Like {@link destinationOf}, for this process. */
-export function findDestination(env: Env, flag: string | undefined): Promise<Destination> {
-  const [id, pane] = [flag?.trim() || setting(env, "THREAD", "BERMUDA"), currentPane(env)];
-  return destinationOf({ thread: async () => id || !pane ? { id } : await threadOfPane(pane, thisProcess(env)) });
 }
 
 /** The thread to read. A workspace has none until something is written there. */

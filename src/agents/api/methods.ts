@@ -9,7 +9,8 @@ import type { SessionMemory } from "../registry/session_memory.ts";
 import { waitForState } from "../waits/wait.ts";
 
 /** An agent as a caller that asked for `detail` gets it. */
-export interface AgentDetail extends AgentJson, Pick<Agent, "place" | "process" | "hooked" | "blockedAtStart"> {
+export interface AgentDetail
+  extends AgentJson, Pick<Agent, "place" | "process" | "hooked" | "blockedAtStart" | "namesakeOf" | "formerIds"> {
   /** The journal position of its last report. */
   position?: number;
   memory?: Pick<SessionMemory, "hosting">;
@@ -109,9 +110,19 @@ async function requireAgent(reader: Reader, id: string, policy: Policy): Promise
 }
 
 function recordJson(agent: Agent, detail: boolean): AgentDetail {
-  const { place, process, hooked, blockedAtStart } = agent;
+  const { place, process, hooked, blockedAtStart, namesakeOf, formerIds } = agent;
   const memory = agent.memory?.hosting && { hosting: agent.memory.hosting };
   return detail
-    ? { ...agentJson(agent), place, process, hooked, blockedAtStart, memory, position: positionOf(agent) }
+    ? {
+      ...agentJson(agent),
+      place,
+      process,
+      hooked,
+      blockedAtStart,
+      namesakeOf,
+      formerIds,
+      memory,
+      position: positionOf(agent),
+    }
     : agentJson(agent);
 }

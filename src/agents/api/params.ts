@@ -28,6 +28,7 @@ const REPORT = v.object({
     v.object({ host: short, mux: v.picklist(MUX_NAMES), socket: short, instance: short, id: short }),
   ),
   process: v.optional(v.object({ pid: v.number(), started: short, space: short })),
+  namesake_of: v.optional(short),
   if_position: v.optional(v.number()),
 });
 const RESERVE = v.object({ ...v.pick(REPORT, ["id", "agent", "cwd"]).entries, replaces: v.optional(v.number()) });
@@ -48,8 +49,8 @@ const WAIT = v.object({
 
 /** The parameters of `agent.report`. */
 export function reportParams(params: unknown): Report {
-  const { if_position: ifPosition, ...report } = parse(REPORT, params);
-  return { ...report, ifPosition };
+  const { if_position: ifPosition, namesake_of: namesakeOf, ...report } = parse(REPORT, params);
+  return { ...report, ifPosition, namesakeOf };
 }
 
 /** The parameters of `agent.reserve`. `replaces` is the journal position of the old record's last report. */

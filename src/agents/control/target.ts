@@ -1,5 +1,5 @@
 import { adapterOf } from "../../panes/adapters.ts";
-import { enclosingServers, paneFromId, type PaneRef, samePane, serverKey } from "../../panes/pane.ts";
+import { enclosingServers, isPaneId, paneFromId, type PaneRef, samePane, serverKey } from "../../panes/pane.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { AgentDetail } from "../api/methods.ts";
@@ -41,6 +41,12 @@ export async function findTarget(api: RegistryApi, { id, agentOnly }: TargetName
   throw new BusError("no_pane", `${id} has no pane`, {
     hint: `give it one with \`muxbus report --id ${id} --pane PANE\``,
   });
+}
+
+/** The record that the caller means by `id`, which differs only if that is the id of panes on several servers. */
+export async function recordMeantBy(api: RegistryApi, id: string): Promise<string> {
+  if (!isPaneId(id) || !(await api.find(id))?.place) return id;
+  return (await findTarget(api, { id })).agent?.id ?? id;
 }
 
 /** An unnamed agent goes by its pane's id. But under a server that has another pane of that id, that pane is meant. */

@@ -19,6 +19,7 @@ import { type PaneRef, serverKey, type ServerRef } from "../../panes/pane.ts";
 import { judgePane, type PaneStatus } from "../../panes/snapshots.ts";
 import type { ProcessRef } from "../../platform/process/processes.ts";
 import type { Transaction } from "../../store/table.ts";
+import { formerIdsAfterRename } from "../identity/record_ids.ts";
 import { type Agent, isInTurn, positionOf, type Report } from "../registry/agent.ts";
 import { journalEnd } from "../registry/journal.ts";
 import type { Policy } from "../registry/policy.ts";
@@ -194,10 +195,11 @@ export class Mirror {
     // The id from before a move is kept, since it is the one in the agent's environment.
     const place = { ...ref, id: old?.place?.id ?? ref.id };
     const facts = { agent: agent.kind || undefined, cwd: pane.cwd || undefined, session: agent.session };
+    const formerIds = old && old.id !== id ? formerIdsAfterRename(old) : undefined;
     const hasNews = record?.place?.instance !== place.instance || !isSameProcess(record.process, process) ||
       (["agent", "cwd", "session"] as const).some((field) => facts[field] && facts[field] !== record[field]);
     for (const state of states.length === 0 && hasNews ? [undefined] : states) {
-      await this.#report({ id, state, place, process, ...facts, session: agent.session ?? old?.session });
+      await this.#report({ id, state, place, process, formerIds, ...facts, session: agent.session ?? old?.session });
     }
   }
 

@@ -1,15 +1,15 @@
-import { currentPane } from "../../panes/pane.ts";
+import { insidePane, type PaneRef, samePane } from "../../panes/pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
+import type { Caller } from "../../platform/process/caller.ts";
 import { type ProcessRef, processRef } from "../../platform/process/processes.ts";
-import type { Store } from "../../store/store.ts";
-import { positionOf } from "../registry/agent.ts";
-import { hasExited } from "../status/liveness.ts";
-import { readPolicy } from "../registry/policy.ts";
+import { type Agent, positionOf } from "../registry/agent.ts";
 import { findAgent } from "../registry/records.ts";
+import type { Registry } from "../registry/registry.ts";
+import { hasExited } from "../status/liveness.ts";
 import type { Identity } from "./identity.ts";
-import { ancestors, isProgram, originIn } from "./origin.ts";
+import { firstProcessOf, isProgram, originIn } from "./origin.ts";
 
 /** The signs by which an agent can later be proved gone, without asking any multiplexer. Any one of them is proof. */
 export interface AliveCondition {
@@ -19,30 +19,42 @@ export interface AliveCondition {
   record?: { id: string; position: number };
 }
 
-/** Ties something to the calling agent's life. Refuses if nothing could ever prove that agent gone. */
-export async function aliveConditionOf(store: Store, env: Env, { name, pid }: Identity): Promise<AliveCondition> {
-  const pane = currentPane(env);
-  const found = await store.read((reader) => findAgent(reader, name, readPolicy(env)));
-  // Another agent of the same name, in another pane, is not the caller.
-  const elsewhere = pane && found?.pane && found.pane !== pane.id;
-  const agent = found && found.state !== "ended" && !elsewhere && !hasExited(found, env) ? found : undefined;
+/** The signs of a caller's end. Refuses if nothing could ever prove it gone. */
+export async function aliveConditionOf(
+  { store, env, policy }: Pick<Registry, "store" | "env" | "policy">,
+  caller: Caller,
+  { holder: { name, pid }, pane }: { holder: Identity; pane: PaneRef | undefined },
+): Promise<AliveCondition> {
+  const found = await store.read((reader) => findAgent(reader, name, policy));
+  const agent = found && isOwnRecord(found, pane, env) ? found : undefined;
+  const refOf = (each: number | undefined): ProcessRef | undefined =>
+    each && each !== caller.pid ? processRef(each, env) : undefined;
   const place = pane ?? agent?.place;
-  const status = place && (await snapshots([place], env)).pane(place);
-  const pids = [
-    /^\d+$/.test(pid) ? Number(pid) : undefined,
-    status?.status === "present" ? status.info.pid : undefined,
-  ];
-  const known = pids.map((each) => each && each !== Deno.pid ? processRef(each, env) : undefined);
-  const processes = [...known, agent?.process, pane && originIn(pane, env).process].flatMap((each) => each ?? []);
-  if (processes.length === 0 && !agent) {
-    const program = ancestors().find(isProgram);
-    const process = program && processRef(program.pid, env);
-    if (process) processes.push(process);
-  }
+  const processes = [
+    refOf(/^\d+$/.test(pid) ? Number(pid) : undefined),
+    refOf(place && (await listedPid(place, env) ?? firstProcessOf(caller, place)?.pid)),
+    agent?.process,
+    pane && originIn(caller, pane).process,
+  ].flatMap((each) => each ?? []);
   if (processes.length > 0 || agent) {
     return { processes, record: agent && { id: agent.id, position: positionOf(agent) } };
   }
+  // A pane's server outlives the pane, so the search stops below it.
+  const ancestors = caller.processes().slice(1);
+  const program = refOf(((pane && insidePane(ancestors, pane)) ?? ancestors).find(isProgram)?.pid);
+  if (program) return { processes: [program] };
   throw new BusError("no_agent", "cannot tell which process this agent is", {
     hint: "set MUXBUS_PID to its process id, or claim with --ttl alone",
   });
+}
+
+// An agent of the same name in another pane is not the caller.
+function isOwnRecord(agent: Agent, pane: PaneRef | undefined, env: Env): boolean {
+  const elsewhere = pane && (agent.place ? !samePane(agent.place, pane) : agent.pane && agent.pane !== pane.id);
+  return !elsewhere && agent.state !== "ended" && !hasExited(agent, env);
+}
+
+async function listedPid(pane: PaneRef, env: Env): Promise<number | undefined> {
+  const found = (await snapshots([pane], env)).pane(pane);
+  return found.status === "present" ? found.info.pid : undefined;
 }

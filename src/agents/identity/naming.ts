@@ -1,89 +1,90 @@
-import { currentPane, type PaneRef } from "../../panes/pane.ts";
+import { adapterOf } from "../../panes/adapters.ts";
+import { multiplexerFor } from "../../panes/multiplexers.ts";
+import type { PaneRef } from "../../panes/pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { withDeadline } from "../../platform/timers.ts";
-import type { Store } from "../../store/store.ts";
 import type { Transaction } from "../../store/table.ts";
-import { type Agent, positionOf } from "../registry/agent.ts";
-import { dropPaneName, findPaneName, type PaneName, savePaneName } from "./pane_names.ts";
-import type { Identity } from "./identity.ts";
+import { type Agent, positionOf, type Report } from "../registry/agent.ts";
+import type { Policy } from "../registry/policy.ts";
+import { agentInPane, applyReport, findAgent, listAgents, removeAgent } from "../registry/records.ts";
+import type { Registry } from "../registry/registry.ts";
 import { deathOf, hasExited } from "../status/liveness.ts";
-import { originIn } from "./origin.ts";
-import { readPolicy } from "../registry/policy.ts";
-import { agentInPane, applyReport, findAgent, removeAgent } from "../registry/records.ts";
+import { dropPaneName, findPaneName, type NewPaneName, type PaneName, savePaneName } from "./pane_names.ts";
+import { formerIdsAfterRename, idForPane, paneIdIn, wasNamedAfterPane } from "./record_ids.ts";
+import { requireHolder, type ResolvedCaller } from "./resolve.ts";
+
+export type { NewPaneName };
 
 const RENAME_MS = 3000;
-
-/** A name for the caller's pane, before it is stored. */
-export type NewPaneName = Omit<PaneName, "at">;
-
-/** What a write by `identity` says about its pane. A job's run is not somebody to mention. */
-export function paneNameOf(identity: Identity, env: Env): NewPaneName | undefined {
-  const place = identity.job ? undefined : currentPane(env);
-  return place && { name: identity.name, place, ...originIn(place, env) };
-}
 
 /** Gives the pane its writer's name, in the transaction of the write. */
 export function sign(tx: Transaction, paneName: NewPaneName | undefined): void {
   if (paneName) savePaneName(tx, { ...paneName, at: tx.now });
 }
 
-/** Passes the name on to herdr, which shows it beside the agent. A tmux pane's label is left to its user. */
+/** Passes the name on to a multiplexer that shows agents' names. In any other, a pane's label is left to its user. */
 export async function showName(paneName: NewPaneName | undefined, env: Env): Promise<void> {
-  if (paneName?.place.mux !== "herdr" || paneName.name === paneName.place.id) return;
-  // The write stands whether or not herdr takes the name.
+  if (!paneName || !adapterOf(paneName.place)?.showsAgentNames || paneIdIn(paneName.name)) return;
+  // The write stands whether or not the multiplexer takes the name.
   await label(paneName.place, paneName.name, env).catch(() => {});
 }
 
 /** Names the caller's pane for good: the agent there is registered under that name unless it has chosen another. */
-export async function register(store: Store, env: Env, identity: Identity): Promise<PaneRef> {
-  const place = paneToName(env);
-  const paneName = { name: identity.name, place, ...originIn(place, env) };
-  const { name: id, process } = paneName;
-  const policy = readPolicy(env);
+export async function register({ store, env, policy }: Registry, caller: ResolvedCaller): Promise<PaneRef> {
+  const id = requireHolder(caller).name;
+  const place = requireOwnPane(caller);
+  const paneName = caller.paneName() ?? { name: id, place, fromShell: false };
   await label(place, id, env);
   const earlier = (await store.read((reader) => findAgent(reader, id, policy)))?.place;
   const seen = await snapshots(earlier ? [earlier] : [], env);
   await store.transact(async (tx) => {
-    const [alias, namesake] = [await findPaneName(tx, place), await findAgent(tx, id, policy)];
+    const [before, namesake] = [await findPaneName(tx, place), await findAgent(tx, id, policy)];
     sign(tx, paneName);
     if (namesake && !deathOf(namesake, namesake.place && seen.pane(namesake.place), env)) return;
     const found = await agentInPane(tx, place, policy);
     const occupant = found && !hasExited(found, env) ? found : undefined;
-    if (occupant && !mayRename(occupant, alias)) return;
-    if (occupant) await removeAgent(tx, occupant);
-    await applyReport(tx, { state: "idle", process, ...occupant, id, place }, policy);
+    const fresh = { id, place, state: "idle", process: paneName.process };
+    if (!occupant) await applyReport(tx, fresh, policy);
+    else if (mayRename(occupant, before)) await rename(tx, occupant, fresh, policy);
+  });
+  return place;
+}
+
+/** Takes back the name of the caller's pane. An agent that reports from there is known by the pane's id again. */
+export async function unregister({ store, env, policy }: Registry, caller: ResolvedCaller): Promise<PaneRef> {
+  const place = requireOwnPane(caller);
+  await label(place, undefined, env);
+  await store.transact(async (tx) => {
+    const [paneName, occupant] = [await findPaneName(tx, place), await agentInPane(tx, place, policy)];
+    dropPaneName(tx, place);
+    if (!occupant || occupant.id !== paneName?.name) return;
+    // An agent that was here before it was named stays, or it would lose the leases that it holds under that name.
+    if (!wasNamedAfterPane(occupant)) return await removeAgent(tx, occupant);
+    const others = (await listAgents(tx, policy)).filter(({ id }) => id !== occupant.id);
+    await rename(tx, occupant, { id: idForPane(others, place, env), place }, policy);
   });
   return place;
 }
 
 // It has no name yet, or only the one that `register` gave it, and has not reported under that since.
-function mayRename(agent: Agent, alias: PaneName | undefined): boolean {
-  return agent.id === agent.pane || (agent.id === alias?.name && positionOf(agent) === agent.registered);
+function mayRename(agent: Agent, paneName: PaneName | undefined): boolean {
+  return Boolean(paneIdIn(agent.id)) || (agent.id === paneName?.name && positionOf(agent) === agent.registered);
 }
 
-/** Takes back the name of the caller's pane. An agent that reports from there is known by the pane's id again. */
-export async function unregister(store: Store, env: Env): Promise<PaneRef> {
-  const place = paneToName(env);
-  const policy = readPolicy(env);
-  await label(place, undefined, env);
-  await store.transact(async (tx) => {
-    const [alias, occupant] = [await findPaneName(tx, place), await agentInPane(tx, place, policy)];
-    dropPaneName(tx, place);
-    if (occupant && occupant.id === alias?.name) await removeAgent(tx, occupant);
-  });
-  return place;
+async function rename(tx: Transaction, agent: Agent, to: Report, policy: Policy): Promise<void> {
+  await removeAgent(tx, agent);
+  const formerIds = formerIdsAfterRename(agent);
+  await applyReport(tx, { ...to, ...agent, id: to.id, place: to.place, formerIds }, policy);
 }
 
-function paneToName(env: Env): PaneRef {
-  const pane = currentPane(env);
+function requireOwnPane({ pane }: ResolvedCaller): PaneRef {
   if (pane) return pane;
   throw new BusError("no_pane", "there is no pane to name here", { hint: "run this inside a tmux or herdr pane" });
 }
 
 async function label(pane: PaneRef, name: string | undefined, env: Env): Promise<void> {
-  const { multiplexerFor } = await import("../../panes/multiplexers.ts");
   const late = (): BusError => new BusError("unreachable", `${pane.mux} did not take the name in time`);
   await withDeadline(multiplexerFor(pane, env).setLabel(pane.id, name), RENAME_MS, late);
 }

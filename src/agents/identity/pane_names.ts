@@ -14,23 +14,26 @@ export interface PaneName {
   at: number;
 }
 
+/** A pane's name before it is stored. */
+export type NewPaneName = Omit<PaneName, "at">;
+
 const PANE_NAMES: Table<[server: string, pane: string], PaneName> = { name: "alias" };
 const LIFETIME = 3 * DAY;
 
 /** The name of a pane. */
 export async function findPaneName(reader: Reader, pane: PaneRef): Promise<PaneName | undefined> {
-  const alias = await reader.get(PANE_NAMES, paneIdKey(pane));
-  return alias && samePane(alias.place, pane) && isCurrent(alias, reader.now) ? alias : undefined;
+  const paneName = await reader.get(PANE_NAMES, paneIdKey(pane));
+  return paneName && samePane(paneName.place, pane) && isCurrent(paneName, reader.now) ? paneName : undefined;
 }
 
 /** The name of every pane that has one. */
 export async function listPaneNames(reader: Reader): Promise<PaneName[]> {
-  return (await values(reader, PANE_NAMES)).filter((alias) => isCurrent(alias, reader.now));
+  return (await values(reader, PANE_NAMES)).filter((paneName) => isCurrent(paneName, reader.now));
 }
 
 /** Names a pane. */
-export function savePaneName(tx: Transaction, alias: PaneName): void {
-  tx.set(PANE_NAMES, paneIdKey(alias.place), alias);
+export function savePaneName(tx: Transaction, paneName: PaneName): void {
+  tx.set(PANE_NAMES, paneIdKey(paneName.place), paneName);
 }
 
 /** Takes a pane's name away. */
@@ -40,10 +43,10 @@ export function dropPaneName(tx: Transaction, pane: PaneRef): void {
 
 /** Deletes some of the names that nobody has used for days. */
 export async function sweepPaneNames(tx: Transaction): Promise<void> {
-  const old = (await values(tx, PANE_NAMES)).filter((alias) => !isCurrent(alias, tx.now));
-  for (const alias of old.slice(0, 500)) dropPaneName(tx, alias.place);
+  const old = (await values(tx, PANE_NAMES)).filter((paneName) => !isCurrent(paneName, tx.now));
+  for (const paneName of old.slice(0, 500)) dropPaneName(tx, paneName.place);
 }
 
-function isCurrent(alias: PaneName, now: number): boolean {
-  return now - alias.at < LIFETIME;
+function isCurrent(paneName: PaneName, now: number): boolean {
+  return now - paneName.at < LIFETIME;
 }

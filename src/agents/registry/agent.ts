@@ -41,6 +41,10 @@ export interface Agent extends AgentFields {
   blockedAtStart?: boolean;
   /** Its hooks report for it, so it is also told news between tool calls. */
   hooked?: boolean;
+  /** The name that it was given, if another running agent had that id. */
+  namesakeOf?: string;
+  /** Its ids before it was renamed, oldest first. */
+  formerIds?: string[];
   /** What its hooks remember between calls. The journal leaves this out. */
   memory?: SessionMemory;
   /** Its latest turn: the journal position at which it began and, if a hook told, the digest of its prompt. */
@@ -62,6 +66,8 @@ export interface Report extends Partial<Record<typeof TEXT_FIELDS[number] | "sta
   memory?: SessionMemory;
   /** Absent, it lasts while the state is `blocked` and the message stays. */
   blockedAtStart?: boolean;
+  namesakeOf?: string;
+  formerIds?: string[];
   /** A new turn begins, with this prompt. */
   prompt?: string;
   /** Apply it only if the record's last report stands at this journal position. */
@@ -108,6 +114,9 @@ export function mergeReport(old: Agent | undefined, report: Report, position: nu
   const sameDialog = agent.message === old?.message && old.blockedAtStart;
   if (state === "blocked") agent.blockedAtStart = report.blockedAtStart ?? Boolean(sameDialog);
   else delete agent.blockedAtStart;
+  if (report.namesakeOf) agent.namesakeOf = report.namesakeOf;
+  else if (report.namesakeOf === "") delete agent.namesakeOf;
+  if (report.formerIds) agent.formerIds = report.formerIds;
   if (report.memory) [agent.memory, agent.hooked] = [report.memory, true];
   if (report.prompt !== undefined) agent.turn = { position, prompt: promptDigest(report.prompt) };
   else if (isInTurn(state) && !isInTurn(old?.state)) agent.turn = { position };

@@ -1,5 +1,5 @@
 import type { Agent } from "../../agents/registry/agent.ts";
-import { namedCaller } from "../../agents/identity/identity.ts";
+import { declarationOf } from "../../agents/identity/declaration.ts";
 import { hasExited } from "../../agents/status/liveness.ts";
 import { findAgent, listAgents } from "../../agents/registry/records.ts";
 import type { Hosting } from "../../agents/registry/session_memory.ts";
@@ -9,8 +9,9 @@ import type { Reader } from "../../store/table.ts";
 import type { HookCall } from "../call.ts";
 
 /**
- * A call from a background host, restated as the agent's whose session it runs. The host's variables are those of
- * whichever agent started it, so the session's shell commands are given the right name too. Undefined for a spare.
+ * Restates a call from a background host as a call of the agent whose session the host runs. The host has the variables
+ * of whichever agent started it, so the session's shell commands are given the right name too. Undefined for a spare
+ * session, which the host keeps ready and nobody uses yet.
  */
 export async function adoptHosted(
   reader: Reader,
@@ -39,7 +40,7 @@ export async function adoptHosted(
 }
 
 async function freeName(reader: Reader, { caller: { env }, policy }: HookCall): Promise<string | undefined> {
-  const name = namedCaller(env)?.identity.name;
+  const name = declarationOf(env).given?.name;
   const owner = name === undefined ? undefined : await findAgent(reader, name, policy);
   return !owner || owner.state === "ended" || hasExited(owner, env) ? name : undefined;
 }

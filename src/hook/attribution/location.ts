@@ -1,7 +1,8 @@
 import type { Agent } from "../../agents/registry/agent.ts";
-import { insidePane, isProgram } from "../../agents/identity/origin.ts";
+import { declarationOf } from "../../agents/identity/declaration.ts";
+import { isProgram } from "../../agents/identity/origin.ts";
 import type { PaneInfo } from "../../panes/multiplexer.ts";
-import { currentPane, type PaneRef } from "../../panes/pane.ts";
+import { insidePane, type PaneRef } from "../../panes/pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
 import type { WorkspaceRef } from "../../panes/workspace.ts";
 import { ifInTime } from "../../platform/timers.ts";
@@ -15,30 +16,30 @@ import {
 } from "../../platform/process/processes.ts";
 import type { Evidence } from "./session_role.ts";
 
-const SURVEY_MS = 1000;
+const SNAPSHOT_MS = 1000;
 
 /** Where a hook's program runs, by the processes and the multiplexer and not only by its variables. */
 export interface HookLocation {
   place?: PaneRef;
   workspace?: WorkspaceRef;
   /** The variables name a pane, and the program is proved to run in another. */
-  misled: boolean;
+  hasForeignVariables: boolean;
   /** The program whose exit is the agent's death. */
   process?: ProcessRef;
-  /** The pid of the hook's program if that is not seen to be in the pane, as a host of several panes is not. */
+  /** The pid of the hook's program if that is not seen to be in the pane, as a server that panes share is not. */
   host?: number;
   /** The evidence about a record that the hook would report to. */
-  evidence(incumbent: Agent | undefined): Evidence;
+  evidence(recorded: Agent | undefined): Evidence;
 }
 
-/** Finds the hook's whereabouts. It runs the multiplexer, so it is only for a session's first event. */
+/** Finds where a hook runs. This asks the multiplexer, so it is only for an event whose session is not known yet. */
 export async function findLocation(caller: Caller): Promise<HookLocation> {
   const { env } = caller;
-  const named = currentPane(env);
+  const named = declarationOf(env).pane;
   const chain = caller.processes().slice(1);
   const inside = named && insidePane(chain, named);
   const program = (inside ?? chain).find(isProgram);
-  const seen = named && await ifInTime(snapshots([named], env), SURVEY_MS);
+  const seen = named && await ifInTime(snapshots([named], env), SNAPSHOT_MS);
   const snapshot = seen?.server(named!);
   const panes = snapshot?.status === "answered" ? snapshot.panes : [];
   // A program with no terminal has detached itself from the pane that started it.
@@ -46,24 +47,24 @@ export async function findLocation(caller: Caller): Promise<HookLocation> {
   const actual = attached ? panes.find(({ pid }) => pid === inside.at(-1)?.pid) : undefined;
   const status = seen?.pane(named!);
   const info = actual ?? (status?.status === "present" ? status.info : undefined);
-  const misled = actual !== undefined && actual.ref.id !== named?.id;
-  const place = misled ? actual.ref : named;
-  const resident = attached || !named ? program : foregroundOf(info);
+  const hasForeignVariables = actual !== undefined && actual.ref.id !== named?.id;
+  const place = hasForeignVariables ? actual.ref : named;
+  const watched = attached || !named ? program : foregroundOf(info);
   const instance = snapshot?.status === "answered" ? snapshot.instance : "";
   return {
     place,
     workspace: info &&
       { host: info.ref.host, mux: info.ref.mux, socket: info.ref.socket, instance, id: info.workspace },
-    misled,
-    process: resident && (named || resident.terminal) ? processRef(resident.pid, env) : undefined,
+    hasForeignVariables,
+    process: watched && (named || watched.terminal) ? processRef(watched.pid, env) : undefined,
     host: named && !attached ? program?.pid ?? 0 : undefined,
-    evidence: (incumbent) => {
-      const incumbentAlive = incumbent?.process !== undefined && probeProcess(incumbent.process, env) === "alive";
-      // The first pane's program starts the shared host, which makes it no guest there.
-      const isItsHost = program !== undefined && program.pid === incumbent?.memory?.host;
+    evidence: (recorded) => {
+      const recordedIsAlive = recorded?.process !== undefined && probeProcess(recorded.process, env) === "alive";
+      // A server that several panes share is a child of the first pane's program, but is not a nested agent.
+      const isItsServer = program !== undefined && program.pid === recorded?.memory?.host;
       return {
-        incumbentAlive,
-        nested: incumbentAlive && !isItsHost && isNested(chain, incumbent!.process!.pid),
+        recordedIsAlive,
+        nested: recordedIsAlive && !isItsServer && isNested(chain, recorded!.process!.pid),
         inPane: attached,
         paneIsBare: status?.status === "gone" || (info !== undefined && !foregroundOf(info)),
       };
@@ -72,8 +73,8 @@ export async function findLocation(caller: Caller): Promise<HookLocation> {
 }
 
 /** A launcher starts its program directly. An agent starts another through a shell, or at least in a new group. */
-function isNested(chain: ProcessInfo[], incumbent: number): boolean {
-  const [own, theirs] = [chain.findIndex(isProgram), chain.findIndex(({ pid }) => pid === incumbent)];
+function isNested(chain: ProcessInfo[], recordedPid: number): boolean {
+  const [own, theirs] = [chain.findIndex(isProgram), chain.findIndex(({ pid }) => pid === recordedPid)];
   if (own < 0 || theirs <= own) return false;
   return chain.slice(own, theirs).some((info) => !isProgram(info) || info.group !== chain[theirs]!.group);
 }

@@ -1,4 +1,5 @@
 import type { Results } from "../../agents/api/methods.ts";
+import { recordMeantBy } from "../../agents/control/target.ts";
 import { hasCode } from "../../platform/errors.ts";
 import type { Context } from "../context.ts";
 import { withAgents } from "./connect.ts";
@@ -18,7 +19,7 @@ export function ackAgents(context: Context, { ids, onAcked }: AckInput): Promise
     const unknown: string[] = [];
     for (const id of await idsIn(context, api, ids)) {
       try {
-        onAcked(await api.call("agent.ack", { id }));
+        onAcked(await api.call("agent.ack", { id: await recordMeantBy(api, id) }));
       } catch (error) {
         if (!hasCode(error, "not_found")) throw error;
         context.warn(error.message);

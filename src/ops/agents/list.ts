@@ -1,3 +1,4 @@
+import { namesakeWarnings } from "../../agents/identity/record_ids.ts";
 import type { AgentJson } from "../../agents/registry/agent.ts";
 import { type AgentRow, overview, type Scope } from "../../agents/status/overview.ts";
 import { MUX_NAMES } from "../../panes/adapters.ts";
@@ -16,7 +17,9 @@ export interface ListInput extends Scope {
 
 /** The agents, checked against their panes: those that need a person first, then the newest. */
 export async function listAgents(context: Context, { prefix, session, here }: ListInput): Promise<AgentRow[]> {
-  return await readRows(context, { prefix, session: here ? await ownSession(context) : session }, true);
+  const rows = await readRows(context, { prefix, session: here ? await ownSession(context) : session }, true);
+  for (const warning of namesakeWarnings(rows, context.env)) context.warn(`warning: ${warning}`);
+  return rows;
 }
 
 /** Returns a function that lists the agents as they are then, for a view that asks often. A daemon keeps them current. */

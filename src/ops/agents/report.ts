@@ -1,7 +1,6 @@
 import type { Results } from "../../agents/api/methods.ts";
 import { resolveCaller } from "../../agents/identity/resolve.ts";
 import { whyUnlistable } from "../../agents/registry/id_list.ts";
-import { paneFromId } from "../../panes/pane.ts";
 import { type Context, startDaemon } from "../context.ts";
 import { withAgents } from "./connect.ts";
 
@@ -23,15 +22,15 @@ export interface ReportInput {
 export function reportAgent(context: Context, input: ReportInput): Promise<Results["agent.report"]> {
   return withAgents(context, async (api) => {
     const caller = await resolveCaller(context, context.caller);
-    const id = input.id || await caller.recordId(api);
-    const place = input.pane === undefined ? await caller.paneFor(api, id) : paneFromId(input.pane, context.caller.env);
-    const process = caller.programIn(place, Boolean(input.agent));
+    const subject = await caller.reportSubject(api, { ...input, saysItIsAnAgent: Boolean(input.agent) });
+    const { id, place, process, namesakeOf } = subject;
     const flaw = whyUnlistable(id);
     if (flaw && !await api.find(id)) {
       context.warn(`warning: ${flaw}; a wait that began before this report misses it, so prefer another name`);
     }
     // An empty pane clears the field, and one of an unknown form is kept as it is.
-    const result = await api.call("agent.report", { ...input, id, pane: place?.id ?? input.pane, place, process });
+    const pane = place?.id ?? input.pane;
+    const result = await api.call("agent.report", { ...input, id, pane, place, process, namesake_of: namesakeOf });
     if (api.isLocal) await startDaemon(context);
     return result;
   });

@@ -1,4 +1,5 @@
 import type { Results } from "../../agents/api/methods.ts";
+import { recordMeantBy } from "../../agents/control/target.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { Context } from "../context.ts";
 import { withAgents } from "./connect.ts";
@@ -23,7 +24,7 @@ export interface WaitInput {
 export function waitForAgents(context: Context, input: WaitInput): Promise<Results["wait"]> {
   const { prefix, states, all, edge, timeoutMs } = input;
   return withAgents(context, async (api) => {
-    const ids = await idsIn(context, api, input.ids);
+    const ids = await Promise.all((await idsIn(context, api, input.ids)).map((id) => recordMeantBy(api, id)));
     if (ids.length === 0 && !prefix) {
       throw new BusError("invalid_params", "no agent to wait for", { hint: "pass --id or --prefix" });
     }

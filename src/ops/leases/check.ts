@@ -34,5 +34,6 @@ async function ownHold(context: Context, holds: Hold[], input: AuthorInput): Pro
   const author = await authorOf(context, input).catch((error: unknown) => {
     if (inside.length === 0) throw error;
   });
-  return author ? holds.find((hold) => owns({ holder: author.holder, inside }, hold)) : undefined;
+  const holder = await author?.claimant();
+  return holder && holds.find((hold) => owns({ holder, inside }, hold));
 }

@@ -48,7 +48,7 @@ export async function prepareClaim(
   const author = await authorOf(context, input);
   const claim: Claim = {
     resources,
-    holder: author.holder,
+    holder: await author.claimant(),
     paneName: author.paneName(),
     slots: input.slots ?? 1,
     wraps: false,

@@ -12,7 +12,7 @@ export interface ReleaseInput extends AuthorInput {
 /** Gives back the caller's leases, all or none. Throws `not_held` or `inside_with`. */
 export async function releaseLeases(context: Context, input: ReleaseInput): Promise<Released[]> {
   const { store, env, caller } = context;
-  const { holder } = await authorOf(context, input);
+  const holder = await (await authorOf(context, input)).claimant();
   const resources = parseResources(input.resources, caller);
   return await release(store, { holder, resources, inside: enclosingWrappers(caller.env) }, env);
 }

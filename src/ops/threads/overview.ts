@@ -1,6 +1,7 @@
+import { resolveCaller } from "../../agents/identity/resolve.ts";
 import { openAsks } from "../../threads/asks/asks.ts";
 import { findThread, openThreads } from "../../threads/catalog.ts";
-import { findDestination, threadToRead } from "../../threads/destination.ts";
+import { destinationOf, threadToRead } from "../../threads/destination.ts";
 import { KINDS, type Message } from "../../threads/message.ts";
 import { GLOBAL, type Thread } from "../../threads/thread.ts";
 import { CEILING, readWindow } from "../../threads/reading/window.ts";
@@ -25,9 +26,9 @@ export function threadOverview({ store }: Context, id: string): Promise<ThreadOv
 }
 
 /** The thread that a view starts with: the one that is named, else the caller's workspace's, else the last written to. */
-export async function startingThread({ store, caller }: Context, named: string | undefined): Promise<string> {
-  const destination = await findDestination(caller.env, named);
-  return await store.read(async (reader) => {
+export async function startingThread(context: Context, named: string | undefined): Promise<string> {
+  const destination = await destinationOf(await resolveCaller(context, context.caller, { thread: named }));
+  return await context.store.read(async (reader) => {
     const own = await threadToRead(reader, destination);
     if (own && (named || own.id !== GLOBAL)) return own.id;
     return (await openThreads(reader)).sort((a, b) => b.lastAt - a.lastAt)[0]!.id;

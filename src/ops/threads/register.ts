@@ -1,4 +1,5 @@
 import { register, unregister } from "../../agents/identity/naming.ts";
+import { resolveCaller } from "../../agents/identity/resolve.ts";
 import type { PaneRef } from "../../panes/pane.ts";
 import type { Context } from "../context.ts";
 import { type AuthorInput, authorOf } from "./author.ts";
@@ -8,11 +9,11 @@ export async function registerPane(
   context: Context,
   input: AuthorInput,
 ): Promise<{ pane: PaneRef; name: string }> {
-  const { holder } = await authorOf(context, input);
-  return { pane: await register(context.store, context.caller.env, holder), name: holder.name };
+  const author = await authorOf(context, input);
+  return { pane: await register(context, author), name: author.holder.name };
 }
 
 /** Takes back the name of the caller's pane. */
-export function unregisterPane({ store, caller }: Context): Promise<PaneRef> {
-  return unregister(store, caller.env);
+export async function unregisterPane(context: Context): Promise<PaneRef> {
+  return await unregister(context, await resolveCaller(context, context.caller));
 }

@@ -94,7 +94,8 @@ export class Herdr implements Multiplexer {
 
   async setLabel(pane: string, label: string | undefined): Promise<void> {
     // Unlike the pane commands, the agent commands do not know the id that a pane had before it moved.
-    const { pane_id } = await getPane(this.#herdr, pane);
-    await this.#herdr.text("agent", "rename", pane_id, label ? herdrName(label) : "--clear");
+    const { pane_id, agent } = await getPane(this.#herdr, pane);
+    // herdr names only agents, so a plain shell goes without.
+    if (agent) await this.#herdr.text("agent", "rename", pane_id, label ? herdrName(label) : "--clear");
   }
 }

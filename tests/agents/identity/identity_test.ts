@@ -1,55 +1,34 @@
 import assert from "node:assert/strict";
-import { formatIdentity, namedCaller, sameHolder } from "../../../src/agents/identity/identity.ts";
+import { type Identity, sameHolder } from "../../../src/agents/identity/identity.ts";
+import type { PaneRef } from "../../../src/panes/pane.ts";
 
-/** Asserts that each variable wins over all that follow it. */
-function assertOrder(variables: string[], pick: (env: Record<string, string>) => string | undefined) {
-  variables.forEach((first, index) => {
-    assert.equal(
-      pick(Object.fromEntries(variables.slice(index).map((name) => [name, `from ${name}`]))),
-      `from ${first}`,
-    );
-  });
+const PANE: PaneRef = { host: "here", mux: "tmux", socket: "/s", instance: "14", id: "%0" };
+
+function ada(pid: string, more: Partial<Identity> = {}): Identity {
+  return { name: "ada", job: "", run: "", pid, ...more };
 }
 
-Deno.test("a name comes from --as, then the job, then the variables in their order", () => {
-  assert.equal(namedCaller({ BERMUDA_JOB_ID: "job" }, " ada ")?.identity.name, "ada");
-  assertOrder([
-    "MUXBUS_JOB_ID",
-    "BERMUDA_JOB_ID",
-    "MUXBUS_ID",
-    "BERMUDA_THREAD_AGENT",
-    "BERMUDA_ROOM_AGENT",
-    "HERDLET_ID",
-  ], (env) => namedCaller(env)?.identity.name);
-});
-
-Deno.test("no name is guessed from the user, the pid or a blank", () => {
-  assert.equal(namedCaller({ USER: "root", CLAUDE_PID: "7", MUXBUS_ID: " " }, ""), undefined);
-});
-
-Deno.test("a pid comes from the overrides, then the agent, then the pane", () => {
-  assertOrder(
-    ["MUXBUS_PID", "BERMUDA_PID", "CLAUDE_PID", "HERDR_PANE_ID", "TMUX_PANE"],
-    (env) => namedCaller(env, "ada")?.identity.pid,
-  );
-});
-
-Deno.test("tmux panes inside one herdr pane are different holders", () => {
-  assert.equal(
-    namedCaller({ HERDR_PANE_ID: "w1:p1", TMUX_PANE: "%4", TERM: "tmux-256color" }, "ada")?.identity.pid,
-    "%4",
-  );
-});
-
-Deno.test("two runs of one job are two holders", () => {
-  const run = (dir: string) => namedCaller({ BERMUDA_JOB_ID: "nightly", BERMUDA_RUN_DIR: dir })!.identity;
-  assert.equal(formatIdentity(run("/runs/r1/")), "nightly (r1)");
-  assert.ok(sameHolder(run("/runs/r1/"), run("/runs/r1")));
-  assert.ok(!sameHolder(run("/runs/r1"), run("/runs/r2")));
-});
-
 Deno.test("pids must agree only when both identities have one", () => {
-  const ada = (pid: string) => ({ name: "ada", job: "", run: "", pid });
   assert.deepEqual(["1", "2", ""].map((pid) => sameHolder(ada("1"), ada(pid))), [true, false, true]);
   assert.ok(!sameHolder(ada(""), { ...ada(""), name: "bob" }));
+});
+
+Deno.test("a pane's id on another machine, server or run of the server is another holder", () => {
+  const stored = ada("%0", { pane: PANE });
+  assert.ok(sameHolder(ada("%0", { pane: { ...PANE } }), stored));
+  for (const other of [{ host: "there" }, { socket: "/t" }, { instance: "15" }]) {
+    assert.ok(!sameHolder(ada("%0", { pane: { ...PANE, ...other } }), stored));
+  }
+  assert.ok(!sameHolder(ada("%0", { paneProcess: "7 100" }), ada("%0", { paneProcess: "7 200" })));
+});
+
+Deno.test("a lease that was stored without its pane belongs to any pane of that id", () => {
+  assert.ok(sameHolder(ada("%0", { pane: PANE, paneProcess: "7 100" }), ada("%0")));
+});
+
+Deno.test("a renamed holder has its old name's leases, but the old name does not have the new one's", () => {
+  const renamed = ada("1", { name: "bob", formerNames: ["ada"] });
+  assert.ok(sameHolder(renamed, ada("1")));
+  assert.ok(!sameHolder(renamed, ada("2")));
+  assert.ok(!sameHolder(ada("1"), renamed));
 });

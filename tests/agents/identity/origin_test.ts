@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { ancestors, insidePane, isProgram } from "../../../src/agents/identity/origin.ts";
-import type { PaneRef } from "../../../src/panes/pane.ts";
+import { firstProcessOf, isProgram } from "../../../src/agents/identity/origin.ts";
+import { insidePane, type PaneRef } from "../../../src/panes/pane.ts";
+import { thisProcess } from "../../../src/platform/process/caller.ts";
 import type { ProcessInfo } from "../../../src/platform/process/processes.ts";
 
 const COMMANDS = ["sh", "timeout", "claude", "-bash", "tmux: server", "init"];
@@ -28,6 +29,7 @@ Deno.test("shells and wrappers are not an agent's program", () => {
   assert.deepEqual(CHAIN.slice(0, 4).filter(isProgram), [CHAIN[2]]);
 });
 
-Deno.test("the ancestors begin with the parent", () => {
-  assert.equal(ancestors()[0]?.pid, Deno.ppid);
+Deno.test("a pane's first process is the outermost ancestor below its server", () => {
+  assert.equal(firstProcessOf({ ...thisProcess({}), processes: () => CHAIN }, PANE), CHAIN[3]);
+  assert.equal(thisProcess({}).processes()[1]?.pid, Deno.ppid);
 });
