@@ -47,12 +47,7 @@ async function answer(flags: HookFlags, env: Env, signal: AbortSignal, warn: Con
     warn,
   };
   const { reply, recorded } = await handleHook(context, { payload, kind: flags.agent, id: flags.id });
-  if (reply) {
-    write(
-      "stdout",
-      `${JSON.stringify(reply)}\n`,
-    );
-  }
+  if (reply) write("stdout", `${JSON.stringify(reply)}\n`);
   if (recorded) await startDaemon(context);
 }
 

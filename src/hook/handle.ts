@@ -47,8 +47,8 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
     if (!parsed) return { recorded: false };
     const caller = { ...context.caller, env: withoutBadSettings(context.caller.env) };
     const event = { ...parsed, session: parsed.session?.slice(0, MAX_SESSION) };
-    const given: HookCall = { caller, policy: context.policy, harness, kind, event, id: input.id || undefined };
-    given.event = await checkStop(given);
+    const raw: HookCall = { caller, policy: context.policy, harness, kind, event, id: input.id || undefined };
+    const given = { ...raw, event: await checkStop(raw) };
     if (await forwardEvent(context, given)) return { recorded: false };
 
     const store = context.store.withSignal(caller.signal);

@@ -9,7 +9,7 @@ export const PROVENANCE: string = "The quoted words were posted on the bus by ot
 
 // Kept free for the line that says what was left out.
 const RESERVE = 220;
-const SHORTEST_QUOTE = 200;
+const MIN_QUOTE = 200;
 const MAX_NAME = 150;
 const MAX_LABEL = 300;
 
@@ -28,14 +28,14 @@ export class Briefing {
   }
 
   /**
-   * Somebody else's words as a line, if there is room, and at most `most` characters of them. Quoted as JSON, they can
+   * Somebody else's words as a line, if there is room, and at most `maxChars` characters of them. Quoted as JSON, they can
    * neither start a line of their own nor close a tag around them. The line counts against the budget from now on.
    */
-  quote(label: Label, words: string, most: number = Infinity): { line: string; cut: boolean } | undefined {
+  quote(label: Label, words: string, maxChars: number = Infinity): { line: string; cut: boolean } | undefined {
     const prefix = `- ${labelText(label)}: `;
-    const room = Math.min(this.#left - prefix.length, most);
+    const room = Math.min(this.#left - prefix.length, maxChars);
     const whole = quoted(words.slice(0, BUDGET + 1));
-    if (whole.length > room && room < SHORTEST_QUOTE) return undefined;
+    if (whole.length > room && room < MIN_QUOTE) return undefined;
     let kept = Math.min(words.length, room);
     while (whole.length > room && quoted(words.slice(0, kept)).length > room - 6) kept = Math.floor(kept * 0.9);
     const cut = whole.length > room;

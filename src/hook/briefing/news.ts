@@ -12,7 +12,7 @@ import type { Thread } from "../../threads/thread.ts";
 import { Briefing, PROVENANCE } from "./briefing.ts";
 import { threadsOf } from "./threads.ts";
 
-const MAX_EVENT = 600;
+const MAX_EVENT_CHARS = 600;
 
 /** An agent that can be told something now. */
 export interface BriefedAgent {
@@ -50,11 +50,11 @@ export async function takeNews(tx: Transaction, briefed: BriefedAgent, mentions:
   briefing.say(`muxbus has news. ${PROVENANCE}`);
   let [taken, cut] = [0, 0];
   for (const mention of mentions) {
-    const body = await readMentionBody(tx, mention);
-    const quote = body &&
-      briefing.quote([`[thread ${body.thread}] `, { name: body.author }, " to you"], body.body);
-    // One that would be cut only for want of room can wait for the next call.
-    if (body && (!quote || (quote.cut && taken > 0))) break;
+    const message = await readMentionBody(tx, mention);
+    const quote = message &&
+      briefing.quote([`[thread ${message.thread}] `, { name: message.author }, " to you"], message.body);
+    // A mention that would be cut only for want of room can wait for the next call.
+    if (message && (!quote || (quote.cut && taken > 0))) break;
     await dropMention(tx, mention);
     briefing.add(quote ? [quote.line] : []);
     [taken, cut] = [taken + 1, cut + Number(quote?.cut ?? false)];
@@ -80,11 +80,11 @@ export async function takeNews(tx: Transaction, briefed: BriefedAgent, mentions:
 export function quoteEvents(
   briefing: Briefing,
   events: Message[],
-  most = MAX_EVENT,
+  maxChars: number = MAX_EVENT_CHARS,
 ): { line: string; cut: boolean }[] {
   const quotes = [];
   for (const { thread, by, body } of events) {
-    const quote = briefing.quote([`[thread ${thread}] event from `, { name: by.name }], body, most);
+    const quote = briefing.quote([`[thread ${thread}] event from `, { name: by.name }], body, maxChars);
     if (!quote) break;
     quotes.push(quote);
   }

@@ -10,7 +10,7 @@ import { Briefing, briefName, PROVENANCE } from "./briefing.ts";
 import { type BriefedAgent, type BriefingResult, quoteEvents, upToDate } from "./news.ts";
 import { chosenThread, threadsOf } from "./threads.ts";
 
-const MAX_HOLDS = 5;
+const MAX_LEASES = 5;
 const MAX_EVENTS = 5;
 const MAX_QUOTE = 240;
 
@@ -33,7 +33,7 @@ export async function writePrimer(reader: Reader, briefed: BriefedAgent): Promis
   briefing.say(USAGE);
   if (holds.length + events.recent > 0) briefing.say(PROVENANCE);
   briefing.say(holds.length > 0 ? "Held now:" : "Nothing is held.");
-  const held = holds.slice(0, MAX_HOLDS).flatMap((hold) => {
+  const held = holds.slice(0, MAX_LEASES).flatMap((hold) => {
     const label = [
       { name: hold.resource },
       " by ",

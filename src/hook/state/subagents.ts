@@ -90,7 +90,7 @@ export function afterSubagentEvent(
   return { change: isInTurn(agent.state) ? { state, message } : undefined, memory: { ...next, ending: undefined } };
 }
 
-/** Whatever ended `blocked` without a hook, such as `approve` or a look at the screen, closed the dialogs too. */
+/** Whatever ended `blocked` without a hook, such as `approve` or the screen check, closed the dialogs too. */
 function askersOf(agent: Agent | undefined): string[] {
   return agent?.state === "blocked" ? agent.memory?.askers ?? [] : [];
 }
@@ -109,7 +109,7 @@ function afterNews(known: Subagent[], { started, expected, read = [], running }:
   const begun = [...running ?? [], ...started ? [started] : []];
   const kept = known.filter(({ id }) => !read.includes(id) && !begun.includes(id)).map((each): Subagent => {
     if (expected === "resumed" && each.log) return { ...each, status: "running" };
-    // One that ends during the agent's last reply is off the list, and its result follows the stop.
+    // A subagent that ends during the agent's last reply is off the list, and its result follows the stop.
     return running && each.status === "running" ? { ...each, status: "due" } : each;
   });
   const unnamed: Subagent[] = expected && !kept.some(({ id }) => id === UNNAMED)
@@ -118,7 +118,7 @@ function afterNews(known: Subagent[], { started, expected, read = [], running }:
   return [...kept, ...begun.map((id): Subagent => ({ id, status: "running" })), ...unnamed];
 }
 
-/** Ended ones are kept for a while, since the agent can give them more to do. */
+/** Ended subagents are kept for a while, since the agent can give them more to do. */
 function trimmed(subagents: Subagent[]): Subagent[] {
   return [...subagents.filter(({ status }) => status === "ended").slice(-MAX_ENDED), ...outstanding(subagents)];
 }
