@@ -1,4 +1,4 @@
-import { HARNESS_KINDS } from "../harnesses/harnesses.ts";
+import { DEFAULT_HARNESS, HARNESS_KINDS } from "../harnesses/harnesses.ts";
 import { defineCommand } from "./definition.ts";
 import { textFlag } from "./flags.ts";
 import { runHook } from "./run_hook.ts";
@@ -10,7 +10,7 @@ export default defineCommand({
     "denies its edits of claimed files. It always exits 0. MUXBUS_SKIP=1 turns it off.",
   examples: ["muxbus hook --agent codex"],
   flags: {
-    agent: textFlag("KIND", "The program (default claude)", HARNESS_KINDS),
+    agent: textFlag("KIND", `The program (default ${DEFAULT_HARNESS.kind})`, HARNESS_KINDS),
     event: textFlag("NAME", "The event, in place of the one in the input"),
     id: textFlag("ID", "The agent (else $MUXBUS_ID, or its pane's or session's)", "agent"),
   },
