@@ -1,4 +1,4 @@
-import { openRegistry, type Registry } from "../agents/registry/registry.ts";
+import { openRegistry } from "../agents/registry/registry.ts";
 import type { Env } from "../platform/env.ts";
 import { describeError, hasCode } from "../platform/errors.ts";
 import { sleep } from "../platform/timers.ts";
@@ -6,6 +6,7 @@ import { VERSION } from "../platform/version.ts";
 import { busDir } from "../store/location.ts";
 import type { Store } from "../store/store.ts";
 import { doChores } from "./chores/chores.ts";
+import type { DaemonContext } from "./socket/client.ts";
 import { serveConnection } from "./socket/connection.ts";
 import { type Log, openLog } from "./log.ts";
 import { StoreWatcher } from "./chores/store_watcher.ts";
@@ -35,7 +36,7 @@ export async function serve(store: Store, { env, socket, signal, onListening }: 
   try {
     log(`muxbus ${VERSION} listens on ${socket}`);
     onListening();
-    void accept(socketLock, registry, log, stopped.signal);
+    void accept(socketLock, { ...registry, socket: { path: socket, named: false } }, log, stopped.signal);
     const watcher = new StoreWatcher();
     void watcher.run(store, stopped.signal);
     doChores(registry, watcher, log, stopped.signal).catch((error: unknown) =>
@@ -48,10 +49,10 @@ export async function serve(store: Store, { env, socket, signal, onListening }: 
   }
 }
 
-async function accept(socketLock: SocketLock, registry: Registry, log: Log, stopped: AbortSignal): Promise<void> {
+async function accept(socketLock: SocketLock, daemon: DaemonContext, log: Log, stopped: AbortSignal): Promise<void> {
   while (!stopped.aborted) {
     try {
-      serveConnection(await socketLock.listener.accept(), registry)
+      serveConnection(await socketLock.listener.accept(), daemon)
         .catch((error: unknown) => log(`dropped a client: ${describeError(error)}`));
     } catch (error) {
       // Out of file descriptors, most likely: some client will leave.

@@ -88,11 +88,6 @@ const METHODS: { [M in Method]: Handler<M> } = {
   },
 };
 
-/** Whether `name` is a method of the table that the socket and the commands share. */
-export function isMethod(name: unknown): name is Method {
-  return typeof name === "string" && Object.hasOwn(METHODS, name);
-}
-
 /** Calls a method with parameters that have not been checked yet. */
 export function callMethod<M extends Method>(
   registry: Registry,

@@ -1,5 +1,4 @@
 import { subscribe } from "../../agents/waits/events.ts";
-import { callMethod, isMethod } from "../../agents/api/methods.ts";
 import { subscribeParams } from "../../agents/api/params.ts";
 import type { Registry } from "../../agents/registry/registry.ts";
 import { BusError } from "../../platform/errors.ts";
@@ -8,25 +7,29 @@ import { MAX_LINE, tooLarge } from "../../platform/limits.ts";
 import { receiveLines, TOO_LONG } from "../../client/lines.ts";
 import { LineWriter, MAX_BACKLOG } from "./line_writer.ts";
 import { parseRequest, type Request, wireError } from "../../client/protocol.ts";
+import type { Client, DaemonContext } from "./client.ts";
+import type { Method, Reply } from "./method.ts";
+import { findMethod } from "./methods.ts";
 
-const PROBE_EVERY_MS = 2000;
 // How long a dropped subscriber has to read the error that says why.
 const FINAL_FLUSH_MS = 60_000;
 
 type Lines = AsyncIterator<string | typeof TOO_LONG>;
 
 /** Answers one client's requests in order, until it leaves. */
-export async function serveConnection(connection: Deno.Conn, registry: Registry): Promise<void> {
+export async function serveConnection(connection: Deno.Conn, daemon: DaemonContext): Promise<void> {
   const writer = new LineWriter(connection);
   const lines: Lines = receiveLines(connection, MAX_LINE);
   try {
     for (let next = await lines.next(); !next.done; next = await lines.next()) {
       const request = next.value === TOO_LONG ? undefined : parseRequest(next.value);
-      if (request?.method === "subscribe") {
-        if (await stream(request, lines, writer, registry)) return;
-      } else if (request) writer.send(await answer(request, writer, registry));
-      else if (next.value === TOO_LONG) writer.send({ error: wireError(tooLarge("the line", MAX_LINE)) });
-      else writer.send({ error: { code: "bad_json" } });
+      const method = findMethod(request?.method);
+      if (next.value === TOO_LONG) writer.send({ error: wireError(tooLarge("the line", MAX_LINE)) });
+      else if (!request) writer.send({ error: { code: "bad_json" } });
+      else if (!method) writer.send({ id: request.id, error: { code: "unknown_method" } });
+      else if (method !== "events") {
+        writer.send({ id: request.id, ...await answer(method, request.params, writer, daemon) });
+      } else if (await stream(request, lines, writer, daemon)) return;
       await writer.flushed();
     }
   } finally {
@@ -35,14 +38,15 @@ export async function serveConnection(connection: Deno.Conn, registry: Registry)
   }
 }
 
-async function answer({ id, method, params }: Request, writer: LineWriter, registry: Registry): Promise<unknown> {
-  // A wait with no timeout must not outlive its client for ever.
-  const probing = method === "wait" ? setInterval(() => void writer.probe(), PROBE_EVERY_MS) : undefined;
+async function answer(method: Method, params: unknown, writer: LineWriter, daemon: DaemonContext): Promise<Reply> {
+  const client: Client = {
+    left: writer.broken,
+    requirePresent: () => writer.probe().then(() => writer.broken.throwIfAborted()),
+  };
+  // A method that waits must not outlive its client.
+  const probing = method.probeMs && setInterval(() => void writer.probe(), method.probeMs);
   try {
-    if (!isMethod(method)) throw new BusError("unknown_method", "unknown method");
-    return { id, result: await callMethod(registry, method, params, writer.broken) };
-  } catch (error) {
-    return { id, error: wireError(error) };
+    return await method.call(daemon, params, client);
   } finally {
     clearInterval(probing);
   }

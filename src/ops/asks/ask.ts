@@ -20,7 +20,7 @@ export interface AskInput extends ThreadInput {
   /** Called after the commit, and before anybody is told. */
   onOpen?(asked: Asked): void;
   /** Hands the answer over. If this throws, the answer still comes as a mention. */
-  onAnswer?(answer: Message): void;
+  onAnswer?(answer: Message): void | Promise<void>;
 }
 
 /** A question that was asked. */
@@ -41,7 +41,8 @@ export async function ask(context: Context, input: AskInput): Promise<Asked> {
   const body = await bodyOf(input.text, "the question");
   // Read before the ask opens: a Ctrl-C that ended the process after that would leave it marked as waited for.
   const signal = waitMs > 0 ? caller.signal : undefined;
-  const process = signal && caller.pid ? processRef(caller.pid, env) : undefined;
+  const waiter = caller.pid ?? caller.proxyPid;
+  const process = signal && waiter ? processRef(waiter, env) : undefined;
   const posted = await post(store, { kind: "ask", by, body }, {
     env,
     policy: context.policy,

@@ -62,5 +62,5 @@ export async function prepareClaim(
   if (setting(env, "STORE")) await startDaemon(context);
   const onQueued: AcquireOptions["onQueued"] = (refused) =>
     context.warn(`waiting up to ${describeAllowance(wait)}: ${describeRefusal(refused, store.now())}`);
-  return { author, claim, options: { env, pid: caller.pid, waitMs: wait, onQueued } };
+  return { author, claim, options: { env, pid: caller.pid ?? caller.proxyPid, waitMs: wait, onQueued } };
 }

@@ -26,7 +26,8 @@ export interface LogInput extends ThreadInput {
   since?: number;
   limit?: number;
   kinds?: string[];
-  grep?: string;
+  /** A regular expression, as text or compiled. */
+  grep?: string | Selection["pattern"];
   /** Read from the caller's cursor, and move it. */
   unread?: boolean;
   all?: boolean;
@@ -46,7 +47,7 @@ export async function readLog(context: Context, input: LogInput): Promise<Messag
   if (input.all && input.thread) context.warn("--all reads every thread, so --thread changes nothing");
   const selection: Selection = {
     kinds: parseKinds(input.kinds ?? []),
-    pattern: input.grep === undefined ? undefined : parsePattern(input.grep, "im"),
+    pattern: typeof input.grep === "string" ? parsePattern(input.grep, "im") : input.grep,
     destination: input.all
       ? undefined
       : await destinationFor(context, await resolveCaller(context, context.caller, input)),

@@ -15,6 +15,8 @@ export interface Caller {
   readonly cwd: string | undefined;
   /** Its process id; undefined for a client of the socket. */
   readonly pid: number | undefined;
+  /** The process that waits on its behalf, if it has no pid. Its waits end when that process does. */
+  readonly proxyPid?: number;
   /** Its process, then that one's ancestors; empty if they cannot be seen. */
   processes(): ProcessInfo[];
   /** Aborts when it no longer wants the result. */

@@ -12,7 +12,7 @@ export interface AnswerWait {
   /** Where an answer that comes too late will be found. */
   later: string;
   /** Hands the answer over. Only once this has returned is the mention that carries it withdrawn. */
-  onAnswer?(message: Message): void;
+  onAnswer?(message: Message): void | Promise<void>;
 }
 
 /** Waits for the answer to an ask. If it throws `timeout` or the abort's reason, the ask stays open. */
@@ -26,7 +26,7 @@ export async function awaitAnswer(store: Store, seq: number, wait: AnswerWait): 
       details: { seq },
     });
   }
-  onAnswer?.(answer.message);
+  await onAnswer?.(answer.message);
   await store.transact(async (tx) => {
     for (const mention of answer.mentions) await dropMention(tx, mention);
   }).catch(() => {});

@@ -13,7 +13,7 @@ export interface Selection {
   /** Absent for every thread. */
   destination: Destination | undefined;
   kinds: Kind[];
-  pattern?: RegExp;
+  pattern?: Pick<RegExp, "test">;
 }
 
 /** The selected threads, and how many selected messages are in closed threads that have none since `since`. */

@@ -1,0 +1,106 @@
+import { RE2JS } from "re2js";
+import * as v from "valibot";
+import { deliverMentions } from "../../ops/threads/deliver.ts";
+import { messageJson, threadJson } from "../../ops/threads/json.ts";
+import { closeThread, newThread, removeThread, reopenThread } from "../../ops/threads/lifecycle.ts";
+import { listThreads } from "../../ops/threads/list.ts";
+import { readLog } from "../../ops/threads/log.ts";
+import { listOutbox, mentionJson } from "../../ops/threads/outbox.ts";
+import { type PostInput, postMessage } from "../../ops/threads/post.ts";
+import { whoAmI, whoAmIJson } from "../../ops/threads/whoami.ts";
+import { BusError, describeError } from "../../platform/errors.ts";
+import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
+import type { Selection } from "../../threads/selection.ts";
+import { type Method, operationMethod } from "./method.ts";
+import { duration, durationIn, integer, SWITCH, TEXT, WORD, WORDS } from "./params.ts";
+
+/** Posts a message of one kind, and makes the first attempt at its mentions. */
+export function post(kind: PostInput["kind"]): Method {
+  return operationMethod({ text: TEXT, thread: v.optional(WORD) }, async (context, params) => {
+    const posted = await postMessage(context, { ...params, kind });
+    await deliverMentions(context, posted);
+    return { type: "posted", ...messageJson(posted.message) };
+  });
+}
+
+/** Reads a thread. */
+export const log: Method = operationMethod({
+  ...duration("since"),
+  limit: v.optional(integer()),
+  kind: v.optional(v.union([v.pipe(WORD, v.transform(splitAtCommas)), WORDS], "must be a string or a list of strings")),
+  grep: v.optional(WORD),
+  unread: v.optional(SWITCH),
+  thread: v.optional(WORD),
+  all: v.optional(SWITCH),
+}, async (context, params, client) => {
+  const messages = await readLog(context, {
+    ...params,
+    since: durationIn(params, "since"),
+    kinds: params.kind,
+    grep: params.grep === undefined ? undefined : linearPattern(params.grep),
+    // The cursor must not move for a client that has left.
+    show: () => client.requirePresent(),
+  });
+  return { type: "messages", messages: messages.map(messageJson) };
+});
+
+function splitAtCommas(text: string): string[] {
+  return text.split(",").map((part) => part.trim()).filter(Boolean);
+}
+
+// A RegExp can backtrack for hours, and the daemon would serve nobody meanwhile.
+function linearPattern(text: string): Selection["pattern"] {
+  withinLimit("grep", text, MAX_NAME);
+  try {
+    const pattern = RE2JS.compile(text, RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE);
+    return { test: (subject) => pattern.matcher(subject).find() };
+  } catch (error) {
+    throw new BusError("bad_pattern", `invalid regex "${text}": ${describeError(error)}`, {
+      hint: "the socket takes RE2's syntax, which has no lookaround and no backreference",
+    });
+  }
+}
+
+/** Lists the open threads, or the closed ones. */
+export const list: Method = operationMethod({ closed: v.optional(SWITCH) }, async (context, params) => ({
+  type: "threads",
+  threads: (await listThreads(context, params)).map(threadJson),
+}));
+
+/** Makes a thread. */
+export const create: Method = operationMethod({ id: WORD, about: v.optional(WORD) }, async (context, params) => ({
+  type: "created",
+  ...threadJson(await newThread(context, params)),
+}));
+
+/** Closes a thread. */
+export const close: Method = operationMethod({ id: WORD }, async (context, params) => ({
+  type: "closed",
+  ...threadJson(await closeThread(context, params)),
+}));
+
+/** Opens a closed thread again. */
+export const reopen: Method = operationMethod({ id: WORD }, async (context, params) => ({
+  type: "reopened",
+  ...threadJson(await reopenThread(context, params)),
+}));
+
+/** Deletes a thread. */
+export const remove: Method = operationMethod({ id: WORD, force: v.optional(SWITCH) }, async (context, params) => ({
+  type: "removed",
+  ID: params.id,
+  Messages: await removeThread(context, params),
+}));
+
+/** Lists the mentions that have not arrived. */
+export const outbox: Method = operationMethod({}, async (context) => ({
+  type: "mentions",
+  mentions: (await listOutbox(context)).map(mentionJson),
+}));
+
+/** Shows who the client writes and claims as. */
+export const whoami: Method = operationMethod({}, async (context, params) => {
+  const { identity } = await whoAmI(context, params);
+  const pidSource = params.pid ? "the request" : "the socket's default";
+  return { type: "identity", ...whoAmIJson({ identity, nameSource: "the request", pidSource }) };
+});
