@@ -291,6 +291,7 @@ onSocket("a bad request is refused with its cause, and changes nothing", async (
     ["rm", { id: "x", force: "false" }, "invalid_params", /^force must be true or false/],
     ["log", { follow: true }, "invalid_params", /no parameter "follow"/],
     ["log", { grep: "(?=a)" }, "bad_pattern", /lookaround/],
+    ["log", { grep: ".{1000}.{1000}" }, "too_large", /1000 steps/],
     ["answer", { ...post, seq: 99 }, "unknown_ask", /99/],
   ];
   for (const [method, params, code, cause] of cases) {

@@ -1,4 +1,3 @@
-import { RE2JS } from "re2js";
 import * as v from "valibot";
 import { deliverMentions } from "../../ops/threads/deliver.ts";
 import { messageJson, threadJson } from "../../ops/threads/json.ts";
@@ -8,9 +7,7 @@ import { readLog } from "../../ops/threads/log.ts";
 import { listOutbox, mentionJson } from "../../ops/threads/outbox.ts";
 import { type PostInput, postMessage } from "../../ops/threads/post.ts";
 import { whoAmI, whoAmIJson } from "../../ops/threads/whoami.ts";
-import { BusError, describeError } from "../../platform/errors.ts";
-import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
-import type { Selection } from "../../threads/selection.ts";
+import { linearPattern } from "./linear_pattern.ts";
 import { type Method, operationMethod } from "./method.ts";
 import { duration, durationIn, integer, SWITCH, TEXT, WORD, WORDS } from "./params.ts";
 
@@ -46,19 +43,6 @@ export const log: Method = operationMethod({
 
 function splitAtCommas(text: string): string[] {
   return text.split(",").map((part) => part.trim()).filter(Boolean);
-}
-
-// A RegExp can backtrack for hours, and the daemon would serve nobody meanwhile.
-function linearPattern(text: string): Selection["pattern"] {
-  withinLimit("grep", text, MAX_NAME);
-  try {
-    const pattern = RE2JS.compile(text, RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE);
-    return { test: (subject) => pattern.matcher(subject).find() };
-  } catch (error) {
-    throw new BusError("bad_pattern", `invalid regex "${text}": ${describeError(error)}`, {
-      hint: "the socket takes RE2's syntax, which has no lookaround and no backreference",
-    });
-  }
 }
 
 /** Lists the open threads, or the closed ones. */
