@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/lib/project.ts";
 import { METHODS } from "../../src/daemon/socket/methods.ts";
-import { Crew } from "../mentions/crew.ts";
+import { Crew, fromPat } from "../mentions/crew.ts";
 import { e2e, type Process, type Sandbox, until } from "../support/e2e.ts";
 import { type Peer, serve, withPeers } from "../support/socket.ts";
 
@@ -306,4 +306,25 @@ onSocket("a bad request is refused with its cause, and changes nothing", async (
 onSocket("a pattern that would backtrack for ever does not hang the daemon", async (_bus, peer) => {
   await peer.call("thread.post", { as: "bob", text: `${"a".repeat(200)}!` });
   assert.deepEqual((await peer.call("thread.log", { grep: "^(a+)+$" })).messages, []);
+});
+
+onSocket("clients that claim at once take turns, with rising tokens", async (_bus, _peer, connect) => {
+  const history: (number | "done")[] = [];
+  await Promise.all(Array.from({ length: 30 }, async (_, n) => {
+    const [peer, lease] = [await connect(), { as: "worker", pid: n + 1, resource: "db" }];
+    history.push((await peer.call("thread.claim", { ...lease, wait: "1h" })).leases[0].Seq);
+    await peer.call("thread.check", lease);
+    history.push("done");
+    await peer.call("thread.release", lease);
+  }));
+  assert.deepEqual(history, Array.from({ length: 30 }, (_, n) => [2 * n + 1, "done"]).flat());
+});
+
+onSocket("mentions of one agent by several clients at once each arrive whole and once", async (bus, _peer, connect) => {
+  const crew = await Crew.start(bus);
+  const bob = await crew.agent("bob");
+  const texts = ["@bob one", "@bob three", "@bob two", "@bob zero"];
+  await Promise.all(texts.map(async (text) => await (await connect()).call("thread.post", { as: "pat", text })));
+  await crew.drained();
+  assert.deepEqual(bob.prompts.toSorted(), texts.map(fromPat));
 });
