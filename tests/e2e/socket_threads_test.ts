@@ -94,6 +94,11 @@ onSocket("a client has nothing of the daemon's name, pid, thread, pane or direct
     await peer.call("thread.whoami", { as: "ada" }),
     result("identity", { ...holder, NameSource: "the request", PIDSource: "the socket's default" }),
   );
+  const { Seq: seq } = await peer.call("thread.ask", { as: "ada", text: "x" });
+  await peer.call("thread.answer", { as: "ada", seq, text: "x" });
+  await peer.call("thread.claim", { as: "ada", resource: "db" });
+  await peer.call("thread.break", { as: "ada", resource: "db", why: "x" });
+  assert.deepEqual((await cli(bus, "log")).map(({ By }) => By), Array(5).fill(holder));
   assert.match((await run(bus, "post --as bob @ada")).stderr, /nobody live answers to @ada/);
 
   const claim = (resource: string, cwd?: string) => peer.ask("thread.claim", { as: "ada", resource, cwd });

@@ -8,7 +8,7 @@ import { holdJson } from "../../ops/leases/json.ts";
 import { releaseLeases } from "../../ops/leases/release.ts";
 import { leaseStatus, statusJson } from "../../ops/leases/status.ts";
 import { type Method, operationMethod } from "./method.ts";
-import { duration, durationIn, integer, invalidParams, SWITCH, WORD, WORDS } from "./params.ts";
+import { DEFAULT_PID, duration, durationIn, integer, invalidParams, SWITCH, WORD, WORDS } from "./params.ts";
 
 const RESOURCES = { resource: v.optional(WORD), resources: v.optional(WORDS) };
 // As on the command line, where it changes nothing either: leases are global.
@@ -30,11 +30,11 @@ export const claim: Method = operationMethod({
     // The client may have left since the last probe, and would never learn that it holds these.
     await client.requirePresent().catch(async (reason: unknown) => {
       const granted = holds.filter((hold) => !isExtension(hold)).map((hold) => hold.resource);
-      if (granted.length > 0) await releaseLeases(context, { as: params.as, resources: granted });
+      if (granted.length > 0) await releaseLeases(context, { ...params, resources: granted });
       throw reason;
     });
   }
-  for (const { resource, holder } of params.pid ? [] : holds.filter(isExtension)) {
+  for (const { resource, holder } of params.pid === DEFAULT_PID ? holds.filter(isExtension) : []) {
     context.warn(
       `${formatIdentity(holder)} held ${resource} already; all clients of one name that give no pid are one holder`,
     );

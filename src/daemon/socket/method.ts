@@ -31,7 +31,7 @@ export function operationMethod<Entries extends v.ObjectEntries>(
       const warnings: string[] = [];
       try {
         const params = parseParams(entries, unchecked);
-        const caller = callerOf(client, params, daemon.env);
+        const caller = callerOf(client, params.cwd, daemon.env);
         const result = await run({ ...daemon, caller, warn: (text) => void warnings.push(text) }, params, client);
         return { result: { ...result, warnings } };
       } catch (error) {

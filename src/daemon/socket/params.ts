@@ -4,9 +4,14 @@ import { parseDuration } from "../../platform/duration.ts";
 import { BusError, describeError } from "../../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
 import { firstChars } from "../../platform/text.ts";
-import type { ClientFacts } from "./client.ts";
 
 type Schema<T> = v.GenericSchema<unknown, T>;
+
+/**
+ * The pid of a client that gives none. An empty one would match every shell of the same name, and one for each
+ * connection would keep a client that connects for each request from releasing.
+ */
+export const DEFAULT_PID: string = "socket";
 
 const MAX_PATH = 4096;
 const MAX_QUOTED = 200;
@@ -56,19 +61,21 @@ export function durationIn<Name extends string>(
 
 const CLIENT = {
   as: v.optional(WORD),
-  pid: v.optional(v.pipe(
-    v.union([WORD, integer(1)], "must be a string or a positive whole number"),
-    v.transform((pid) => String(pid).trim()),
-    v.nonEmpty("is empty"),
-  )),
+  pid: v.optional(
+    v.pipe(
+      v.union([WORD, integer(1)], "must be a string or a positive whole number"),
+      v.transform((pid) => String(pid).trim()),
+      v.nonEmpty("is empty"),
+    ),
+    DEFAULT_PID,
+  ),
   cwd: v.optional(v.pipe(WORD, v.startsWith("/", "must be an absolute path"))),
 };
 
 /** The parameters in `Entries`, and those that every thread method takes. */
 export type Params<Entries extends v.ObjectEntries> =
   & v.InferOutput<v.ObjectSchema<Entries, undefined>>
-  & ClientFacts
-  & { as?: string };
+  & { as?: string; pid: string; cwd?: string };
 
 /** Checks a request's parameters. A null counts as absent. An unknown name is refused, or a mistyped `ttl` would pass. */
 export function parseParams<Entries extends v.ObjectEntries>(entries: Entries, params: unknown): Params<Entries> {
@@ -82,7 +89,7 @@ export function parseParams<Entries extends v.ObjectEntries>(entries: Entries, p
   const result = v.safeParse(v.object(known, "is missing"), Object.fromEntries(given), { abortEarly: true });
   if (!result.success) throw invalidParams(`${v.getDotPath(result.issues[0])} ${result.issues[0].message}`);
   const parsed = result.output as unknown as Params<Entries>;
-  withinLimit("pid", parsed.pid ?? "", MAX_NAME);
+  withinLimit("pid", parsed.pid, MAX_NAME);
   withinLimit("cwd", parsed.cwd ?? "", MAX_PATH);
   return parsed;
 }

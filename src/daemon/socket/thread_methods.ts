@@ -9,7 +9,7 @@ import { type PostInput, postMessage } from "../../ops/threads/post.ts";
 import { whoAmI, whoAmIJson } from "../../ops/threads/whoami.ts";
 import { linearPattern } from "./linear_pattern.ts";
 import { type Method, operationMethod } from "./method.ts";
-import { duration, durationIn, integer, SWITCH, TEXT, WORD, WORDS } from "./params.ts";
+import { DEFAULT_PID, duration, durationIn, integer, SWITCH, TEXT, WORD, WORDS } from "./params.ts";
 
 /** Posts a message of one kind, and makes the first attempt at its mentions. */
 export function post(kind: PostInput["kind"]): Method {
@@ -85,6 +85,6 @@ export const outbox: Method = operationMethod({}, async (context) => ({
 /** Shows who the client writes and claims as. */
 export const whoami: Method = operationMethod({}, async (context, params) => {
   const { identity } = await whoAmI(context, params);
-  const pidSource = params.pid ? "the request" : "the socket's default";
+  const pidSource = params.pid === DEFAULT_PID ? "the socket's default" : "the request";
   return { type: "identity", ...whoAmIJson({ identity, nameSource: "the request", pidSource }) };
 });
