@@ -1,7 +1,7 @@
+import { calledAs } from "./src/cli/called_as.ts";
 import { hookFlags } from "./src/cli/hook_flags.ts";
 import { main } from "./src/cli/main.ts";
 import { exitWith } from "./src/platform/process/exit.ts";
-import { calledAs } from "./src/platform/process/self.ts";
 import { ownEnvironment } from "./src/platform/process/own.ts";
 
 /** bermuda has a `hook` command of its own, with subcommands, which must not seem to succeed. */

@@ -2,7 +2,7 @@ import { openStore, type Store } from "../../src/store/store.ts";
 import { requireThread } from "../../src/threads/catalog.ts";
 import { appendMessage } from "../../src/threads/messages.ts";
 import { GLOBAL } from "../../src/threads/thread.ts";
-import { type Lab, Site, type Variant } from "./lab.ts";
+import { type Lab, Site } from "./lab.ts";
 
 const BATCH = 900;
 
@@ -47,16 +47,6 @@ export async function seedMessages(site: Site, count: number): Promise<void> {
     });
   }
   store.close();
-}
-
-/** One run of a variant's floor. Another process keeps its store open, as the daemon does for muxbus. */
-export async function floorMeasure(lab: Lab, { floor }: Variant): Promise<() => Promise<number>> {
-  const site = new Site(lab, floor);
-  const path = `${site.directory}/floor.db`;
-  await site.run([path]);
-  const kv = await Deno.openKv(path);
-  lab.defer(() => kv.close());
-  return async () => (await site.run([path])).ms;
 }
 
 /** A private tmux server. Returns the variables of its one pane. */

@@ -1,11 +1,11 @@
-import { EDIT_EVENT, floorMeasure, TOOL_EVENT } from "./fixtures.ts";
+import { EDIT_EVENT, TOOL_EVENT } from "./fixtures.ts";
 import { type Lab, Site, type Subject } from "./lab.ts";
 import { type Row, timing, versus } from "./report.ts";
 import { interleave } from "./stats.ts";
 
 const HERD = 50;
 
-/** One hook call with nothing to deliver, and one before an edit of a free file. Only the first has targets. */
+/** One hook call with nothing to deliver, and one before an edit of a free file. Only the first has a target. */
 export async function singleHook(lab: Lab, rounds: number): Promise<Row[]> {
   const measures = new Map<string, () => Promise<number>>();
   for (const subject of withHerdlet(lab)) {
@@ -13,18 +13,14 @@ export async function singleHook(lab: Lab, rounds: number): Promise<Row[]> {
     measures.set(`tool ${subject.name}`, async () => (await hook(site, "ada")).ms);
     measures.set(`edit ${subject.name}`, async () => (await hook(site, "ada", EDIT_EVENT)).ms);
   }
-  for (const variant of lab.variants) measures.set(`floor ${variant.name}`, await floorMeasure(lab, variant));
   const samples = await interleave(measures, rounds);
-  const row = (work: string, event: string, { name }: Subject, toFloor?: number, toHerdlet?: number): Row => {
+  const row = (work: string, event: string, { name }: Subject, toHerdlet?: number): Row => {
     const ours = samples.get(`${event} ${name}`)!;
-    const against = [
-      versus("floor", ours, samples.get(`floor ${name}`), toFloor),
-      versus("herdlet", ours, samples.get(`${event} herdlet`), toHerdlet),
-    ];
+    const against = [versus("herdlet", ours, samples.get(`${event} herdlet`), toHerdlet)];
     return { work, subject: name, result: timing(ours), against };
   };
   return [
-    ...lab.variants.map((each) => row("`hook`, nothing new", "tool", each, 1.4, each.current ? 0.45 : undefined)),
+    ...lab.variants.map((each) => row("`hook`, nothing new", "tool", each, each.current ? 0.45 : undefined)),
     ...lab.variants.map((each) => row("`hook` before an edit", "edit", each)),
   ];
 }

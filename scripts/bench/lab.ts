@@ -4,7 +4,7 @@ import { sleep } from "../../src/platform/timers.ts";
 import { connectSocket } from "../../src/platform/unix_socket.ts";
 import { build } from "../build.ts";
 import { runtimeFlags } from "../lib/compile.ts";
-import { BINARY, ROOT } from "../lib/project.ts";
+import { BINARY } from "../lib/project.ts";
 
 /** A program to measure. */
 export interface Subject {
@@ -12,9 +12,8 @@ export interface Subject {
   argv: string[];
 }
 
-/** One way of running muxbus, with the floor that is run in the same way. */
+/** One way of running muxbus. */
 export interface Variant extends Subject {
-  floor: Subject;
   /** It runs on the Deno that releases use, so the start-up targets against herdlet apply to it. */
   current: boolean;
 }
@@ -94,22 +93,13 @@ export class Lab {
   readonly #children = new Set<Deno.ChildProcess>();
   #cleanUps: (() => unknown)[] = [];
 
-  /** Builds muxbus and the floor. After a fallback build, their bundles are measured on the current Deno too. */
+  /** Builds muxbus. After a fallback build, its bundle is measured on the current Deno too. */
   async prepare(): Promise<void> {
-    const floorBinary = join(ROOT, "dist", "floor");
-    const [product, floor] = [await build(), await build(join(ROOT, "scripts/bench/floor.ts"), floorBinary)];
-    const current = product.route === "current";
-    const floorOf = (argv: string[]): Subject => ({ name: "floor", argv });
-    this.variants.push({ name: `binary ${product.runtime}`, argv: [BINARY], floor: floorOf([floorBinary]), current });
-    if (current) return;
+    const { route, runtime, bundle } = await build();
+    this.variants.push({ name: `binary ${runtime}`, argv: [BINARY], current: route === "current" });
+    if (route === "current") return;
     const deno = [Deno.execPath(), "run", ...runtimeFlags("current"), "--no-config", "--no-lock"];
-    const name = `bundle ${Deno.version.deno}`;
-    this.variants.push({
-      name,
-      argv: [...deno, product.bundle.script],
-      floor: floorOf([...deno, floor.bundle.script]),
-      current: true,
-    });
+    this.variants.push({ name: `bundle ${Deno.version.deno}`, argv: [...deno, bundle.script], current: true });
   }
 
   /** Remembers a process, to end it with the measurement that started it. */

@@ -1,5 +1,7 @@
 import { median, quantile } from "./stats.ts";
 
+const BLANK = ["", "", ""];
+
 /** One line of the results. */
 export interface Row {
   work: string;
@@ -32,10 +34,8 @@ export function versus(name: string, ours: number[], theirs: number[] | undefine
 /** The rows as a Markdown table. */
 export function formatRows(rows: Row[]): string {
   const lines = rows.flatMap(({ work, subject, result, against }) =>
-    against.map((
-      comparison,
-      index,
-    ) => [...(index === 0 ? [work, subject, result] : ["", "", ""]), ...cells(comparison)])
+    (against.length > 0 ? against.map(cells) : [BLANK])
+      .map((comparison, index) => [...(index === 0 ? [work, subject, result] : BLANK), ...comparison])
   );
   const table = [["Work", "Build", "Result", "Against", "Ratio", "Target"], ...lines];
   const widths = table[0]!.map((_, column) => Math.max(...table.map((line) => line[column]!.length)));

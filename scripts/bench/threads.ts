@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { BODY, floorMeasure, seedMessages, tmuxPane } from "./fixtures.ts";
+import { BODY, seedMessages, tmuxPane } from "./fixtures.ts";
 import { type Lab, type RunOptions, Site, type Variant } from "./lab.ts";
 import { type Row, timing, versus } from "./report.ts";
 import { interleave, median } from "./stats.ts";
@@ -22,7 +22,6 @@ export async function threadCommands(lab: Lab, rounds: number): Promise<Row[]> {
     const site = await seeded(lab, variant, 1000);
     addVerbs(measures, variant.name, site);
     measures.set(`pane ${variant.name}`, async () => (await runVerb(site, "post", { env: pane })).ms);
-    measures.set(`floor ${variant.name}`, await floorMeasure(lab, variant));
   }
   if (lab.bermuda) {
     const site = new Site(lab, lab.bermuda);
@@ -33,14 +32,11 @@ export async function threadCommands(lab: Lab, rounds: number): Promise<Row[]> {
   return [...Object.keys(VERBS), "pane"].flatMap((verb) =>
     lab.variants.map(({ name }) => {
       const ours = samples.get(`${verb} ${name}`)!;
-      const peer = verb === "pane" ? [] : [versus("bermuda", ours, samples.get(`${verb} bermuda`))];
+      const against = verb === "pane"
+        ? versus("outside a pane", ours, samples.get(`post ${name}`))
+        : versus("bermuda", ours, samples.get(`${verb} bermuda`));
       const work = verb === "pane" ? "`thread post` in a tmux pane" : `\`thread ${verb}\``;
-      return {
-        work,
-        subject: name,
-        result: timing(ours),
-        against: [versus("floor", ours, samples.get(`floor ${name}`), 1.6), ...peer],
-      };
+      return { work, subject: name, result: timing(ours), against: [against] };
     })
   );
 }

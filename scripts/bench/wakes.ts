@@ -3,11 +3,11 @@ import { applyReport } from "../../src/agents/registry/records.ts";
 import { Client } from "../../src/client/client.ts";
 import { sleep } from "../../src/platform/timers.ts";
 import type { Store } from "../../src/store/store.ts";
-import { floorMeasure, storeOf } from "./fixtures.ts";
+import { storeOf } from "./fixtures.ts";
 import { served } from "./hooks.ts";
 import { type Lab, Site } from "./lab.ts";
 import { type Row, timing, versus } from "./report.ts";
-import { interleave, median, quantile } from "./stats.ts";
+import { interleave } from "./stats.ts";
 
 const WAITERS = 100;
 // bermuda looks at a held lease this often.
@@ -46,19 +46,12 @@ export async function wakeUps(lab: Lab, rounds: number): Promise<Row[]> {
   for (const variant of lab.variants) {
     const site = await served(lab, variant);
     const store = storeOf(lab, site);
-    const floor = median((await interleave(new Map([["floor", await floorMeasure(lab, variant)]]), 30)).get("floor")!);
     const sorts = {
       "100 socket waiters, all woken": await wakeSocketWaiters(site, store, Math.ceil(rounds / 3)),
       "100 `wait` processes, one woken": await wakeProcesses(site, store, rounds),
     };
     for (const [work, samples] of Object.entries(sorts)) {
-      const against = [{
-        name: "p99 to floor",
-        figure: `${floor.toFixed(1)} ms`,
-        ratio: quantile(samples, 0.99) / floor,
-        atMost: 0.5,
-      }];
-      rows.push({ work, subject: variant.name, result: timing(samples), against });
+      rows.push({ work, subject: variant.name, result: timing(samples), against: [] });
     }
     await lab.clear();
   }

@@ -1,9 +1,9 @@
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
 import { nearest } from "../platform/nearest.ts";
-import { calledAs } from "../platform/process/self.ts";
 import { VERSION } from "../platform/version.ts";
 import { type Arguments, parseFlags, sortArguments } from "./arguments.ts";
+import { calledAs } from "./called_as.ts";
 import { Cli } from "./cli.ts";
 import type { Command, Group } from "./definition.ts";
 import { type ErrorForm, reportFailure } from "./failure.ts";

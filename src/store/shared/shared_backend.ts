@@ -4,7 +4,8 @@ import type { Head } from "../access.ts";
 import type { Backend, EndTurn } from "../backend.ts";
 import { decodeValue } from "../encoding.ts";
 import type { Topic } from "../table.ts";
-import type { SharedDatabase } from "./shared_database.ts";
+import { waitInLine } from "./line.ts";
+import { SharedDatabase } from "./shared_database.ts";
 
 const REWATCH_MS = 250;
 
@@ -14,8 +15,8 @@ export class SharedBackend implements Backend {
   readonly isShared: boolean = true;
   readonly #token: string;
   readonly #directory: string;
-  readonly #ears = new Set<{ topic: Topic; onRing: () => void }>();
-  #database: Promise<SharedDatabase> | undefined;
+  readonly #listeners = new Set<{ topic: Topic; onRing: () => void }>();
+  #database: SharedDatabase | undefined;
   #lock: FileLock | undefined;
   #watching: AbortController | undefined;
 
@@ -26,23 +27,20 @@ export class SharedBackend implements Backend {
   }
 
   async open(): Promise<SharedDatabase> {
-    // Loaded late, so that a bus in a file does not pay for the client at start-up.
-    const database = await (this.#database ??= import("./shared_database.ts").then(({ SharedDatabase }) => {
-      this.#lock = openLock(this.#directory);
-      return new SharedDatabase(this.where, this.#token);
-    }));
+    if (!this.#database) this.#lock = openLock(this.#directory);
+    const database = this.#database ??= new SharedDatabase(this.where, this.#token);
     await database.open();
     return database;
   }
 
   async takeTurn(ms: number, hasLost: boolean, signal?: AbortSignal): Promise<EndTurn | undefined> {
     const database = await this.open();
-    // The writers of one host take turns among themselves, so that only hosts race.
+    // The writers of one machine take turns among themselves, so that only machines race.
     const unlock = this.#lock ? await this.#lock.acquire(ms, signal) : (): void => {};
     if (!unlock) return undefined;
     let leaveLine: (() => Promise<void>) | undefined;
     try {
-      leaveLine = await (await import("./line.ts")).waitInLine(database, hasLost, ms);
+      leaveLine = await waitInLine(database, hasLost, ms);
     } finally {
       if (!leaveLine) unlock();
     }
@@ -54,10 +52,10 @@ export class SharedBackend implements Backend {
   }
 
   watch(topic: Topic, onRing: () => void): () => void {
-    const ear = { topic, onRing };
-    this.#ears.add(ear);
+    const listener = { topic, onRing };
+    this.#listeners.add(listener);
     if (!this.#watching) void this.#follow((this.#watching = new AbortController()).signal);
-    return () => void this.#ears.delete(ear);
+    return () => void this.#listeners.delete(listener);
   }
 
   close(): void {
@@ -72,7 +70,7 @@ export class SharedBackend implements Backend {
       let last: Head["rings"];
       const onHead = (value: Uint8Array | undefined): void => {
         const rings = (value && (decodeValue(value) as Head).rings) ?? {};
-        for (const { topic, onRing } of this.#ears) if (!last || last[topic] !== rings[topic]) onRing();
+        for (const { topic, onRing } of this.#listeners) if (!last || last[topic] !== rings[topic]) onRing();
         last = rings;
       };
       // What keeps the watch from working also shows in its listeners' own reads.
