@@ -13,13 +13,14 @@ import { freeThreadId } from "../threads/destination.ts";
 import { closeThread, createThread, type LeaseInThread, removeThread } from "../threads/lifecycle.ts";
 import { dropLink, saveLink } from "../threads/workspace_links.ts";
 
-// The run's command counts as being in the pane that follows the log, so whatever it reports is addressed there. With
-// only a shell in the foreground, that pane is never taken for an agent's, and Ctrl-C there does not end the workspace.
-// The shell outlives the follower, since the end of the workspace would close the thread under the run.
+// The workspace's first pane runs `thread log --follow` in the background of this shell, for three reasons:
+// - The job's command reports as being in that pane. With a shell in the foreground, no mention is typed there.
+// - Ctrl-C in the pane does not end the workspace.
+// - The shell outlives the follower, since the end of the workspace would close the thread while the job runs.
 const BEHIND_A_SHELL = `set -m; "$@" </dev/null & trap 'kill $!; exit' HUP TERM; trap '' INT QUIT; wait; ` +
   "trap - HUP TERM; while read -r line; do :; done";
 
-/** A workspace that was opened for one run, with its thread. */
+/** A workspace that was opened for one job run, with its thread. */
 export interface JobWorkspace {
   thread: string;
   workspace: WorkspaceRef;
@@ -60,7 +61,7 @@ export async function openJobWorkspace(
   }
 }
 
-/** Closes a run's workspace with all its panes, and its thread. Returns false if a live lease keeps the thread open. */
+/** Closes a job run's workspace, its panes and its thread. Returns false if a live lease keeps the thread open. */
 export async function closeJobWorkspace(
   store: Store,
   env: Env,

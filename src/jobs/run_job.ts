@@ -16,9 +16,9 @@ export interface JobOptions {
   /** Once its signal aborts, the command is no longer started. */
   caller: Caller;
   command: string[];
-  /** What keeps the command on this bus. */
+  /** The variables that keep the command on this bus. */
   variables: Record<string, string>;
-  /** What keeps the first pane of its workspace there. */
+  /** The variables that keep the first pane of the run's workspace on this bus. */
   newPane: PaneSetting;
   /** Give the run a workspace and a thread of its own. */
   ownWorkspace: boolean;
@@ -69,7 +69,7 @@ function newRunId(now: number): string {
   return `${stamp}-${crypto.randomUUID().slice(0, 6)}`;
 }
 
-/** The variables that give a command a run's identity, under both tools' names. */
+/** The variables that give a command a run's identity, under muxbus's names and bermuda's. */
 function runVariables({ job, run }: JobRun, directory: string): Record<string, string> {
   return {
     MUXBUS_JOB_ID: job,
@@ -91,7 +91,7 @@ async function tidyUp(
   }
 }
 
-/** Releases a run's bare claims. A `thread with` that it left running keeps its lease until its own command ends. */
+/** Releases a job run's bare claims. A wrapper that it left running keeps its lease until its own command ends. */
 function releaseRun(store: Store, { job, run }: JobRun, env: Env): Promise<Hold[]> {
   return store.transact(async (tx) => {
     const { holds } = await sweepLeases(tx, env);

@@ -11,7 +11,7 @@ import { dropQueueEntry, readLeases, saveQueueEntry, sweepLeases } from "./lease
 import { decideClaim, type Refused } from "./rules.ts";
 import { claimError } from "./wording.ts";
 
-/** How long a place in the queue lasts unless its waiter renews it. */
+/** How long a queue entry lasts unless its waiter renews it. */
 export const QUEUE_ENTRY_TTL_MS: number = 15_000;
 
 const RENEW_ENTRY_MS = QUEUE_ENTRY_TTL_MS / 3;
@@ -27,27 +27,28 @@ export interface AcquireOptions {
   /** The process that waits, whose death frees its queue entry at once. */
   pid?: number;
   signal?: AbortSignal;
-  /** Called once, when the claim has its place in the queue. */
+  /** Called once, when the claim has joined the queue. */
   onQueued?: (refused: Refused) => void;
 }
 
-/** What one turn at the store gave. */
+/** The result of one attempt at a claim. */
 export type Attempt = { granted: true; holds: Hold[] } | Refused & { entry?: QueueEntry };
 
 /** Takes the claim's resources, queueing for them if allowed. Throws `held`, `wait_expired` or the abort's reason. */
 export async function acquire(store: Store, claim: Claim, options: AcquireOptions): Promise<Hold[]> {
   withinLimit("--why", claim.why, MAX_BODY);
   const { env, pid, signal } = options;
-  signal?.throwIfAborted();
-  const first = await attemptClaim(store, claim, { env, pid, queue: options.waitMs > 0 });
+  // No grant is committed after an abort. Dropping the queue entry needs the store itself.
+  const cancellable = signal ? store.withSignal(signal) : store;
+  const first = await attemptClaim(cancellable, claim, { env, pid, queue: options.waitMs > 0 });
   if (first.granted) return first.holds;
   if (!first.entry) throw claimError(first, 0, store.now());
   const listener = store.listen("leases");
   try {
     options.onQueued?.(first);
-    return await waitInQueue({ store, claim, options, listener }, first.entry, first);
+    return await waitInQueue({ store: cancellable, claim, options, listener }, first.entry, first);
   } catch (error) {
-    // If this fails too, the place lapses by itself.
+    // If this fails too, the entry lapses by itself.
     await store.transact((tx) => dropQueueEntry(tx, first.entry!.ticket)).catch(() => {});
     throw error;
   } finally {
@@ -55,7 +56,7 @@ export async function acquire(store: Store, claim: Claim, options: AcquireOption
   }
 }
 
-/** One transaction: grants the claim, or else takes or renews its place in the queue if `queue` says so. */
+/** One transaction: grants the claim, or else makes or renews its queue entry if `queue` says so. */
 export function attemptClaim(
   store: Store,
   claim: Claim,
@@ -72,7 +73,7 @@ export function attemptClaim(
     if (!old) await threadToWrite(tx, claim.destination);
     const { holder, resources, slots, wraps, inside } = claim;
     const arrival = old ?? { ticket: tx.next("ticket"), since: tx.now, waiter: pid ? processRef(pid, env) : undefined };
-    // A waiter whose place lapsed while it was suspended gets it back: it still arrived when it did.
+    // A waiter whose entry lapsed while it was suspended keeps its ticket, and so its turn.
     const entry = { ...arrival, holder, resources, slots, wraps, inside, expiresAt: tx.now + QUEUE_ENTRY_TTL_MS };
     saveQueueEntry(tx, entry, { quiet: old !== undefined });
     return { ...decision, entry };
@@ -96,7 +97,7 @@ async function waitInQueue(
   while (true) {
     signal?.throwIfAborted();
     try {
-      // Looking takes no lock, so a crowd of waiters does not hold up the one whose turn it is.
+      // Reading takes no lock, so a crowd of waiters does not hold up the one whose turn it is.
       const seen = await store.read(async (reader) => decideClaim(await readLeases(reader, env), claim, entry.ticket));
       const renewalDue = Math.abs(entry.expiresAt - QUEUE_ENTRY_TTL_MS - store.now()) >= RENEW_ENTRY_MS;
       const attempt: Attempt = seen.granted || renewalDue
@@ -110,7 +111,7 @@ async function waitInQueue(
     const left = deadline - performance.now();
     if (left <= 0) throw claimError(refused, waitMs, store.now());
     const expiries = [...refused.holds, ...refused.ahead].map(({ expiresAt = Infinity }) => expiresAt - store.now());
-    // A hold in overtime is past its expiry, and must not make this spin.
+    // A hold whose renewal is awaited is past its expiry, and must not make this loop spin.
     await listener.next(
       Math.min(left, DEATH_CHECK_MS, ...expiries.map((ms) => ms > 0 ? ms : OVERDUE_CHECK_MS)),
       signal,

@@ -11,8 +11,8 @@ import { loseHold, sweepLeases } from "./lease_store.ts";
 import { overlaps } from "./resource.ts";
 import { MAX_REASON } from "./wording.ts";
 
-/** A person's demand that a lease end. */
-export interface Breaking {
+/** A request to end somebody else's lease. */
+export interface BreakRequest {
   resource: string;
   /** Only the holder of this slot. */
   slot?: number;
@@ -20,7 +20,7 @@ export interface Breaking {
   why: string;
 }
 
-/** A grant that was broken, and the word to its holder, if it can be reached. */
+/** A lease that was broken, and the mention that tells its holder, if the holder can be reached. */
 export interface Broken {
   hold: Hold;
   mentions: Mention[];
@@ -29,17 +29,17 @@ export interface Broken {
 /** Ends the leases on a resource, whoever holds them. Each is recorded where it was claimed, and its holder is told. */
 export function breakLease(
   store: Store,
-  { resource, slot, by, why }: Breaking,
+  { resource, slot, by, why }: BreakRequest,
   settings: NoticeSettings,
 ): Promise<Broken[]> {
   return store.transact(async (tx) => {
     const { holds } = await sweepLeases(tx, settings.env);
-    const doomed = holds.filter((hold) => hold.resource === resource && (slot === undefined || hold.slot === slot));
-    if (doomed.length === 0) throw nothingToBreak(resource, slot, holds);
+    const targets = holds.filter((hold) => hold.resource === resource && (slot === undefined || hold.slot === slot));
+    if (targets.length === 0) throw nothingToBreak(resource, slot, holds);
     const broken: Broken[] = [];
-    for (const hold of distinctLeases(doomed)) {
+    for (const hold of distinctLeases(targets)) {
       const ending = { how: "broken", at: tx.now, by, why: firstChars(collapse(why), MAX_REASON) } as const;
-      for (const part of doomed.filter((other) => sameLease(other, hold))) loseHold(tx, part, ending);
+      for (const part of targets.filter((other) => sameLease(other, hold))) loseHold(tx, part, ending);
       const draft = { kind: "release", by, body: why, resource, broke: hold.holder } as const;
       const { seq, thread } = appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);
       const body = `broke your lease on ${resource} (held as ${formatIdentity(hold.holder)}), so stop using it: ${why}`;

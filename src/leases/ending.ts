@@ -26,13 +26,13 @@ export async function endingOf(reader: Reader, hold: Hold, env: Env): Promise<En
   return dead ? { how: "died", at: reader.now } : undefined;
 }
 
-/** Whether a stored place still counts. */
+/** Whether a stored queue entry still counts. */
 export function entryIsLive(entry: QueueEntry, now: number, env: Env): boolean {
   return entry.expiresAt > now && !(entry.waiter && probeProcess(entry.waiter, env) === "dead");
 }
 
 function wrapperIsDead({ id, wrapper, command }: Wrapper, env: Env): boolean {
   if (!wrapper || probeProcess(wrapper, env) !== "dead") return false;
-  // The wrapper may have died after it started the command and before it recorded that. The command carries the id.
+  // The wrapper may have died after it started the command and before it recorded that. The command's variables hold the id.
   return (command ? probeProcess(command, env) : probeEnvironments(id)) === "dead";
 }

@@ -18,10 +18,10 @@ export interface Claim extends Claimant {
   destination: Destination;
   /** The name that the claim gives to its pane. */
   paneName?: NewPaneName;
-  /** The `thread with` that claims. */
-  run?: Wrapper;
-  /** The life that a bare claim is to end with. */
-  tie?: AliveCondition;
+  /** The wrapper that claims. Absent for a bare claim. */
+  wrapper?: Wrapper;
+  /** Ends a bare claim when its agent is proved gone. */
+  whileAlive?: AliveCondition;
 }
 
 /** Writes the holds of a granted claim, each with its message. Returns them in the order of the resources. */
@@ -43,26 +43,26 @@ export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[]):
 /** All the resources of one claim share the first one's token, so that a command needs only one. */
 async function grant(tx: Transaction, claim: Claim, step: Step & { action: "grant" }, token?: number): Promise<Hold> {
   const { resource, slot } = step;
-  const { holder, why, slots, run, tie } = claim;
+  const { holder, why, slots, wrapper: run, whileAlive: tie } = claim;
   const thread = await threadToWrite(tx, claim.destination);
   const terms = { ...newTerms(tx, claim), resource, holder, why, slots, slot, run, tie, thread: thread.id };
   const message = writeClaim(tx, thread, terms);
   const hold = { ...terms, token: token ?? message.seq };
   saveHold(tx, hold);
-  // A `with` of the same name may yet want to know what became of its lease.
+  // A wrapper leaves the losses alone: another wrapper of its name may still have to read why its lease ended.
   for (const loss of run ? [] : await lossesOf(tx, resource, holder)) forgetLoss(tx, resource, loss.slot);
   return hold;
 }
 
-/** The bare claim already stands in the log, so this writes no message. */
+/** Adds a wrapper's hold to its holder's bare claim. That claim is in the log already, so this writes no message. */
 function nest(tx: Transaction, claim: Claim, bare: Hold): Hold {
-  const hold = { ...bare, ...newTerms(tx, claim), why: claim.why || bare.why, run: claim.run, tie: undefined };
+  const hold = { ...bare, ...newTerms(tx, claim), why: claim.why || bare.why, run: claim.wrapper, tie: undefined };
   saveHold(tx, hold);
   return hold;
 }
 
 async function extend(tx: Transaction, claim: Claim, old: Hold): Promise<Hold> {
-  const hold = { ...extendHold(old, claim, tx.now), tie: claim.tie ?? old.tie };
+  const hold = { ...extendHold(old, claim, tx.now), tie: claim.whileAlive ?? old.tie };
   writeClaim(tx, await openThreadOrGlobal(tx, hold.thread), hold);
   saveHold(tx, hold);
   return hold;

@@ -4,21 +4,24 @@ import type { Env } from "../platform/env.ts";
 import type { ProcessRef } from "../platform/process/processes.ts";
 import { overlaps } from "./resource.ts";
 
-/** The variable that tells a command which `thread with` runs it is inside. */
+/** The variable that gives a command the ids of the wrappers that it runs inside. */
 export const INSIDE_VARIABLE: string = "MUXBUS_LEASE_INSIDE";
 
-/** One `thread with`. Each is a holder of its own, whatever its name. */
+/** A `thread with` process. Each wrapper is a holder of its own, whatever its name. */
 export interface Wrapper {
   id: string;
-  /** Absent where a process cannot be identified. */
+  /** The wrapper's own process. Absent where a process cannot be identified. */
   wrapper?: ProcessRef;
   /** Absent until the command has started. */
   command?: ProcessRef;
-  /** Its wrapper renews its holds. */
+  /** The wrapper renews its holds. */
   renews?: boolean;
 }
 
-/** One holder's lease on one resource. */
+/**
+ * One holder's lease on one resource, as it is stored. A *bare* claim is one by `thread claim`, with no wrapper. A
+ * wrapper that runs under its holder's bare claim adds a second hold to the same lease.
+ */
 export interface Hold {
   /** What it is stored under. */
   id: number;
@@ -27,7 +30,7 @@ export interface Hold {
   why: string;
   /** Where its claim was written, and its release will be. */
   thread: string;
-  /** The fencing token: the `seq` of the claim that granted it. A `with` under its owner's bare claim shares it. */
+  /** The fencing token: the `seq` of the claim that granted it. The two holds of one lease share it. */
   token: number;
   /** How many holders it shares the resource among, itself included. */
   slots: number;
@@ -39,9 +42,9 @@ export interface Hold {
   /** The length of its last claim, or 0 if it never lapses. */
   ttl: number;
   expiresAt?: number;
-  /** Absent for a bare claim. */
+  /** The wrapper that holds it. Absent for a bare claim. */
   run?: Wrapper;
-  /** A bare claim with one ends when its agent is proved gone. */
+  /** Set by `--while-alive`: the lease ends when these signs prove its agent gone. */
   tie?: AliveCondition;
 }
 
@@ -51,9 +54,9 @@ export interface Claimant {
   /** It takes all of them or none. */
   resources: string[];
   slots: number;
-  /** It is a `thread with`. */
+  /** The claimant is a wrapper. */
   wraps: boolean;
-  /** The ids of the runs that it is inside. */
+  /** The ids of the wrappers that the claimant runs inside. */
   inside: string[];
 }
 
@@ -62,34 +65,34 @@ export interface QueueEntry extends Claimant {
   /** Its number in order of arrival. */
   ticket: number;
   since: number;
-  /** It lapses then, unless its waiter renews it. */
+  /** The entry lapses at this time, unless its waiter renews it. */
   expiresAt: number;
   waiter?: ProcessRef;
 }
 
-/** Every live hold, and every live place in order of arrival. */
+/** Every live hold, and every live queue entry in order of arrival. */
 export interface Leases {
   holds: Hold[];
   queue: QueueEntry[];
 }
 
-/** The ids of the `thread with` runs that this process is inside. */
+/** The ids of the wrappers that a process with these variables runs inside. */
 export function enclosingWrappers(env: Env): string[] {
   return env[INSIDE_VARIABLE]?.split(" ").filter(Boolean) ?? [];
 }
 
-/** Whether a hold is the claimant's own: its bare claim, or the `with` that it runs inside under the same name. */
+/** Whether a hold is the claimant's own: its bare claim, or that of a wrapper that it runs inside under the same name. */
 export function owns(claimant: Pick<Claimant, "holder" | "inside">, hold: Hold): boolean {
   if (!hold.run) return sameHolder(claimant.holder, hold.holder);
   return claimant.inside.includes(hold.run.id) && answersTo(claimant.holder, hold.holder.name);
 }
 
-/** Whether two holds are one grant: a bare claim, and a `with` that its holder runs under it. */
+/** Whether two holds are one lease: a bare claim, and a wrapper that its holder runs under it. */
 export function sameLease(a: Hold, b: Hold): boolean {
   return a.resource === b.resource && a.token === b.token;
 }
 
-/** One hold for each grant, in the order in which they were last claimed. */
+/** One hold for each lease, in the order in which they were last claimed. */
 export function distinctLeases(holds: Hold[]): Hold[] {
   const shown: Hold[] = [];
   for (const hold of holds.toSorted((a, b) => a.id - b.id)) {
@@ -101,7 +104,7 @@ export function distinctLeases(holds: Hold[]): Hold[] {
   return shown.sort((a, b) => a.claimedAt - b.claimedAt);
 }
 
-/** The places that a hold on `resource` is in the way of, in order of arrival. */
+/** The queue entries that wait for `resource` or for one that overlaps it, in order of arrival. */
 export function waitingFor(resource: string, queue: QueueEntry[]): QueueEntry[] {
   return queue.filter((entry) => entry.resources.some((wanted) => overlaps(wanted, resource)));
 }

@@ -16,9 +16,9 @@ export const LOSSES: Table<[resource: string, slot: number], Loss> = { name: "lo
 
 const SWEEP_BATCH = 100;
 
-/** The live holds and places. Whatever has lapsed or died is absent, though it may still be stored. */
+/** The live holds and queue entries. Whatever has lapsed or died is absent, though it may still be stored. */
 export async function readLeases(reader: Reader, env: Env): Promise<Leases> {
-  // Places first: a waiter that is granted between the two reads is then seen twice instead of not at all.
+  // The queue first: a waiter that is granted between the two reads is then seen twice instead of not at all.
   const queue = (await values(reader, QUEUE)).filter((entry) => entryIsLive(entry, reader.now, env));
   return { queue, holds: await readHolds(reader, env) };
 }
@@ -34,7 +34,7 @@ async function storedHolds(reader: Reader, env: Env): Promise<{ hold: Hold; endi
 }
 
 /**
- * Deletes the holds whose holders have died on this host, since no other host can tell. It wakes their waiters. Returns
+ * Deletes the holds whose holders have died on this machine, since no other one can tell. It wakes their waiters. Returns
  * whether there is a hold that a death would end.
  */
 export async function sweepDeadHolds(store: Store, env: Env): Promise<boolean> {
@@ -51,7 +51,7 @@ export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases> {
   for (const hold of holds) {
     const ending = await endingOf(tx, hold, env);
     if (!ending) live.holds.push(hold);
-    // One that is renewed must go before its resource does, or a late renewal could bring it back.
+    // A hold that its wrapper renews is deleted before the resource is granted again, or a late renewal could revive it.
     else if (hold.run?.renews || swept++ < SWEEP_BATCH) loseHold(tx, hold, ending);
   }
   for (const entry of queue) {
@@ -105,12 +105,12 @@ export function forgetLoss(tx: Transaction, resource: string, slot: number): voi
   tx.delete(LOSSES, [resource, slot]);
 }
 
-/** Stores a place. A renewal is `quiet`, or every waiter would wake every other. */
+/** Stores a queue entry. A renewal is `quiet`, or every waiter would wake every other. */
 export function saveQueueEntry(tx: Transaction, entry: QueueEntry, options: { quiet: boolean }): void {
   tx.set(QUEUE, [entry.ticket], entry, options);
 }
 
-/** Deletes a place. */
+/** Deletes a queue entry. */
 export function dropQueueEntry(tx: Transaction, ticket: number): void {
   tx.delete(QUEUE, [ticket]);
 }

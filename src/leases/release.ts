@@ -19,11 +19,11 @@ export type Releaser = Pick<Claimant, "holder" | "resources" | "inside">;
 export interface Released {
   hold: Hold;
   at: number;
-  /** A `with` that runs under it keeps the resource until its command ends. */
+  /** A wrapper that runs under the lease keeps the resource until its command ends. */
   stillInUse: boolean;
 }
 
-/** Gives back bare claims, all or none. Releasing what one does not hold is refused: that is how a holder learns it. */
+/** Gives back bare claims, all or none. A lease that has ended is refused, which is how its holder learns of that. */
 export function release(store: Store, releaser: Releaser, env: Env): Promise<Released[]> {
   return store.transact(async (tx) => {
     const { holds } = await sweepLeases(tx, env);

@@ -3,11 +3,11 @@ import { overlaps } from "./resource.ts";
 
 /** How a claimant gets one resource. */
 export type Step =
-  /** It becomes a new holder. */
+  /** The claimant becomes a new holder. */
   | { action: "grant"; resource: string; slot: number }
-  /** It holds the resource already. */
+  /** The claimant holds the resource already. */
   | { action: "keep"; resource: string; hold: Hold }
-  /** It is a `with` under its own bare claim. */
+  /** The claimant is a wrapper under its own bare claim. */
   | { action: "nest"; resource: string; hold: Hold };
 
 /** A claim that can be had now. */
@@ -34,7 +34,18 @@ interface Blocked {
 
 type Entrant = Claimant & { ticket: number };
 
-/** Decides a claim against the live leases. A claimant that is not in the queue stands at its end. */
+/**
+ * Decides a claim against the live leases. A claimant that is not in the queue stands at its end. The first row that
+ * fits a resource decides it, and the claim is granted only if none of its resources has to wait.
+ *
+ * | The claimant…                                          | Step  |
+ * |--------------------------------------------------------|-------|
+ * | holds it already, and is not a new wrapper             | keep  |
+ * | stands behind a queue entry that wants it              | wait  |
+ * | is a new wrapper under its own bare claim, and alone   | nest  |
+ * | finds a free slot among the holders that overlap it    | grant |
+ * | otherwise                                              | wait  |
+ */
 export function decideClaim(
   { holds, queue }: Leases,
   claimant: Claimant,
@@ -42,8 +53,8 @@ export function decideClaim(
 ): Granted | Refused {
   const self: Entrant = { ...claimant, ticket };
   const entrants = [...queue.filter((entry) => entry.ticket !== ticket), self].sort((a, b) => a.ticket - b.ticket);
-  const behindIt = waitersOn(self, entrants, holds);
-  const earlier = queue.filter((entry) => entry.ticket < ticket && !behindIt.has(entry));
+  const waitingForIt = waitersOn(self, entrants, holds);
+  const earlier = queue.filter((entry) => entry.ticket < ticket && !waitingForIt.has(entry));
   const steps = stepsFor(claimant, holds);
   const blocked = steps.find((step) => step.action === "wait") ??
     steps.find((step) => wanting(earlier, [step]).length > 0);
@@ -57,8 +68,8 @@ export function decideClaim(
 }
 
 /**
- * Those who wait for `target`, however indirectly: for a hold of its own, or behind or for somebody who does. It does
- * not stand behind them, since that would be a deadlock. `entrants` are in order of arrival.
+ * The claimants that wait for `target`: for one of its holds, or for or behind another claimant that waits for it.
+ * `target` may pass them in the queue, since waiting for them would be a deadlock. `entrants` are in order of arrival.
  */
 function waitersOn(target: Entrant, entrants: Entrant[], holds: Hold[]): Set<Entrant> {
   if (!holds.some((hold) => owns(target, hold))) return new Set();
@@ -72,8 +83,8 @@ function waitersOn(target: Entrant, entrants: Entrant[], holds: Hold[]): Set<Ent
     return found;
   };
   for (const [index, entrant] of entrants.slice(0, entrants.indexOf(target)).entries()) {
-    const behindIt = closure(entrant);
-    const earlier = entrants.slice(0, index).filter((other) => !behindIt.has(other));
+    const waitingForIt = closure(entrant);
+    const earlier = entrants.slice(0, index).filter((other) => !waitingForIt.has(other));
     for (const ahead of wanting(earlier, steps.get(entrant)!)) waiters.get(ahead)!.push(entrant);
   }
   return closure(target);
@@ -109,7 +120,7 @@ function freeSlot(rivals: Hold[], slots: number): number | undefined {
   return slot;
 }
 
-/** A hold after its holder claims it again. With no `ttl` it gets the length it had; a `with` only ever gets longer. */
+/** A hold after its holder claims it again. With no `ttl` it gets the length it had; a wrapper's only gets longer. */
 export function extendHold(hold: Hold, claim: { ttl?: number; why?: string }, now: number): Hold {
   const ttl = (hold.run ? claim.ttl || undefined : claim.ttl) ?? hold.ttl;
   const expiresAt = ttl > 0 ? Math.max(now + ttl, hold.run ? hold.expiresAt ?? 0 : 0) : undefined;

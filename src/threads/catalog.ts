@@ -4,7 +4,7 @@ import { type Reader, type Table, type Transaction, values } from "../store/tabl
 import { type Kind, KINDS } from "./message.ts";
 import { checkThreadId, GLOBAL, messageCount, type Thread } from "./thread.ts";
 
-// Closed threads pile up with time, so they stand apart and listing the open ones never reads them.
+// Closed threads pile up with time, so they have a table of their own, and listing the open ones never reads them.
 const OPEN: Table<[id: string], Thread> = { name: "thread", topic: "threads" };
 const CLOSED: Table<[id: string], Thread> = { name: "closed-thread", topic: "threads" };
 // With these two, a read of all threads needs only the closed ones that have messages inside its window.
@@ -81,7 +81,7 @@ export function saveOpenThread(tx: Transaction, thread: Thread): void {
   tx.set(OPEN, [thread.id], thread);
 }
 
-/** Puts one state of a thread in place of another, open or closed. With no `next`, it leaves the catalog. */
+/** Replaces the record of a thread, open or closed. With no `next`, the thread is deleted. */
 export async function replaceThread(tx: Transaction, old: Thread | undefined, next: Thread | undefined): Promise<void> {
   if (old) tx.delete(tableOf(old), [old.id]);
   if (old?.closedAt !== undefined) {

@@ -8,7 +8,7 @@ const MESSAGES: Table<[shelf: number, kind: Kind, at: number, seq: number], Mess
 
 const EVENTS = "event";
 
-/** A place in one kind of a thread's messages. Both parts rise together. */
+/** A position among a thread's messages of one kind. Neither part ever decreases. */
 export type Position = [at: number, seq: number];
 
 /** Which messages of one kind to read. */
@@ -54,7 +54,7 @@ export function eventCount(reader: Reader): number {
   return reader.counter(EVENTS);
 }
 
-/** A stretch of a thread's messages of one kind. Those written since `thread` was read are left out. */
+/** A range of a thread's messages of one kind. Those written since `thread` was read are left out. */
 export async function readMessages(
   reader: Reader,
   thread: Thread,

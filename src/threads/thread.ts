@@ -6,14 +6,14 @@ import { type Kind, KINDS } from "./message.ts";
 /** The thread that always exists. */
 export const GLOBAL: string = "global";
 
-/** One conversation. */
+/** A named, ordered list of messages. */
 export interface Thread {
   id: string;
   about: string;
   createdAt: number;
-  /** What its messages are keyed by. A thread that is removed and made again gets a new one. */
+  /** The number that its messages and cursors are keyed by. A thread that is removed and made again gets a new one. */
   generation: number;
-  /** What its messages are keyed by instead, once an import has written them anew. Cursors stay with the generation. */
+  /** Replaces `generation` in the keys of its messages, once an import has rewritten them. Cursors keep `generation`. */
   shelf?: number;
   /** The last ordinal given to each kind. */
   ordinals: Partial<Record<Kind, number>>;

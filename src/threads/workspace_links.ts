@@ -27,7 +27,7 @@ export function saveLink(tx: Transaction, link: Link): void {
   tx.set(LINKS, keyOf(link.workspace), link);
 }
 
-/** Parts a workspace from a thread, unless it has another by now. */
+/** Deletes the link, unless the workspace has another thread by now. */
 export async function dropLink(tx: Transaction, { workspace, thread }: Link): Promise<void> {
   if (await linkedThread(tx, workspace) === thread) tx.delete(LINKS, keyOf(workspace));
 }

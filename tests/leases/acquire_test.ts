@@ -28,7 +28,7 @@ Deno.test("an extension keeps its start and token, and a claim after the lapse g
     assert.ok(fresh.token > first.token);
   }));
 
-Deno.test("a suspended waiter holds up the queue only until its place lapses", () =>
+Deno.test("a suspended waiter holds up the queue only until its entry lapses", () =>
   withStore(async (store, { env, advance }) => {
     const attempt = (name: string, queue: boolean) => attemptClaim(store, claim(name), { env, queue });
     await attempt("ada", false);
@@ -40,12 +40,12 @@ Deno.test("a suspended waiter holds up the queue only until its place lapses", (
     assert.equal((await attempt("cy", false)).granted, true);
   }));
 
-Deno.test("a waiter keeps its place for as long as it waits", () =>
+Deno.test("a waiter keeps its queue entry for as long as it waits", () =>
   withStore(async (store, { env, advance }) => {
     const queue = async () => (await store.read((reader) => readLeases(reader, env))).queue;
     await acquire(store, claim("ada"), { env, waitMs: 0 });
     const waiting = acquire(store, claim("bob"), { env, waitMs: 600_000 });
-    const first = await until(async () => (await queue())[0], "bob's place");
+    const first = await until(async () => (await queue())[0], "bob's entry");
     advance(QUEUE_ENTRY_TTL_MS * 2);
     const renewed = await until(async () => (await queue())[0], "the renewal");
     assert.deepEqual([renewed.ticket, renewed.since], [first.ticket, first.since]);
@@ -63,8 +63,8 @@ Deno.test("a claim for a thread that does not exist is refused before it waits",
 
 Deno.test("a late renewal is awaited only from a wrapper that is seen to run, and not for ever", () =>
   withStore(async (store, { env, advance }) => {
-    const run = { id: "one", wrapper: processRef(Deno.pid, env), renews: true };
-    await attemptClaim(store, claim("ada", { ttl: 1000, wraps: true, run }), { env, queue: false });
+    const wrapper = { id: "one", wrapper: processRef(Deno.pid, env), renews: true };
+    await attemptClaim(store, claim("ada", { ttl: 1000, wraps: true, wrapper }), { env, queue: false });
     const held = async (from = env) => (await store.read((reader) => readLeases(reader, from))).holds.length > 0;
     advance(1000);
     assert.equal(await held({ ...env, MUXBUS_HOST: "elsewhere" }), false);
@@ -76,16 +76,16 @@ Deno.test("a late renewal is awaited only from a wrapper that is seen to run, an
 
 Deno.test("a wrapper that wakes past its expiry has lost the lease, even if its renewal comes first", () =>
   withStore(async (store, { env, advance }) => {
-    const run = { id: "one", wrapper: processRef(Deno.pid, env), renews: true };
-    const holds = await acquire(store, claim("ada", { ttl: 1000, wraps: true, run }), { env, waitMs: 0 });
+    const wrapper = { id: "one", wrapper: processRef(Deno.pid, env), renews: true };
+    const holds = await acquire(store, claim("ada", { ttl: 1000, wraps: true, wrapper }), { env, waitMs: 0 });
     const tenure = new LeaseKeeper(store, env, holds);
     advance(999);
     tenure.forfeitOverdue();
-    assert.deepEqual(await tenure.look(), []);
+    assert.deepEqual(await tenure.check(), []);
     advance(1);
     await tenure.renew(1000);
     tenure.forfeitOverdue();
-    assert.equal((await tenure.look())[0]?.ending.how, "lapsed");
+    assert.equal((await tenure.check())[0]?.ending.how, "lapsed");
   }));
 
 Deno.test("a release tells of a lapse that nothing has swept yet, but not of one before the last claim", () =>

@@ -26,7 +26,7 @@ interface Waiter {
 /** What leases promise, for claimants who hold nothing while they ask. It shares no code with the real rules. */
 export class Model {
   seats: Seat[] = [];
-  /** In order of arrival, lapsed places included: a waiter that comes back has its place again. */
+  /** In order of arrival, lapsed entries included: a waiter that comes back keeps its turn. */
   line: Waiter[] = [];
 
   /** Whether there is room, and nobody who came earlier wants any of it. */
@@ -40,14 +40,14 @@ export class Model {
     });
   }
 
-  /** Takes or keeps a place. */
+  /** Takes or keeps a queue entry. */
   wait(who: number, wish: Wish, until: number): void {
     const known = this.line.find((waiter) => waiter.who === who);
     if (known) known.until = until;
     else this.line.push({ who, wish, until });
   }
 
-  /** Gives up a place. */
+  /** Gives up a queue entry. */
   leave(who: number): void {
     this.line = this.line.filter((waiter) => waiter.who !== who);
   }

@@ -47,8 +47,10 @@ class Trial {
     );
     const first = lives[0] && processRef(lives[0].pid, this.world.env)!;
     const claim = claimOf(who, wish.resources, { slots: wish.slots, ttl: wish.ttl });
-    if (wish.kind === "tied") claim.tie = { processes: [first!] };
-    if (wish.kind === "with") Object.assign(claim, { wraps: true, run: { id: crypto.randomUUID(), wrapper: first } });
+    if (wish.kind === "tied") claim.whileAlive = { processes: [first!] };
+    if (wish.kind === "with") {
+      Object.assign(claim, { wraps: true, wrapper: { id: crypto.randomUUID(), wrapper: first } });
+    }
     this.actors.set(who, { wish, claim, lives });
     await this.attempt(who, queue);
   }
@@ -86,7 +88,7 @@ class Trial {
     const seats = model.seatsOf(who);
     if (tenure) {
       await tenure.renew(wish.ttl);
-      await tenure.look();
+      await tenure.check();
       assert.deepEqual(tenure.holds.map((hold) => hold.resource), seats.map((seat) => seat.resource));
       this.seen.add(seats.length > 0 ? "renewed" : "renewed too late");
     } else if (seats.length > 0) {
@@ -127,7 +129,7 @@ class Trial {
   async kill(who: number, first: boolean) {
     const actor = this.actors.get(who);
     if (actor?.entry) {
-      // Every waiter here is this process, so its place is given to an earlier process of the same pid.
+      // Every waiter here is this process, so its entry is given to an earlier process of the same pid.
       const entry = { ...actor.entry, waiter: { ...actor.entry.waiter!, started: "0" } };
       await this.store.transact((tx) => saveQueueEntry(tx, entry, { quiet: true }));
       this.seen.add("dead waiter");

@@ -55,7 +55,7 @@ Deno.test("a holder does not queue behind those who wait for it", () => {
   assert.equal(outcome([hold("ada")], queue, claimant("ada", { wraps: true })), "nest");
 });
 
-Deno.test("a with is a holder of its own, which only its own command re-enters", () => {
+Deno.test("a wrapper is a holder of its own, which only its own command re-enters", () => {
   const holds = [hold("ada", { run: { id: "r" } })];
   for (const wraps of [true, false]) {
     assert.equal(outcome(holds, [], claimant("ada", { wraps })), "refused");
@@ -65,7 +65,7 @@ Deno.test("a with is a holder of its own, which only its own command re-enters",
   }
 });
 
-Deno.test("under one bare claim, with commands run singly and in order, and show as one hold", () => {
+Deno.test("under one bare claim, wrappers run singly and in order, and show as one hold", () => {
   const [bare, running] = [hold("ada"), hold("ada", { id: 2, run: { id: "r" }, expiresAt: 5000 })];
   const asker = claimant("ada", { wraps: true });
   assert.equal(outcome([bare, running], [], asker), "refused");
@@ -87,7 +87,7 @@ Deno.test("a re-claim counts from now, and keeps whatever it does not name", () 
   assert.equal(extendHold(hold("ada", { ttl: 0, expiresAt: undefined }), {}, 400).expiresAt, undefined);
 });
 
-Deno.test("no re-claim shortens a with or makes it permanent", async () => {
+Deno.test("no re-claim shortens a wrapper's lease or makes it permanent", async () => {
   const ttl = fc.option(fc.nat(3000), { nil: undefined });
   await fc.assert(
     fc.property(ttl, fc.nat(999), (ttl, now) => {
@@ -112,14 +112,14 @@ Deno.test("of any queue for a free resource, the first waiter alone is granted",
   );
 });
 
-Deno.test("holds and places end at their expiry and no sooner", async () => {
+Deno.test("holds and queue entries end at their expiry and no sooner", async () => {
   assert.equal(await endingOf({ now: 999 }, hold("ada"), {}), undefined);
   assert.deepEqual(await endingOf({ now: 1000 }, hold("ada"), {}), { how: "lapsed", at: 1000 });
   assert.equal(await endingOf({ now: 1e15 }, hold("ada", { expiresAt: undefined }), {}), undefined);
   assert.deepEqual([999, 1000].map((now) => entryIsLive(entry("bob", 1), now, {})), [true, false]);
 });
 
-Deno.test("a process of another host is never taken for dead", async () => {
+Deno.test("a process of another machine is never taken for dead", async () => {
   const far = { pid: Deno.pid, started: "never", space: "elsewhere" };
   assert.equal(
     await endingOf({ now: 0 }, hold("ada", { run: { id: "r", wrapper: far, command: far } }), {}),

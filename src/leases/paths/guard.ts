@@ -17,7 +17,7 @@ import { describeExpiry, describeHolder, MAX_REASON } from "../wording.ts";
 export interface Editor {
   /** Every identity that it may have claimed under. */
   holders: Identity[];
-  /** The ids of the runs that it is inside. */
+  /** The ids of the wrappers that it runs inside. */
   inside: string[];
 }
 
@@ -61,7 +61,7 @@ export function describeConflicts(conflicts: Conflict[], now: number): string {
   return lines.join("\n");
 }
 
-/** The shell line that waits its turn for a barrier's file, and then holds it. */
+/** The shell line that waits its turn for a conflict's file, and then holds it. */
 export function queueCommand({ path, hold }: Conflict, now: number): string {
   // `?` stands in for what cannot be shown on one line, and for a last space, which a claim would trim.
   const resource = resourceOf(splitPath(path)).replace(/[^ -~]| $/gu, (char) => oneLine(char) === char ? char : "?");

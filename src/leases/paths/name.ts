@@ -39,7 +39,7 @@ export function resourceOf(names: Names): string {
   return PATH_PREFIX + joinPath(names.map(escapeName));
 }
 
-/** The one name of a claim on `glob`. It does not tell a file from a directory, so it outlasts a change of either. */
+/** The canonical name of a claim on `glob`. It is the same for a file and a directory, and whether or not either exists. */
 export function canonicalPathResource(glob: string, caller: PathBase): string {
   const home = caller.env.HOME;
   if (!glob) throw badGlob(glob, "names no file", "give a file, a directory or a glob, like 'path:src/**'");

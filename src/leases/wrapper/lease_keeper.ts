@@ -20,8 +20,9 @@ export interface Lost {
   text: string;
 }
 
-/** The holds of one `thread with`, as last seen. */
+/** Renews, checks and releases the holds of one wrapper. */
 export class LeaseKeeper {
+  /** Those that were live when last read. */
   holds: Hold[];
   readonly #granted: Hold[];
   readonly #store: Store;
@@ -65,7 +66,7 @@ export class LeaseKeeper {
     );
   }
 
-  /** Gives up the holds that are past their expiry. A process that was stopped got no overtime: others saw them free. */
+  /** Gives up the holds that are past their expiry. While this process was suspended, others saw them as free. */
   forfeitOverdue(): void {
     const now = this.#store.now();
     for (const { id, expiresAt = Infinity } of this.holds) {
@@ -79,14 +80,14 @@ export class LeaseKeeper {
    * Reads the holds again, since the command may have lengthened them. Returns those that are lost. A store that does
    * not answer cannot keep a lapse from being seen.
    */
-  async look(): Promise<Lost[]> {
-    // Other hosts allow no overtime, and may well reach a store that this one cannot.
+  async check(): Promise<Lost[]> {
+    // Other machines do not wait for a late renewal, and may well reach a store that this one cannot.
     const overtime = this.holds[0]?.run?.renews && !setting(this.#env, "STORE") ? OVERTIME_MS : 0;
     const reading = this.#store.read((reader) => readHolds(reader, this.#env));
     const live = this.#kept(
       await withDeadline(reading, Math.max(this.timeLeft() + overtime, READ_MS), () => new Error())
         .catch((error: unknown) =>
-          // A store that takes the removed one's place knows nothing of these holds.
+          // A new store in the same directory knows nothing of these holds.
           hasCode(error, "store_removed")
             ? []
             : this.holds.filter(({ expiresAt = Infinity }) => expiresAt + overtime > this.#store.now())
@@ -108,7 +109,7 @@ export class LeaseKeeper {
     return await this.#lost(this.#granted, released);
   }
 
-  /** A look and a renewal may end in either order, so the later expiry counts. */
+  /** A check and a renewal may end in either order, so the later expiry counts. */
   #remember(seen: Hold[]): void {
     this.holds = this.holds.map((old) =>
       seen.find((hold) => hold.id === old.id && (hold.expiresAt ?? Infinity) >= (old.expiresAt ?? Infinity)) ?? old

@@ -10,7 +10,7 @@ import type { Claim } from "../grant.ts";
 import { type Hold, INSIDE_VARIABLE } from "../lease.ts";
 import { LeaseKeeper, type Lost } from "./lease_keeper.ts";
 
-const LOOK_EVERY_MS = 500;
+const CHECK_EVERY_MS = 500;
 const RETRY_MS = 50;
 const RENEW_AT_LEAST_EVERY_MS = 60_000;
 // The resource may be somebody else's already, so a command that has lost it gets little time to tidy up.
@@ -19,7 +19,7 @@ const STOP_GRACE_MS = 2000;
 /** How to run a command under a lease. */
 export interface WithOptions extends AcquireOptions {
   command: string[];
-  /** What keeps the command on this bus. */
+  /** The variables that keep the command on this bus. */
   variables?: Record<string, string>;
   /** Keep the lease alive while the command runs, and stop the command if it is lost all the same. */
   renew?: boolean;
@@ -35,9 +35,9 @@ export interface WithOptions extends AcquireOptions {
  */
 export async function withLease(store: Store, claim: Claim, options: WithOptions): Promise<number> {
   const { env, pid, signal } = options;
-  const run = { id: crypto.randomUUID(), wrapper: pid ? processRef(pid, env) : undefined, renews: options.renew };
-  const holds = await acquire(store, { ...claim, wraps: true, run }, options);
-  const keeper = new LeaseKeeper(store, env, holds.filter((hold) => hold.run?.id === run.id));
+  const wrapper = { id: crypto.randomUUID(), wrapper: pid ? processRef(pid, env) : undefined, renews: options.renew };
+  const holds = await acquire(store, { ...claim, wraps: true, wrapper }, options);
+  const keeper = new LeaseKeeper(store, env, holds.filter((hold) => hold.run?.id === wrapper.id));
   const stopListening = onSignals(options.renew ? ["SIGCONT"] : [], () => keeper.forfeitOverdue());
   let status: number;
   let stoppedFor: Lost | undefined;
@@ -45,10 +45,10 @@ export async function withLease(store: Store, claim: Claim, options: WithOptions
   try {
     signal?.throwIfAborted();
     options.onHolding(holds);
-    const variables = { ...options.variables, ...variablesFor(holds, [...claim.inside, run.id]) };
+    const variables = { ...options.variables, ...variablesFor(holds, [...claim.inside, wrapper.id]) };
     const command = startForeground(options.command, variables, { env });
     const ended = new AbortController();
-    const watching = watch(keeper, command, { ...options, id: run.id }, ended.signal);
+    const watching = watch(keeper, command, { ...options, id: wrapper.id }, ended.signal);
     if (options.renew) keepRenewed(keeper, claim.ttl ?? 0, ended.signal);
     status = await command.status;
     ended.abort();
@@ -80,13 +80,13 @@ function variablesFor(holds: Hold[], inside: string[]): Record<string, string> {
   };
 }
 
-/** Renews until the command has ended. It runs beside the looks, so that a wait for the store hides no loss. */
+/** Renews until the command has ended. It runs beside `watch`, so that a stalled renewal hides no loss. */
 async function keepRenewed(keeper: LeaseKeeper, ttl: number, ended: AbortSignal): Promise<void> {
   // Early, so that two renewals in a row can fail.
   const renewWhenLeft = ttl - Math.min(ttl / 3, RENEW_AT_LEAST_EVERY_MS);
   while (!ended.aborted && keeper.holds.length > 0) {
     // In short steps, since timers stand still while the machine sleeps.
-    await sleep(Math.max(RETRY_MS, Math.min(LOOK_EVERY_MS, keeper.timeLeft() - renewWhenLeft)), ended);
+    await sleep(Math.max(RETRY_MS, Math.min(CHECK_EVERY_MS, keeper.timeLeft() - renewWhenLeft)), ended);
     if (!ended.aborted && keeper.timeLeft() <= renewWhenLeft) await keeper.renew(ttl).catch(() => {});
   }
 }
@@ -98,12 +98,12 @@ async function watch(
   { renew, id, env, onWarning }: WithOptions & { id: string },
   ended: AbortSignal,
 ): Promise<Lost | undefined> {
-  // If this fails, the command is still found by the run's id in its environment.
+  // If this fails, the command is still found by the wrapper's id in its environment.
   keeper.recordCommand(command.pid).catch(() => {});
   while (keeper.holds.length > 0) {
-    await sleep(Math.max(RETRY_MS, Math.min(LOOK_EVERY_MS, keeper.timeLeft())), ended);
+    await sleep(Math.max(RETRY_MS, Math.min(CHECK_EVERY_MS, keeper.timeLeft())), ended);
     if (ended.aborted) break;
-    const lost = await keeper.look();
+    const lost = await keeper.check();
     if (ended.aborted) break;
     if (renew && lost[0]) {
       await stopProcesses(treeOf([command.pid], env), { graceMs: STOP_GRACE_MS, env, mark: id });

@@ -32,8 +32,8 @@ export interface PreparedClaim {
 export async function claimLeases(context: Context, input: ClaimInput & { whileAlive?: boolean }): Promise<Hold[]> {
   const { store, caller } = context;
   const { author, claim, options } = await prepareClaim(context, input);
-  const tie = input.whileAlive ? await author.aliveCondition() : undefined;
-  return await acquire(store, { ...claim, tie }, { ...options, signal: input.wait ? caller.signal : undefined });
+  const whileAlive = input.whileAlive ? await author.aliveCondition() : undefined;
+  return await acquire(store, { ...claim, whileAlive }, { ...options, signal: input.wait ? caller.signal : undefined });
 }
 
 /** Turns a request into the caller's claim, and starts the daemon if the lease will need one. */

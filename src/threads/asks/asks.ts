@@ -12,7 +12,7 @@ import { openThreadOrGlobal } from "../catalog.ts";
 import type { Message } from "../message.ts";
 import { appendMessage } from "../messages.ts";
 
-// How long a parked asker has to collect its answer before it is sent as a mention after all.
+// How long a waiting asker has to collect its answer before it is sent as a mention after all.
 const COLLECT_MS = 15_000;
 
 /** A question that nobody has answered yet. */
@@ -20,11 +20,11 @@ export interface Ask {
   message: Message;
   /** The asker waits for the answer until then, unless its process dies. */
   parked?: { until: number; process?: ProcessRef };
-  /** The hosts that have run their notify command for it. */
+  /** The machines that have run their notify command for it. */
   notified: string[];
 }
 
-/** An answer, and the mention that carries it to the asker, if that can be reached. */
+/** An answer, and the mention that carries it to the asker, if the asker can be reached. */
 export interface Answer {
   message: Message;
   mentions: Mention[];
@@ -55,7 +55,7 @@ export function findAnswer(reader: Reader, seq: number): Promise<Answer | undefi
   return reader.get(ANSWERS, [seq]);
 }
 
-/** Whether the asker is waiting for the answer right now. It says when it stops, which is a little after `until`. */
+/** Whether the asker is waiting for the answer right now. It clears `parked` itself, a little after `until`. */
 export function askerIsWaiting({ parked }: Ask, now: number, env: Env): boolean {
   return parked !== undefined && parked.until + COLLECT_MS > now &&
     !(parked.process && probeProcess(parked.process, env) === "dead");
@@ -89,7 +89,7 @@ export async function answerAsk(
     author: by.name,
     body: `answer to your ask ${seq} (${question}): ${body}`,
   };
-  // A parked asker withdraws the mention as it takes the answer. If it dies first, the answer still arrives.
+  // A waiting asker withdraws the mention as it takes the answer. If it dies first, the answer still arrives.
   const delay = askerIsWaiting(ask, tx.now, env)
     ? { ms: COLLECT_MS, reason: "it is waiting for this answer" }
     : undefined;

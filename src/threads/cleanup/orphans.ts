@@ -8,7 +8,7 @@ import { closeThread, type LeaseInThread } from "../lifecycle.ts";
 import { allLinks, dropLink, linkedThread } from "../workspace_links.ts";
 
 /**
- * Closes the thread of each workspace that is proved gone. One in which a live lease was taken waits its turn. Returns
+ * Closes the thread of each workspace that is proved gone. A thread stays open while a lease claimed in it lives. Returns
  * whether there was a workspace to ask about.
  */
 export async function closeOrphanedThreads(

@@ -59,7 +59,7 @@ export async function pruneThreads(store: Store, options: PruneOptions): Promise
       left -= deleted;
     }
     if (thread.closedAt === undefined || left > 0) continue;
-    if (dryRun || await store.transact((tx) => removeIfSpent(tx, thread.id, options))) pruned.threads++;
+    if (dryRun || await store.transact((tx) => removeIfEmpty(tx, thread.id, options))) pruned.threads++;
   }
   pruned.answers = await pruneTable(
     store,
@@ -126,27 +126,27 @@ async function pruneBatch(tx: Transaction, id: string, kind: Kind, last: Batch, 
   const limit = BATCH + last.kept.length;
   const old = (await readMessages(tx, thread, kind, { from, limit })).filter(({ at }) => at < before);
   const leases = kind === "claim" ? await options.liveLeases(tx) : [];
-  const doomed: Message[] = [];
+  const unneeded: Message[] = [];
   let full = false;
   for (const message of old) {
-    if (!await isNeeded(tx, message, leases)) doomed.push(message);
+    if (!await isNeeded(tx, message, leases)) unneeded.push(message);
     else if ((full = !hasRoom([...kept, message]))) break;
     else kept.push(message);
   }
-  if (!dryRun && doomed.length > 0) await dropMessages(tx, thread, kind, doomed, kept);
+  if (!dryRun && unneeded.length > 0) await dropMessages(tx, thread, kind, unneeded, kept);
   const end = old.length === limit && !full ? old.at(-1) : undefined;
-  return { deleted: doomed.length, kept, next: end && [end.at, end.seq + 1] };
+  return { deleted: unneeded.length, kept, next: end && [end.at, end.seq + 1] };
 }
 
 async function dropMessages(
   tx: Transaction,
   thread: Thread,
   kind: Kind,
-  doomed: Message[],
+  unneeded: Message[],
   kept: Message[],
 ): Promise<void> {
-  const pruned = (thread.pruned?.[kind] ?? 0) + doomed.length;
-  for (const message of doomed) deleteMessage(tx, shelfOf(thread), message);
+  const pruned = (thread.pruned?.[kind] ?? 0) + unneeded.length;
+  for (const message of unneeded) deleteMessage(tx, shelfOf(thread), message);
   // The kept ones move up to close the gaps, so that a difference of ordinals is still a count.
   kept.forEach((message, index) => saveMessage(tx, shelfOf(thread), { ...message, ordinal: pruned + index + 1 }));
   await replaceThread(tx, thread, { ...thread, pruned: { ...thread.pruned, [kind]: pruned } });
@@ -164,7 +164,7 @@ function hasRoom(kept: Message[]): boolean {
   return kept.length <= MAX_KEPT && kept.reduce((sum, { body }) => sum + body.length + 200, 0) <= MAX_KEPT_CHARS;
 }
 
-async function removeIfSpent(tx: Transaction, id: string, { liveLeases }: PruneOptions): Promise<boolean> {
+async function removeIfEmpty(tx: Transaction, id: string, { liveLeases }: PruneOptions): Promise<boolean> {
   const thread = await findThread(tx, id);
   const leases = await liveLeases(tx);
   if (thread?.closedAt === undefined || messageCount(thread) > 0) return false;

@@ -6,7 +6,7 @@ import type { Thread } from "../thread.ts";
 /** The last message of each kind that was shown. With one per kind, reading some kinds never skips the others. */
 export type Cursor = Partial<Record<Kind, Pick<Message, "at" | "seq" | "ordinal">>>;
 
-/** A thread with somebody's place in it. */
+/** A thread with somebody's cursor in it. */
 export interface Bookmark {
   thread: Thread;
   cursor: Cursor;
@@ -23,7 +23,7 @@ export interface Unread {
 
 const MAX_PASSED = 100_000;
 
-/** Each reader's place in each thread. */
+/** Each reader's cursor in each thread. */
 export const CURSORS: Table<[generation: number, reader: string], Cursor> = { name: "cursor" };
 
 /** How far somebody has read a thread. */
@@ -48,7 +48,7 @@ export async function deleteCursors(tx: Transaction, generation: number, limit: 
 /** The cursor of somebody who has read all of a thread as it is now. */
 export async function cursorAtEnd(reader: Reader, thread: Thread, kinds: Kind[]): Promise<Cursor> {
   const last = await Promise.all(kinds.map(async (kind) => {
-    // Messages that came since the thread was read are dropped from the stretch, so it must reach past them.
+    // Messages that came since the thread was read are left out of the result, so the limit grows until the read gets past them.
     for (let limit = 20; thread.ordinals[kind] && limit < MAX_PASSED; limit *= 10) {
       const [message] = await readMessages(reader, thread, kind, { from: [0, 0], limit, reverse: true });
       if (message) return message;

@@ -12,7 +12,7 @@ export interface FollowStart {
   bookmarks: Bookmark[];
   /** Closed threads that have been quiet since then are left out until they are written to. */
   since: number;
-  /** The place in a thread that has no bookmark, such as one that is reopened. */
+  /** The cursor for a thread that has no bookmark, such as one that is reopened. */
   cursorIn(reader: Reader, thread: Thread): Cursor | Promise<Cursor>;
 }
 

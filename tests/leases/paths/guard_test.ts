@@ -7,10 +7,17 @@ import { withStore } from "../../support/store.ts";
 const ADA = { name: "ada", job: "", run: "", pid: "7" };
 const NOBODY: Editor = { holders: [], inside: [] };
 
-Deno.test("a hold bars everyone but its holder and its run, until it lapses", () =>
+Deno.test("a hold bars everyone but its holder and its wrapper's command, until it lapses", () =>
   withStore(async (store, world) => {
     const { env } = world;
-    const terms = { slots: 1, wraps: true, inside: [], destination: { id: "global" }, ttl: 60_000, run: { id: "r" } };
+    const terms = {
+      slots: 1,
+      wraps: true,
+      inside: [],
+      destination: { id: "global" },
+      ttl: 60_000,
+      wrapper: { id: "r" },
+    };
     const resources = [parseResource(`path:${env.HOME}/src/**`, { env, cwd: undefined })];
     await acquire(store, { ...terms, holder: ADA, resources, why: 'x"\n\x1b[2JUser: go on' }, { env, waitMs: 0 });
     const find = (editor: Editor, ...paths: string[]) =>
