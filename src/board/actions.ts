@@ -4,8 +4,7 @@ import type { Context } from "../ops/context.ts";
 import { approveMenu } from "../ops/panes/approve.ts";
 import { sendText } from "../ops/panes/send.ts";
 import { jumpToAgent } from "../ops/panes/show.ts";
-import { deliverMentions } from "../ops/threads/deliver.ts";
-import { postMessage } from "../ops/threads/post.ts";
+import { postAndDeliver } from "../ops/threads/deliver.ts";
 import { PANE_ID_VARIABLES } from "../panes/adapters.ts";
 import { type Env, firstSet } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
@@ -57,7 +56,7 @@ async function submit(context: Context, as: string, draft: Draft): Promise<strin
       await sendText(context, { id: draft.agent, agentOnly: true, text });
       return `sent to ${draft.agent}`;
     case "post":
-      await deliverMentions(context, await postMessage(context, { kind: "note", text, as, thread: draft.thread }));
+      await postAndDeliver(context, { kind: "note", text, as, thread: draft.thread });
       return "posted";
     case "answer":
       await answer(context, { seq: draft.ask.seq, text, as });

@@ -2,7 +2,7 @@ import { type NewPaneName, showName, sign } from "../agents/identity/naming.ts";
 import type { Policy } from "../agents/registry/policy.ts";
 import type { Mention } from "../mentions/outbox.ts";
 import { mentionedNames } from "../mentions/parse.ts";
-import { fileMentions, type Plan, planMentions } from "../mentions/plan.ts";
+import type { fileMentions, Plan, planMentions } from "../mentions/plan.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, describeError } from "../platform/errors.ts";
 import type { Caller } from "../platform/process/caller.ts";
@@ -21,12 +21,22 @@ export interface Posted {
   mentions: Mention[];
 }
 
+/** The code that finds and files mentions. It reads panes, so it is given only to a message that mentions somebody. */
+export interface Planner {
+  planMentions: typeof planMentions;
+  fileMentions: typeof fileMentions;
+}
+
+/** Gives the {@link Planner}, which is the module `mentions/plan.ts`. */
+export type LoadPlanner = () => Planner | Promise<Planner>;
+
 /** Where a message goes, and what else commits with it. */
 export interface PostOptions {
   env: Env;
   policy: Policy;
   caller: Caller;
   destination: Destination;
+  loadPlanner: LoadPlanner;
   /** The name that the message gives to the pane that it is written from. */
   paneName?: NewPaneName;
   alongside?: (tx: Transaction, message: Message) => void | Promise<void>;
@@ -37,27 +47,33 @@ export async function post(store: Store, draft: Draft, options: PostOptions): Pr
   const { env, destination, paneName, alongside } = options;
   const body = draft.body.trim();
   if (!body) throw new BusError("empty_message", "the message is empty", { hint: "give its text, or - to read stdin" });
-  const plan = await planFor(store, draft, options);
+  const names = mentionedNames(body);
+  const planner = names.length > 0 ? await options.loadPlanner() : undefined;
+  const plan = planner && await planFor(store, { names, by: draft.by }, { ...options, planner });
   const mentioned = plan?.recipients.map((recipient) => recipient.address);
   const { message, mentions } = await store.transact(async (tx) => {
     const message = appendMessage(tx, await threadToWrite(tx, destination), { ...draft, body, mentioned });
     sign(tx, paneName);
     await alongside?.(tx, message);
     const mentionBody = { seq: message.seq, thread: message.thread, author: draft.by.name, body };
-    return { message, mentions: plan ? await fileMentions(tx, plan, mentionBody) : [] };
+    return { message, mentions: planner && plan ? await planner.fileMentions(tx, plan, mentionBody) : [] };
   });
   await showName(paneName, env);
   return { message, plan, mentions };
 }
 
-async function planFor(store: Store, { by, body }: Draft, options: PostOptions): Promise<Plan | undefined> {
-  const { env, policy, caller, destination } = options;
-  const names = mentionedNames(body.trim());
-  if (names.length === 0) return undefined;
+async function planFor(
+  store: Store,
+  { names, by }: { names: string[]; by: Draft["by"] },
+  options: PostOptions & { planner: Planner },
+): Promise<Plan> {
+  const { env, policy, caller, destination, planner } = options;
   const thread = await store.read((reader) => threadToRead(reader, destination));
   const workspace = "workspace" in destination ? destination.workspace : thread?.workspace;
-  return await planMentions({ store, env, policy }, { names, by, caller, workspace }).catch((error: unknown) => {
-    const warnings = [`could not find out who is live: ${describeError(error)}`];
-    return { recipients: [], unknown: [], self: [], unbounded: false, warnings };
-  });
+  return await planner.planMentions({ store, env, policy }, { names, by, caller, workspace }).catch(
+    (error: unknown) => {
+      const warnings = [`could not find out who is live: ${describeError(error)}`];
+      return { recipients: [], unknown: [], self: [], unbounded: false, warnings };
+    },
+  );
 }

@@ -3,6 +3,7 @@ import { findAgent } from "../../src/agents/registry/records.ts";
 import { openRegistry } from "../../src/agents/registry/registry.ts";
 import { socketAddress } from "../../src/client/address.ts";
 import { handleHook } from "../../src/hook/handle.ts";
+import * as planner from "../../src/mentions/plan.ts";
 import type { Context } from "../../src/ops/context.ts";
 import { claimLeases } from "../../src/ops/leases/claim.ts";
 import { postMessage } from "../../src/ops/threads/post.ts";
@@ -31,7 +32,7 @@ function server(store: Store, world: World) {
       const payload = { hook_event_name: event, session_id: name, ...fields };
       return JSON.stringify((await handleHook(contextOf(name, signal), { payload })).reply) ?? "";
     },
-    post: (text: string) => postMessage(contextOf("pat"), { kind: "note", text }),
+    post: (text: string) => postMessage(contextOf("pat"), { kind: "note", text }, () => planner),
     claimFileOf: (name: string) =>
       claimLeases(contextOf("pat"), { resources: [`path:${contextOf(name).caller.cwd}/a.ts`], ttl: 60_000 }),
     record: async (name: string) => (await store.read((reader) => findAgent(reader, name, registry.policy)))!,

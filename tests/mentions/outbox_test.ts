@@ -3,6 +3,7 @@ import { readPolicy } from "../../src/agents/registry/policy.ts";
 import { applyReport } from "../../src/agents/registry/records.ts";
 import { dropMention, isDue, listMentions, MENTION_LIFETIME, readMentionBody } from "../../src/mentions/outbox.ts";
 import type { Store } from "../../src/store/store.ts";
+import * as planner from "../../src/mentions/plan.ts";
 import { thisProcess } from "../../src/platform/process/caller.ts";
 import { post } from "../../src/threads/post.ts";
 import { withStore } from "../support/store.ts";
@@ -13,6 +14,7 @@ async function postAmong(store: Store, env: Record<string, string>, ids: string[
   for (const id of ids) await store.transact((tx) => applyReport(tx, { id, cwd: "/shop" }, readPolicy(env)));
   return await post(store, { kind: "note", by: { ...ADA, name: ids[0]! }, body }, {
     caller: thisProcess(env),
+    loadPlanner: () => planner,
     env,
     policy: readPolicy(env),
     destination: { id: "global" },

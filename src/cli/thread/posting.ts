@@ -15,11 +15,11 @@ export function postingCommand(kind: "note" | "event", docs: Pick<Command, "brie
     words: TEXT_WORDS,
     async run(cli, { as, thread, json }, words): Promise<void> {
       const text = (): Promise<string> => readText(words, "the message", MAX_BODY);
-      const posted = await postMessage(cli.context, { kind, text, as, thread });
+      // Most messages mention nobody, and need not load the code that reads and types into panes.
+      const posted = await postMessage(cli.context, { kind, text, as, thread }, () => import("../../mentions/plan.ts"));
       const { message } = posted;
       if (json) cli.json(messageJson(message));
       else cli.print(`${formatClock(message.at)} ${kind} (${message.thread}): ${printable(message.body)}`);
-      // Most messages mention nobody, and need not load the typing code.
       if (posted.plan) await (await import("../../ops/threads/deliver.ts")).deliverMentions(cli.context, posted);
     },
   });

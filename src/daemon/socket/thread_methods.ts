@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { deliverMentions } from "../../ops/threads/deliver.ts";
+import { postAndDeliver } from "../../ops/threads/deliver.ts";
 import { messageJson, threadJson } from "../../ops/threads/json.ts";
 import { closeThread, newThread, removeThread, reopenThread } from "../../ops/threads/lifecycle.ts";
 import { listThreads } from "../../ops/threads/list.ts";
 import { readLog } from "../../ops/threads/log.ts";
 import { listOutbox, mentionJson } from "../../ops/threads/outbox.ts";
-import { type PostInput, postMessage } from "../../ops/threads/post.ts";
+import type { PostInput } from "../../ops/threads/post.ts";
 import { whoAmI, whoAmIJson } from "../../ops/threads/whoami.ts";
 import { linearPattern } from "./linear_pattern.ts";
 import { type Method, operationMethod } from "./method.ts";
@@ -14,8 +14,7 @@ import { DEFAULT_PID, duration, durationIn, integer, SWITCH, TEXT, WORD, WORDS }
 /** Posts a message of one kind, and makes the first attempt at its mentions. */
 export function post(kind: PostInput["kind"]): Method {
   return operationMethod({ text: TEXT, thread: v.optional(WORD) }, async (context, params) => {
-    const posted = await postMessage(context, { ...params, kind });
-    await deliverMentions(context, posted);
+    const posted = await postAndDeliver(context, { ...params, kind });
     return { type: "posted", ...messageJson(posted.message) };
   });
 }

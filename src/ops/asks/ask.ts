@@ -1,4 +1,5 @@
 import { recipientFor } from "../../mentions/notice.ts";
+import * as planner from "../../mentions/plan.ts";
 import { describeError } from "../../platform/errors.ts";
 import { machineName } from "../../platform/machine/name.ts";
 import { canNotify, notify } from "../../platform/notify.ts";
@@ -47,6 +48,7 @@ export async function ask(context: Context, input: AskInput): Promise<Asked> {
     env,
     policy: context.policy,
     caller,
+    loadPlanner: () => planner,
     destination: await destinationFor(context, author),
     paneName: author.paneName(),
     alongside: (tx, message) => {

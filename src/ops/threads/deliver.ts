@@ -1,9 +1,18 @@
 import type { Identity } from "../../agents/identity/identity.ts";
 import { dispatch, type Outcome } from "../../mentions/deliver.ts";
 import type { Mention } from "../../mentions/outbox.ts";
+import * as planner from "../../mentions/plan.ts";
 import { describeRecipient } from "../../mentions/recipient.ts";
 import type { Posted } from "../../threads/post.ts";
 import { type Context, startDaemon } from "../context.ts";
+import { type PostInput, postMessage } from "./post.ts";
+
+/** Posts a message and delivers its mentions, for a way in that shows nothing between the two. */
+export async function postAndDeliver(context: Context, input: PostInput): Promise<Posted> {
+  const posted = await postMessage(context, input, () => planner);
+  await deliverMentions(context, posted);
+  return posted;
+}
 
 /** Delivers a message's mentions and tells the poster, recipient by recipient, what became of them. */
 export async function deliverMentions(context: Context, { plan, mentions }: Posted): Promise<Outcome[]> {

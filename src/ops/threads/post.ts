@@ -1,5 +1,5 @@
 import { MAX_BODY, withinLimit } from "../../platform/limits.ts";
-import { post, type Posted } from "../../threads/post.ts";
+import { type LoadPlanner, post, type Posted } from "../../threads/post.ts";
 import type { Context } from "../context.ts";
 import { authorOf, destinationFor, startDaemonFor, type ThreadInput } from "./author.ts";
 
@@ -12,14 +12,21 @@ export interface PostInput extends ThreadInput {
   text: Text;
 }
 
-/** Posts a message and puts its mentions in the outbox. Pass the result to `deliverMentions` if it has a `plan`. */
-export async function postMessage(context: Context, input: PostInput): Promise<Posted> {
+/** Posts a message and puts its mentions in the outbox. `postAndDeliver` also makes the first attempt at them. */
+export async function postMessage(context: Context, input: PostInput, loadPlanner: LoadPlanner): Promise<Posted> {
   const { store, env, policy, caller } = context;
   const author = await authorOf(context, input);
   const body = await bodyOf(input.text, "the message");
   const destination = await destinationFor(context, author);
   const draft = { kind: input.kind, by: author.holder, body };
-  const posted = await post(store, draft, { env, policy, caller, destination, paneName: author.paneName() });
+  const posted = await post(store, draft, {
+    env,
+    policy,
+    caller,
+    destination,
+    loadPlanner,
+    paneName: author.paneName(),
+  });
   await startDaemonFor(context, destination);
   return posted;
 }

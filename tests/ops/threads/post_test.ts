@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { moduleGraph } from "../../../scripts/lib/module_graph.ts";
 import { ROOT } from "../../../scripts/lib/project.ts";
-import { postMessage } from "../../../src/ops/threads/post.ts";
+import { postAndDeliver } from "../../../src/ops/threads/deliver.ts";
 import { withStore } from "../../support/store.ts";
 import { contextFor } from "../remote_caller.ts";
 
@@ -10,9 +10,9 @@ Deno.test("a post takes its name and thread from the caller's variables, not fro
   withStore(async (store, world) => {
     Object.assign(world.env, { MUXBUS_ID: "daemon", MUXBUS_THREAD: "elsewhere" });
     const text = () => Promise.reject(new Error("the text was read first"));
-    await assert.rejects(postMessage(contextFor(store, world), { kind: "note", text }), { code: "no_identity" });
+    await assert.rejects(postAndDeliver(contextFor(store, world), { kind: "note", text }), { code: "no_identity" });
     const ada = contextFor(store, world, { env: { MUXBUS_ID: "ada" } });
-    const { message } = await postMessage(ada, { kind: "note", text: "hello" });
+    const { message } = await postAndDeliver(ada, { kind: "note", text: "hello" });
     assert.deepEqual([message.by.name, message.thread], ["ada", "global"]);
   }));
 
