@@ -1,7 +1,7 @@
 import type { SessionMemory } from "../../agents/registry/session_memory.ts";
 import type { Harness, HookEvent } from "../../harnesses/harness.ts";
 import { currentPane } from "../../panes/pane.ts";
-import { readPaneScreen } from "../../panes/typing/pane_view.ts";
+import { readPaneScreen } from "../../panes/read_screen.ts";
 import { ifInTime, unlessAborted } from "../../platform/timers.ts";
 import type { HookCall } from "../call.ts";
 

@@ -18,6 +18,7 @@ import type { Capture, PaneInfo } from "../multiplexer.ts";
 import { multiplexerFor } from "../multiplexers.ts";
 import type { PaneRef } from "../pane.ts";
 import { parseScreen } from "../parse_screen.ts";
+import { readPaneScreen } from "../read_screen.ts";
 import { isShell, runsWrappedProgram } from "../shell.ts";
 import { requirePane } from "../snapshots.ts";
 
@@ -61,16 +62,6 @@ export interface PaneViewOptions {
 interface CapturedPane {
   info: PaneInfo;
   capture: Capture;
-}
-
-/** Reads a pane's screen alone, which takes one call. */
-export async function readPaneScreen(
-  pane: PaneRef,
-  env: Env,
-  reader: ScreenReader,
-): Promise<Pick<PaneView, "reading" | "text">> {
-  const capture = await multiplexerFor(pane, env).capture(pane.id, { styles: true });
-  return { reading: reader(parseScreen(capture)), text: capture.text };
 }
 
 /** Reads the pane of a view again until `enough` says so or `ms` have passed, and returns the last reading. */
