@@ -1,6 +1,6 @@
 import type { ListedAdapter } from "../panes/adapters.ts";
-import { multiplexerFor } from "../panes/multiplexers.ts";
-import { currentPane, serverOf } from "../panes/pane.ts";
+import { multiplexerFor } from "../panes/connect.ts";
+import { currentPane, serverOf } from "../panes/current_pane.ts";
 import { type Env, firstSet } from "../platform/env.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { counted } from "../platform/text.ts";

@@ -1,6 +1,6 @@
 import type { PaneSetting } from "../agents/control/launch.ts";
-import { multiplexerFor } from "../panes/multiplexers.ts";
-import { currentPane, currentServer, paneVariables } from "../panes/pane.ts";
+import { multiplexerFor } from "../panes/connect.ts";
+import { currentPane, currentServer, paneVariables } from "../panes/current_pane.ts";
 import { workspaceOf, type WorkspaceRef } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";

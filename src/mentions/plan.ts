@@ -1,6 +1,6 @@
 import type { Identity } from "../agents/identity/identity.ts";
 import { AGENT_MARKS } from "../harnesses/variables.ts";
-import { currentPane } from "../panes/pane.ts";
+import { currentPane } from "../panes/current_pane.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import { formatDuration } from "../platform/duration.ts";
 import { firstSet } from "../platform/env.ts";

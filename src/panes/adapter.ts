@@ -34,7 +34,7 @@ export interface MultiplexerAdapter<Name extends string> {
   readonly keepsIdOnMove: boolean;
   /** It recognises coding agents by itself, and its snapshots say what they are doing. */
   readonly detectsAgents: boolean;
-  /** It shows a label as the name of the pane's agent, and refuses one where it has detected none. */
+  /** It shows a label as the name of the agent that it has detected in the pane, so each writer's name is passed on. */
   readonly showsAgentNames: boolean;
   /** The label nearest to `name` that it accepts. */
   labelFor(name: string): string;

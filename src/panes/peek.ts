@@ -1,5 +1,5 @@
 import type { Env } from "../platform/env.ts";
-import { multiplexerFor } from "./multiplexers.ts";
+import { multiplexerFor } from "./connect.ts";
 import type { PaneRef } from "./pane.ts";
 import { requirePane } from "./snapshots.ts";
 

@@ -1,6 +1,6 @@
 import type { ScreenReader, ScreenReading } from "../harnesses/screen.ts";
 import type { Env } from "../platform/env.ts";
-import { multiplexerFor } from "./multiplexers.ts";
+import { multiplexerFor } from "./connect.ts";
 import type { PaneRef } from "./pane.ts";
 import { parseScreen } from "./parse_screen.ts";
 

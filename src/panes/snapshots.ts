@@ -1,7 +1,7 @@
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { goneError, type PaneInfo, type SnapshotResult } from "./multiplexer.ts";
-import { multiplexerFor } from "./multiplexers.ts";
+import { multiplexerFor } from "./connect.ts";
 import { isPaneId, type PaneRef, samePane, serverKey, type ServerRef } from "./pane.ts";
 
 const QUICK_TIMEOUT_MS = 2000;

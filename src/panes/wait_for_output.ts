@@ -2,7 +2,7 @@ import type { Env } from "../platform/env.ts";
 import { hasCode } from "../platform/errors.ts";
 import { sleep } from "../platform/timers.ts";
 import { deadPaneError } from "./multiplexer.ts";
-import { multiplexerFor } from "./multiplexers.ts";
+import { multiplexerFor } from "./connect.ts";
 import type { PaneRef } from "./pane.ts";
 import { isReplaced, requirePane } from "./snapshots.ts";
 

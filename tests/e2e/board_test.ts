@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { currentPane } from "../../src/panes/pane.ts";
+import { currentPane } from "../../src/panes/current_pane.ts";
 import { withPaneLock } from "../../src/panes/typing/pane_lock.ts";
 import { FakeAgent } from "../panes/fake_agent_driver.ts";
 import { e2e, until } from "../support/e2e.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openRegistry } from "../../src/agents/registry/registry.ts";
-import { currentPane } from "../../src/panes/pane.ts";
+import { currentPane } from "../../src/panes/current_pane.ts";
 import { openStore } from "../../src/store/store.ts";
 import { e2e, type Sandbox, until } from "../support/e2e.ts";
 

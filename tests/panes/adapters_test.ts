@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { adapterOf, MULTIPLEXERS } from "../../src/panes/adapters.ts";
-import { multiplexerFor } from "../../src/panes/multiplexers.ts";
+import { multiplexerFor } from "../../src/panes/connect.ts";
 import {
   currentPane,
   enclosingServers,
@@ -8,8 +8,8 @@ import {
   insidePane,
   paneFromId,
   paneVariables,
-  samePane,
-} from "../../src/panes/pane.ts";
+} from "../../src/panes/current_pane.ts";
+import { samePane } from "../../src/panes/pane.ts";
 
 const HOST = { MUXBUS_HOST: "box" };
 // One pane of each multiplexer in the table.

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { currentPane, paneFromId, paneKey, samePane } from "../../src/panes/pane.ts";
+import { currentPane, paneFromId } from "../../src/panes/current_pane.ts";
+import { paneKey, samePane } from "../../src/panes/pane.ts";
 import { isShell } from "../../src/panes/shell.ts";
 
 const TMUX = { MUXBUS_HOST: "box", TMUX: "/run/a,b/sock,42,0", TMUX_PANE: "%3" };

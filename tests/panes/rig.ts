@@ -1,6 +1,7 @@
 import type { Multiplexer } from "../../src/panes/multiplexer.ts";
-import { multiplexerFor } from "../../src/panes/multiplexers.ts";
-import { currentPane, type PaneRef } from "../../src/panes/pane.ts";
+import { multiplexerFor } from "../../src/panes/connect.ts";
+import { currentPane } from "../../src/panes/current_pane.ts";
+import type { PaneRef } from "../../src/panes/pane.ts";
 import type { SenderOptions } from "../../src/panes/typing/only_sender.ts";
 import { type TypeOptions, type TypeResult, typeText } from "../../src/panes/typing/typing.ts";
 import { e2e, type Sandbox, type Tmux } from "../support/e2e.ts";

@@ -1,6 +1,7 @@
 import { harnessOfCommand } from "../../harnesses/harnesses.ts";
-import { multiplexerFor } from "../../panes/multiplexers.ts";
-import { currentPane, currentServer, isPaneId, type PaneRef } from "../../panes/pane.ts";
+import { multiplexerFor } from "../../panes/connect.ts";
+import { currentPane, currentServer } from "../../panes/current_pane.ts";
+import { isPaneId, type PaneRef } from "../../panes/pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
 import { SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";

@@ -1,5 +1,6 @@
 import { DEFAULT_HARNESS, findHarness, HARNESS_KINDS } from "../../harnesses/harnesses.ts";
-import { isPaneId, paneFromId, type PaneRef } from "../../panes/pane.ts";
+import { paneFromId } from "../../panes/current_pane.ts";
+import { isPaneId, type PaneRef } from "../../panes/pane.ts";
 import { typeText } from "../../panes/typing/typing.ts";
 import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";

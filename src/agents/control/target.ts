@@ -1,5 +1,6 @@
 import { adapterOf } from "../../panes/adapters.ts";
-import { enclosingServers, isPaneId, paneFromId, type PaneRef, samePane, serverKey } from "../../panes/pane.ts";
+import { enclosingServers, paneFromId } from "../../panes/current_pane.ts";
+import { isPaneId, type PaneRef, samePane, serverKey } from "../../panes/pane.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { AgentDetail } from "../api/methods.ts";

@@ -1,6 +1,6 @@
 import { agentInFront } from "../../panes/typing/keyboard.ts";
 import type { Snapshot } from "../../panes/multiplexer.ts";
-import { multiplexerFor } from "../../panes/multiplexers.ts";
+import { multiplexerFor } from "../../panes/connect.ts";
 import type { Env } from "../../platform/env.ts";
 import {
   allProcesses,

@@ -1,6 +1,7 @@
 import type { Snapshot, SnapshotResult } from "../../panes/multiplexer.ts";
 import { adapterOf } from "../../panes/adapters.ts";
-import { enclosingServers, serverKey, type ServerRef } from "../../panes/pane.ts";
+import { enclosingServers } from "../../panes/current_pane.ts";
+import { serverKey, type ServerRef } from "../../panes/pane.ts";
 import { quickSnapshots, snapshots } from "../../panes/snapshots.ts";
 import { MINUTE } from "../../platform/duration.ts";
 import { machineName } from "../../platform/machine/name.ts";

@@ -1,4 +1,5 @@
-import { insidePane, type PaneRef, samePane } from "../../panes/pane.ts";
+import { insidePane } from "../../panes/current_pane.ts";
+import { type PaneRef, samePane } from "../../panes/pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";

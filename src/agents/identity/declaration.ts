@@ -1,5 +1,6 @@
 import { AGENT_SESSION_VARIABLES } from "../../harnesses/variables.ts";
-import { currentPane, type PaneRef } from "../../panes/pane.ts";
+import { currentPane } from "../../panes/current_pane.ts";
+import type { PaneRef } from "../../panes/pane.ts";
 import { type Env, firstSet, setting } from "../../platform/env.ts";
 import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
 import { lastPathPart } from "../../platform/text.ts";

@@ -1,5 +1,5 @@
 import { adapterOf } from "../../panes/adapters.ts";
-import { multiplexerFor } from "../../panes/multiplexers.ts";
+import { multiplexerFor } from "../../panes/connect.ts";
 import type { PaneRef } from "../../panes/pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
 import type { Env } from "../../platform/env.ts";

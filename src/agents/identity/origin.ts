@@ -1,4 +1,5 @@
-import { insidePane, type PaneRef } from "../../panes/pane.ts";
+import { insidePane } from "../../panes/current_pane.ts";
+import type { PaneRef } from "../../panes/pane.ts";
 import { isShell } from "../../panes/shell.ts";
 import type { Caller } from "../../platform/process/caller.ts";
 import { type ProcessInfo, type ProcessRef, processRef } from "../../platform/process/processes.ts";

@@ -1,4 +1,5 @@
-import { paneFromId, type PaneRef, samePane } from "../../panes/pane.ts";
+import { paneFromId } from "../../panes/current_pane.ts";
+import { type PaneRef, samePane } from "../../panes/pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { ProcessRef } from "../../platform/process/processes.ts";

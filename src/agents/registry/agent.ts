@@ -1,4 +1,5 @@
-import { paneFromId, type PaneRef } from "../../panes/pane.ts";
+import { paneFromId } from "../../panes/current_pane.ts";
+import type { PaneRef } from "../../panes/pane.ts";
 import type { Env } from "../../platform/env.ts";
 import { MAX_BODY, withinLimit } from "../../platform/limits.ts";
 import type { ProcessRef } from "../../platform/process/processes.ts";

@@ -9,7 +9,8 @@
 // | any other                    | nothing                                                     |
 import type { SessionMemory } from "../../agents/registry/session_memory.ts";
 import type { AgentEvent, Harness } from "../../harnesses/harness.ts";
-import { currentPane, type PaneRef } from "../../panes/pane.ts";
+import { currentPane } from "../../panes/current_pane.ts";
+import type { PaneRef } from "../../panes/pane.ts";
 import type { Reader, Transaction } from "../../store/table.ts";
 import { eventCount } from "../../threads/messages.ts";
 import type { HookAgent } from "../attribution/hook_agent.ts";

@@ -1,6 +1,6 @@
 import type { SessionMemory } from "../../agents/registry/session_memory.ts";
 import type { Harness, HookEvent } from "../../harnesses/harness.ts";
-import { currentPane } from "../../panes/pane.ts";
+import { currentPane } from "../../panes/current_pane.ts";
 import { readPaneScreen } from "../../panes/read_screen.ts";
 import { ifInTime, unlessAborted } from "../../platform/timers.ts";
 import type { HookCall } from "../call.ts";

@@ -2,7 +2,7 @@ import { namesakeWarnings } from "../../agents/identity/record_ids.ts";
 import type { AgentJson } from "../../agents/registry/agent.ts";
 import { type AgentRow, overview, type Scope } from "../../agents/status/overview.ts";
 import { MUX_NAMES } from "../../panes/adapters.ts";
-import { currentPane } from "../../panes/pane.ts";
+import { currentPane } from "../../panes/current_pane.ts";
 import { requirePane } from "../../panes/snapshots.ts";
 import { formatAge, SECOND } from "../../platform/duration.ts";
 import { BusError } from "../../platform/errors.ts";

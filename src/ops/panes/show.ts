@@ -1,7 +1,7 @@
 import { paneOf } from "../../agents/registry/agent.ts";
 import type { AgentRow } from "../../agents/status/overview.ts";
-import { multiplexerFor } from "../../panes/multiplexers.ts";
-import { inPopup } from "../../panes/pane.ts";
+import { multiplexerFor } from "../../panes/connect.ts";
+import { inPopup } from "../../panes/current_pane.ts";
 import { peek } from "../../panes/peek.ts";
 import { requirePane } from "../../panes/snapshots.ts";
 import { BusError } from "../../platform/errors.ts";

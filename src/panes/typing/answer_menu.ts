@@ -4,7 +4,7 @@ import { BusError, hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
 import { type Answer, choose } from "./approval.ts";
 import { checkKeys } from "./checks.ts";
-import { multiplexerFor } from "../multiplexers.ts";
+import { multiplexerFor } from "../connect.ts";
 import { asOnlySender, type SenderOptions } from "./only_sender.ts";
 import type { PaneRef } from "../pane.ts";
 import { parseScreen } from "../parse_screen.ts";

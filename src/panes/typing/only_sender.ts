@@ -1,7 +1,7 @@
 import { sleep } from "../../platform/timers.ts";
 import { adapterOf } from "../adapters.ts";
 import type { Permissions } from "./checks.ts";
-import { multiplexerFor } from "../multiplexers.ts";
+import { multiplexerFor } from "../connect.ts";
 import type { PaneRef } from "../pane.ts";
 import { withPaneLock } from "./pane_lock.ts";
 import { type PaneView, type PaneViewOptions, readPane } from "./pane_view.ts";

@@ -15,7 +15,7 @@ import { sleep } from "../../platform/timers.ts";
 import { judgeKeyboard, type Keyboard } from "./keyboard.ts";
 import { type Refusal, refuse } from "./refusal.ts";
 import type { Capture, PaneInfo } from "../multiplexer.ts";
-import { multiplexerFor } from "../multiplexers.ts";
+import { multiplexerFor } from "../connect.ts";
 import type { PaneRef } from "../pane.ts";
 import { parseScreen } from "../parse_screen.ts";
 import { readPaneScreen } from "../read_screen.ts";

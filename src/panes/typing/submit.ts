@@ -4,7 +4,7 @@ import type { ScreenReading } from "../../harnesses/screen.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
 import { checkEnter, type Permissions } from "./checks.ts";
-import { multiplexerFor } from "../multiplexers.ts";
+import { multiplexerFor } from "../connect.ts";
 import { isShell } from "../shell.ts";
 import { type PaneView, type PaneViewOptions, readPane, watchPane } from "./pane_view.ts";
 import type { Refusal } from "./refusal.ts";

@@ -1,7 +1,7 @@
 import { describeError, hasCode } from "../../platform/errors.ts";
 import { MAX_LINE, withinLimit } from "../../platform/limits.ts";
 import { checkText } from "./checks.ts";
-import { multiplexerFor } from "../multiplexers.ts";
+import { multiplexerFor } from "../connect.ts";
 import { asOnlySender, type SenderOptions } from "./only_sender.ts";
 import type { PaneRef } from "../pane.ts";
 import { type PaneView, readPane } from "./pane_view.ts";

@@ -5,7 +5,7 @@ import type { ScreenReading } from "../../../src/harnesses/screen.ts";
 import { findHarness } from "../../../src/harnesses/harnesses.ts";
 import { answerMenu } from "../../../src/panes/typing/answer_menu.ts";
 import type { Capture } from "../../../src/panes/multiplexer.ts";
-import { currentPane } from "../../../src/panes/pane.ts";
+import { currentPane } from "../../../src/panes/current_pane.ts";
 import { parseScreen } from "../../../src/panes/parse_screen.ts";
 import { allProcesses, tryProcessInfo } from "../../../src/platform/process/processes.ts";
 import { quote, type Sandbox, type Tmux, until } from "../../support/e2e.ts";

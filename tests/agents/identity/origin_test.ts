@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { firstProcessOf, isProgram } from "../../../src/agents/identity/origin.ts";
-import { insidePane, type PaneRef } from "../../../src/panes/pane.ts";
+import { insidePane } from "../../../src/panes/current_pane.ts";
+import type { PaneRef } from "../../../src/panes/pane.ts";
 import { thisProcess } from "../../../src/platform/process/caller.ts";
 import type { ProcessInfo } from "../../../src/platform/process/processes.ts";
 

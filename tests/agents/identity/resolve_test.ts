@@ -4,7 +4,7 @@ import { holderPidOf } from "../../../src/agents/identity/holder_pid.ts";
 import { formatIdentity, sameHolder } from "../../../src/agents/identity/identity.ts";
 import { resolveCaller } from "../../../src/agents/identity/resolve.ts";
 import { applyReport } from "../../../src/agents/registry/records.ts";
-import { currentPane } from "../../../src/panes/pane.ts";
+import { currentPane } from "../../../src/panes/current_pane.ts";
 import { registryTest } from "../rig.ts";
 import { callerWith } from "./rig.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { NAMED_KEYS } from "../../../src/harnesses/keys.ts";
 import { argumentPieces, herdrName } from "../../../src/panes/herdr/text.ts";
-import { multiplexerFor } from "../../../src/panes/multiplexers.ts";
+import { multiplexerFor } from "../../../src/panes/connect.ts";
 import type { PaneRef } from "../../../src/panes/pane.ts";
 import { peek } from "../../../src/panes/peek.ts";
 import { requirePane, snapshots } from "../../../src/panes/snapshots.ts";

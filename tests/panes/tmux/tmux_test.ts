@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { multiplexerFor } from "../../../src/panes/multiplexers.ts";
+import { multiplexerFor } from "../../../src/panes/connect.ts";
 import { peek } from "../../../src/panes/peek.ts";
 import { requirePane, snapshots } from "../../../src/panes/snapshots.ts";
 import { waitForOutput } from "../../../src/panes/wait_for_output.ts";
