@@ -8,7 +8,6 @@ import { sleep } from "../platform/timers.ts";
 import { isListening } from "../platform/unix_socket.ts";
 import { stateDir } from "../platform/state_dir.ts";
 import { busDir } from "../store/location.ts";
-import { defaultSocket } from "./address.ts";
 import { isOutdated, liveDaemon, startingPath } from "./daemon_info.ts";
 
 const START_TAKES_MS = 5000;
@@ -21,10 +20,8 @@ export async function ensureDaemon(socket: string, env: Env): Promise<void> {
     Deno.mkdirSync(busDir(env), { recursive: true, mode: 0o700 });
     if (!claimStart(socket)) return;
     const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !isPersonal(name)));
-    // For the programs that the daemon starts in turn, from another directory.
-    const named = socket === defaultSocket(env) ? {} : { MUXBUS_SOCKET: socket };
     const command = [...selfCommand(), "--socket", socket, "serve", "--if-needed"];
-    await startDetached(command, home, { ...inherited, ...named, MUXBUS_HOME: home });
+    await startDetached(command, home, { ...inherited, MUXBUS_HOME: home });
   } catch {
     // Every command works without a daemon, and the next one tries again.
   }

@@ -3,7 +3,7 @@ import { findPaneName } from "../agents/identity/pane_names.ts";
 import { afterSubmit } from "../agents/control/new_turn.ts";
 import { paneOf } from "../agents/registry/agent.ts";
 import { agentInPane, applyReport, findAgent } from "../agents/registry/records.ts";
-import { senderOptions } from "../agents/control/sender.ts";
+import { senderOptions } from "../agents/control/sender_options.ts";
 import type { RecordedAgent } from "../panes/typing/pane_view.ts";
 import { typeText } from "../panes/typing/typing.ts";
 import { describeError } from "../platform/errors.ts";

@@ -2,11 +2,11 @@
 //
 // | It starts                  | With the environment of | So it is given                                        |
 // | -------------------------- | ----------------------- | ----------------------------------------------------- |
-// | as a child (`run`, `with`) | the caller              | what `--socket` names, and relative paths as absolute |
+// | as a child (`run`, notify) | the caller              | what `--socket` names, and relative paths as absolute |
 // | at a shell (`resume`)      | that shell              | every variable of the bus, empty if it is not set     |
 // | in a new pane (`spawn`)    | the multiplexer         | the same, the caller's thread, and nobody's identity  |
 import type { PaneSetting } from "../agents/control/launch.ts";
-import { socketAddress } from "../client/address.ts";
+import { defaultSocket, socketAddress } from "../client/address.ts";
 import { PID_VARIABLES_BEFORE_PANE } from "../harnesses/variables.ts";
 import { HOLDER_VARIABLES, THREAD_VARIABLES } from "../platform/caller_variables.ts";
 import { firstSet, setting } from "../platform/env.ts";
@@ -19,10 +19,10 @@ type Bus = Pick<Context, "env" | "socket">;
 /** What keeps a child of the caller on this bus, whichever directory it changes to. */
 export function childVariables({ env, socket }: Bus): Variables {
   const home = firstSet(env, ...HOME_VARIABLES);
-  const inherited = setting(env, "SOCKET", "HERDLET");
+  const inherited = setting(env, "SOCKET", "HERDLET") ?? defaultSocket(env);
   return {
     ...(home && { [home.name]: stateDir(env) }),
-    ...(socket.named && socket.path !== inherited && { MUXBUS_SOCKET: socket.path, HERDLET_SOCKET: socket.path }),
+    ...(socket.path !== inherited && { MUXBUS_SOCKET: socket.path, HERDLET_SOCKET: socket.path }),
   };
 }
 

@@ -102,3 +102,18 @@ e2e("the command of run and of thread with stays on the bus when it changes dire
   assert.deepEqual(await agentsOf(bus, { MUXBUS_HOME: "near" }), ["ada done", "job done"]);
   assert.deepEqual(await agentsOf(bus), []);
 });
+
+e2e("the command that notifies stays on the bus, whether the asker or the daemon runs it", async (bus) => {
+  const MUXBUS_NOTIFY = 'cd "$HOME" && echo "$MUXBUS_HOME $MUXBUS_SOCKET" > "$MUXBUS_NOTIFY_AGENT"';
+  const ask = (as: string, env: Env) =>
+    bus.ok(["--socket", "s.sock", "thread", "ask", "--as", as, "may I?"], { env: { MUXBUS_HOME: "near", ...env } });
+  await bus.spawn(["--socket", "s.sock", "serve"], { env: { MUXBUS_HOME: "near", MUXBUS_NOTIFY } }).waitFor(
+    "listening",
+  );
+  await ask("ada", { MUXBUS_NOTIFY });
+  await ask("bob", {});
+  for (const name of ["ada", "bob"]) {
+    const seen = await until(() => Deno.readTextFile(join(bus.home, name)).catch(() => ""), `${name}'s notification`);
+    assert.equal(seen, `${bus.cwd}/near ${bus.cwd}/s.sock\n`);
+  }
+});

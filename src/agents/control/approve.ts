@@ -7,7 +7,7 @@ import { sleep } from "../../platform/timers.ts";
 import { stateAfterAnswer } from "../screen_check/corrections.ts";
 import type { AgentDetail } from "../api/methods.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
-import { typingTo } from "./send.ts";
+import { typingTo } from "./sender_options.ts";
 import type { Target } from "./target.ts";
 
 const DRAWING_MS = 3 * SECOND;

@@ -9,7 +9,8 @@ import type { AgentDetail } from "../api/methods.ts";
 import { paneOf } from "../registry/agent.ts";
 import { unknownAgent } from "../registry/records.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
-import { requireTyped, typingTo } from "./send.ts";
+import { requireTyped } from "./send.ts";
+import { typingTo } from "./sender_options.ts";
 
 type Variables = Record<string, string>;
 

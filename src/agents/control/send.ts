@@ -1,5 +1,4 @@
 import { refusalError } from "../../panes/typing/refusal.ts";
-import type { SenderOptions } from "../../panes/typing/only_sender.ts";
 import { typeable, type TypeResult, typeText } from "../../panes/typing/typing.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { BusError } from "../../platform/errors.ts";
@@ -7,7 +6,7 @@ import type { AgentDetail, Results } from "../api/methods.ts";
 import { afterSubmit, markTurnStart, type RecordAccess } from "./new_turn.ts";
 import { unknownAgent } from "../registry/records.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
-import { senderOptions } from "./sender.ts";
+import { typingTo } from "./sender_options.ts";
 import { untilReady } from "./starting.ts";
 import type { Target } from "./target.ts";
 import { asOnlyWaitingSender, waitForTurn } from "./turn.ts";
@@ -45,13 +44,6 @@ export async function sendAndWait(
     await markTurnStart(before, accessTo(api, before));
     return await waitForTurn(api, before, { prompt: typeable(text), states, timeoutMs: left });
   });
-}
-
-/** The options for typing to a target. A record with no kind and no process is taken for a plain shell's. */
-export function typingTo(api: RegistryApi, { agent, raw }: Target, force: boolean): SenderOptions {
-  const current = async (): ReturnType<RegistryApi["find"]> => agent && (await api.find(agent.id) ?? agent);
-  const anyProgram = raw || (!agent?.agent && !agent?.process && agent?.state !== "ended");
-  return { ...senderOptions(api.registry.env, current), anyProgram, force };
 }
 
 /** Types a text, and returns the agent's record from just before it. Throws unless it went in. */

@@ -2,6 +2,7 @@ import { checkPolicy } from "../../agents/registry/policy.ts";
 import { startingPath } from "../../client/daemon_info.ts";
 import { stopDaemon } from "../../daemon/socket_lock.ts";
 import { serve } from "../../daemon/serve.ts";
+import { childVariables } from "../../ops/child_variables.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { removeIfPresent } from "../../platform/files.ts";
 import { interruption } from "../../platform/process/signals.ts";
@@ -30,8 +31,10 @@ export default defineCommand({
     // An automatic start has nobody to tell, and the chores must be done all the same.
     if (!flags["if-needed"]) checkPolicy(cli.env);
     const onListening = (): void => cli.notice(`listening on ${socket}`);
+    // The commands that the daemon runs to notify must reach this bus.
+    const env = { ...cli.env, ...childVariables(cli.context) };
     try {
-      await serve(cli.store, { env: cli.env, socket, signal: interruption(), onListening });
+      await serve(cli.store, { env, socket, signal: interruption(), onListening });
     } catch (error) {
       if (!flags["if-needed"] || !hasCode(error, "already_running")) throw error;
       // Left behind, the mark of this start would hold up `ping` and the start after the next crash.

@@ -8,6 +8,7 @@ import { askNotification, saveAsk } from "../../threads/asks/asks.ts";
 import { awaitAnswer } from "../../threads/asks/await_answer.ts";
 import type { Message } from "../../threads/message.ts";
 import { post } from "../../threads/post.ts";
+import { childVariables } from "../child_variables.ts";
 import { type Context, startDaemon } from "../context.ts";
 import { authorOf, destinationFor, type ThreadInput } from "../threads/author.ts";
 import { deliverMentions } from "../threads/deliver.ts";
@@ -63,7 +64,9 @@ export async function ask(context: Context, input: AskInput): Promise<Asked> {
   input.onOpen?.({ question, later });
   await startDaemon(context);
   const told = Promise.all([
-    notify(env, askNotification(question)).catch((error: unknown) => context.warn(`warning: ${describeError(error)}`)),
+    notify({ ...env, ...childVariables(context) }, askNotification(question)).catch((error: unknown) =>
+      context.warn(`warning: ${describeError(error)}`)
+    ),
     deliverMentions(context, posted),
   ]);
   const answer = signal &&
