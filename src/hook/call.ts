@@ -1,5 +1,5 @@
 import type { Policy } from "../agents/registry/policy.ts";
-import type { Hosting } from "../agents/registry/session_memory.ts";
+import type { BackgroundSession } from "../agents/registry/session_memory.ts";
 import type { Harness, HookEvent } from "../harnesses/harness.ts";
 import type { Caller } from "../platform/process/caller.ts";
 
@@ -14,5 +14,5 @@ export interface HookCall {
   /** The value of `--id`. */
   id: string | undefined;
   /** Set if the call comes from a background host. `id` is then the agent whose session that host runs. */
-  hosting?: Hosting;
+  background?: BackgroundSession;
 }

@@ -83,7 +83,7 @@ async function recordOwnEvent(
     ...inSession(located, agent?.session, session),
     running,
     ...(hookLocation && { workspace: hookLocation.workspace, host: hookLocation.host }),
-    ...((hookLocation || call.hosting) && { hosting: call.hosting }),
+    ...((hookLocation || call.background) && { hosting: call.background }),
   });
   if (agent && agentEvent.type === "moved") {
     // No report, so that nobody takes a move for the end of another turn.
@@ -123,9 +123,9 @@ function subagentOf({ subagent, agentEvent, session }: HookEvent, { agent, role 
 }
 
 /** What a report says of the agent's pane and process. */
-function placeFields({ hosting, caller: { env } }: HookCall, hookAgent: HookAgent): Partial<Report> {
+function placeFields({ background, caller: { env } }: HookCall, hookAgent: HookAgent): Partial<Report> {
   const { agent, hookLocation, namesakeOf = "" } = hookAgent;
-  if (hosting) return agent?.place && !hasExited(agent, env) ? {} : { pane: "", process: hosting.process };
+  if (background) return agent?.place && !hasExited(agent, env) ? {} : { pane: "", process: background.process };
   return hookLocation ? { place: hookLocation.place, process: hookLocation.process, namesakeOf } : {};
 }
 

@@ -15,9 +15,9 @@ const WORKSPACE_MS = 1000;
  * transaction. One that needs the multiplexer ends without a write, asks with the writers' lock free, and starts again.
  */
 export async function reportEvent(store: Store, call: HookCall): Promise<Reply | undefined> {
-  const { caller, event, hosting } = call;
+  const { caller, event, background } = call;
   const locate = (): Promise<HookLocation> => unlessAborted(findLocation(caller), caller.signal);
-  let location = event.agentEvent.type === "start" && !hosting ? await locate() : undefined;
+  let location = event.agentEvent.type === "start" && !background ? await locate() : undefined;
   let checked: Pick<HookLocation, "workspace"> | undefined;
   while (true) {
     const step = await store.transact(async (tx) => {

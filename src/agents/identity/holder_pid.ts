@@ -5,6 +5,7 @@ import {
 } from "../../harnesses/variables.ts";
 import { adapterOf } from "../../panes/adapters.ts";
 import type { PaneRef } from "../../panes/pane.ts";
+import { PID_VARIABLES } from "../../platform/caller_variables.ts";
 import { firstSet } from "../../platform/env.ts";
 import type { Caller } from "../../platform/process/caller.ts";
 import type { Identity } from "./identity.ts";
@@ -22,7 +23,7 @@ export interface HolderPid {
 /** The pid that stays the same across a caller's commands. A client of the socket has only the one that it `gives`. */
 export function holderPidOf(caller: Caller, pane: PaneRef | undefined, gives: string | undefined): HolderPid {
   if (gives) return { fields: { pid: gives }, source: "the request's pid", sharedWithHooks: true };
-  const variable = firstSet(caller.env, "MUXBUS_PID", "BERMUDA_PID", ...PID_VARIABLES_BEFORE_PANE);
+  const variable = firstSet(caller.env, ...PID_VARIABLES, ...PID_VARIABLES_BEFORE_PANE);
   if (variable) return { fields: { pid: variable.value }, source: `$${variable.name}`, sharedWithHooks: true };
   if (pane) {
     const fields = { pid: pane.id, pane, ...paneProcessOf(caller, pane) };

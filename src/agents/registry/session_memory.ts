@@ -3,7 +3,7 @@ import type { ProcessRef } from "../../platform/process/processes.ts";
 import type { Ending, Subagent } from "./subagents.ts";
 
 /** A session that its program has moved into a background server of its own, on the same machine. */
-export interface Hosting {
+export interface BackgroundSession {
   /** The server's id for the session. */
   job: string;
   /** The process that runs the session. The record's `process` stays the one in the pane, for as long as that runs. */
@@ -38,8 +38,8 @@ export interface SessionMemory {
   askers?: string[];
   /** The state in which its own turn ended, which it takes once its subagents and other hooks have finished. */
   ending?: Ending;
-  /** Set while its session runs in its program's background server. */
-  hosting?: Hosting;
+  /** Set while its session runs in its program's background server. It says nothing about machines. */
+  hosting?: BackgroundSession;
   /** A hook made its turn go on, so a prompt that follows is not a new turn. */
   continued?: boolean;
   /** The turn that runs, which has no id until its first event, and whether a prompt waits behind it. */

@@ -50,7 +50,7 @@ export async function findHookAgent(
   const { id, agent } = candidate;
   const known = knownRole(event, agent);
   // No other program can pass for a hosted session, so only a replaced session is not the agent's own.
-  if (call.hosting) return { id, agent, role: known === "replaced" ? "replaced" : "own" };
+  if (call.background) return { id, agent, role: known === "replaced" ? "replaced" : "own" };
   if (known === "unrelated") return await recordOfSession(reader, call);
   // A prompt is the time to notice that the agent was started again, or elsewhere.
   const mayHaveMoved = event.agentEvent.type === "prompt" && agent &&
@@ -98,13 +98,13 @@ async function findCandidate(
 /** The record of the hook's name, or a namesake's own. Only an event that does not fit the first costs a listing. */
 async function recordOfName(
   reader: Reader,
-  { caller, event, policy, hosting }: HookCall,
+  { caller, event, policy, background }: HookCall,
   named: Candidate,
   { pane, location }: { pane: PaneRef | undefined; location: HookLocation | undefined },
 ): Promise<Candidate> {
   const { id: name, agent: owner } = named;
   const fits = pane && owner?.place ? samePane(owner.place, pane) : knownRole(event, owner);
-  if (hosting || fits) return named;
+  if (background || fits) return named;
   const agents = await listAgents(reader, policy);
   const isOwnProgram = location?.host === undefined && event.agentEvent.type !== "child";
   const position = { pane, program: isOwnProgram ? location?.process : undefined, caller };

@@ -2,7 +2,7 @@ import type { Agent } from "../../agents/registry/agent.ts";
 import { declarationOf } from "../../agents/identity/declaration.ts";
 import { hasExited } from "../../agents/status/liveness.ts";
 import { findAgent, listAgents } from "../../agents/registry/records.ts";
-import type { Hosting } from "../../agents/registry/session_memory.ts";
+import type { BackgroundSession } from "../../agents/registry/session_memory.ts";
 import type { HostedSession } from "../../harnesses/harness.ts";
 import { processRef } from "../../platform/process/processes.ts";
 import type { Reader } from "../../store/table.ts";
@@ -25,15 +25,15 @@ export async function adoptHosted(
   const starts = event.agentEvent.type === "start";
   const id = call.id ?? (known ?? moved)?.id ?? (starts && !spare ? await freeName(reader, call) : undefined) ?? job;
   const origin = known?.memory?.hosting ?? { from: movedFrom, holderPid: holderPidOf(moved) };
-  const hosting: Hosting = { ...origin, job, status, process: processRef(pid, env) };
-  const variables = { MUXBUS_ID: id, ...hosting.holderPid && { MUXBUS_PID: hosting.holderPid } };
+  const background: BackgroundSession = { ...origin, job, status, process: processRef(pid, env) };
+  const variables = { MUXBUS_ID: id, ...background.holderPid && { MUXBUS_PID: background.holderPid } };
   if (starts) harness.backgroundHost?.exportVariables(env, variables);
   if (spare && !known && (starts || event.agentEvent.type === "end")) return undefined;
   const agentEvent = starts && moved ? { type: "moved" } as const : event.agentEvent;
   return {
     ...call,
     id,
-    hosting,
+    background,
     caller: { ...call.caller, env: { ...env, ...variables } },
     event: { ...event, agentEvent },
   };

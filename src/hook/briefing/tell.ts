@@ -40,13 +40,13 @@ export async function tell(
  * moved. While the bus has no new event there is nothing to tell from any thread, and nothing is looked up.
  */
 export function paneToCheck(reader: Reader, call: HookCall, hookAgent: HookAgent): PaneRef | undefined {
-  const { caller: { env }, event, harness, hosting } = call;
+  const { caller: { env }, event, harness, background } = call;
   const { agent, role, hookLocation } = hookAgent;
   if (!agent?.memory || role !== "own" || event.subagent || hookLocation || chosenThread(env)) return undefined;
   const occasion = occasionOf(event.agentEvent, harness, agent.memory);
   if (!occasion || (occasion !== "primer" && agent.memory.eventCount === eventCount(reader))) return undefined;
   // An agent that runs inside another agent's pane has a workspace on record, and no pane.
-  return agent.place ?? (agent.memory.workspace && !hosting ? currentPane(env) : undefined);
+  return agent.place ?? (agent.memory.workspace && !background ? currentPane(env) : undefined);
 }
 
 function occasionOf(

@@ -24,7 +24,8 @@ export interface WaitInput {
 export function waitForAgents(context: Context, input: WaitInput): Promise<Results["wait"]> {
   const { prefix, states, all, edge, timeoutMs } = input;
   return withAgents(context, async (api) => {
-    const ids = await Promise.all((await idsIn(context, api, input.ids)).map((id) => recordMeantBy(api, id)));
+    const ids: string[] = [];
+    for (const id of await idsIn(context, api, input.ids)) ids.push(await recordMeantBy(api, id));
     if (ids.length === 0 && !prefix) {
       throw new BusError("invalid_params", "no agent to wait for", { hint: "pass --id or --prefix" });
     }
