@@ -1,11 +1,10 @@
 import { AGENT_SESSION_VARIABLES } from "../../harnesses/variables.ts";
 import { currentPane } from "../../panes/current_pane.ts";
 import type { PaneRef } from "../../panes/pane.ts";
+import { JOB_VARIABLES, NAME_VARIABLES } from "../../platform/caller_variables.ts";
 import { type Env, firstSet, setting } from "../../platform/env.ts";
 import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
 import { lastPathPart } from "../../platform/text.ts";
-
-const NAME_VARIABLES = ["MUXBUS_ID", "MUXBUS_THREAD_AGENT", "BERMUDA_THREAD_AGENT", "BERMUDA_ROOM_AGENT", "HERDLET_ID"];
 
 /** What a request says of its caller, which outranks the caller's variables. */
 export interface CallerFlags {
@@ -47,7 +46,7 @@ export function declarationOf(env: Env, flags: CallerFlags = {}): Declaration {
 
 function givenName(env: Env, as: string | undefined): Name | undefined {
   if (as) return { name: as, nameSource: "--as" };
-  const job = firstSet(env, "MUXBUS_JOB_ID", "BERMUDA_JOB_ID");
+  const job = firstSet(env, ...JOB_VARIABLES);
   if (job) {
     const run = setting(env, "RUN_ID") ?? lastPathPart(setting(env, "RUN_DIR", "BERMUDA") ?? "");
     return {
