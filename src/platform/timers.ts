@@ -1,5 +1,5 @@
-// setTimeout fires at once when given more than this.
-const MAX_TIMER = 2 ** 31 - 1;
+// A cancelled timer stays in memory until its time is up, so a long wait is a series of timers.
+const MAX_TIMER = 60_000;
 const DEADLINE_STEP = 500;
 
 /** Work under a deadline. A function gets a signal that aborts at the deadline; a promise cannot be stopped. */
@@ -7,13 +7,18 @@ export type Work<T> = Promise<T> | ((signal: AbortSignal) => Promise<T>);
 
 /** Calls `action` after `ms`, however long that is. The returned function cancels it. */
 export function after(ms: number, action: () => void): () => void {
-  let timer: ReturnType<typeof setTimeout>;
-  const arm = (left: number): void => {
+  let timer: AbortSignal;
+  let left = Math.max(0, Math.ceil(ms)) || 0;
+  const arm = (): void => {
     const step = Math.min(left, MAX_TIMER);
-    timer = setTimeout(left > step ? () => arm(left - step) : action, step);
+    left -= step;
+    // Not setTimeout: on the current Deno its first call loads Node's timers, which is an eighth of a whole command.
+    timer = AbortSignal.timeout(step);
+    timer.addEventListener("abort", fire);
   };
-  arm(Math.max(0, Math.ceil(ms)));
-  return () => clearTimeout(timer);
+  const fire = (): void => left > 0 ? arm() : action();
+  arm();
+  return () => timer.removeEventListener("abort", fire);
 }
 
 /** Resolves after `ms`, or as soon as `signal` aborts. */

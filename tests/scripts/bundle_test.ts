@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { makeBundle } from "../../scripts/lib/bundle.ts";
 import { runtimeFlags } from "../../scripts/lib/compile.ts";
-import { filesUnder, MAIN } from "../../scripts/lib/project.ts";
+import { COMMON_COMMANDS } from "../../scripts/lib/first_file.ts";
+import { filesUnder, MAIN, ROOT } from "../../scripts/lib/project.ts";
 import { run } from "../../scripts/lib/run.ts";
 import { withFiles } from "../support/files.ts";
 
@@ -49,3 +51,7 @@ Deno.test("the index names every file that loads on demand, and licence notices 
     const named = [...(await Deno.readTextFile(index)).matchAll(/"(.+)"/g)].map(([, name]) => join(dir, name!));
     assert.deepEqual([...named, script, index].sort(), filesUnder(dir));
   }));
+
+Deno.test("the modules that the bundler names are there", () => {
+  assert.deepEqual(Object.keys(COMMON_COMMANDS).filter((path) => !existsSync(join(ROOT, path))), []);
+});
