@@ -44,6 +44,13 @@ Deno.test("the protocol's page has a row for every method", () => {
   assert.deepEqual(Object.keys(METHODS).filter((name) => !page.includes(`\n| \`${name}\` `)), []);
 });
 
+Deno.test("the socket serves every method that the protocol's page has a row for", () => {
+  const page = Deno.readTextFileSync(join(ROOT, "docs/protocol.md"));
+  const tables = page.split("\n\n").filter((block) => block.startsWith("| Method "));
+  const documented = tables.flatMap((table) => [...table.matchAll(/^\| `(\S+)` /gm)].map(([, name]) => name));
+  assert.deepEqual(documented.sort(), Object.keys(METHODS).sort());
+});
+
 onSocket("threads on the socket are those of the command line, in the same shapes", async (bus, peer) => {
   const created = await peer.call("thread.new", { id: "shop", about: "the shop" });
   assert.deepEqual(created, result("created", (await cli(bus, "list")).find(({ ID }) => ID === "shop")));

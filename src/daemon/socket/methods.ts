@@ -11,6 +11,7 @@ const WAIT_PROBE_MS = 2000;
 export const METHODS: Readonly<Record<string, Method | "events">> = {
   "ping": registryMethod("ping"),
   "agent.report": registryMethod("agent.report"),
+  "agent.reserve": registryMethod("agent.reserve"),
   "agent.get": registryMethod("agent.get"),
   "agent.list": registryMethod("agent.list"),
   "agent.remove": registryMethod("agent.remove"),
