@@ -1,4 +1,5 @@
 import type { Agent } from "../agents/registry/agent.ts";
+import { paneIdIn } from "../agents/identity/record_ids.ts";
 import { listPaneNames, type PaneName } from "../agents/identity/pane_names.ts";
 import { refreshDetected } from "../agents/herdr_sync/sync.ts";
 import { deathOf } from "../agents/status/liveness.ts";
@@ -59,7 +60,7 @@ type Described = Omit<Candidate, "inWorkspace"> & { info: PaneInfo | undefined }
 function ofAgent(agent: Agent, place: PaneRef | undefined, paneNames: PaneName[], seen: Snapshots): Described {
   const info = infoOf(place, seen);
   const paneName = paneNames.find((candidate) => place && samePane(candidate.place, place));
-  const name = agent.id === place?.id ? paneName?.name ?? agent.id : agent.id;
+  const name = paneIdIn(agent.id) ? paneName?.name ?? agent.id : agent.id;
   const fromShell = paneName?.fromShell && !isProgramRecord(agent);
   return {
     recipient: { address: agentAddress(agent.id), name, agent: agent.id, place, fromShell },

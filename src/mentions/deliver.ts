@@ -1,3 +1,4 @@
+import { paneIdIn } from "../agents/identity/record_ids.ts";
 import { type Agent, positionOf } from "../agents/registry/agent.ts";
 import { findPaneName } from "../agents/identity/pane_names.ts";
 import { afterSubmit } from "../agents/control/new_turn.ts";
@@ -126,7 +127,7 @@ async function currentAgent(
 ): Promise<Agent | undefined> {
   const found = agent ? await findAgent(reader, agent, policy) : undefined;
   // A recipient that was known by its pane alone may have registered a name since.
-  return found ?? (place && (!agent || agent === place.id) ? await agentInPane(reader, place, policy) : undefined);
+  return found ?? (place && (!agent || paneIdIn(agent)) ? await agentInPane(reader, place, policy) : undefined);
 }
 
 /**

@@ -1,7 +1,10 @@
 import { listPaneNames } from "../agents/identity/pane_names.ts";
 import type { Identity } from "../agents/identity/identity.ts";
+import { paneIdIn } from "../agents/identity/record_ids.ts";
+import type { Agent } from "../agents/registry/agent.ts";
 import { hasExited } from "../agents/status/liveness.ts";
 import { agentInPane, findAgent } from "../agents/registry/records.ts";
+import { samePane } from "../panes/pane.ts";
 import type { Reader, Transaction } from "../store/table.ts";
 import { enqueue, type Mention, type MentionBody, type MentionBus } from "./outbox.ts";
 import { agentAddress, paneAddress, type Recipient } from "./recipient.ts";
@@ -43,18 +46,25 @@ export async function fileNotice(
 export async function recipientFor(
   reader: Reader,
   { env, policy }: NoticeSettings,
-  { name, job, pid }: Identity,
+  { name, job, pid, pane }: Identity,
 ): Promise<Recipient | undefined> {
+  const ofAgent = ({ id, place }: Agent): Recipient => ({ address: agentAddress(id), name, agent: id, place });
+  const occupant = pane && await agentInPane(reader, pane, policy);
+  if (occupant && [occupant.id, ...occupant.formerIds ?? []].includes(name)) return ofAgent(occupant);
   // A job's run never names a pane, so a pane of that name is somebody else's.
   const paneNames = (job ? [] : await listPaneNames(reader))
     .filter((paneName) => paneName.name === name && !hasExited(paneName, env))
     .sort((a, b) => b.at - a.at);
-  // Of several under one name, the pid says which is meant.
-  const exact = paneNames.find(({ place, process }) => place.id === pid || String(process?.pid) === pid);
+  // Of several under one name, the pane or the pid says which is meant.
+  const exact = paneNames.find(({ place, process }) =>
+    pane ? samePane(place, pane) : place.id === pid || String(process?.pid) === pid
+  );
+  // A name that is only a pane's id says nothing of an agent in any other pane.
+  if (pane && !exact && paneIdIn(name)) return undefined;
   const named = exact ? undefined : await findAgent(reader, name, policy);
   const paneName = named ? undefined : exact ?? paneNames[0];
   const agent = paneName ? await agentInPane(reader, paneName.place, policy) : named;
-  if (agent) return { address: agentAddress(agent.id), name, agent: agent.id, place: agent.place };
+  if (agent) return ofAgent(agent);
   return paneName &&
     { address: paneAddress(paneName.place), name, place: paneName.place, fromShell: paneName.fromShell };
 }

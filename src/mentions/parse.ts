@@ -7,6 +7,8 @@
 // | `@bob请看`  | bob请看, bob         |
 // | `@田中さん` | 田中さん             |
 // | `@shop/dev` | shop/dev, shop       |
+// | `@%3:`      | %3                   |
+import { paneIdIn } from "../agents/identity/record_ids.ts";
 
 /** The name that mentions everybody in a workspace. */
 export const EVERYBODY: string = "all";
@@ -15,9 +17,11 @@ const MAX_READ = 1024;
 // The joiners stand inside words in Persian and the Indic scripts.
 const JOINERS = "\u200c\u200d";
 const WORD = String.raw`[\p{L}\p{Nd}_.-][\p{L}\p{M}\p{Nd}${JOINERS}_.-]*`;
+// The id of an agent that is named after its pane may hold a sign or a colon, which would end any other name.
+const MAYBE_PANE = String.raw`(?=([^\s\w]?\w+(?::\w+)?(?:-\d+)?)|)`;
 // An @ that follows what may be the first half of an email address is no mention. The ranges cover accented,
 // Greek and Cyrillic letters, and leave out the scripts that put no space between words.
-const MENTION = String.raw`(?<![\w.+%\u00c0-\u052f\u1e00-\u1fff-])@(${WORD}(?:/${WORD})*)`;
+const MENTION = String.raw`(?<![\w.+%\u00c0-\u052f\u1e00-\u1fff-])@${MAYBE_PANE}(${WORD}(?:/${WORD})*)?`;
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"]
   .map((script) => String.raw`\p{scx=${script}}`).join("");
 const LATIN = String.raw`\p{sc=Latin}\w.\-`;
@@ -77,11 +81,12 @@ function wholeNames(text: string): { whole: string; start: number }[] {
   // Most texts mention nobody, and a pattern of Unicode classes takes a while to compile.
   if (!text.includes("@")) return [];
   return [...text.matchAll(new RegExp(MENTION, "gu"))]
-    .map((match) => ({ whole: trimName(match[1]!), start: match.index }))
+    .map(({ 1: pane = "", 2: name = "", index }) => ({ whole: paneIdIn(pane) ? pane : trimName(name), start: index }))
     .filter(({ whole }) => whole);
 }
 
 function scriptChanges(name: string): number[] {
+  if (paneIdIn(name)) return [];
   return [...name.matchAll(new RegExp(SCRIPT_CHANGE, "gu"))].map(({ index }) => index);
 }
 

@@ -40,7 +40,7 @@ export function resolveMentions(
 ): Resolution {
   const resolution: Resolution = { recipients: [], unknown: [], self: [], unbounded: false };
   for (const name of names) {
-    const named = answering(name, candidates);
+    const named = inPaneCalled(name, candidates, sender) ?? answering(name, candidates);
     const means = (meant: string): boolean => readings(name).some((each) => each.name === meant && !each.beforeSlash);
     const everybody = named.length === 0 && means(EVERYBODY);
     if (everybody && !bounded) {
@@ -67,6 +67,15 @@ export function isSender({ recipient, names }: Candidate, { name, place }: Sende
 // Two records of one pane are one reader.
 function isSameReader(a: Recipient, b: Recipient): boolean {
   return a === b || Boolean(a.place && b.place && samePane(a.place, b.place));
+}
+
+// Every server has a pane of that id, and the sender means its own server's.
+function inPaneCalled(id: string, candidates: Candidate[], { place }: Sender): Candidate[] | undefined {
+  const found = place &&
+    candidates.find(({ recipient: { agent, place: theirs } }) =>
+      agent && theirs?.id === id && samePane(theirs, { ...place, id })
+    );
+  return found && [found];
 }
 
 function answering(name: string, candidates: Candidate[]): Candidate[] {

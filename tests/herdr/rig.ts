@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { namedProgram } from "../../scripts/lib/named_program.ts";
-import { e2e, type Sandbox, type Tmux } from "../support/e2e.ts";
+import { e2e, Sandbox } from "../support/e2e.ts";
 import { RealHerdr } from "./real.ts";
 import type { HerdrServer } from "./server.ts";
 import { StandIn } from "./stand_in.ts";
@@ -15,8 +15,27 @@ type Body<T> = (herdr: T, bus: Sandbox) => Promise<void>;
 
 /** Registers a test that has a herdr of its own: the one that HERDR_BIN names, else the stand-in. */
 export function onHerdr(name: string, body: Body<HerdrServer>): void {
-  const create = (bus: Sandbox, tmux: Tmux) => HERDR_BIN ? new RealHerdr(bus, tmux, HERDR_BIN) : new StandIn(bus, tmux);
-  e2e(name, async (bus) => await withHerdr(create(bus, await bus.tmux()), body));
+  e2e(name, async (bus) => await withHerdr(await newHerdr(bus), body));
+}
+
+/** Runs a second server beside `first`, as another herdr session. The program in the first's sandbox reaches both. */
+export async function withSecondHerdr(first: HerdrServer, body: (second: HerdrServer) => Promise<void>): Promise<void> {
+  const home = await Sandbox.create();
+  try {
+    await withHerdr(await newHerdr(home), async (second) => {
+      const route = (socket: string, args: string[]) =>
+        (socket === second.socket ? second : first).command(socket, args);
+      const uninstall = await installProgram(first.bus, route);
+      await body(second).finally(uninstall);
+    });
+  } finally {
+    await home.dispose();
+  }
+}
+
+async function newHerdr(bus: Sandbox): Promise<HerdrServer> {
+  const tmux = await bus.tmux();
+  return HERDR_BIN ? new RealHerdr(bus, tmux, HERDR_BIN) : new StandIn(bus, tmux);
 }
 
 /** Registers a test that a real herdr cannot run, for the reason given. */

@@ -16,6 +16,12 @@ Deno.test("a name is found whole, whatever punctuation stands around it", async 
   );
 });
 
+Deno.test("a pane's id is a name, with its number if it has one, and other signs are not", () => {
+  const text = "@%3: see @%3-2, (@w1:pA). Not @%d, @ada:bob or me@%4";
+  assert.deepEqual(mentionedNames(text), ["%3", "%3-2", "w1:pA", "ada"]);
+  assert.deepEqual(readings("w1:pA").map(({ name }) => name), ["w1:pa"]);
+});
+
 Deno.test("an email address is no mention", async () => {
   const last = fc.constantFrom("", "+", "%", "_", ".", "-", "é", "e\u0301", "я");
   await fc.assert(

@@ -239,9 +239,11 @@ export class Mirror {
 }
 
 function reportsForItself(record: Agent, { agent, ref }: AgentPane, before: Trace | undefined): boolean {
-  // `thread register` writes one record from inside the pane and shows the same name there. No report follows it.
+  // `thread register` writes one record from inside the pane, and no report follows it. The pane shows the same name,
+  // unless it held only a shell then.
+  const fromShell = !agent.name && record.state === "idle" && !record.agent && !record.process;
   const onlyRegistered = !record.hooked && before?.author !== "agent" && record.registered === positionOf(record) &&
-    agent.name === adapterOf(ref)?.labelFor(record.id);
+    (fromShell || agent.name === adapterOf(ref)?.labelFor(record.id));
   return !isMirrored(record) && !onlyRegistered;
 }
 

@@ -1,7 +1,7 @@
 import { AGENT_SESSION_VARIABLES } from "../../harnesses/variables.ts";
 import { currentPane } from "../../panes/current_pane.ts";
 import type { PaneRef } from "../../panes/pane.ts";
-import { JOB_VARIABLES, NAME_VARIABLES } from "../../platform/caller_variables.ts";
+import { JOB_VARIABLES, NAME_VARIABLES, THREAD_VARIABLES } from "../../platform/caller_variables.ts";
 import { type Env, firstSet, setting } from "../../platform/env.ts";
 import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
 import { lastPathPart } from "../../platform/text.ts";
@@ -40,7 +40,7 @@ export function declarationOf(env: Env, flags: CallerFlags = {}): Declaration {
     given,
     pane: currentPane(env),
     session: flags.session || firstSet(env, "MUXBUS_SESSION", ...AGENT_SESSION_VARIABLES)?.value,
-    thread: flags.thread?.trim() || setting(env, "THREAD", "BERMUDA"),
+    thread: flags.thread?.trim() || firstSet(env, ...THREAD_VARIABLES)?.value,
   };
 }
 
