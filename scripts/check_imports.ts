@@ -1,43 +1,16 @@
 import { join, relative } from "node:path";
 import jsTokens from "js-tokens";
+import { ADAPTERS, IMPORTERS, LAYERS, RESERVED } from "./lib/layout_rules.ts";
 import { type ModuleGraph, moduleGraph } from "./lib/module_graph.ts";
 import { filesUnder, ROOT } from "./lib/project.ts";
 import { runScript } from "./lib/run.ts";
 
-// From the top down: a layer imports only from itself and from those after it.
-const LAYERS = [
-  "main.ts",
-  ...[
-    "cli",
-    "board",
-    "daemon",
-    "hook",
-    "doctor",
-    "setup",
-    "archive",
-    "ops",
-    "client",
-    "jobs",
-    "leases",
-    "threads",
-    "mentions",
-    "agents",
-    "panes",
-    "harnesses",
-    "store",
-    "platform",
-  ]
-    .map((folder) => `src/${folder}/`),
-];
-
-const RESERVED = [
-  { job: "touch Deno KV", pattern: /\bDeno\.(openKv|Kv\w*|AtomicOperation)\b/, owners: ["src/store/"] },
-  {
-    job: "print",
-    pattern: /\bconsole\.\w+|\b(Deno|process)\.std(out|err)\b/,
-    owners: ["src/cli/", "src/board/", "src/platform/stdio.ts"],
-  },
-];
+/** The folder that holds all that is known of one coding agent or multiplexer. */
+interface Adapter {
+  name: string;
+  folder: string;
+  table: string;
+}
 
 /** Every breach of the layout's rules in the project at `root`, one line each. */
 export async function checkImports(root: string): Promise<string[]> {
@@ -46,8 +19,12 @@ export async function checkImports(root: string): Promise<string[]> {
   if (files.length === 0) return [`no source files in ${root}`];
   const graph = await moduleGraph(files);
   const name = (path: string): string => relative(root, path);
+  const importsOf = (path: string): string[] => (graph.get(path) ?? []).map((to) => name(to.path));
+  const adapters = adaptersAmong(files.map(name));
   return [
-    ...files.flatMap((path) => wrongDirections(name(path), (graph.get(path) ?? []).map((to) => name(to.path)))),
+    ...files.flatMap((path) => wrongDirections(name(path), importsOf(path))),
+    ...files.flatMap((path) => wrongImporters(name(path), importsOf(path), adapters)),
+    ...files.flatMap((path) => strayKnowledge(name(path), Deno.readTextFileSync(path), adapters)),
     ...cycles(graph).map((cycle) => `import cycle: ${cycle.map(name).join(" -> ")}`),
     ...files.flatMap((path) => reservedUses(name(path), Deno.readTextFileSync(path))),
   ];
@@ -61,6 +38,41 @@ function wrongDirections(file: string, imports: string[]): string[] {
   const layer = layerOf(file);
   if (layer < 0) return [`${file}: is in no layer; move it, or add its folder to scripts/check_imports.ts`];
   return imports.filter((to) => layerOf(to) < layer).map((to) => `${file}: imports ${to}, which is not below it`);
+}
+
+function adaptersAmong(files: string[]): Adapter[] {
+  return ADAPTERS.flatMap(({ folder, table, shared }) => {
+    const names = files.filter((file) => file.startsWith(folder)).flatMap((file) =>
+      /^[^/]+(?=\/)/.exec(file.slice(folder.length)) ?? []
+    );
+    return [...new Set(names)].filter((name) => !shared.includes(name))
+      .map((name) => ({ name, folder: `${folder}${name}/`, table }));
+  });
+}
+
+function wrongImporters(file: string, imports: string[], adapters: Adapter[]): string[] {
+  return imports.flatMap((to) => {
+    const adapter = adapters.find(({ folder }) => to.startsWith(folder));
+    const allowed = adapter ? [adapter.table, adapter.folder] : IMPORTERS[to];
+    return allowed && !isAmong(file, allowed) ? [`${file}: imports ${to}, which only ${allowed.join(", ")} may`] : [];
+  });
+}
+
+// Help texts and comments may name a program. A comparison with its name, or one of its variables, is logic.
+function strayKnowledge(file: string, source: string, adapters: Adapter[]): string[] {
+  const lines = without(/Comment/, source).split("\n");
+  return adapters.filter(({ folder, table }) => !isAmong(file, [folder, table])).flatMap(({ name, folder }) => {
+    const compared = `(?:[=!]==? |case |includes\\(|startsWith\\()"${name}"|"${name}" [=!]==?`;
+    const pattern = new RegExp(`${compared}|\\b${name.toUpperCase()}(?:_[A-Z_]+)?\\b`);
+    return lines.flatMap((line, index) => {
+      const use = pattern.exec(line)?.[0];
+      return use ? [`${file}:${index + 1}: uses ${use}, which belongs in ${folder}`] : [];
+    });
+  });
+}
+
+function isAmong(file: string, paths: string[]): boolean {
+  return paths.some((path) => file.startsWith(path));
 }
 
 // Only static imports count: types are erased, and a lazy import runs after its importer has loaded.
@@ -81,9 +93,10 @@ function cycles(graph: ModuleGraph): string[][] {
 }
 
 function reservedUses(file: string, source: string): string[] {
-  const lines = codeOnly(source).split("\n");
+  // Comments and literals may well mention what the code must not do.
+  const lines = without(/Comment|Literal|Template/, source).split("\n");
   return RESERVED
-    .filter(({ owners }) => !owners.some((owner) => file.startsWith(owner)))
+    .filter(({ owners }) => !isAmong(file, owners))
     .flatMap(({ job, pattern, owners }) =>
       lines.flatMap((line, index) => {
         const use = pattern.exec(line)?.[0];
@@ -92,10 +105,10 @@ function reservedUses(file: string, source: string): string[] {
     );
 }
 
-// Blanks comments and literals, which may well mention what the code must not do. Line numbers stay.
-function codeOnly(source: string): string {
+/** `source` with some kinds of token blanked. Line numbers stay. */
+function without(kinds: RegExp, source: string): string {
   return [...jsTokens(source)]
-    .map(({ type, value }) => /Comment|Literal|Template/.test(type) ? value.replace(/.+/g, " ") : value)
+    .map(({ type, value }) => kinds.test(type) ? value.replace(/.+/g, " ") : value)
     .join("");
 }
 
