@@ -1,3 +1,4 @@
+import { socketAddress } from "../../client/address.ts";
 import { checkPolicy } from "../../agents/registry/policy.ts";
 import { startingPath } from "../../client/daemon_info.ts";
 import { stopDaemon } from "../../daemon/socket_lock.ts";
@@ -7,7 +8,6 @@ import { hasCode } from "../../platform/errors.ts";
 import { removeIfPresent } from "../../platform/files.ts";
 import { interruption } from "../../platform/process/signals.ts";
 import { ownDirectory } from "../../platform/process/own.ts";
-import { addressOf } from "../daemon_access.ts";
 import { defineCommand } from "../definition.ts";
 import { switchFlag } from "../flags.ts";
 
@@ -23,7 +23,7 @@ export default defineCommand({
   async run(cli, flags): Promise<void> {
     // An automatic start runs in the state directory, and must not bring it back if it has been removed since.
     if (flags["if-needed"] && ownDirectory() === undefined) return;
-    const socket = addressOf(cli).path;
+    const socket = socketAddress(cli.env, cli.socketFlag).path;
     if (flags.stop) {
       const pid = await stopDaemon(socket, cli.env);
       return cli.print(pid === undefined ? "no daemon is running" : `stopped the daemon (pid ${pid})`);
