@@ -74,16 +74,16 @@ async function recordOwnEvent(
   checkedWorkspace: WorkspaceRef | undefined,
 ): Promise<Reply | undefined> {
   const { event: { session, cwd }, caller: { env }, harness, policy } = call;
-  const { id, agent, hookLocation } = hookAgent;
+  const { id, agent, location } = hookAgent;
   const before = agent?.memory ?? blankMemory();
-  const workspace = hookLocation?.workspace ?? checkedWorkspace;
+  const workspace = location?.workspace ?? checkedWorkspace;
   const located = workspace ? await seenInWorkspace(tx, before, workspace) : before;
   const { agentEvent, running } = followQueue(call.event, harness, before.running);
   const memory = memoryAfter(agentEvent, {
     ...inSession(located, agent?.session, session),
     running,
-    ...(hookLocation && { workspace: hookLocation.workspace, host: hookLocation.host }),
-    ...((hookLocation || call.background) && { hosting: call.background }),
+    ...(location && { workspace: location.workspace, host: location.host }),
+    ...((location || call.background) && { hosting: call.background }),
   });
   if (agent && agentEvent.type === "moved") {
     // No report, so that nobody takes a move for the end of another turn.
@@ -92,7 +92,7 @@ async function recordOwnEvent(
   }
   const told = await tell(tx, agentEvent, harness, {
     id,
-    place: hookLocation ? hookLocation.place : agent?.place,
+    place: location ? location.place : agent?.place,
     memory,
     env,
   });
@@ -124,9 +124,9 @@ function subagentOf({ subagent, agentEvent, session }: HookEvent, { agent, role 
 
 /** What a report says of the agent's pane and process. */
 function placeFields({ background, caller: { env } }: HookCall, hookAgent: HookAgent): Partial<Report> {
-  const { agent, hookLocation, namesakeOf = "" } = hookAgent;
+  const { agent, location, namesakeOf = "" } = hookAgent;
   if (background) return agent?.place && !hasExited(agent, env) ? {} : { pane: "", process: background.process };
-  return hookLocation ? { place: hookLocation.place, process: hookLocation.process, namesakeOf } : {};
+  return location ? { place: location.place, process: location.process, namesakeOf } : {};
 }
 
 /** The memory for `session`, which retires the one before it. */

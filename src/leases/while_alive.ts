@@ -1,7 +1,6 @@
 import type { AliveCondition } from "../agents/identity/alive_condition.ts";
 import { changesAfter } from "../agents/registry/journal.ts";
-import { readPolicy } from "../agents/registry/policy.ts";
-import { findAgent } from "../agents/registry/records.ts";
+import { storedAgent } from "../agents/registry/records.ts";
 import type { Env } from "../platform/env.ts";
 import { probeProcess } from "../platform/process/processes.ts";
 import type { Reader } from "../store/table.ts";
@@ -12,9 +11,9 @@ const JOURNAL_PAGE = 200;
 export async function hasEnded(reader: Reader, { processes, record }: AliveCondition, env: Env): Promise<boolean> {
   if (processes.some((process) => probeProcess(process, env) === "dead")) return true;
   if (!record) return false;
-  const agent = await findAgent(reader, record.id, readPolicy(env));
+  const agent = await storedAgent(reader, record.id);
   if (agent?.reached.some(([state, position]) => state === "ended" && position > record.position)) return true;
-  // A record that was removed or has expired took its states with it, but its absence alone proves nothing.
+  // A record that was removed or swept took its states with it, but its absence alone proves nothing.
   return (!agent || agent.registered > record.position) && await journalShowsEnd(reader, record);
 }
 

@@ -11,9 +11,14 @@ const AGENTS: Table<[id: string], Agent> = { name: "agent", remembered: true };
 const OCCUPANTS: Table<[server: string, pane: string], { id: string }> = { name: "occupant" };
 const SWEEP_BATCH = 100;
 
+/** The record of `id` for as long as it is stored, even if it has expired. */
+export function storedAgent(reader: Reader, id: string): Promise<Agent | undefined> {
+  return reader.get(AGENTS, [withinLimit("the agent's id", id, MAX_NAME)]);
+}
+
 /** The record of `id`, unless it has expired. */
 export async function findAgent(reader: Reader, id: string, policy: Policy): Promise<Agent | undefined> {
-  const agent = await reader.get(AGENTS, [withinLimit("the agent's id", id, MAX_NAME)]);
+  const agent = await storedAgent(reader, id);
   return agent && !isExpired(agent, policy, reader.now) ? upgraded(agent) : undefined;
 }
 

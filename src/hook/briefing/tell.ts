@@ -41,8 +41,8 @@ export async function tell(
  */
 export function paneToCheck(reader: Reader, call: HookCall, hookAgent: HookAgent): PaneRef | undefined {
   const { caller: { env }, event, harness, background } = call;
-  const { agent, role, hookLocation } = hookAgent;
-  if (!agent?.memory || role !== "own" || event.subagent || hookLocation || chosenThread(env)) return undefined;
+  const { agent, role, location } = hookAgent;
+  if (!agent?.memory || role !== "own" || event.subagent || location || chosenThread(env)) return undefined;
   const occasion = occasionOf(event.agentEvent, harness, agent.memory);
   if (!occasion || (occasion !== "primer" && agent.memory.eventCount === eventCount(reader))) return undefined;
   // An agent that runs inside another agent's pane has a workspace on record, and no pane.
