@@ -55,6 +55,8 @@ async function splitUp(entry: string, plugins: Plugin[]): Promise<OutputChunk[]>
   const { output } = await build.generate({
     // Deno 1.41 cannot parse some of what compressing makes.
     minify: { compress: false, mangle: true },
+    // One other character would make V8 hold the whole file at two bytes a character.
+    charset: "ascii",
     comments: { legal: true, annotation: false, jsdoc: false },
   });
   return output.filter((file) => file.type === "chunk");
