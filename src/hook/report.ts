@@ -28,7 +28,11 @@ export async function reportEvent(store: Store, call: HookCall): Promise<Reply |
     });
     if (step.needsLocation) location = await locate();
     else if (step.pane) {
-      const found = await ifInTime(unlessAborted(workspaceOf(step.pane, caller.env), caller.signal), WORKSPACE_MS);
+      const { pane } = step;
+      const found = await ifInTime(
+        (late) => workspaceOf(pane, caller.env, AbortSignal.any([late, caller.signal])),
+        WORKSPACE_MS,
+      );
       checked = found && "ref" in found ? { workspace: found.ref } : {};
     } else return step.reply;
   }

@@ -105,6 +105,12 @@ export interface OpenRequest {
   inputOff?: boolean;
 }
 
+/** What ends a call to a server early. */
+export interface CallLimits {
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
 /**
  * A client for one server of one multiplexer. Every call has a deadline. All but `snapshot` throw a BusError on failure, with the
  * code `gone` when the pane or workspace is proved not to exist. They take bare ids, so check a stored ref against a
@@ -114,7 +120,7 @@ export interface Multiplexer {
   /** How long a pane must be left alone between two senders. */
   readonly senderGapMs?: number;
   /** Asks for everything, and where the panes are whose ids were `inherited` through an environment. Never throws. */
-  snapshot(inherited?: string[], timeoutMs?: number): Promise<SnapshotResult>;
+  snapshot(inherited?: string[], limits?: CallLimits): Promise<SnapshotResult>;
   /** Asks what a pane runs, if a snapshot does not tell. */
   foreground?(info: PaneInfo): Promise<Pick<PaneInfo, "command" | "pid">>;
   /** Reads a pane's screen. */

@@ -44,9 +44,9 @@ export function isReplaced(ref: PaneRef, snapshot: SnapshotResult): boolean {
     snapshot.panes.some((pane) => pane.ref.id === ref.id && !samePane(pane.ref, ref));
 }
 
-/** Asks each server that `refs` name, once and all at the same time. */
-export function snapshots(refs: Iterable<ServerRef>, env: Env): Promise<Snapshots> {
-  return askEach(refs, (server, inherited) => multiplexerFor(server, env).snapshot(inherited));
+/** Asks each server that `refs` name, once and all at the same time. After an abort they are unreachable. */
+export function snapshots(refs: Iterable<ServerRef>, env: Env, signal?: AbortSignal): Promise<Snapshots> {
+  return askEach(refs, (server, inherited) => multiplexerFor(server, env).snapshot(inherited, { signal }));
 }
 
 /** `snapshots` for callers that can do without an answer: it gives up sooner, and skips a server that has just hung. */
@@ -55,7 +55,7 @@ export function quickSnapshots(refs: Iterable<ServerRef>, env: Env): Promise<Sna
     const [key, began] = [serverKey(server), performance.now()];
     const hang = hangs.get(key);
     if (hang && began - hang.at < QUICK_TIMEOUT_MS) return hang.answer;
-    const answer = await multiplexerFor(server, env).snapshot(inherited, QUICK_TIMEOUT_MS);
+    const answer = await multiplexerFor(server, env).snapshot(inherited, { timeoutMs: QUICK_TIMEOUT_MS });
     const at = performance.now();
     // Timers may fire a little early.
     if (answer.status === "unreachable" && at - began > QUICK_TIMEOUT_MS * 0.9) hangs.set(key, { at, answer });

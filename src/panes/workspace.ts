@@ -17,8 +17,12 @@ export interface FoundWorkspace {
 }
 
 /** The workspace that holds a pane, or the reason why that cannot be told. */
-export async function workspaceOf(pane: PaneRef, env: Env): Promise<FoundWorkspace | { reason: string }> {
-  const seen = await snapshots([pane], env);
+export async function workspaceOf(
+  pane: PaneRef,
+  env: Env,
+  signal?: AbortSignal,
+): Promise<FoundWorkspace | { reason: string }> {
+  const seen = await snapshots([pane], env, signal);
   const found = seen.pane(pane);
   if (found.status !== "present") return found;
   const snapshot = seen.server(pane);

@@ -21,7 +21,8 @@ export type CallerThread =
 
 /** The workspace that holds the caller's pane, if its multiplexer tells in time. */
 export async function threadOfPane(pane: PaneRef, { env, cwd }: Pick<Caller, "env" | "cwd">): Promise<CallerThread> {
-  const found = await withDeadline(workspaceOf(pane, env), LOOKUP_MS, () => new Error(`${pane.mux} did not answer`))
+  const late = (): Error => new Error(`${pane.mux} did not answer`);
+  const found = await withDeadline((signal) => workspaceOf(pane, env, signal), LOOKUP_MS, late)
     .catch((error: Error) => ({ reason: error.message }));
   if ("reason" in found) return { fallback: found.reason };
   const { ref, info } = found;

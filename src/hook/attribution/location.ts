@@ -40,7 +40,7 @@ export async function findLocation(caller: Caller): Promise<HookLocation> {
   const chain = caller.processes().slice(1);
   const inside = named && insidePane(chain, named);
   const program = (inside ?? chain).find(isProgram);
-  const seen = named && await ifInTime(snapshots([named], env), SNAPSHOT_MS);
+  const seen = named && await ifInTime((late) => snapshots([named], env, late), SNAPSHOT_MS);
   const snapshot = seen?.server(named!);
   const panes = snapshot?.status === "answered" ? snapshot.panes : [];
   // A program with no terminal has detached itself from the pane that started it.

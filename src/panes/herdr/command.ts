@@ -3,7 +3,7 @@ import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { runTool } from "../../platform/process/run_tool.ts";
 import { firstChars, oneLine } from "../../platform/text.ts";
-import { goneError } from "../multiplexer.ts";
+import { type CallLimits, goneError } from "../multiplexer.ts";
 
 /** The form of a pane's id. */
 export const PANE_ID: RegExp = /^w[0-9A-Z]+:p[0-9A-Z]+$/;
@@ -18,10 +18,10 @@ const REFUSAL = v.object({ error: v.object({ code: v.string(), message: v.option
 /** The herdr program, pointed at one server. */
 export class HerdrCommand {
   readonly #env: Env;
-  readonly #timeoutMs: number;
+  readonly #limits: CallLimits & { timeoutMs: number };
 
-  constructor(socket: string, env: Env, timeoutMs: number = HERDR_TIMEOUT_MS) {
-    this.#timeoutMs = timeoutMs;
+  constructor(socket: string, env: Env, { timeoutMs = HERDR_TIMEOUT_MS, signal }: CallLimits = {}) {
+    this.#limits = { timeoutMs, signal };
     this.#env = { ...env, HERDR_SOCKET_PATH: socket, HERDR_SESSION: undefined, HERDR_PANE_ID: undefined };
   }
 
@@ -30,7 +30,7 @@ export class HerdrCommand {
     const flag = args.find((word) => GLOBAL_FLAG.test(word));
     if (flag) throw new BusError("usage", `herdr would take "${flag}" for a flag`, { hint: "choose another name" });
     const program = this.#env.HERDR_BIN_PATH || "herdr";
-    const { code, stdout, stderr } = await runTool(program, args, { env: this.#env, timeoutMs: this.#timeoutMs });
+    const { code, stdout, stderr } = await runTool(program, args, { env: this.#env, ...this.#limits });
     if (code === 0) return stdout;
     throw herdrFailure(stderr.trim() || `exit status ${code}`);
   }

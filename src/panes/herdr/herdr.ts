@@ -8,6 +8,7 @@ import { herdrSnapshot } from "./snapshot.ts";
 import { callHerdrSocket } from "./socket.ts";
 import { argumentPieces, herdrKey, herdrName, PASTE_END, PASTE_START } from "./text.ts";
 import type {
+  CallLimits,
   Capture,
   CaptureOptions,
   Multiplexer,
@@ -34,8 +35,8 @@ export class Herdr implements Multiplexer {
     this.#herdr = new HerdrCommand(server.socket, env);
   }
 
-  snapshot(inherited: string[] = [], timeoutMs?: number): Promise<SnapshotResult> {
-    return herdrSnapshot(this.#server, new HerdrCommand(this.#server.socket, this.#env, timeoutMs), inherited);
+  snapshot(inherited: string[] = [], limits?: CallLimits): Promise<SnapshotResult> {
+    return herdrSnapshot(this.#server, new HerdrCommand(this.#server.socket, this.#env, limits), inherited);
   }
 
   async foreground({ ref, agent }: PaneInfo): Promise<Pick<PaneInfo, "command" | "pid">> {

@@ -2,7 +2,7 @@ import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { runTool, type ToolResult } from "../../platform/process/run_tool.ts";
 import { oneLine } from "../../platform/text.ts";
-import { goneError } from "../multiplexer.ts";
+import { type CallLimits, goneError } from "../multiplexer.ts";
 
 const TIMEOUT_MS = 5000;
 
@@ -11,12 +11,12 @@ export function runTmux(
   socket: string,
   env: Env,
   commands: string[][],
-  { input, timeoutMs = TIMEOUT_MS }: { input?: string; timeoutMs?: number } = {},
+  { input, timeoutMs = TIMEOUT_MS, signal }: CallLimits & { input?: string } = {},
 ): Promise<ToolResult> {
   // tmux reads a word's final ";" as the end of the command, and a final "\;" as the character.
   const words = commands.flatMap((command) => [";", ...command.map((word) => word.replace(/;$/, "\\;"))]).slice(1);
   // Without -u and a UTF-8 locale, tmux prints "_" for tabs and for all that is not ASCII.
-  return runTool("tmux", ["-u", "-S", socket, ...words], { env, timeoutMs, input });
+  return runTool("tmux", ["-u", "-S", socket, ...words], { env, timeoutMs, input, signal });
 }
 
 /** `text` for an argument that tmux expands as a format. tmux leaves any run of "#" before a "[" as it is. */

@@ -1,7 +1,7 @@
 import type { Env } from "../../platform/env.ts";
 import { BusError, causeOf } from "../../platform/errors.ts";
 import { hostNames } from "../../platform/machine/name.ts";
-import type { PaneInfo, SnapshotResult, WorkspaceInfo } from "../multiplexer.ts";
+import type { CallLimits, PaneInfo, SnapshotResult, WorkspaceInfo } from "../multiplexer.ts";
 import type { ServerRef } from "../pane.ts";
 import { isShell } from "../shell.ts";
 import { outputOf, runTmux, serverStopped } from "./command.ts";
@@ -29,7 +29,7 @@ const FORMATS = {
 type Row = Record<keyof typeof FORMATS, string>;
 
 /** Asks a tmux server for all its panes and windows. */
-export async function tmuxSnapshot(server: ServerRef, env: Env, timeoutMs?: number): Promise<SnapshotResult> {
+export async function tmuxSnapshot(server: ServerRef, env: Env, limits?: CallLimits): Promise<SnapshotResult> {
   // Names and paths may hold any character, so fields end in a mark that none of them can foresee.
   const mark = `<${crypto.randomUUID().slice(0, 13)}>`;
   const format = Object.values(FORMATS).map((name) => `#{${name}}${mark}`).join("");
@@ -37,7 +37,7 @@ export async function tmuxSnapshot(server: ServerRef, env: Env, timeoutMs?: numb
     const result = await runTmux(server.socket, env, [
       ["display-message", "-p", `#{pid}${mark}`],
       ["list-panes", "-a", "-F", format],
-    ], { timeoutMs });
+    ], limits);
     if (serverStopped(result)) return { status: "stopped" };
     const sessionless = /^no (current target|sessions)/.test(result.stderr);
     const [instance = "", ...lines] = (sessionless ? result.stdout : outputOf(result)).split(`${mark}\n`);

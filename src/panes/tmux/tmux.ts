@@ -2,6 +2,7 @@ import { isNamedKey, type Key, type NamedKey } from "../../harnesses/keys.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import {
+  type CallLimits,
   type Capture,
   type CaptureOptions,
   deadPaneError,
@@ -44,8 +45,8 @@ export class Tmux implements Multiplexer {
     this.#newServerEnv = newServerEnv;
   }
 
-  snapshot(_inherited?: string[], timeoutMs?: number): Promise<SnapshotResult> {
-    return tmuxSnapshot(this.#server, this.#env, timeoutMs);
+  snapshot(_inherited?: string[], limits?: CallLimits): Promise<SnapshotResult> {
+    return tmuxSnapshot(this.#server, this.#env, limits);
   }
 
   async capture(pane: string, { history = 0, join, styles }: CaptureOptions = {}): Promise<Capture> {
