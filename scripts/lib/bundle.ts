@@ -22,13 +22,12 @@ export function bundleIn(directory: string, entry: string): Bundle {
 }
 
 /**
- * Bundles `entry` into `directory`. The first file holds all that `entry` imports statically, and the rest loads on demand.
- * `cached` says that the runtime keeps compiled code between runs. A binary does that for the first file alone, which
- * then gets the common commands too.
+ * Bundles `entry` into `directory`. The first file holds all that `entry` imports statically, and the common commands.
+ * `cached` says that the runtime keeps compiled code between runs. A binary does that for the first file alone.
  */
 export async function makeBundle(entry: string, directory: string, { cached }: { cached: boolean }): Promise<Bundle> {
   const bundle = bundleIn(directory, entry);
-  const chunks = await splitUp(entry, cached ? [intoFirstFile(entry, COMMON_COMMANDS)] : []);
+  const chunks = await splitUp(entry);
   const first = chunks.find(({ isEntry }) => isEntry)!;
   if (first.imports.length > 0) {
     throw new Error(`every command would load ${first.imports.join(" and ")}; import it only where it loads on demand`);
@@ -41,14 +40,14 @@ export async function makeBundle(entry: string, directory: string, { cached }: {
   return bundle;
 }
 
-async function splitUp(entry: string, plugins: Plugin[]): Promise<OutputChunk[]> {
+async function splitUp(entry: string): Promise<OutputChunk[]> {
   await using build = await rolldown({
     input: entry,
     platform: "neutral",
     preserveEntrySignatures: false,
     external: [/^node:/],
     treeshake: { moduleSideEffects: "no-external" },
-    plugins: [...plugins, packagesFromDeno(), inlineAssets(entry)],
+    plugins: [intoFirstFile(entry, COMMON_COMMANDS), packagesFromDeno(), inlineAssets(entry)],
     // An import that cannot be found is only a warning to rolldown.
     onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
   });
