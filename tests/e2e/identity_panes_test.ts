@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { assertRefused } from "../cli/refusal.ts";
 import { Program, roster } from "../hook/program_driver.ts";
-import { e2e, type Sandbox } from "../support/e2e.ts";
+import { e2e, type Sandbox, until } from "../support/e2e.ts";
 import { exitOf, mayEdit } from "./identity_rig.ts";
 import { holds, thread } from "./leases_rig.ts";
 
@@ -83,6 +83,33 @@ e2e("send to %0 types into the pane of the caller's server", async (bus) => {
   await bus.ok(["send", "--id", "%0-2", "echo by-record"]);
   await servers[1]!.waitFor("%0", /^by-pane$[^]*^by-record$/m);
   assert.equal(await servers[0]!.capture("%0"), "$");
+});
+
+e2e("watch and remove take %0 for the agent on the caller's server", async (bus) => {
+  const servers = [await bus.tmux(), await bus.tmux()];
+  for (const server of servers) await bus.ok(["report", "--state", "idle"], { env: await server.envOf("%0") });
+  const env = await servers[1]!.envOf(await servers[1]!.newPane());
+  const watch = bus.spawn(["watch", "--id", "%0"], { env });
+  await until(async () => {
+    for (const id of ["%0", "%0-2"]) await bus.ok(["report", "--id", id, "--state", "working"]);
+    return watch.stdout.includes("\n");
+  }, "an event");
+  assert.equal(JSON.parse(watch.stdout.split("\n")[0]!).id, "%0-2");
+  await bus.ok(["remove", "--id", "%0"], { env });
+  assert.deepEqual(await roster(bus), ["%0 working null %0"]);
+});
+
+e2e("after a restart, remove takes %0 for the dead agent, except in the new %0 itself", async (bus) => {
+  const tmux = await bus.tmux();
+  await bus.ok(["report", "--state", "idle"], { env: await tmux.envOf("%0") });
+  await tmux.restart();
+  const env = await tmux.envOf("%0");
+  await bus.ok(["report", "--state", "idle"], { env });
+  await bus.ok(["remove", "--id", "%0"], { env });
+  assert.deepEqual(await roster(bus), ["%0 gone null %0"]);
+  await bus.ok(["report", "--state", "idle"], { env });
+  await bus.ok(["remove", "--id", "%0"], { env: await tmux.envOf(await tmux.newPane()) });
+  assert.deepEqual(await roster(bus), ["%0-2 idle null %0"]);
 });
 
 e2e("a mention of %0, and the answer to an ask from %0, reach the agent on the right server", async (bus) => {

@@ -2,6 +2,9 @@ import type { Results } from "../../agents/api/methods.ts";
 import type { RegistryApi } from "../../agents/api/registry_api.ts";
 import { recordMeantBy } from "../../agents/control/target.ts";
 import { resolveCaller } from "../../agents/identity/resolve.ts";
+import { deathOf } from "../../agents/status/liveness.ts";
+import { currentPane } from "../../panes/current_pane.ts";
+import { snapshots } from "../../panes/snapshots.ts";
 import type { Context } from "../context.ts";
 import { withAgents } from "./connect.ts";
 
@@ -19,10 +22,19 @@ export function getAgent(context: Context, { id }: RecordInput): Promise<Results
 
 /** Forgets an agent. Throws `not_found`. */
 export function forgetAgent(context: Context, { id }: RecordInput): Promise<Results["agent.remove"]> {
-  return withAgents(
-    context,
-    async (api) => await api.call("agent.remove", { id: id || await callersId(context, api) }),
-  );
+  return withAgents(context, async (api) => {
+    return await api.call("agent.remove", { id: id ? await recordToForget(api, id) : await callersId(context, api) });
+  });
+}
+
+// After a restart the list shows a dead %0 beside the live %0-2. Only that pane itself means the live one by %0.
+async function recordToForget(api: RegistryApi, id: string): Promise<string> {
+  const { env } = api.caller;
+  const meant = await recordMeantBy(api, id);
+  if (meant === id || currentPane(env)?.id === id) return meant;
+  const listed = await api.find(id);
+  const pane = listed?.place;
+  return pane && deathOf(listed, (await snapshots([pane], env)).pane(pane), env) ? id : meant;
 }
 
 async function callersId(context: Context, api: RegistryApi): Promise<string> {

@@ -1,4 +1,5 @@
 import type { Subscription } from "../../agents/api/params.ts";
+import { recordMeantBy } from "../../agents/control/target.ts";
 import type { RegistryEvent } from "../../agents/waits/events.ts";
 import type { Context } from "../context.ts";
 import { withAgents } from "./connect.ts";
@@ -12,5 +13,7 @@ export interface WatchInput extends Subscription {
 /** Passes on each change from now on, until the caller gives up or a named daemon goes away. */
 export function watchAgents(context: Context, { onEvent, ...filter }: WatchInput): Promise<void> {
   const { signal } = context.caller;
-  return withAgents(context, (api) => api.watch(filter, onEvent, signal));
+  return withAgents(context, async (api) => {
+    await api.watch({ ...filter, id: filter.id && await recordMeantBy(api, filter.id) }, onEvent, signal);
+  });
 }
