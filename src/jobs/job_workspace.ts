@@ -40,6 +40,7 @@ export async function openJobWorkspace(
       command: ["/bin/sh", "-c", BEHIND_A_SHELL, "sh", ...selfCommand(), "thread", "log", "--follow", "--thread", id],
       cwd: caller.cwd ?? resolvePath(caller, "."),
       env: newPane.variables,
+      unwanted: newPane.unwanted,
       near: currentPane(caller.env)?.id,
       window: id,
       ownWorkspace: true,

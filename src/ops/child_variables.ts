@@ -5,6 +5,8 @@
 // | as a child (`run`, notify) | the caller              | what `--socket` names, and relative paths as absolute |
 // | at a shell (`resume`)      | that shell              | every variable of the bus, empty if it is not set     |
 // | in a new pane (`spawn`)    | the multiplexer         | the same, the caller's thread, and nobody's identity  |
+//
+// herdlet's own clients take an empty HERDLET_SOCKET for a path, so that one is emptied only where it would be inherited.
 import type { PaneSetting } from "../agents/control/launch.ts";
 import { defaultSocket, socketAddress } from "../client/address.ts";
 import { PID_VARIABLES_BEFORE_PANE } from "../harnesses/variables.ts";
@@ -34,8 +36,13 @@ export function busVariables({ env, socket }: Bus): Variables {
     MUXBUS_STORE: setting(env, "STORE") ?? "",
     MUXBUS_HOST: setting(env, "HOST") ?? "",
     MUXBUS_SOCKET: named,
-    HERDLET_SOCKET: named,
+    ...(named && { HERDLET_SOCKET: named }),
   };
+}
+
+/** The variables that {@link busVariables} leaves out, and that would lead a program to another bus if it inherited them. */
+export function unwantedVariables({ socket }: Bus): string[] {
+  return socket.named ? [] : ["HERDLET_SOCKET"];
 }
 
 /** Those of {@link busVariables} in which this bus differs from the default one. */
@@ -57,6 +64,7 @@ export function newPaneSetting(context: Context): PaneSetting {
   const thread = THREAD_VARIABLES.flatMap((name) => firstSet(env, name) ?? []).map(({ name, value }) => [name, value]);
   return {
     variables: { ...Object.fromEntries([...cleared, ...thread]), ...busVariables(context) },
+    unwanted: unwantedVariables(context),
     env: { ...env, ...childVariables({ env: context.env, socket: socketAddress(context.env) }) },
   };
 }

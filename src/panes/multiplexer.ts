@@ -95,6 +95,8 @@ export interface OpenRequest {
   cwd: string;
   /** Variables to add to its environment. */
   env: Record<string, string>;
+  /** Variables whose values it must not inherit. One that it would not have inherited stays unset. */
+  unwanted?: string[];
   /** The id of the caller's pane. The new pane opens beside it, or with `window` in its tmux session or workspace. */
   near?: string;
   /** Open it in the window of this name, which is made if there is none. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { onHerdr } from "../herdr/rig.ts";
 import { e2e, type Sandbox, type Tmux, until, writeExecutable } from "../support/e2e.ts";
 
 type Env = Record<string, string | undefined>;
@@ -89,6 +90,35 @@ e2e("resume starts an agent on the caller's bus, and prints only what differs fr
     assert.equal(stdout, `resume sent to ${pane}: ${shown}MUXBUS_ID=${id} claude --resume s\n`);
     await untilDone(bus, id, env);
   }
+});
+
+e2e(
+  "spawn and resume leave HERDLET_SOCKET unset, since herdlet's clients take an empty one for a path",
+  async (bus) => {
+    await writeExecutable(
+      join(bus.bin, "claude"),
+      '#!/bin/sh\nmuxbus report --state done --message "${HERDLET_SOCKET-unset}"\nexec sleep 600\n',
+    );
+    const tmux = await bus.tmux();
+    const env = await tmux.envOf(tmux.pane);
+    await bus.ok(["spawn", "--id", "spawned", "--", "claude"], { env });
+    await bus.ok(["report", "--id", "resumed", "--state", "ended", "--session", "s", "--pane", tmux.pane], { env });
+    await bus.ok(["resume", "--id", "resumed"], { env });
+    // A tmux session has an environment of its own, beside the server's.
+    await tmux.run("set-environment", "-t", tmux.pane, "HERDLET_SOCKET", (await otherBus(bus, "wrong")).socket);
+    await bus.ok(["spawn", "--id", "misled", "--", "claude"], { env });
+    for (const [id, message] of [["spawned", "unset"], ["resumed", "unset"], ["misled", null]] as const) {
+      await untilDone(bus, id);
+      assert.equal((await bus.json(["get", "--id", id])).result.message, message, id);
+    }
+  },
+);
+
+onHerdr("spawn in herdr leaves HERDLET_SOCKET unset too", async (herdr, bus) => {
+  const env = herdr.envOf(herdr.bare());
+  const line = 'echo "${HERDLET_SOCKET-unset}" > seen; exec sleep 600';
+  await bus.ok(["spawn", "--id", "ada", "--", "sh", "-c", line], { env });
+  assert.equal(await until(() => Deno.readTextFileSync(join(bus.cwd, "seen")), "the program"), "unset\n");
 });
 
 e2e("the command of run and of thread with stays on the bus when it changes directory", async (bus) => {

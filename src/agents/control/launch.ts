@@ -22,6 +22,8 @@ const LAUNCH_TAKES_MS = 10 * SECOND;
 export interface PaneSetting {
   /** What to add to its environment. */
   variables: Record<string, string>;
+  /** What it must not inherit. */
+  unwanted: string[];
   /** The caller's variables, which a server that has to be started for it inherits. */
   env: Env;
 }
@@ -38,7 +40,7 @@ export interface Launch extends PaneSetting {
 /** Starts a named agent in a new pane and registers it. Refuses a name that a live agent has. */
 export async function launch(
   api: RegistryApi,
-  { id, cwd, window, variables, env, ...given }: Launch,
+  { id, cwd, window, variables, unwanted, env, ...given }: Launch,
 ): Promise<PaneRef> {
   if (!id.trim() || isPaneId(id)) throw new BusError("usage", `"${id}" cannot be an agent's name`);
   const flaw = whyUnlistable(id);
@@ -48,7 +50,7 @@ export async function launch(
   const command = harness?.launch?.(given.command) ?? given.command;
   requireProgram(command[0] ?? "", cwd, env);
   await reserve(api, { id, cwd, agent: harness?.kind });
-  const request = { command, cwd, window, near: currentPane(env)?.id, env: { ...variables, MUXBUS_ID: id } };
+  const request = { command, cwd, window, near: currentPane(env)?.id, unwanted, env: { ...variables, MUXBUS_ID: id } };
   const pane = await multiplexerFor(currentServer(env), env).open(request).catch(async (error: unknown) => {
     await api.call("agent.remove", { id }).catch(() => {});
     throw error;

@@ -1,9 +1,12 @@
 import { DEFAULT_HARNESS, findHarness, HARNESS_KINDS } from "../../harnesses/harnesses.ts";
 import { paneFromId } from "../../panes/current_pane.ts";
 import { isPaneId, type PaneRef } from "../../panes/pane.ts";
+import { snapshots } from "../../panes/snapshots.ts";
 import { typeText } from "../../panes/typing/typing.ts";
+import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
+import { environmentHas } from "../../platform/process/processes.ts";
 import { shellQuote } from "../../platform/text.ts";
 import type { AgentDetail } from "../api/methods.ts";
 import { paneOf } from "../registry/agent.ts";
@@ -23,8 +26,8 @@ export interface ResumeOptions {
   kind?: string;
   /** Type even if the pane is not at a shell. */
   force?: boolean;
-  /** The variables to set for the program, and those of them that are worth showing. */
-  variables: { typed: Variables; shown: Variables };
+  /** The variables to set for the program, those of them that are worth showing, and those it must not inherit. */
+  variables: { typed: Variables; shown: Variables; unwanted: string[] };
 }
 
 /** What was typed, and where. */
@@ -49,7 +52,8 @@ export async function resume(api: RegistryApi, options: ResumeOptions): Promise<
   if (!pane) {
     throw new BusError("no_pane", `there is no pane to resume ${id} in`, { hint: "name one, like --pane %9" });
   }
-  const result = await typeText(pane, lineWith(variables.typed), {
+  const typed = { ...await emptied(variables.unwanted, pane, env), ...variables.typed };
+  const result = await typeText(pane, lineWith(typed), {
     ...typingTo(api, { id, pane, raw: true }, force),
     beforeTyping: async ({ atShell, info }) => {
       if (!atShell && !force) {
@@ -67,6 +71,13 @@ export async function resume(api: RegistryApi, options: ResumeOptions): Promise<
   }
   requireTyped(result, id);
   return { pane, line: lineWith(variables.shown), lostDirectory: agent.cwd && !cwd ? agent.cwd : undefined };
+}
+
+/** An empty value for each of `names` that the pane's shell began with. `env -u` would bypass the user's aliases. */
+async function emptied(names: string[], pane: PaneRef, env: Env): Promise<Variables> {
+  const found = (await snapshots([pane], env)).pane(pane);
+  const pid = found.status === "present" ? found.info.pid : undefined;
+  return Object.fromEntries(names.filter((name) => pid && environmentHas(pid, `${name}=`)).map((name) => [name, ""]));
 }
 
 function resumeCommand({ id, session }: AgentDetail, kind: string): string[] {

@@ -1,6 +1,6 @@
 import { resume, type Resumed } from "../../agents/control/resume.ts";
 import { withAgents } from "../agents/connect.ts";
-import { busVariables, chosenBusVariables } from "../child_variables.ts";
+import { busVariables, chosenBusVariables, unwantedVariables } from "../child_variables.ts";
 import type { Context } from "../context.ts";
 
 /** An agent to start again. */
@@ -16,7 +16,11 @@ export interface ResumeInput {
 
 /** Types the command that reopens an agent's session: under its name, in its directory and on the caller's bus. */
 export async function resumeAgent(context: Context, input: ResumeInput): Promise<Resumed> {
-  const variables = { typed: busVariables(context), shown: chosenBusVariables(context) };
+  const variables = {
+    typed: busVariables(context),
+    shown: chosenBusVariables(context),
+    unwanted: unwantedVariables(context),
+  };
   const resumed = await withAgents(context, (api) => resume(api, { ...input, variables }));
   if (resumed.lostDirectory) {
     context.warn(`${resumed.lostDirectory} is no longer a directory, so ${input.id} starts where that shell is`);

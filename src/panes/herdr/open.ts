@@ -15,10 +15,11 @@ const MAX_LINE = 1000;
 
 /** Starts a command in a new herdr pane. herdr opens only shells, so the command is typed into one and replaces it. */
 export async function openHerdrPane(server: ServerRef, herdr: HerdrCommand, request: OpenRequest): Promise<PaneRef> {
-  const { command, cwd, env } = request;
+  const { command, cwd, env, unwanted = [] } = request;
   requireOpenable(request);
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  const line = `exec env ${[...variables, ...command].map(shellQuote).join(" ")}`;
+  const removals = unwanted.flatMap((name) => ["-u", name]);
+  const line = `exec env ${[...removals, ...variables, ...command].map(shellQuote).join(" ")}`;
   const pane = await newShell(server, herdr, { ...request, cwd: Deno.realPathSync(cwd) });
   let script: string | undefined;
   try {

@@ -12,7 +12,6 @@ export async function openTmuxPane(
   { env, newServerEnv }: { env: Env; newServerEnv: Env },
 ): Promise<PaneRef> {
   requireOpenable(request);
-  const words = paneWords(request);
   const snapshot = await tmuxSnapshot(server, env);
   const name = request.window === undefined ? [] : ["-n", literalFormat(request.window)];
   const created = (output: string): PaneRef => {
@@ -28,18 +27,21 @@ export async function openTmuxPane(
     // new-session keeps -e for all later panes of the session, but these variables are for this pane alone.
     const forget = Object.keys(request.env).map((variable) => ["set-environment", "-u", "--", variable]);
     return created(
-      outputOf(await runTmux(server.socket, newServerEnv, [["new-session", ...name, ...words], ...forget])),
+      outputOf(
+        await runTmux(server.socket, newServerEnv, [["new-session", ...name, ...paneWords(request)], ...forget]),
+      ),
     );
   }
 
   const near = snapshot.panes.find((pane) => pane.ref.id === request.near);
   const beside = request.window === undefined ? near : paneInWindow(snapshot, request.window, near);
+  const anchor = beside ?? near;
+  const words = paneWords({ ...request, env: { ...await emptied(server, anchor, request, env), ...request.env } });
   if (beside) {
     // Without -Z, a person who has zoomed into a pane would be thrown out of it.
     const result = await runTmux(server.socket, env, [["split-window", "-Z", "-t", beside.ref.id, ...words]]);
     if (!/no space/.test(result.stderr)) return created(outputOf(result));
   }
-  const anchor = beside ?? near;
   const session = anchor ? ["-t", `${await sessionOf(anchor, env)}:`] : [];
   return created(outputOf(await runTmux(server.socket, env, [["new-window", ...session, ...name, ...words]])));
 }
@@ -49,6 +51,21 @@ function paneWords({ command, cwd, env }: OpenRequest): string[] {
   // tmux hands a command of one word to a shell as a line, and runs one of several words directly.
   const argv = command.length === 1 ? ["/bin/sh", "-c", 'exec "$0"', ...command] : command;
   return ["-d", "-P", "-F", "#{pid} #{pane_id}", "-c", literalFormat(cwd), ...variables, "--", ...argv];
+}
+
+/** tmux cannot unset a variable for one pane, so each unwanted one that the pane would inherit gets an empty value. */
+async function emptied(
+  server: ServerRef,
+  anchor: PaneInfo | undefined,
+  { unwanted = [] }: OpenRequest,
+  env: Env,
+): Promise<Record<string, string>> {
+  if (unwanted.length === 0) return {};
+  // A format finds a variable in the tmux session's environment, else in the server's, as a new pane does.
+  const format = unwanted.map((name) => `#{?${name},${name},}`).join(" ");
+  const target = anchor ? ["-t", anchor.ref.id] : [];
+  const inherited = outputOf(await runTmux(server.socket, env, [["display-message", "-p", ...target, format]]));
+  return Object.fromEntries(inherited.split(/\s/).filter(Boolean).map((name) => [name, ""]));
 }
 
 function paneInWindow(snapshot: Snapshot, label: string, near: PaneInfo | undefined): PaneInfo | undefined {
