@@ -11,6 +11,8 @@ export interface Flag<T> {
   parse(text: string): T;
   default?: string;
   required?: boolean;
+  /** It takes several values between commas, which are completed one by one. */
+  isList?: boolean;
   complete?: Completion;
 }
 

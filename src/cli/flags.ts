@@ -22,7 +22,7 @@ export function textFlag(placeholder: string, brief: string, complete?: Completi
 /** A flag with values between commas. */
 export function listFlag(placeholder: string, brief: string, complete?: Completion): Flag<string[] | undefined> {
   const parse = (text: string): string[] => [...new Set(text.split(",").map((part) => part.trim()).filter(Boolean))];
-  return { placeholder, brief, parse, complete };
+  return { placeholder, brief, parse, complete, isList: true };
 }
 
 /** A flag with a duration such as `20m`, in milliseconds. It may be negative. */

@@ -17,7 +17,7 @@ export default defineCommand({
     "muxbus wait --id builder --match 'passed|failed'",
   ],
   flags: {
-    id: textFlag("IDS", "The agents, between commas", "agent"),
+    id: { ...textFlag("IDS", "The agents, between commas", "agent"), isList: true },
     prefix: textFlag("TEXT", "Also every agent whose id starts with this", "agent"),
     state: listFlag("STATES", "The states, between commas", "state"),
     all: switchFlag("Wait until each of them has had one of the states"),

@@ -60,10 +60,10 @@ async function argumentsOf(command: Command, before: string[], partial: string, 
 
   const [name] = [...flags].find(([, value]) => value === CURSOR) ?? [];
   if (name !== undefined) {
-    const { complete, parse } = command.flags[name]!;
+    const { complete, isList } = command.flags[name]!;
     if (complete === "path") return { filesAfter: assigned };
     const typed = partial.slice(assigned.length);
-    const listed = complete && typed.includes(",") && Array.isArray(parse(typed)) ? typed.split(",").slice(0, -1) : [];
+    const listed = isList ? typed.split(",").slice(0, -1) : [];
     const lead = assigned + listed.map((item) => `${item},`).join("");
     return startingWith(partial.slice(lead.length), complete ? await lookup(complete) : [])
       .filter(({ value }) => !listed.includes(value))
