@@ -67,6 +67,7 @@ Deno.test("what is offered depends on where the cursor is", async () => {
     "thread with gpu --ttl 1m -- ls --a": "files ",
     "wait --state done,": "done,blocked",
     "wait --id=ada,b": "--id=ada,bob",
+    "ack --id=ada,b": "--id=ada,bob",
     "get --id a,": "a,b",
     "spawn --cwd=": "files --cwd=",
     "guard a ": "files ",

@@ -6,7 +6,7 @@ import { required, textFlag } from "../flags.ts";
 export default defineCommand({
   brief: "Mark results as collected: done becomes idle, and ended is removed",
   examples: ["muxbus ack --id builder,tester"],
-  flags: { id: required(textFlag("IDS", "The agents, between commas", "agent")) },
+  flags: { id: { ...required(textFlag("IDS", "The agents, between commas", "agent")), isList: true } },
   async run(cli, { id: ids }): Promise<number> {
     const { unknown } = await ackAgents(cli.context, {
       ids,
