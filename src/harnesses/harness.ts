@@ -131,7 +131,7 @@ export interface HarnessVariables {
 export interface InputRules {
   /** Matches a text whose end would keep Enter from submitting it, unless a space follows. */
   takesEnter: RegExp;
-  /** Matches a draft, with its blanks removed, that ends in the note which stands for a long paste. */
+  /** Matches the note that stands for a long paste, in a draft with its blanks removed. */
   pasteNote: RegExp;
   /** The texts that end the program, though they are no slash command. */
   exitWords: readonly string[];

@@ -5,7 +5,7 @@ const USUAL: InputRules = {
   // A final word such as `@name` opens a list of completions, and a final backslash makes Enter a line break.
   takesEnter: /(^[@$]|\s[@$#:/])\S*$|\\$/,
   // Such as "[Pasted text #1 +40 lines]".
-  pasteNote: /\[Pasted[^\]]*\]$/i,
+  pasteNote: /\[Pasted[^\]]*\]/i,
   exitWords: ["exit", "quit", ":q"],
   commandPauseMs: 0,
 };

@@ -13,8 +13,12 @@ export interface Scene {
   ignoredKeys?: string[];
   /** A menu that takes this one's place when its pointer is moved. */
   menuOnMove?: string[];
+  /** The menu that follows an answer to this one. */
+  nextMenu?: string[];
   /** What a person types just before each paste. */
   typedOnPaste?: string;
+  /** What a person types just after each paste. */
+  typedAfterPaste?: string;
   /** It throws pastes away. */
   dropPastes?: boolean;
   /** A menu that opens when a paste arrives. */
@@ -93,7 +97,8 @@ class Agent {
 
   #paste(text: string): void {
     if (this.#scene.exitOnPaste) Deno.exit(1);
-    if (!this.#scene.dropPastes) this.#input += (this.#scene.typedOnPaste ?? "") + text;
+    const { dropPastes, typedOnPaste = "", typedAfterPaste = "" } = this.#scene;
+    if (!dropPastes) this.#input += typedOnPaste + text + typedAfterPaste;
     this.#drops = this.#scene.dropEnters ?? 0;
     this.#staleUntil = text.startsWith("/") ? performance.now() + (this.#scene.staleCommandsMs ?? 0) : 0;
     this.#scene.menu ??= this.#scene.menuOnPaste;
@@ -111,7 +116,7 @@ class Agent {
       if (!isEnter && !/\d/.test(key)) return;
       this.#log({ answer: isEnter ? String(this.#pointer + 1) : key });
       this.#pointer = 0;
-      this.#scene.menu = undefined;
+      this.#scene = { ...this.#scene, menu: this.#scene.nextMenu, nextMenu: undefined };
     } else if (!isEnter) this.#input += key;
     else if (this.#drops-- <= 0) {
       if (performance.now() < this.#staleUntil) this.#input = "/clear";
@@ -124,10 +129,10 @@ class Agent {
   }
 
   #draw(): void {
-    const { menu, suggestion = "", busy, plain } = this.#scene;
+    const { menu, suggestion = "", busy, plain, typedOnPaste = "", typedAfterPaste = "" } = this.#scene;
     const rule = "─".repeat(40);
     const long = this.#input.length > 300 || this.#input.split("\n").length > 4;
-    const input = long ? "[Pasted text #1]" : this.#input.replaceAll("\n", "\r\n  ");
+    const input = long ? `${typedOnPaste}[Pasted text #1]${typedAfterPaste}` : this.#input.replaceAll("\n", "\r\n  ");
     const lines = [`fake agent, scene ${this.#shown}.`, `last prompt: ${this.#lastPrompt}`];
     if (busy) lines.push("✻ Working… (esc to interrupt)");
     if (menu) {

@@ -33,6 +33,8 @@ const ARRIVAL_MS = 5000;
 const BLIND_PAUSE_MS = 200;
 // How long each Enter gets. A slow program still has the last one queued, and the next could answer a menu.
 const ENTER_WAITS_MS = [750, 1500, 3000];
+// So much of its end identifies a text in a box that has scrolled.
+const END_CHARS = 40;
 
 /** `text` as it must be pasted for Enter to submit it: with a space after an ending that would take the Enter. */
 export function submittable(text: string, { info, reading, keyboard }: PaneView): string {
@@ -107,10 +109,15 @@ function stillAllowed(before: PaneView, { force, anyProgram }: Options): Permiss
   };
 }
 
+/** Finds a person's keys beside the text, whether the box shows all of it, only its end, or a note in its place. */
 function foreignText({ draft = "" }: ScreenReading, { text, before }: Pasted): string | undefined {
   const [shown, typed] = [withoutBlanks(draft), withoutBlanks(text)];
-  const mixed = before.reading.draft === "" && shown !== typed && shown.includes(typed) &&
-    !endsInPasteNote(shown, before);
+  if (before.reading.draft !== "" || typed.endsWith(shown)) return undefined;
+  const [head = "", ...afterNotes] = aroundPasteNotes(shown, before);
+  const end = typed.slice(-END_CHARS);
+  const mixed = afterNotes.length > 0
+    ? !typed.startsWith(head) || !typed.endsWith(afterNotes.at(-1)!)
+    : shown.includes(typed) || (shown.includes(end) && !shown.endsWith(end));
   return mixed ? "somebody else has typed into the input box too" : undefined;
 }
 
@@ -138,11 +145,12 @@ async function judgeAfterEnter(after: ScreenReading, { text, before }: Pasted, o
 // A box wraps and scrolls what it holds, and shows a long paste as a note.
 function holds(draft: string | undefined, { text, before }: Pasted): boolean {
   const [shown, typed] = [withoutBlanks(draft ?? ""), withoutBlanks(text)];
-  return shown !== "" && (typed.endsWith(shown) || shown.endsWith(typed.slice(-40)) || endsInPasteNote(shown, before));
+  const endsInNote = aroundPasteNotes(shown, before).at(-1) === "";
+  return shown !== "" && (typed.endsWith(shown) || shown.endsWith(typed.slice(-END_CHARS)) || endsInNote);
 }
 
-function endsInPasteNote(shown: string, { keyboard }: PaneView): boolean {
-  return inputRulesOf(keyboard.harness).pasteNote.test(shown);
+function aroundPasteNotes(shown: string, { keyboard }: PaneView): string[] {
+  return shown.split(inputRulesOf(keyboard.harness).pasteNote);
 }
 
 function withoutBlanks(text: string): string {
