@@ -34,8 +34,11 @@ export interface Answered {
 }
 
 /** Chooses an option of the menu in a pane. Throws if there is no such option, or it was not seen to be taken. */
-export function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions): Promise<Answered | Refusal> {
-  return asOnlySender(pane, options, async (first): Promise<Answered | Refusal> => {
+export async function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions): Promise<Answered | Refusal> {
+  // The answer is for the dialog that is open now, and not for one that follows while another sender has the pane.
+  const atCall = await readPane(pane, options);
+  if ("outcome" in atCall) return atCall;
+  return await asOnlySender(pane, options, async (first): Promise<Answered | Refusal> => {
     await options.beforeKeys?.();
     if (first.reading.menu) await sleep(MENU_SETTLES_MS);
     const paneView = await readPane(pane, options);
@@ -43,7 +46,8 @@ export function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions
     const refusal = checkKeys(paneView, options);
     if (refusal) return refusal;
     const { reading: { menu, draft, view }, keyboard: { harness } } = paneView;
-    if (first.reading.menu && menu && !isSameDialog(first.reading.menu, menu)) throw notChosen("the dialog changed");
+    const meant = atCall.reading.menu ?? first.reading.menu;
+    if (meant && menu && !isSameDialog(meant, menu)) throw notChosen("the dialog changed");
     const blind = options.force || (draft === undefined && !view && (options.anyProgram || !harness));
     const choice = choose(paneView, answer, { blind: Boolean(blind) });
     if (typeof choice === "string") {

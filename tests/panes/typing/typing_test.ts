@@ -139,13 +139,27 @@ onTmux("two approvals at once answer a menu once, also in copy mode", async ({ a
   const options = { ...sender, readAgent: () => ({ state: "blocked" }) };
   const approve = () => answerMenu(ref(target.pane), { option: "2" }, options).catch(({ code }) => code);
   const results = await Promise.all([approve(), approve()]);
-  assert.deepEqual(results, [{ outcome: "answered", asksAgain: false }, "no_menu"]);
+  assert.deepEqual(new Set(results), new Set([{ outcome: "answered", asksAgain: false }, "no_menu"]));
   assert.equal(await target.received(), "2");
 });
 
+onTmux("the second of two approvals at once does not answer the next dialog", async ({ agent, ref, sender }) => {
+  const target = await agent({ menu: ["Yes", "No"], nextMenu: ["Yes, delete it", "No"] });
+  const options = { ...sender, readAgent: () => ({ state: "blocked" }) };
+  const approve = () =>
+    answerMenu(ref(target.pane), "allow", options).then(({ outcome }) => outcome, ({ code }) => code);
+  assert.deepEqual((await Promise.all([approve(), approve()])).sort(), ["answered", "not_chosen"]);
+  assert.equal(await target.received(), "1");
+});
+
 onTmux("a person's keys beside the pasted text hold Enter back", async ({ agent, send }) => {
-  const target = await agent({ typedOnPaste: "rm " });
-  assert.match(JSON.stringify(await send(target.pane, "the build")), /"unsubmitted".*somebody else/);
+  const target = await agent();
+  for (const text of ["the build", "a text that is shown as a note!\n".repeat(9)]) {
+    for (const scene of [{ typedOnPaste: "rm " }, { typedOnPaste: "!" }, { typedAfterPaste: "no" }]) {
+      await target.show(scene);
+      assert.match(JSON.stringify(await send(target.pane, text)), /"unsubmitted".*somebody else/);
+    }
+  }
   assert.deepEqual(target.prompts, []);
 });
 
