@@ -33,6 +33,21 @@ e2e("resume starts a dead agent in its session, under its name and in its direct
   assert.equal((await bus.json(["get", "--id", id])).result.pane, "%0");
 });
 
+e2e("resume starts no second program beside one that is only suspended, unless forced", async (bus) => {
+  await installAgents(bus);
+  const tmux = await bus.tmux();
+  const report = ["--state", "done", "--session", "s-1"];
+  const agent = await FakeAgent.named(bus, tmux, "ada", { report }, { inShell: true });
+  Deno.kill(agent.pid, "SIGSTOP");
+  await tmux.waitFor(agent.pane, /Stopped[^]*\$$/);
+  const { code, stderr } = await bus.run(["resume", "--id", "ada"]);
+  assert.match(stderr, /only suspended.*`fg`/);
+  assert.deepEqual([code, (await bus.json(["get", "--id", "ada"])).result.state], [1, "done"]);
+  await bus.ok(["resume", "--id", "ada", "--force"]);
+  await tmux.waitFor(agent.pane, "|--resume s-1>");
+  Deno.kill(agent.pid, "SIGKILL");
+});
+
 e2e("resume says so when the directory has gone, and starts the agent where the shell is", async (bus) => {
   await installAgents(bus);
   const tmux = await bus.tmux();

@@ -6,7 +6,7 @@ import { typeText } from "../../panes/typing/typing.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
-import { environmentHas } from "../../platform/process/processes.ts";
+import { environmentHas, isAwake, probeProcess } from "../../platform/process/processes.ts";
 import { shellQuote } from "../../platform/text.ts";
 import type { AgentDetail } from "../api/methods.ts";
 import { paneOf } from "../registry/agent.ts";
@@ -24,7 +24,7 @@ export interface ResumeOptions {
   pane?: string;
   /** Its program, in place of the one on record. */
   kind?: string;
-  /** Type even if the pane is not at a shell. */
+  /** Type even if the pane is not at a shell, or the agent is only suspended. */
   force?: boolean;
   /** The variables to set for the program, those of them that are worth showing, and those it must not inherit. */
   variables: { typed: Variables; shown: Variables; unwanted: string[] };
@@ -52,6 +52,7 @@ export async function resume(api: RegistryApi, options: ResumeOptions): Promise<
   if (!pane) {
     throw new BusError("no_pane", `there is no pane to resume ${id} in`, { hint: "name one, like --pane %9" });
   }
+  if (!force) refuseIfSuspended(agent, env);
   const typed = { ...await emptied(variables.unwanted, pane, env), ...variables.typed };
   const result = await typeText(pane, lineWith(typed), {
     ...typingTo(api, { id, pane, raw: true }, force),
@@ -78,6 +79,14 @@ async function emptied(names: string[], pane: PaneRef, env: Env): Promise<Variab
   const found = (await snapshots([pane], env)).pane(pane);
   const pid = found.status === "present" ? found.info.pid : undefined;
   return Object.fromEntries(names.filter((name) => pid && environmentHas(pid, `${name}=`)).map((name) => [name, ""]));
+}
+
+/** A suspended agent's pane is at a shell too, and resuming it would leave two programs on one session. */
+function refuseIfSuspended({ id, process }: AgentDetail, env: Env): void {
+  if (!process || isAwake(process, env) || probeProcess(process, env) !== "alive") return;
+  throw new BusError("not_foreground", `${id} has not ended: its process ${process.pid} is only suspended`, {
+    hint: "bring it back with `fg` in its pane, or use --force",
+  });
 }
 
 function resumeCommand({ id, session }: AgentDetail, kind: string): string[] {
