@@ -101,3 +101,15 @@ for (const [index, { fate, kind, relay }] of CASES.entries()) {
     assert.ok(writes() > 0);
   }, { skip: relay && Deno.build.os !== "linux" && "this script(1) takes other flags", deadlineMs: 180_000 });
 }
+
+e2e("no byte reaches a pager that a running program has piped its output to", async (bus) => {
+  const [tmux, writes] = [await bus.tmux(), await countWrites(bus)];
+  const script = `new Deno.Command("muxbus", { args: ["report", "--id", "ada", "--state", "idle"] }).outputSync();
+    await new Deno.Command("sh", { args: ["-c", "seq 500 | less"] }).spawn().status;`;
+  await Deno.writeTextFile(`${bus.cwd}/pages.js`, script);
+  const pane = await tmux.newWindow(`exec ${quote(Deno.execPath())} run -A --no-config ${quote(bus.cwd)}/pages.js`);
+  await tmux.waitFor(pane, /^:$/m);
+  await tryEverything(bus, "less");
+  assert.match((await bus.run(["send", "--id", "ada", "y"])).stderr, /handed its terminal to less/);
+  assert.equal(writes(), 0);
+}, { skip: Deno.build.os !== "linux" && "only Linux shows what a process has open" });

@@ -22,7 +22,7 @@ import { isShell } from "../shell.ts";
 export interface ProcessTable {
   processes: ProcessInfo[];
   argumentsOf(pid: number): string[];
-  /** Whether a process is seen to have a terminal as its standard input. */
+  /** Whether a process is seen to take keys from a terminal. */
   readsTerminal(pid: number): boolean;
 }
 
@@ -47,7 +47,7 @@ export interface Keyboard {
 
 // These programs pass what is typed to a shell somewhere else, or take letters for commands.
 const TAKES_COMMANDS =
-  /^(ssh|mosh(-client)?|su|sudo|doas|docker|podman|kubectl|tmux.*|screen|n?vim?(\..*)?|nano|emacs|ed|less|more|man|git|psql|mysql|sqlite3)$/;
+  /^(ssh|mosh(-client)?|su|sudo|doas|docker|podman|kubectl|tmux.*|screen|n?vim?(\..*)?|nano|emacs|ed|less|more|most|pager|fzf|man|git|psql|mysql|sqlite3)$/;
 const INTERPRETER = /^(node|bun|deno|python)[\d.]*$/;
 
 /** Judges the pane whose first process is `panePid`. */

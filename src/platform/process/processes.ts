@@ -45,10 +45,25 @@ export function argumentsOf(pid: number): string[] {
   }
 }
 
-/** Whether a process is seen to have a terminal as its standard input. Only Linux can tell. */
+/**
+ * Whether a process is seen to take keys from a terminal: as its standard input, or opened for the purpose, as by a
+ * pager at the end of a pipe. Only Linux can tell.
+ */
 export function readsTerminal(pid: number): boolean {
   try {
-    return /^\/dev\/(pts\/|tty)/.test(Deno.readLinkSync(`/proc/${pid}/fd/0`));
+    return [...Deno.readDirSync(`/proc/${pid}/fd`)].some(({ name }) => isKeyboard(pid, name));
+  } catch {
+    return false;
+  }
+}
+
+function isKeyboard(pid: number, descriptor: string): boolean {
+  const path = `/proc/${pid}/fd/${descriptor}`;
+  try {
+    const target = Deno.readLinkSync(path);
+    if (!/^\/dev\/(pts\/|tty)/.test(target)) return false;
+    // A terminal that was only inherited for output is open for writing, which the link's own mode shows.
+    return descriptor === "0" || target === "/dev/tty" || !(Deno.lstatSync(path).mode! & 0o200);
   } catch {
     return false;
   }
