@@ -62,3 +62,12 @@ e2e("approve --wait prints the next state first, and exits 2 on a timeout and 1 
   const { code, stdout } = await last.closed;
   assert.deepEqual([code, stdout, agent.answers], [1, "state: gone\n", ["2", "1", "1"]]);
 });
+
+e2e("approve --deny --wait also ends when the denial has interrupted the turn", async (bus) => {
+  const agent = await FakeAgent.named(bus, await bus.tmux(), "ada", ASKING);
+  const denial = bus.spawn([...APPROVE, "--deny", "--wait", "--timeout", "20"]);
+  await until(() => agent.answers.length > 0, "an answer");
+  await agent.report("idle");
+  const { code, stdout } = await denial.closed;
+  assert.deepEqual([code, stdout.split("\n")[0], agent.answers], [0, "state: idle", ["3"]]);
+});

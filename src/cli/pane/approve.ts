@@ -6,6 +6,7 @@ import { defineCommand } from "../definition.ts";
 import { integerFlag, listFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
 
 const EXIT_CODES = { gone: 1, timeout: 2 };
+const USUAL_STATES = "done,blocked";
 
 export default defineCommand({
   brief: "Answer an agent's permission menu, and print its pane",
@@ -23,7 +24,7 @@ export default defineCommand({
     lines: withDefault(integerFlag("Lines of history to print before the screen", 0), "20"),
     settle: withDefault(secondsFlag("How long to let the pane redraw before printing it"), "1"),
     wait: switchFlag("Then wait for the agent's next state, and print that first"),
-    state: withDefault(listFlag("STATES", "The states that end --wait", "state"), "done,blocked"),
+    state: withDefault(listFlag("STATES", "The states that end --wait", "state"), USUAL_STATES),
     timeout: withDefault(secondsFlag("Give up --wait after this long (0 for never)"), "550"),
     force: switchFlag("Press the key even where no menu is to be seen"),
   },
@@ -34,11 +35,13 @@ export default defineCommand({
     if (flags.deny && flags.option !== undefined) {
       throw new BusError("usage", "--deny and --option are mutually exclusive");
     }
+    // Some agents take a denial for an interruption, which ends their turn in `idle`.
+    const states = flags.deny && flags.state.join() === USUAL_STATES ? [...flags.state, "idle"] : flags.state;
     const { next, screen } = await approveMenu(cli.context, {
       id: flags.id,
       answer: flags.deny ? "deny" : flags.option === undefined ? "allow" : { option: flags.option },
       force: flags.force,
-      wait: flags.wait ? { states: flags.state, timeoutMs: flags.timeout } : undefined,
+      wait: flags.wait ? { states, timeoutMs: flags.timeout } : undefined,
       settleMs: flags.settle,
       lines: flags.lines,
     });
