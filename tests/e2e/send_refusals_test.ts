@@ -48,6 +48,21 @@ e2e("the shell that an agent has exited to gets no byte, unless forced", async (
   await tmux.waitFor(agent.pane, "forced2");
 });
 
+e2e("the agent that follows a dead one in its pane gets neither its text nor its answer", async (bus) => {
+  const tmux = await bus.tmux();
+  const report = ["--state", "idle", "--agent", "claude"];
+  const first = new FakeAgent(bus, tmux, { report }).posingAs("claude");
+  await tmux.type(tmux.pane, `MUXBUS_ID=ada ${first.line}`);
+  await (await first.attach(tmux.pane)).crash();
+  const second = new FakeAgent(bus, tmux, { report }).posingAs("claude");
+  await tmux.type(tmux.pane, `clear; MUXBUS_ID=bob ${second.line}`);
+  await second.attach(tmux.pane);
+  await assertRefused(bus, "not_foreground");
+  await second.show({ menu: ["Yes", "No"] });
+  assert.match((await bus.run(["approve", "--id", "ada"])).stderr, /it has ended, and its pane now belongs to bob/);
+  assert.equal(await second.received(), "");
+});
+
 e2e("a pane that took the id after a server restart gets no byte, even if forced", async (bus) => {
   const tmux = await bus.tmux();
   const old = await FakeAgent.named(bus, tmux, "ada");

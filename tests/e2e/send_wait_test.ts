@@ -19,7 +19,7 @@ async function endOf(sender: Process) {
 }
 
 /** Reports as a hook does, which can tell a turn's prompt. */
-async function hook(bus: Sandbox, report: Omit<Report, "id">) {
+async function hook(bus: Sandbox, report: Partial<Report>) {
   const store = openStore(bus.env);
   await openRegistry(store, bus.env).reports.submit({ id: "ada", memory: blankMemory(), ...report }).finally(() =>
     store.close()
@@ -80,6 +80,16 @@ e2e("two senders to a hooked agent each return at the end of their own turn", as
     await hook(bus, { state: "done", message: prompt });
     assert.equal(await endOf(senders[prompt]!), `done: ${prompt}`);
   }
+});
+
+e2e("send --wait returns after a text that no hook tells of, and not with the done from before", async (bus) => {
+  await Promise.all(["/compact", "!ls", ""].map(async (text, index) => {
+    const id = `agent${index}`;
+    await FakeAgent.named(bus, await bus.tmux(), id);
+    await hook(bus, { id, state: "done", agent: "claude" });
+    const sender = bus.spawn(["send", "--id", id, "--wait", "--timeout", "30", text]);
+    assert.match(await endOf(sender), /^idle/);
+  }));
 });
 
 e2e("send --wait ends with gone when a hooked agent dies in the turn", async (bus) => {

@@ -8,7 +8,7 @@ import { stateAfterAnswer } from "../screen_check/corrections.ts";
 import type { AgentDetail } from "../api/methods.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
 import { typingTo } from "./sender_options.ts";
-import type { Target } from "./target.ts";
+import { requireOwnPane, type Target } from "./target.ts";
 
 const DRAWING_MS = 3 * SECOND;
 const POLL_MS = 100;
@@ -40,7 +40,10 @@ export async function approve(
   let before = target.agent;
   const result = await answerMenu(target.pane, answer, {
     ...typingTo(api, target, force),
-    beforeKeys: async () => void (before = before && (await api.find(before.id) ?? before)),
+    beforeKeys: async () => {
+      before = before && (await api.find(before.id) ?? before);
+      if (!force) await requireOwnPane(api, { ...target, agent: before });
+    },
     wentOn: async () => {
       const now = before?.state === "blocked" ? await api.find(before.id) : undefined;
       // An agent's hooks and its multiplexer may both report one dialog.

@@ -40,6 +40,13 @@ export async function markTurnStart(before: BeforeText, record: RecordAccess): P
   if (isMirrored(before) && isAtRest(before.state)) await record.setState("working").catch(unlessRemoved);
 }
 
-function unlessRemoved(error: unknown): void {
+/** Whether a text may run with no hook to tell of it: a command, a shell line, or a bare Enter. */
+export function mayGoUnreported(before: BeforeText, text: string): boolean {
+  const isPrompt = /^\s*[^\s!]/.test(text) && !isCommand(text, findHarness(before.agent ?? ""));
+  return Boolean(before.hooked) && isAtRest(before.state) && !isPrompt;
+}
+
+/** Throws `error` again, unless it says that the record has been removed. */
+export function unlessRemoved(error: unknown): void {
   if (!hasCode(error, "not_found")) throw error;
 }

@@ -1,14 +1,15 @@
+import { readPane } from "../../panes/typing/pane_view.ts";
 import { refusalError } from "../../panes/typing/refusal.ts";
 import { typeable, type TypeResult, typeText } from "../../panes/typing/typing.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { AgentDetail, Results } from "../api/methods.ts";
-import { afterSubmit, markTurnStart, type RecordAccess } from "./new_turn.ts";
+import { afterSubmit, markTurnStart, mayGoUnreported, type RecordAccess, unlessRemoved } from "./new_turn.ts";
 import { unknownAgent } from "../registry/records.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
 import { typingTo } from "./sender_options.ts";
 import { untilReady } from "./starting.ts";
-import type { Target } from "./target.ts";
+import { requireOwnPane, type Target } from "./target.ts";
 import { asOnlyWaitingSender, waitForTurn } from "./turn.ts";
 
 /** A text to type. */
@@ -42,8 +43,18 @@ export async function sendAndWait(
   return await asOnlyWaitingSender(api, { agent, pane, timeoutMs }, async (left) => {
     const { before = agent } = await type(api, target, text, { force });
     await markTurnStart(before, accessTo(api, before));
-    return await waitForTurn(api, before, { prompt: typeable(text), states, timeoutMs: left });
+    const prompt = typeable(text);
+    const whileSilent = mayGoUnreported(before, prompt) ? () => markIdleUnlessBusy(api, target, before) : undefined;
+    return await waitForTurn(api, before, { prompt, states, timeoutMs: left, whileSilent });
   });
+}
+
+/** Only the screen shows the end of a command such as `/compact`. */
+async function markIdleUnlessBusy(api: RegistryApi, target: Target, before: AgentDetail): Promise<void> {
+  const paneView = await readPane(target.pane, typingTo(api, target, false));
+  if ("outcome" in paneView) return;
+  const { busy, draft, menu, view } = paneView.reading;
+  if (!busy && (draft ?? menu ?? view) !== undefined) await accessTo(api, before).setState("idle").catch(unlessRemoved);
 }
 
 /** Types a text, and returns the agent's record from just before it. Throws unless it went in. */
@@ -57,6 +68,7 @@ async function type(
   // Read under the pane's lock, so that an earlier sender's turn is not taken for ours.
   const beforeTyping = before && (async (): Promise<boolean> => {
     before = await api.find(before!.id) ?? before;
+    if (!force) await requireOwnPane(api, { ...target, agent: before });
     return true;
   });
   const result = await typeText(target.pane, text, { ...typingTo(api, target, force), noEnter, beforeTyping });

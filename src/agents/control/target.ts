@@ -1,13 +1,14 @@
 import { adapterOf } from "../../panes/adapters.ts";
 import { enclosingServers, paneFromId } from "../../panes/current_pane.ts";
 import { isPaneId, type PaneRef, samePane, serverKey } from "../../panes/pane.ts";
+import { refusalError, refuse } from "../../panes/typing/refusal.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { AgentDetail } from "../api/methods.ts";
 import { occupantsOf, type RegistryApi } from "../api/registry_api.ts";
 import { paneOf } from "../registry/agent.ts";
 import { unknownAgent } from "../registry/records.ts";
-import { hasExited } from "../status/liveness.ts";
+import { deathOf, hasExited } from "../status/liveness.ts";
 
 /** What the user called the pane that a command is aimed at. */
 export interface TargetName {
@@ -34,14 +35,26 @@ export async function findTarget(api: RegistryApi, { id, agentOnly }: TargetName
   const [agent, raw] = [await api.find(id), agentOnly ? undefined : paneFromId(id, env)];
   const pane = agent && paneOf(agent, env);
   if (pane && !(raw && outranks(raw, pane, env))) return { id, pane, agent, raw: false };
-  if (raw) {
-    const occupant = (await occupantsOf(api, raw)).find((each) => !hasExited(each, env));
-    return { id, pane: raw, agent: occupant, raw: true };
-  }
+  if (raw) return { id, pane: raw, agent: await liveOccupant(api, raw), raw: true };
   if (!agent) throw unknownAgent(id);
   throw new BusError("no_pane", `${id} has no pane`, {
     hint: `give it one with \`muxbus report --id ${id} --pane PANE\``,
   });
+}
+
+/** Throws if the agent that is meant has died and another has its pane, whose screen would pass for its own. */
+export async function requireOwnPane(api: RegistryApi, { id, pane, agent, raw }: Target): Promise<void> {
+  if (raw || !agent || !deathOf(agent, undefined, api.caller.env)) return;
+  const successor = await liveOccupant(api, pane);
+  if (!successor) return;
+  throw refusalError(
+    refuse("not_foreground", `it has ended, and its pane now belongs to ${successor.id}`, "shell"),
+    id,
+  );
+}
+
+async function liveOccupant(api: RegistryApi, pane: PaneRef): Promise<AgentDetail | undefined> {
+  return (await occupantsOf(api, pane)).find((each) => !hasExited(each, api.caller.env));
 }
 
 /** The record that the caller means by `id`, which differs only if that is the id of panes on several servers. */

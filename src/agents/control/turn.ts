@@ -19,6 +19,8 @@ export interface Turn {
   states: string[];
   /** 0 for none. */
   timeoutMs: number;
+  /** Runs each second for as long as the agent has reported nothing since the text. */
+  whileSilent?: () => Promise<void>;
 }
 
 /**
@@ -67,6 +69,7 @@ export async function waitForTurn(api: RegistryApi, before: AgentDetail, turn: T
       if (!hasCode(error, "timeout")) throw error;
     }
     const agent = await api.find(id);
+    if (agent?.position === since) await turn.whileSilent?.();
     if (!agent || !states.includes(agent.state) || agent.position === since) continue;
     // A dialog holds up the text too, whichever turn it belongs to.
     const rested = api.registry.store.now() - agent.updated * SECOND >= ABSORBED_MS;
