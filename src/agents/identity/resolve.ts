@@ -70,8 +70,8 @@ export async function resolveCaller(bus: Bus, caller: Caller, flags: CallerFlags
       const own = requireHolder(resolved);
       // Without a pid that is certain, a former name would match whoever has it now.
       if (!pid?.sharedWithHooks) return own;
-      const formerNames = registered ? registered.agent.formerIds : await formerNamesOfGiven(bus, own.name);
-      return formerNames?.length ? { ...own, formerNames } : own;
+      const formerNames = registered ? formerNamesOf(registered.agent) : await formerNamesOfGiven(bus, own.name);
+      return formerNames.length > 0 ? { ...own, formerNames } : own;
     },
     async holders(): Promise<Identity[]> {
       const own = holder && await resolved.claimant();
@@ -117,6 +117,12 @@ async function registeredName(
     if (!occupant || hasExited(occupant, env)) return undefined;
     return { name: occupant.id, nameSource: `the agent registered in pane ${occupant.pane}`, agent: occupant };
   });
+}
+
+// Releases before 0.3 called every unnamed agent by its pane's bare id, so %0-2 may hold a lease as %0.
+function formerNamesOf({ id, formerIds = [] }: Agent): string[] {
+  const paneId = paneIdIn(id);
+  return paneId && paneId !== id ? [...formerIds, paneId] : formerIds;
 }
 
 // `--as a` and `--as b` in one pane stay two holders, even though each write renames the pane's agent in turn.

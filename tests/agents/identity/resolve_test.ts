@@ -50,6 +50,16 @@ Deno.test("tmux panes inside one herdr pane are different holders", () => {
   assert.equal(pidOf({ HERDR_PANE_ID: "w1:p1", TMUX_PANE: "%4", TERM: "tmux-256color" }), "%4");
 });
 
+registryTest("%0-2 has the lease that an older release stored as %0, but not that of today's %0", async (registry) => {
+  const place = currentPane(IN_PANE)!;
+  await registry.store.transact((tx) => applyReport(tx, { id: "%0-2", state: "idle", place }, registry.policy));
+  const claimant = await (await resolveCaller(registry, callerWith(IN_PANE))).claimant();
+  const stored = { name: "%0", job: "", run: "", pid: "%0" };
+  assert.equal(claimant.name, "%0-2");
+  assert.ok(sameHolder(claimant, stored));
+  assert.ok(!sameHolder(claimant, { ...stored, pane: { ...place, socket: "/other" } }));
+});
+
 registryTest("two runs of one job are two holders", async (registry) => {
   const run = async (dir: string) =>
     (await resolveCaller(registry, callerWith({ BERMUDA_JOB_ID: "nightly", BERMUDA_RUN_DIR: dir }))).holder!;
