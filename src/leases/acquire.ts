@@ -42,7 +42,7 @@ export async function acquire(store: Store, claim: Claim, options: AcquireOption
   const cancellable = signal ? store.withSignal(signal) : store;
   const first = await attemptClaim(cancellable, claim, { env, pid, queue: options.waitMs > 0 });
   if (first.granted) return first.holds;
-  if (!first.entry) throw claimError(first, 0, store.now());
+  if (!first.entry) throw claimError(first, claim.holder, 0, store.now());
   const listener = store.listen("leases");
   try {
     options.onQueued?.(first);
@@ -109,7 +109,7 @@ async function waitInQueue(
       if (!hasCode(error, "store_busy") || performance.now() >= deadline) throw error;
     }
     const left = deadline - performance.now();
-    if (left <= 0) throw claimError(refused, waitMs, store.now());
+    if (left <= 0) throw claimError(refused, claim.holder, waitMs, store.now());
     const expiries = [...refused.holds, ...refused.ahead].map(({ expiresAt = Infinity }) => expiresAt - store.now());
     // A hold whose renewal is awaited is past its expiry, and must not make this loop spin.
     await listener.next(

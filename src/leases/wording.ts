@@ -1,4 +1,4 @@
-import { formatIdentity, type Identity } from "../agents/identity/identity.ts";
+import { formatIdentity, type Identity, sameHolder } from "../agents/identity/identity.ts";
 import { formatDuration, MINUTE, SECOND } from "../platform/duration.ts";
 import { BusError } from "../platform/errors.ts";
 import { formatClockSeconds } from "../platform/local_time.ts";
@@ -52,10 +52,15 @@ export function describeRefusal({ resource, holds, ahead }: Refused, now: number
 }
 
 /** A refusal as an error, for a claimant that has waited `waited` milliseconds. */
-export function claimError(refused: Refused, waited: number, now: number): BusError {
+export function claimError(refused: Refused, claimant: Identity, waited: number, now: number): BusError {
   const [hold] = refused.holds;
   const left = hold?.expiresAt === undefined ? "10m" : formatDuration(Math.max(hold.expiresAt - now, MINUTE));
-  return new BusError(waited > 0 ? "wait_expired" : "held", describeRefusal(refused, now), {
+  // Panes of two servers print alike, so the claimant would seem to be refused its own lease.
+  const isLookalike = refused.holds.some(({ holder }) =>
+    formatIdentity(holder) === formatIdentity(claimant) && !sameHolder(claimant, holder)
+  );
+  const whose = isLookalike ? "; that is your name in a pane of another server, or from before a restart" : "";
+  return new BusError(waited > 0 ? "wait_expired" : "held", describeRefusal(refused, now) + whose, {
     hint: waited > 0 ? `gave up after ${describeAllowance(waited)}` : `use --wait ${left} to queue`,
     details: {
       resource: refused.resource,

@@ -25,7 +25,7 @@ e2e("%0 of two tmux servers is two holders, also after an export and an import",
   await bus.ok(["import", "-"], { env: { MUXBUS_HOME }, stdin: (await bus.ok(["export"])).stdout });
   for (const home of [bus.state, MUXBUS_HOME]) {
     bus.env.MUXBUS_HOME = home;
-    await assertRefused(bus, thread("claim browser --as a"), 1, /held by a#%0/, there);
+    await assertRefused(bus, thread("claim browser --as a"), 1, /held by a#%0.* in a pane of another server/, there);
     await assertRefused(bus, thread("release browser --as a"), 1, /your name in another shell or pane/, there);
     await bus.ok(thread("release browser --as a"), here);
   }
