@@ -45,7 +45,7 @@ export function answerAsReplaced(cli: Cli, [first = ""]: string[]): boolean {
 export async function bridgeOldPaths(cli: Cli): Promise<void> {
   try {
     const home = cli.env.HOME;
-    // A bus anywhere else may be a passing one, and must not take over the home's paths.
+    // A bus in another state directory may be temporary, so it must not take over the old program's paths.
     if (!home || busDir(cli.env) !== stateDir({ HOME: home })) return;
     if (cli.program === "bermuda") noteOldThreads(cli, `${home}/.bermuda`);
     else await linkSocket(cli, `${home}/.herdlet.sock`);

@@ -20,7 +20,7 @@ export function checkSettings(env: Env): Finding[] {
   const faults: unknown[] = [];
   readPolicy(env, (fault) => faults.push(fault));
   try {
-    // Only the daemon reads this one, and it can tell nobody but its log.
+    // Only the daemon reads this setting, so a bad value would show nowhere but in its log.
     period(env, "NOTIFY_AFTER", 0);
   } catch (fault) {
     faults.push(fault);

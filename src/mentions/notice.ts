@@ -55,7 +55,7 @@ export async function recipientFor(
   const paneNames = (job ? [] : await listPaneNames(reader))
     .filter((paneName) => paneName.name === name && !hasExited(paneName, env))
     .sort((a, b) => b.at - a.at);
-  // Of several under one name, the pane or the pid says which is meant.
+  // Several panes may have this name. The holder's pane, else its pid, says which is meant.
   const exact = paneNames.find(({ place, process }) =>
     pane ? samePane(place, pane) : place.id === pid || String(process?.pid) === pid
   );

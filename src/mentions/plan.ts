@@ -14,7 +14,7 @@ import { foldName } from "./parse.ts";
 import type { Recipient } from "./recipient.ts";
 import { isSender, type Resolution, resolveMentions } from "./resolve.ts";
 
-// One commit holds a mention and a reply count for each, and the message lists their addresses beside its body.
+// A post is a single commit, with a mention and a reply count per recipient. The message also stores every address.
 const MAX_RECIPIENTS = 200;
 const MAX_ADDRESS_BYTES = 24 * 1024;
 

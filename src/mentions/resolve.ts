@@ -81,7 +81,7 @@ function inPaneCalled(id: string, candidates: Candidate[], { place }: Sender): C
 function answering(name: string, candidates: Candidate[]): Candidate[] {
   for (const { name: reading, beforeSlash } of readings(name)) {
     if (reading === EVERYBODY && !beforeSlash) break;
-    // Where agents are named shop/dev and the like, @shop/typo is one that is not there, not everybody in shop.
+    // Where agents are named shop/dev and the like, @shop/typo names a missing agent, not everybody in shop.
     if (beforeSlash && candidates.some(({ names }) => names.some((known) => known.startsWith(`${reading}/`)))) break;
     for (const field of ["names", "nicknames"] as const) {
       const matches = candidates.filter((candidate) => candidate[field].includes(reading));

@@ -8,7 +8,7 @@ export function nearest(input: string, candidates: Iterable<string>): string | u
     const edits = editDistance(typed, known);
     // Two short words with nothing in common are few edits apart too.
     if (edits >= Math.max(typed.length, known.length)) continue;
-    // Being part of a candidate counts for less than one slip, and for more than two.
+    // A candidate that contains the typed word ranks between one that is 1 edit away and one that is 2.
     const distance = Math.min(edits, typed.length > 2 && known.includes(typed) ? 1.5 : Infinity);
     if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
   }

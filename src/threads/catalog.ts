@@ -7,7 +7,7 @@ import { checkThreadId, GLOBAL, messageCount, type Thread } from "./thread.ts";
 // Closed threads pile up with time, so they have a table of their own, and listing the open ones never reads them.
 const OPEN: Table<[id: string], Thread> = { name: "thread", topic: "threads" };
 const CLOSED: Table<[id: string], Thread> = { name: "closed-thread", topic: "threads" };
-// With these two, a read of all threads needs only the closed ones that have messages inside its window.
+// These two tables let a read of all threads skip each closed thread that has no message in the time asked for.
 const CLOSED_BY_TIME: Table<[lastAt: number, id: string], Record<string, never>> = { name: "closed-by-time" };
 const CLOSED_TOTALS: Table<[], Partial<Record<Kind, number>>> = { name: "closed-totals" };
 

@@ -111,7 +111,7 @@ export class Tally {
   #fits({ state, turn }: Agent): boolean {
     const { states, prompt, since = 0 } = this.#request;
     if (!states.includes(state) || prompt === undefined) return states.includes(state);
-    // A program may join queued prompts into one, so the digest need only begin with ours.
+    // A program may join queued prompts into one, so the turn's digest need only begin with the awaited prompt's.
     return turn !== undefined && turn.position > since && (turn.prompt?.startsWith(promptDigest(prompt)) ?? true);
   }
 

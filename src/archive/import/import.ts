@@ -22,7 +22,7 @@ const IMPORTS: Table<[digest: string], ImportProgress> = { name: "import" };
 // An agent takes four writes and two copies of its record, in a commit of 1,000 writes and 800 KiB.
 const BATCH = 100;
 const BATCH_BYTES = 250_000;
-// A counter moves by one at a time, and other writers wait meanwhile.
+// An import raises a counter in steps of 1 while other writers wait, so the number of steps has a limit.
 const MAX_RAISED = 10_000_000;
 
 /** How many records of each type had each outcome. */

@@ -27,7 +27,7 @@ export function forgetAgent(context: Context, { id }: RecordInput): Promise<Resu
   });
 }
 
-// After a restart the list shows a dead %0 beside the live %0-2. Only that pane itself means the live one by %0.
+// After a restart the list shows a dead %0 beside the live %0-2. Outside pane %0, `remove --id %0` means the dead agent.
 async function recordToForget(api: RegistryApi, id: string): Promise<string> {
   const { env } = api.caller;
   const meant = await recordMeantBy(api, id);

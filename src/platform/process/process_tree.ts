@@ -31,7 +31,7 @@ export async function stopProcesses(roots: ProcessRef[], { graceMs, env, mark }:
   signalAll(tree, "SIGCONT");
   const deadline = performance.now() + graceMs;
   while (alive(tree).length > 0 && performance.now() < deadline) await sleep(LOOK_EVERY_MS);
-  // Again and again, since one may fork between the listing and the signal.
+  // Several rounds, since a process may fork between the listing and the signal.
   for (let round = 0; round < KILL_ROUNDS && (tree = widen(tree)).length > 0; round++) {
     signalAll(tree, "SIGKILL");
     await sleep(LOOK_EVERY_MS);

@@ -5,7 +5,7 @@ import { joinBytes } from "./protobuf.ts";
 
 const STRING = 0x02;
 const NUMBER = 0x21;
-// It follows a zero byte that belongs to a string, as against the one that ends it.
+// A zero byte ends a string, unless this byte follows it.
 const ESCAPE = 0xff;
 
 /** The bytes of a key. */

@@ -3,9 +3,9 @@ import type { SharedDatabase } from "./shared_database.ts";
 
 const LINE = "~line";
 const LOOK_EVERY_MS = 10;
-// Whoever stays first for this long has died or stalled. Passing it is safe: only the head's check decides a commit.
+// A writer that stays first this long has died or stalled. Passing it is safe, since every commit is still checked.
 const PATIENCE_MS = 2000;
-// If the second has not passed the first by then, it has died too. A hook gives up soon after, and leaves one more.
+// A second writer that has not passed the first by then has died too. A hook times out soon after, still in the line.
 const LONG_PATIENCE_MS = 2400;
 
 /**
