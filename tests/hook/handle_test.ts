@@ -57,20 +57,21 @@ function hookTest(name: string, body: (bus: ReturnType<typeof server>) => Promis
 
 /** Runs `body` with the set of the timers that are set and have neither fired nor been cleared. */
 async function watchingTimers(body: (pending: Set<unknown>) => Promise<void>) {
-  const { setTimeout, clearTimeout } = globalThis;
+  const { timeout } = AbortSignal;
   const pending = new Set<unknown>();
-  Object.assign(globalThis, {
-    setTimeout(action: () => void, ms: number) {
-      const timer = setTimeout(() => (pending.delete(timer), action()), ms);
-      pending.add(timer);
-      return timer;
-    },
-    clearTimeout: (timer: number) => (pending.delete(timer), clearTimeout(timer)),
-  });
+  // A timer is a signal that times out, and it is cancelled by removing its listener.
+  AbortSignal.timeout = (ms) => {
+    const timer = timeout.call(AbortSignal, ms);
+    const remove = timer.removeEventListener.bind(timer);
+    pending.add(timer);
+    timer.addEventListener("abort", () => pending.delete(timer));
+    timer.removeEventListener = (...args: Parameters<typeof remove>) => (pending.delete(timer), remove(...args));
+    return timer;
+  };
   try {
     await body(pending);
   } finally {
-    Object.assign(globalThis, { setTimeout, clearTimeout });
+    AbortSignal.timeout = timeout;
   }
 }
 
