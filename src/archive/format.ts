@@ -1,4 +1,4 @@
-// The export format, which docs/backup.md describes. One schema both writes and reads it, so the two agree on
+// The export format, which docs/data.md describes. One schema both writes and reads it, so the two agree on
 // the fields and their order, and nothing private to the store gets out.
 import * as v from "valibot";
 import { MUX_NAMES } from "../panes/adapters.ts";

@@ -5,10 +5,14 @@ import { filesUnder, ROOT } from "../../scripts/lib/project.ts";
 import { e2e } from "../support/e2e.ts";
 
 const README = Deno.readTextFileSync(join(ROOT, "README.md"));
+const PAGES = [join(ROOT, "README.md"), ...filesUnder(join(ROOT, "docs")).filter((path) => path.endsWith(".md"))];
 
-/** Times, pids and lengths differ from run to run. */
+/** Dates, times, pids and lengths differ from run to run. */
 function blur(text: string): string {
-  return text.replace(/\d\d:\d\d(:\d\d)?/g, "TIME").replace(/#\d+/g, "#PID").replace(/held \d+s/g, "held Ns").trim();
+  return text.replace(/(\d{4}-\d\d-\d\d )?\d\d:\d\d(:\d\d)?/g, "TIME").replace(/#\d+/g, "#PID").replace(
+    /held \d+s/g,
+    "held Ns",
+  ).trim();
 }
 
 e2e("the README's examples print what it says", async (bus) => {
@@ -28,15 +32,34 @@ e2e("the README's examples print what it says", async (bus) => {
 });
 
 Deno.test("every link in the manual leads to a file and a heading", () => {
-  const pages = [join(ROOT, "README.md"), ...filesUnder(join(ROOT, "docs")).filter((path) => path.endsWith(".md"))];
   const anchors = (page: string) =>
     [...Deno.readTextFileSync(page).matchAll(/^#+ (.*)$/gm)]
       .map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
-  const broken = pages.flatMap((page) =>
+  const broken = PAGES.flatMap((page) =>
     [...Deno.readTextFileSync(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, file, anchor]) => {
       const target = file ? join(dirname(page), file) : page;
       return !existsSync(target) || (anchor && !anchors(target).includes(anchor));
     }).map(([link]) => `${page}: ${link}`)
   );
   assert.deepEqual(broken, []);
+});
+
+Deno.test("every source path that the manual names exists", () => {
+  const named = PAGES.flatMap((page) => {
+    // The architecture leaves out "src/". On the other pages, "src/auth" and the like are a user's files.
+    const form = page.endsWith("architecture.md")
+      ? /^(?!@)[\w./-]+(\/|\.ts|\.md)$/
+      : /^(scripts|tests|docs)\/[a-z_./-]*$|^src\/[a-z_./-]*(\/|\.ts)$|^main\.ts$/;
+    return [...Deno.readTextFileSync(page).matchAll(/(?<=`)[^`\s]+/g)].map(([word]) => word).filter((word) =>
+      form.test(word)
+    );
+  });
+  assert.ok(named.length > 100);
+  assert.deepEqual(named.filter((path) => !existsSync(join(ROOT, path)) && !existsSync(join(ROOT, "src", path))), []);
+});
+
+Deno.test("the architecture lists every folder of the source", () => {
+  const page = Deno.readTextFileSync(join(ROOT, "docs/architecture.md"));
+  const folders = [...Deno.readDirSync(join(ROOT, "src"))].map(({ name }) => name);
+  assert.deepEqual(folders.filter((folder) => !page.includes(`\n| \`${folder}/\` `)), []);
 });
