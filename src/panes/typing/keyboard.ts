@@ -58,7 +58,7 @@ export function judgeKeyboard(table: ProcessTable, panePid: number | undefined, 
   const inPane = descendants(table, pane);
   const inFront = [pane, ...inPane].filter((each) => !obstacleBetween(table, each, pane));
   const named = (kind: string): ProcessInfo | undefined => inFront.find((each) => runsAs(table, each, kind));
-  const harness = known ?? (target.kind ? undefined : HARNESSES.find(({ kind }) => named(kind)));
+  const harness = known ?? (target.kind ? undefined : harnessAmong(table, inFront));
   const kind = harness?.kind ?? target.kind;
   const program = table.processes.find(({ pid }) => pid === target.pid) ?? (kind ? named(kind) : undefined);
   const front = `its pane runs ${nameOf(inFront.findLast(({ pid }) => table.readsTerminal(pid)) ?? inFront.at(-1))}`;
@@ -69,7 +69,11 @@ export function judgeKeyboard(table: ProcessTable, panePid: number | undefined, 
     const obstacle = target.exited ? `it has exited, and ${front}` : known && `${front}, which is not ${known.kind}`;
     return { harness, found: false, obstacle };
   }
-  const between = obstacleBetween(table, program, pane);
+  // The process on record may be a launcher, which runs on while the agent under it is stopped.
+  const halted = descendants(table, program).some((each) =>
+    each.stopped && each.group === program.group && kind && runsAs(table, each, kind)
+  );
+  const between = obstacleBetween(table, program, pane) ?? (halted ? "it is suspended" : undefined);
   if (between) return { harness, found: true, obstacle: inFront.length > 0 ? `${between}, and ${front}` : between };
   // A launcher shares the terminal with the program that it starts, and so does an agent with its editor.
   // A command that an agent runs on a terminal of its own gets no key unless the agent's screen shows so.
@@ -87,6 +91,15 @@ export function agentInFront(table: ProcessTable, panePid: number | undefined, k
   const pane = table.processes.find(({ pid }) => pid === panePid);
   return pane && [pane, ...descendants(table, pane)]
     .find((each) => !obstacleBetween(table, each, pane) && runsAs(table, each, kind));
+}
+
+/** The coding agent that has the foreground of the pane whose first process is `panePid`, or is suspended in it. */
+export function harnessInPane(table: ProcessTable, panePid: number | undefined): Harness | undefined {
+  const pane = table.processes.find(({ pid }) => pid === panePid);
+  if (!pane) return undefined;
+  const inPane = [pane, ...descendants(table, pane)];
+  return harnessAmong(table, inPane.filter((each) => !obstacleBetween(table, each, pane))) ??
+    harnessAmong(table, inPane.filter(({ stopped }) => stopped));
 }
 
 /** Whether a program passes what is typed to a shell elsewhere, or takes letters for commands. */
@@ -119,14 +132,31 @@ function descendants({ processes }: ProcessTable, root: ProcessInfo): ProcessInf
   return [...tree].slice(1);
 }
 
-/** By the name of its program, or of the script that its interpreter runs; never by a file that it was given. */
-function runsAs(table: ProcessTable, { pid, command }: ProcessInfo, kind: string): boolean {
-  if (isShell(command)) return false;
+/** With no kind to go by, a part of a name is too little: `claude_bot.py` is no Claude Code. */
+function harnessAmong(table: ProcessTable, processes: ProcessInfo[]): Harness | undefined {
+  const words = processes.flatMap((each) => {
+    const { files, packages } = namesOf(table, each);
+    return [...files.map((name) => name.replace(/^\.|\.(exe|[cm]?js)$/g, "")), ...packages.flatMap(wordsOf)];
+  });
+  return HARNESSES.find(({ kind }) => words.includes(kind));
+}
+
+function runsAs(table: ProcessTable, process: ProcessInfo, kind: string): boolean {
+  const { files, packages } = namesOf(table, process);
+  return [...files, ...packages].flatMap(wordsOf).includes(kind);
+}
+
+/** The names of its program, and of the script that its interpreter runs; never of a file that it was given. */
+function namesOf(table: ProcessTable, { pid, command }: ProcessInfo): { files: string[]; packages: string[] } {
+  if (isShell(command)) return { files: [], packages: [] };
   const [program = "", ...rest] = table.argumentsOf(pid);
   const script = INTERPRETER.test(lastPathPart(program)) ? rest.find((word) => !word.startsWith("-")) ?? "" : "";
   // An npm package's script may have any name, inside a folder that has the package's.
-  const names = [command, lastPathPart(program), lastPathPart(script), ...script.split("node_modules/").slice(1)];
-  return names.some((name) => name.split(/[^a-z0-9]+/).includes(kind));
+  return { files: [command, program, script].map(lastPathPart), packages: script.split("node_modules/").slice(1) };
+}
+
+function wordsOf(name: string): string[] {
+  return name.split(/[^a-z0-9]+/);
 }
 
 function nameOf(process: ProcessInfo | undefined): string {

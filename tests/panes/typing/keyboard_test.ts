@@ -77,3 +77,19 @@ Deno.test("a kind with no harness is never taken for another agent, and is left 
   const suspended = { line: "amp", group: 9, stopped: true };
   assert.match(judge({ kind: "amp" }, SHELL, suspended, { line: "cat", parent: 1 }), /^it is suspended/);
 });
+
+Deno.test("a program with no kind is not taken for a coding agent by a part of its name", () => {
+  for (const line of ["python3 claude_bot.py", "node codex-bridge.js", "gemini-monitor", "python3 gemini.py"]) {
+    assert.equal(judge({ pid: 2 }, SHELL, line), "found unknown", line);
+  }
+  for (const line of ["opencode.exe", ".opencode", "/usr/bin/opencode", "bun /bin/opencode.js"]) {
+    assert.equal(judge({}, SHELL, line), "found opencode", line);
+  }
+});
+
+Deno.test("an agent that is stopped under its launcher is suspended", () => {
+  const launched = ["node /bin/gemini", { line: "node /bin/gemini", stopped: true }];
+  for (const pid of [2, undefined]) {
+    assert.match(judge({ kind: "gemini", pid }, SHELL, ...launched), /^it is suspended/);
+  }
+});
