@@ -63,6 +63,24 @@ e2e("the agent that follows a dead one in its pane gets neither its text nor its
   assert.equal(await second.received(), "");
 });
 
+e2e("a coding agent that was reported from outside with no kind is not taken for a shell", async (bus) => {
+  const tmux = await bus.tmux();
+  const agent = new FakeAgent(bus, tmux).posingAs("claude");
+  await tmux.type(tmux.pane, agent.line);
+  await agent.attach(tmux.pane);
+  const env = await tmux.envOf(await tmux.newWindow());
+  await bus.ok(["report", "--id", "ada", "--state", "idle", "--pane", agent.pane], { env });
+  await bus.ok(["send", "--id", "ada", "hello"]);
+  assert.deepEqual(agent.prompts, ["hello"]);
+  await agent.show({ plain: true });
+  await assertRefused(bus, "no_input_box");
+  Deno.kill(agent.pid, "SIGSTOP");
+  await tmux.waitFor(agent.pane, /Stopped[^]*\$$/);
+  await assertRefused(bus, "shell");
+  assert.match((await bus.run(["approve", "--id", "ada"])).stderr, /typed nothing/);
+  Deno.kill(agent.pid, "SIGKILL");
+});
+
 e2e("a pane that took the id after a server restart gets no byte, even if forced", async (bus) => {
   const tmux = await bus.tmux();
   const old = await FakeAgent.named(bus, tmux, "ada");

@@ -1,6 +1,7 @@
 import { adapterOf } from "../../panes/adapters.ts";
 import { enclosingServers, paneFromId } from "../../panes/current_pane.ts";
 import { isPaneId, type PaneRef, samePane, serverKey } from "../../panes/pane.ts";
+import { findHarnessIn } from "../../panes/typing/pane_view.ts";
 import { refusalError, refuse } from "../../panes/typing/refusal.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
@@ -27,6 +28,8 @@ export interface Target {
   agent?: AgentDetail;
   /** It was named by its pane's id, so whatever runs there is meant. */
   raw: boolean;
+  /** The kind of coding agent that its pane's processes show, where the record names none. */
+  seenKind?: string;
 }
 
 /** The pane of the agent `id`, or the pane with that id. */
@@ -40,6 +43,18 @@ export async function findTarget(api: RegistryApi, { id, agentOnly }: TargetName
   throw new BusError("no_pane", `${id} has no pane`, {
     hint: `give it one with \`muxbus report --id ${id} --pane PANE\``,
   });
+}
+
+/** Like {@link findTarget}. A coding agent with no hooks may have a record like a shell's, and is told from one. */
+export async function findTypingTarget(api: RegistryApi, name: TargetName): Promise<Target> {
+  const target = await findTarget(api, name);
+  if (target.raw || !passesForShell(target.agent)) return target;
+  return { ...target, seenKind: (await findHarnessIn(target.pane, api.caller.env))?.kind };
+}
+
+/** Whether a record is like that of a plain shell which reported itself: it has no kind and no process. */
+export function passesForShell(agent: AgentDetail | undefined): boolean {
+  return !agent?.agent && !agent?.process && agent?.state !== "ended";
 }
 
 /** Throws if the agent that is meant has died and another has its pane, whose screen would pass for its own. */

@@ -1,7 +1,7 @@
 import type { AgentDetail } from "../../agents/api/methods.ts";
 import type { RegistryApi } from "../../agents/api/registry_api.ts";
 import { approve } from "../../agents/control/approve.ts";
-import { findTarget, type TargetName } from "../../agents/control/target.ts";
+import { findTypingTarget, type TargetName } from "../../agents/control/target.ts";
 import { unknownAgent } from "../../agents/registry/records.ts";
 import { peek } from "../../panes/peek.ts";
 import type { Answer } from "../../panes/typing/approval.ts";
@@ -40,7 +40,7 @@ export interface ApproveOutput {
 export function approveMenu(context: Context, input: ApproveInput): Promise<ApproveOutput> {
   const { answer, force = false, wait, settleMs = 0, lines = 0 } = input;
   return withAgents(context, async (api) => {
-    const target = await findTarget(api, input);
+    const target = await findTypingTarget(api, input);
     if (wait && !target.agent) throw unknownAgent(input.id);
     const { before, asksAgain } = await approve(api, target, { answer, force, wait: wait !== undefined });
     const next = wait && before && await nextState(context, api, { ...wait, before, asksAgain });

@@ -1,6 +1,6 @@
 import type { Results } from "../../agents/api/methods.ts";
 import { send, sendAndWait } from "../../agents/control/send.ts";
-import { findTarget, type TargetName } from "../../agents/control/target.ts";
+import { findTypingTarget, type TargetName } from "../../agents/control/target.ts";
 import type { TypeResult } from "../../panes/typing/typing.ts";
 import { MAX_LINE, withinLimit } from "../../platform/limits.ts";
 import { withAgents } from "../agents/connect.ts";
@@ -26,7 +26,7 @@ export function sendText(context: Context, input: SendInput & { noEnter?: boolea
   const { id, force = false, noEnter = false } = input;
   return withAgents(context, async (api) => {
     const text = withinLimit("the text", input.text, MAX_LINE);
-    const target = await findTarget(api, input);
+    const target = await findTypingTarget(api, input);
     const { outcome } = await send(api, target, { text, force, noEnter });
     return { type: "sent", id, pane: target.pane.id, outcome };
   });
@@ -40,6 +40,6 @@ export function sendTextAndWait(
   const { force = false, states, timeoutMs = 0 } = input;
   return withAgents(context, async (api) => {
     const text = withinLimit("the text", input.text, MAX_LINE);
-    return await sendAndWait(api, await findTarget(api, input), { text, force, states, timeoutMs });
+    return await sendAndWait(api, await findTypingTarget(api, input), { text, force, states, timeoutMs });
   });
 }

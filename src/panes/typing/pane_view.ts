@@ -12,7 +12,7 @@ import {
   readsTerminal,
 } from "../../platform/process/processes.ts";
 import { sleep } from "../../platform/timers.ts";
-import { judgeKeyboard, type Keyboard } from "./keyboard.ts";
+import { harnessInPane, judgeKeyboard, type Keyboard, type ProcessTable } from "./keyboard.ts";
 import { type Refusal, refuse } from "./refusal.ts";
 import type { Capture, PaneInfo } from "../multiplexer.ts";
 import { multiplexerFor } from "../connect.ts";
@@ -20,7 +20,7 @@ import type { PaneRef } from "../pane.ts";
 import { parseScreen } from "../parse_screen.ts";
 import { readPaneScreen } from "../read_screen.ts";
 import { isShell, runsWrappedProgram } from "../shell.ts";
-import { requirePane } from "../snapshots.ts";
+import { requirePane, snapshots } from "../snapshots.ts";
 
 const POLL_MS = 40;
 
@@ -113,6 +113,14 @@ export async function readAgentScreen(
   }
 }
 
+/** The coding agent that has a pane's foreground or is suspended in it, going by its processes. */
+export async function findHarnessIn(pane: PaneRef, env: Env): Promise<Harness | undefined> {
+  const found = (await snapshots([pane], env)).pane(pane);
+  if (found.status !== "present") return undefined;
+  const { pid } = { ...found.info, ...await multiplexerFor(pane, env).foreground?.(found.info) };
+  return harnessInPane(processTable(), pid);
+}
+
 async function capturePane(pane: PaneRef, env: Env): Promise<CapturedPane> {
   const mux = multiplexerFor(pane, env);
   const found = await requirePane(pane, env);
@@ -146,9 +154,13 @@ function readerOf({ readScreen, backgroundHost }: Harness, agent: RecordedAgent 
 }
 
 function keyboardOf(info: PaneInfo, agent: RecordedAgent | undefined, liveness: string | undefined): Keyboard {
-  return judgeKeyboard({ processes: allProcesses(), argumentsOf, readsTerminal }, info.pid, {
+  return judgeKeyboard(processTable(), info.pid, {
     kind: (agent?.agent || info.agent?.kind || undefined)?.toLowerCase(),
     pid: liveness === "alive" ? agent?.process?.pid : undefined,
     exited: liveness === "dead",
   });
+}
+
+function processTable(): ProcessTable {
+  return { processes: allProcesses(), argumentsOf, readsTerminal };
 }
