@@ -63,11 +63,21 @@ e2e("approve --wait prints the next state first, and exits 2 on a timeout and 1 
   assert.deepEqual([code, stdout, agent.answers], [1, "state: gone\n", ["2", "1", "1"]]);
 });
 
-e2e("approve --deny --wait also ends when the denial has interrupted the turn", async (bus) => {
-  const agent = await FakeAgent.named(bus, await bus.tmux(), "ada", ASKING);
-  const denial = bus.spawn([...APPROVE, "--deny", "--wait", "--timeout", "20"]);
-  await until(() => agent.answers.length > 0, "an answer");
-  await agent.report("idle");
-  const { code, stdout } = await denial.closed;
-  assert.deepEqual([code, stdout.split("\n")[0], agent.answers], [0, "state: idle", ["3"]]);
+e2e("approve --wait ends at idle after a denial, and not after a yes or with other states", async (bus) => {
+  const agent = await FakeAgent.named(bus, await bus.tmux(), "ada");
+  const cases: [string[], string][] = [
+    [["--deny"], "idle"],
+    [["--option", "3"], "idle"],
+    [["--deny", "--state", "done"], "done"],
+    [[], "done"],
+  ];
+  for (const [index, [flags, state]] of cases.entries()) {
+    await agent.show(ASKING);
+    const answer = bus.spawn([...APPROVE, "--wait", "--timeout", "20", ...flags]);
+    await until(() => agent.answers.length > index, "an answer");
+    await agent.report("idle");
+    await agent.report("done");
+    const { code, stdout } = await answer.closed;
+    assert.deepEqual([code, stdout.split("\n")[0]], [0, `state: ${state}`], String(flags));
+  }
 });

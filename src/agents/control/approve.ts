@@ -28,6 +28,8 @@ export interface Approved {
   before: AgentDetail | undefined;
   /** The dialog goes on with another question. */
   asksAgain: boolean;
+  /** The agent may now be `idle`: most take a denial for an interruption, and no turn follows a dialog at start. */
+  mayIdle: boolean;
 }
 
 /** Answers the menu in a target's pane. */
@@ -56,7 +58,7 @@ export async function approve(
     const report = { id: before.id, state: stateAfterAnswer(before), message: "", if_position: before.position };
     await api.call("agent.report", report).catch(() => {});
   }
-  return { before, asksAgain: result.asksAgain };
+  return { before, asksAgain: result.asksAgain, mayIdle: Boolean(result.denied || before?.blockedAtStart) };
 }
 
 /** A program may report a dialog before drawing it, and show its input box until then. */

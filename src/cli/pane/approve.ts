@@ -35,13 +35,12 @@ export default defineCommand({
     if (flags.deny && flags.option !== undefined) {
       throw new BusError("usage", "--deny and --option are mutually exclusive");
     }
-    // Some agents take a denial for an interruption, which ends their turn in `idle`.
-    const states = flags.deny && flags.state.join() === USUAL_STATES ? [...flags.state, "idle"] : flags.state;
+    const orIdle = flags.state.join() === USUAL_STATES;
     const { next, screen } = await approveMenu(cli.context, {
       id: flags.id,
       answer: flags.deny ? "deny" : flags.option === undefined ? "allow" : { option: flags.option },
       force: flags.force,
-      wait: flags.wait ? { states, timeoutMs: flags.timeout } : undefined,
+      wait: flags.wait ? { states: flags.state, timeoutMs: flags.timeout, orIdle } : undefined,
       settleMs: flags.settle,
       lines: flags.lines,
     });

@@ -18,8 +18,11 @@ export interface ApproveInput extends TargetName {
   answer: Answer;
   /** Press the key even where no menu is to be seen. */
   force?: boolean;
-  /** Then wait for the agent to have one of these states. A timeout of 0 is none. */
-  wait?: { states: string[]; timeoutMs: number };
+  /**
+   * Then wait for the agent to have one of these states. With `orIdle`, `idle` counts too after an answer that may leave
+   * no turn running. A timeout of 0 is none.
+   */
+  wait?: { states: string[]; timeoutMs: number; orIdle?: boolean };
   /** How long to let the pane redraw before reading it. */
   settleMs?: number;
   /** Lines of history to read before the screen. */
@@ -42,8 +45,9 @@ export function approveMenu(context: Context, input: ApproveInput): Promise<Appr
   return withAgents(context, async (api) => {
     const target = await findTypingTarget(api, input);
     if (wait && !target.agent) throw unknownAgent(input.id);
-    const { before, asksAgain } = await approve(api, target, { answer, force, wait: wait !== undefined });
-    const next = wait && before && await nextState(context, api, { ...wait, before, asksAgain });
+    const { before, asksAgain, mayIdle } = await approve(api, target, { answer, force, wait: wait !== undefined });
+    const states = [...wait?.states ?? [], ...wait?.orIdle && mayIdle ? ["idle"] : []];
+    const next = wait && before && await nextState(context, api, { ...wait, states, before, asksAgain });
     await sleep(wait ? Math.min(settleMs, SETTLE_AFTER_WAIT_MS) : settleMs);
     // The answer stands even if it has ended the pane.
     const screen = await peek(target.pane, { env: context.env, lines }).catch((error: unknown) => {

@@ -31,6 +31,8 @@ export interface Answered {
   outcome: "answered" | "pressed";
   /** A menu is on the screen again: the next question, or the same list with one tick changed. */
   asksAgain: boolean;
+  /** The option turned a request down. */
+  denied?: true;
 }
 
 /** Chooses an option of the menu in a pane. Throws if there is no such option, or it was not seen to be taken. */
@@ -60,7 +62,8 @@ export async function answerMenu(pane: PaneRef, answer: Answer, options: AnswerO
     const [ready, key] = byDigit ? [paneView, parseKey(choice.key)] : await pointAt(paneView, choice, options);
     await press(ready, key, options);
     const answered = await awaitAnswer(ready, choice, options);
-    return choice.effect === "deny" && answered.asksAgain && await confirmDenial(pane, options) || answered;
+    if (choice.effect !== "deny") return answered;
+    return { ...answered.asksAgain && await confirmDenial(pane, options) || answered, denied: true };
   });
 }
 

@@ -139,7 +139,7 @@ onTmux("two approvals at once answer a menu once, also in copy mode", async ({ a
   const options = { ...sender, readAgent: () => ({ state: "blocked" }) };
   const approve = () => answerMenu(ref(target.pane), { option: "2" }, options).catch(({ code }) => code);
   const results = await Promise.all([approve(), approve()]);
-  assert.deepEqual(new Set(results), new Set([{ outcome: "answered", asksAgain: false }, "no_menu"]));
+  assert.deepEqual(new Set(results), new Set([{ outcome: "answered", asksAgain: false, denied: true }, "no_menu"]));
   assert.equal(await target.received(), "2");
 });
 
