@@ -29,6 +29,8 @@ export interface Scene {
   dropEnters?: number;
   /** For this many milliseconds after it shows a pasted command, Enter picks /clear from an outdated list. */
   staleCommandsMs?: number;
+  /** Enter submits nothing, and leaves this in the input box. */
+  completion?: string;
   /** It exits when a paste arrives. */
   exitOnPaste?: boolean;
   /** It shows that a turn is running. */
@@ -118,6 +120,7 @@ class Agent {
       this.#pointer = 0;
       this.#scene = { ...this.#scene, menu: this.#scene.nextMenu, nextMenu: undefined };
     } else if (!isEnter) this.#input += key;
+    else if (this.#scene.completion) this.#input = this.#scene.completion;
     else if (this.#drops-- <= 0) {
       if (performance.now() < this.#staleUntil) this.#input = "/clear";
       this.#log({ prompt: this.#input });

@@ -132,7 +132,9 @@ async function awaitReaction(before: PaneView, { env, force, anyProgram }: Optio
 
 async function judgeAfterEnter(after: ScreenReading, { text, before }: Pasted, options: Options): Promise<Submission> {
   const { draft, menu, busy } = after;
-  if (draft === "" || isCommand(text, before.keyboard.harness)) return { outcome: "submitted" };
+  // A command may leave anything on the screen but a command, which is what Enter has completed it to.
+  const ran = isCommand(text, before.keyboard.harness) && !draft?.startsWith("/");
+  if (draft === "" || ran) return { outcome: "submitted" };
   // Only a running turn opens a menu, and if none ran before, this text started it.
   const wasResting = !before.reading.busy && before.state !== "working";
   if (wasResting && (menu || busy || (await options.readAgent?.())?.state === "working")) {

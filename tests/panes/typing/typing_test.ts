@@ -37,6 +37,12 @@ onTmux("Enter for a command waits until an outdated list of commands has gone", 
   assert.deepEqual(target.prompts, ["/stats", "/model pro"]);
 });
 
+onTmux("a command that Enter only completes to another is not submitted", async ({ agent, send }) => {
+  const target = await agent({ completion: "/review" });
+  assert.equal((await send(target.pane, "/rev")).outcome, "unconfirmed");
+  assert.equal(await target.received(), `${pasted("/rev")}\r`);
+});
+
 onTmux("60 concurrent sends to 6 panes each become their own prompt", async ({ agent, send }) => {
   const agents = await Promise.all(Array.from({ length: 6 }, () => agent()));
   const texts = (pane: string) => Array.from({ length: 10 }, (_, n) => `message ${n}\nfor ${pane};`);
