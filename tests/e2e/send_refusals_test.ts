@@ -73,6 +73,7 @@ e2e("a coding agent that was reported from outside with no kind is not taken for
   await bus.ok(["send", "--id", "ada", "hello"]);
   assert.deepEqual(agent.prompts, ["hello"]);
   await agent.show({ plain: true });
+  await bus.ok(["report", "--id", "ada", "--state", "done", "--pane", agent.pane], { env });
   await assertRefused(bus, "no_input_box");
   Deno.kill(agent.pid, "SIGSTOP");
   await tmux.waitFor(agent.pane, /Stopped[^]*\$$/);

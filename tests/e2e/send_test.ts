@@ -104,3 +104,16 @@ for (const inShell of [true, false]) {
     assert.deepEqual(agent.prompts, ["/exit"]);
   });
 }
+
+e2e("send waits for a coding agent that a shell line is still starting", async (bus) => {
+  const tmux = await bus.tmux();
+  const agent = new FakeAgent(bus, tmux, { plain: true }).posingAs("claude");
+  const env = await tmux.envOf(tmux.pane);
+  const { stdout } = await bus.ok(["spawn", "--id", "ada", "--", "sh", "-c", `${agent.line}; sleep 1`], { env });
+  await agent.attach(stdout.trim());
+  const sender = bus.spawn(["send", "--id", "ada", "hello"]);
+  // This one does not wait, and began later.
+  await bus.ok(["send", "--id", "ada", "--force", "--no-enter", ""]);
+  await agent.show({});
+  assert.deepEqual([(await sender.closed).code, agent.prompts], [0, ["hello"]], String(sender));
+});

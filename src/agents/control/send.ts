@@ -94,9 +94,10 @@ function accessTo(api: RegistryApi, { id, position }: AgentDetail): RecordAccess
 }
 
 async function untilStarted(api: RegistryApi, target: Target): Promise<void> {
-  const { agent, pane } = target;
+  const { agent, pane, seenKind } = target;
   if (agent?.state !== "unknown" && agent?.state !== "idle") return;
   const [age, began] = [Math.max(0, api.registry.store.now() - agent.updated * SECOND), performance.now()];
   const silentMs = (): number => age + performance.now() - began;
-  await untilReady(pane, () => ({ agent: agent.agent, silentMs: silentMs() }), typingTo(api, target, false));
+  const kind = { agent: seenKind ?? agent.agent, seen: seenKind !== undefined };
+  await untilReady(pane, () => ({ ...kind, silentMs: silentMs() }), typingTo(api, target, false));
 }

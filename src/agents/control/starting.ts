@@ -12,18 +12,20 @@ export interface StartFacts {
   agent: string | null;
   /** Milliseconds since its last report. */
   silentMs: number;
+  /** That kind of program was seen among its pane's processes, whatever command the pane shows. */
+  seen?: boolean;
 }
 
 /** Whether a known coding agent has only just been started, and would throw away what is typed. */
 export function isStarting(
-  { agent, silentMs }: StartFacts,
+  { agent, silentMs, seen }: StartFacts,
   { info, reading, state, atShell, keyboard }: PaneView,
 ): boolean {
   const harness = findHarness(agent ?? "");
   if (!harness || atShell || reading.menu || reading.view || silentMs > START_TAKES_MS) return false;
   if (keyboard.found && keyboard.obstacle) return false;
   // A script that only reports that kind will never draw the input box.
-  if (!showsAs(harness, info.command)) return false;
+  if (!seen && !showsAs(harness, info.command)) return false;
   if (state === "unknown") return reading.draft === undefined || harness.readyWhen === "reported";
   return state === "idle" && reading.draft === undefined;
 }
