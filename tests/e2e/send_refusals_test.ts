@@ -63,6 +63,19 @@ e2e("the agent that follows a dead one in its pane gets neither its text nor its
   assert.equal(await second.received(), "");
 });
 
+e2e("an agent that is started again gets its text, whoever had the pane before it", async (bus) => {
+  const tmux = await bus.tmux();
+  const env = await tmux.envOf(await tmux.newWindow());
+  for (const [id, state] of [["earlier", "done"], ["ada", "ended"]]) {
+    await bus.ok(["report", "--id", id, "--state", state, "--agent", "claude", "--pane", tmux.pane], { env });
+  }
+  const agent = new FakeAgent(bus, tmux).posingAs("claude");
+  await tmux.type(tmux.pane, agent.line);
+  await agent.attach(tmux.pane);
+  await bus.ok(["send", "--id", "ada", "hello"]);
+  assert.deepEqual(agent.prompts, ["hello"]);
+});
+
 e2e("a coding agent that was reported from outside with no kind is not taken for a shell", async (bus) => {
   const tmux = await bus.tmux();
   const agent = new FakeAgent(bus, tmux).posingAs("claude");

@@ -61,7 +61,8 @@ export function passesForShell(agent: AgentDetail | undefined): boolean {
 export async function requireOwnPane(api: RegistryApi, { id, pane, agent, raw }: Target): Promise<void> {
   if (raw || !agent || !deathOf(agent, undefined, api.caller.env)) return;
   const successor = await liveOccupant(api, pane);
-  if (!successor) return;
+  // An older record with no process cannot be proved dead, but it is no successor.
+  if (!successor || (!successor.process && successor.updated < agent.updated)) return;
   throw refusalError(
     refuse("not_foreground", `it has ended, and its pane now belongs to ${successor.id}`, "shell"),
     id,
