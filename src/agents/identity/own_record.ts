@@ -41,7 +41,7 @@ export async function recordIdOf(
     return idForName(await api.agents(), given.name, { pane, program, caller }, env);
   }
   if (pane) return (await occupantsOf(api, pane))[0]?.id ?? idForPane(await api.agents(), pane, env);
-  throw new BusError("no_identity", "no agent id", { hint: "pass --id ID or export MUXBUS_ID=ID" });
+  throw new BusError("no_identity", "no agent id", { hint: "pass --id ID" });
 }
 
 /** The record that a caller's report is about. A report for another agent leaves that agent in its own pane. */

@@ -91,7 +91,7 @@ export async function resolveCaller(bus: Bus, caller: Caller, flags: CallerFlags
 /** The holder of a caller that must have one: nobody can be asked about an anonymous write. */
 export function requireHolder({ holder }: Pick<ResolvedCaller, "holder">): Identity {
   if (holder) return holder;
-  throw new BusError("no_identity", "this shell has no identity", { hint: "pass --as NAME or export MUXBUS_ID=NAME" });
+  throw new BusError("no_identity", "this shell has no identity", { hint: "pass --as NAME" });
 }
 
 function holderNamed({ name, run = "" }: Omit<Name, "nameSource">, pid: HolderPid | undefined, env: Env): Identity {
