@@ -44,7 +44,9 @@ eachAgent("while it is suspended a mention waits, and arrives after fg", async (
 
 const RELAYS: Record<string, (bus: Sandbox) => string> = {
   "script": () => `script -qc "env PS1='$ ' bash --norc" /dev/null`,
-  "a nested tmux": (bus) => `TMUX= tmux -f /dev/null -S ${quote(`${bus.root}/inner`)} new "env PS1='$ ' bash --norc"`,
+  // The rig reads the outer pane, where a status line would pass for output under the input box.
+  "a nested tmux": (bus) =>
+    `TMUX= tmux -f /dev/null -S ${quote(`${bus.root}/inner`)} new "env PS1='$ ' bash --norc" \\; set status off`,
 };
 
 for (const [name, start] of Object.entries(RELAYS)) {
