@@ -5,6 +5,8 @@ import { SECOND } from "../../platform/duration.ts";
 import { sleep } from "../../platform/timers.ts";
 
 const START_TAKES_MS = 30 * SECOND;
+// Many agents that start together share the processor, and are slow to draw their first screen.
+const FIRST_SCREEN_TAKES_MS = 120 * SECOND;
 const POLL_MS = 200;
 
 /** What tells whether an agent is starting. */
@@ -22,17 +24,19 @@ export function isStarting(
   { info, reading, state, atShell, keyboard }: PaneView,
 ): boolean {
   const harness = findHarness(agent ?? "");
-  if (!harness || atShell || reading.menu || reading.view || silentMs > START_TAKES_MS) return false;
+  if (!harness || atShell || reading.menu || reading.view) return false;
+  const isUndrawn = state === "unknown" && reading.draft === undefined;
+  if (silentMs > (isUndrawn ? FIRST_SCREEN_TAKES_MS : START_TAKES_MS)) return false;
   if (keyboard.found && keyboard.obstacle) return false;
   // A script that only reports that kind will never draw the input box.
   if (!seen && !showsAs(harness, info.command)) return false;
-  if (state === "unknown") return reading.draft === undefined || harness.readyWhen === "reported";
+  if (state === "unknown") return isUndrawn || harness.readyWhen === "reported";
   return state === "idle" && reading.draft === undefined;
 }
 
 /** Waits until the agent in a pane is no longer starting. */
 export async function untilReady(pane: PaneRef, facts: () => StartFacts, options: PaneViewOptions): Promise<void> {
-  while (findHarness(facts().agent ?? "") && facts().silentMs <= START_TAKES_MS) {
+  while (findHarness(facts().agent ?? "") && facts().silentMs <= FIRST_SCREEN_TAKES_MS) {
     const paneView = await readPane(pane, options);
     if ("outcome" in paneView || !isStarting(facts(), paneView)) return;
     await sleep(POLL_MS);
