@@ -27,6 +27,8 @@ export interface Scene {
   menuOnSubmit?: string[];
   /** How many of the Enters after each paste it drops. */
   dropEnters?: number;
+  /** How long it stands still before it submits, as on a busy machine. */
+  stallMs?: number;
   /** For this many milliseconds after it shows a pasted command, Enter picks /clear from an outdated list. */
   staleCommandsMs?: number;
   /** Enter submits nothing, and leaves this in the input box. */
@@ -122,6 +124,7 @@ class Agent {
     } else if (!isEnter) this.#input += key;
     else if (this.#scene.completion) this.#input = this.#scene.completion;
     else if (this.#drops-- <= 0) {
+      if (this.#scene.stallMs) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, this.#scene.stallMs);
       if (performance.now() < this.#staleUntil) this.#input = "/clear";
       this.#log({ prompt: this.#input });
       if (this.#input === "/exit") Deno.exit(0);

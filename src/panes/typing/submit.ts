@@ -28,11 +28,19 @@ export interface Pasted {
 
 type Options = PaneViewOptions & Permissions;
 
+/** One look at the pane, perhaps an Enter, and then a wait for the text to leave the input box. */
+interface Round {
+  enter: boolean;
+  ms: number;
+}
+
 const ARRIVAL_MS = 5000;
 // With no input box to watch there is no second Enter, so the first must come well after the paste.
 const BLIND_PAUSE_MS = 200;
 // How long each Enter gets. A slow program still has the last one queued, and the next could answer a menu.
-const ENTER_WAITS_MS = [750, 1500, 3000];
+const PROMPT_ROUNDS: Round[] = [{ enter: true, ms: 750 }, { enter: true, ms: 1500 }, { enter: true, ms: 3000 }];
+// A command opens its dialog at once, where an Enter too many would choose. The early look is for one that exits.
+const COMMAND_ROUNDS: Round[] = [{ enter: true, ms: 750 }, { enter: false, ms: 5000 }, { enter: true, ms: 3000 }];
 // So much of its end identifies a text in a box that has scrolled.
 const END_CHARS = 40;
 
@@ -66,7 +74,8 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
   const { info: { ref }, keyboard: { harness } } = before;
   const arrived = await awaitArrival(pasted, options);
   if (text.startsWith("/")) await sleep(inputRulesOf(harness).commandPauseMs);
-  for (const [attempt, ms] of ENTER_WAITS_MS.entries()) {
+  const rounds = isCommand(text, harness) ? COMMAND_ROUNDS : PROMPT_ROUNDS;
+  for (const [attempt, { enter, ms }] of rounds.entries()) {
     const paneView = await readPane(ref, options);
     if (attempt > 0 && isCommand(text, harness) && hasLeft(paneView)) return { outcome: "submitted" };
     if ("outcome" in paneView) return { outcome: "unconfirmed", reason: paneView.reason };
@@ -80,7 +89,7 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
     const shown = holds(paneView.reading.draft, pasted) || (arrived && Boolean(paneView.reading.draft));
     const missing = { outcome: "unconfirmed", reason: "the text did not show in the input box" } as const;
     if (hasBox && !shown && !options.force) return missing;
-    await multiplexerFor(ref, options.env).press(ref.id, ["enter"]);
+    if (enter) await multiplexerFor(ref, options.env).press(ref.id, ["enter"]);
     if (!hasBox) return await awaitReaction(before, options);
     if (!shown) return missing;
     try {
@@ -92,7 +101,8 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
       throw error;
     }
   }
-  return { outcome: "unsubmitted", reason: `it is still in the input box after ${ENTER_WAITS_MS.length} Enters` };
+  const enters = rounds.filter(({ enter }) => enter).length;
+  return { outcome: "unsubmitted", reason: `it is still in the input box after ${enters} Enters` };
 }
 
 function hasLeft(paneView: PaneView | Refusal): boolean {

@@ -23,7 +23,7 @@ const command = (line: string) => async (agent: Agent) => {
   await until(async () => {
     if (!(await agent.read()).draft) return true;
     await agent.press("Enter");
-    await until(async () => !(await agent.read()).draft, "Enter to act", { deadlineMs: 1500 });
+    await until(async () => !(await agent.read()).draft, "Enter to act", { deadlineMs: 6000 });
   }, `"${line}" to be submitted`);
 };
 

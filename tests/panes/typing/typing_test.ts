@@ -75,6 +75,12 @@ onTmux("text that no Enter submits is reported as such", async ({ agent, send })
   assert.equal(await target.received(), `${pasted("hello")}\r\r\r`);
 });
 
+onTmux("the dialog of a command gets no Enter, though the program is slow to open it", async ({ agent, send }) => {
+  const target = await agent({ stallMs: 2000, menuOnSubmit: ["Yes", "No"] });
+  assert.deepEqual(await send(target.pane, "/model"), SUBMITTED);
+  assert.equal(await target.received(), `${pasted("/model")}\r`);
+});
+
 onTmux("a menu that opens after the paste gets no Enter, even with force", async ({ agent, send }) => {
   const target = await agent({ menuOnPaste: ["Yes", "No"] });
   assert.equal((await send(target.pane, "hello", { force: true })).outcome, "unsubmitted");
