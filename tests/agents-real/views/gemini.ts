@@ -63,11 +63,15 @@ async function killBackgroundReader(agent: Agent): Promise<void> {
 
 // Ctrl-Z first undoes what it can, and then has to be pressed twice.
 async function suspend(agent: Agent): Promise<void> {
-  await until(async () => {
-    await agent.press("C-z");
-    await agent.shows("Stopped", 300);
-    return true;
-  }, "Gemini CLI to be suspended");
+  await until(
+    async () => {
+      for (let presses = 0; presses < 4; presses++) await agent.press("C-z");
+      await agent.shows("Stopped", 300);
+      return true;
+    },
+    "Gemini CLI to be suspended",
+    { deadlineMs: 90_000 },
+  );
 }
 
 async function resume(agent: Agent): Promise<void> {
