@@ -3,12 +3,10 @@ import type { Snapshot } from "../../panes/multiplexer.ts";
 import { multiplexerFor } from "../../panes/connect.ts";
 import type { Env } from "../../platform/env.ts";
 import {
-  allProcesses,
-  argumentsOf,
   probeProcess,
   type ProcessRef,
   processRef,
-  readsTerminal,
+  processTable,
   tryProcessInfo,
 } from "../../platform/process/processes.ts";
 import { agentPanes } from "./rules.ts";
@@ -30,7 +28,7 @@ export async function findAgentProcesses(snapshot: Snapshot, traces: Trace[], en
     if (process && (isUnchanged || !hasLeft(process, env))) processes.set(terminal, process);
   }
   if (toAsk.size === 0) return processes;
-  const table = { processes: allProcesses(), argumentsOf, readsTerminal };
+  const table = processTable();
   await Promise.all([...toAsk].map(async ([terminal, pane]) => {
     const first = await multiplexerFor(pane.ref, env).foreground?.(pane).catch(() => undefined);
     const found = agentInFront(table, first?.pid, pane.agent.kind);

@@ -14,17 +14,9 @@
 // its terminal to a child, such as an editor.
 import type { Harness } from "../../harnesses/harness.ts";
 import { findHarness, HARNESSES } from "../../harnesses/harnesses.ts";
-import type { ProcessInfo } from "../../platform/process/processes.ts";
+import type { ProcessInfo, ProcessTable } from "../../platform/process/processes.ts";
 import { lastPathPart, oneLine } from "../../platform/text.ts";
 import { isShell } from "../shell.ts";
-
-/** The processes of a machine at one moment. */
-export interface ProcessTable {
-  processes: ProcessInfo[];
-  argumentsOf(pid: number): string[];
-  /** Whether a process is seen to take keys from a terminal. */
-  readsTerminal(pid: number): boolean;
-}
 
 /** What is on record of the target program. */
 export interface TargetProgram {

@@ -4,15 +4,9 @@ import { findHarness } from "../../harnesses/harnesses.ts";
 import type { ScreenReader, ScreenReading } from "../../harnesses/screen.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
-import {
-  allProcesses,
-  argumentsOf,
-  probeProcess,
-  type ProcessRef,
-  readsTerminal,
-} from "../../platform/process/processes.ts";
+import { probeProcess, type ProcessRef, processTable } from "../../platform/process/processes.ts";
 import { sleep } from "../../platform/timers.ts";
-import { harnessInPane, judgeKeyboard, type Keyboard, type ProcessTable } from "./keyboard.ts";
+import { harnessInPane, judgeKeyboard, type Keyboard } from "./keyboard.ts";
 import { type Refusal, refuse } from "./refusal.ts";
 import type { Capture, PaneInfo } from "../multiplexer.ts";
 import { multiplexerFor } from "../connect.ts";
@@ -159,8 +153,4 @@ function keyboardOf(info: PaneInfo, agent: RecordedAgent | undefined, liveness: 
     pid: liveness === "alive" ? agent?.process?.pid : undefined,
     exited: liveness === "dead",
   });
-}
-
-function processTable(): ProcessTable {
-  return { processes: allProcesses(), argumentsOf, readsTerminal };
 }

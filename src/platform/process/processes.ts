@@ -13,6 +13,14 @@ export interface ProcessRef {
   space: string;
 }
 
+/** The processes of a machine at one moment. */
+export interface ProcessTable {
+  processes: ProcessInfo[];
+  argumentsOf(pid: number): string[];
+  /** Whether a process is seen to take keys from a terminal. */
+  readsTerminal(pid: number): boolean;
+}
+
 /** What is known of a process or a pane. Only `dead` is proof. */
 export type Liveness = "alive" | "dead" | "unknown";
 
@@ -33,6 +41,11 @@ export function allProcesses(): ProcessInfo[] {
   } catch {
     return [];
   }
+}
+
+/** Reads this machine's processes. */
+export function processTable(): ProcessTable {
+  return { processes: allProcesses(), argumentsOf, readsTerminal };
 }
 
 /** A process's program and arguments; none if it has ended or cannot be asked. */
