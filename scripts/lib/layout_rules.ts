@@ -14,6 +14,7 @@ export const LAYERS: string[] = [
     "ops",
     "client",
     "jobs",
+    "files",
     "leases",
     "threads",
     "mentions",

@@ -1,0 +1,18 @@
+/** What a tool does to one file. An `edit` keeps the rest of the file, and a `replace` keeps nothing. */
+export type FileUse =
+  | { type: "read" | "edit" | "replace" | "remove"; path: string }
+  | { type: "move"; path: string; to: string };
+
+/** One call of a tool, as far as its input tells. Paths are as the model spelled them. */
+export interface ToolCall {
+  /** The same before and after the call, and different for a call that runs beside it. */
+  id: string;
+  /** What a file tool does, in order. */
+  files: FileUse[];
+  /** The line that a shell tool runs. */
+  command?: string;
+  /** Where that line starts, if the call names a directory. */
+  directory?: string;
+  /** The line runs on after the call has returned. */
+  background?: boolean;
+}
