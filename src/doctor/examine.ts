@@ -6,6 +6,7 @@ import { checkDaemon } from "./daemon.ts";
 import { failedWith, type Finding } from "./finding.ts";
 import { checkHarness } from "./harnesses.ts";
 import { checkMultiplexer } from "./multiplexers.ts";
+import { checkSettingsFiles } from "./settings_files.ts";
 import { checkIdentity, checkPath, checkSandbox, checkSettings } from "./shell.ts";
 import { checkStore, hasStore } from "./store.ts";
 
@@ -17,6 +18,7 @@ export async function examine(caller: Caller, socketFlag: string | undefined): P
   const usable = async (): Promise<boolean> => (await store).every(({ status }) => status !== "fail") && hasStore(env);
   const findings = await Promise.all([
     attempt("settings", () => checkSettings(env)),
+    attempt("settings", () => checkSettingsFiles(caller)),
     store,
     attempt("daemon", () => checkDaemon(socketAddress(env, socketFlag), env)),
     ...MULTIPLEXERS.map((adapter) => attempt(adapter.name, () => checkMultiplexer(adapter, env))),

@@ -72,6 +72,16 @@ e2e("each bad setting is named, and the other checks still run", async (bus) => 
   }
 });
 
+e2e("doctor gives the mode in force, and it and guard name a bad line of the settings file", async (bus) => {
+  await bus.sh(`git init -q && mkdir sub && echo 'collisions = "Warn"' >.muxbus.toml`);
+  const options = { cwd: `${bus.cwd}/sub` };
+  (await doctor(bus, options)).has("files", /^ok: collisions = "warn"/);
+  await Deno.writeTextFile(`${bus.cwd}/.muxbus.toml`, '\ncolisions = "off"');
+  (await doctor(bus, options)).has("files", /^ok: collisions = "deny"/)
+    .has("settings", /^fail: .*\.muxbus\.toml:2: there is no setting colisions => did you mean collisions/m);
+  assert.match((await bus.ok(["guard", "a"], options)).stderr, /^muxbus: .*\.muxbus\.toml:2: .*collisions\?\n$/);
+});
+
 e2e("tmux is not missed in a herdr pane", async (bus) => {
   const bare = `${bus.root}/bare`;
   await bus.sh(`mkdir ${bare} && ln -s "$(command -v bash)" ${bare}/`);

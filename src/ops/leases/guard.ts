@@ -7,6 +7,7 @@ import { stagedFiles } from "../../platform/git.ts";
 import { expandHome } from "../../platform/files.ts";
 import { resolvePath } from "../../platform/process/caller.ts";
 import type { Context } from "../context.ts";
+import { warnOfSettings } from "../files/settings.ts";
 import type { AuthorInput } from "../threads/author.ts";
 import type { Json } from "../threads/json.ts";
 import { holdJson } from "./json.ts";
@@ -34,6 +35,7 @@ export async function guardFiles(context: Context, input: GuardInput): Promise<G
   }
   const named = input.paths.map((path) => resolvePath(caller, expandHome(path, caller.env)));
   const paths = [...named, ...input.staged ? await stagedFiles(caller) : []];
+  warnOfSettings(context, [caller.cwd]);
   const holders = await (await resolveCaller(context, caller, input)).holders();
   const editor = { holders, inside: enclosingWrappers(caller.env) };
   const conflicts = await store.read((reader) => findConflicts(reader, env, editor, paths, "/"));
