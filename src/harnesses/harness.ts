@@ -1,6 +1,7 @@
 import type { Env } from "../platform/env.ts";
 import type { ScreenReader } from "./screen.ts";
 import type { HarnessSetup } from "./setup.ts";
+import type { ToolCall } from "./tool_call.ts";
 
 /** A hook's input. Nothing in it has been checked. */
 export type Payload = Record<string, unknown>;
@@ -16,9 +17,9 @@ export type AgentEvent =
   /** A turn began. A prompt that the program made itself is not `typed`. */
   | { type: "prompt"; text: string; typed: boolean }
   /** A tool is about to run. It may be a shell, or hand work to a subagent whose events carry no mark. */
-  | { type: "tool"; edits: string[]; shell: boolean; delegates?: boolean }
-  /** A tool has run. */
-  | { type: "toolDone"; delegates?: boolean }
+  | { type: "tool"; call: ToolCall; shell: boolean; delegates?: boolean }
+  /** A tool has run, or with no `call` a whole batch has. A file tool that `failed` did not do its work. */
+  | { type: "toolDone"; call?: ToolCall; failed?: boolean; delegates?: boolean }
   /** The agent is working, and the event says nothing more. */
   | { type: "busy" }
   /** A dialog opened. A `reminder` repeats an open dialog, without saying which subagent opened it. */
@@ -102,8 +103,8 @@ export interface Reply {
   text: string;
 }
 
-/** Where and how an edit was asked for. */
-export interface EditSite {
+/** Where and how a file tool was called. */
+export interface CallSite {
   payload: Payload;
   cwd: string;
   env: Env;
@@ -159,8 +160,8 @@ export interface Harness {
   input?: Partial<InputRules>;
   /** What a hook's input means, if anything. */
   parse(payload: Payload): HookEvent | undefined;
-  /** The file that an edit of `path` changes, where that may be another than the one named. */
-  editedFile?(path: string, site: EditSite): Promise<string>;
+  /** The file that a file tool means by `path`, where that may be another than the path leads to. */
+  namedFile?(path: string, site: CallSite): Promise<string>;
   /** A reply as the JSON that the hook prints. */
   format(reply: Reply, payload: Payload): unknown;
   /** It announces a prompt as that is queued, under the running `turn`'s id, and not as it is read. */
@@ -169,6 +170,8 @@ export interface Harness {
   stopsBeforeQueue?: boolean;
   /** Its state when a turn has stopped with no event. Undefined if every end of a turn has an event. */
   silentStop: { state: "idle" | "done"; message: string } | undefined;
+  /** It takes context before a tool runs, and not only after. */
+  contextBeforeTool?: boolean;
   /** Its session starts before it has a prompt, and cannot be given context then. */
   noContextAtStart?: boolean;
   /** Absent if only the agent's own events tell of its subagents. */

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { findHarness } from "../../src/harnesses/harnesses.ts";
-import { patchPaths } from "../../src/harnesses/payload.ts";
 import { KINDS, recording } from "../hook/rig.ts";
 
 const SEEDED = { seed: 5, numRuns: 500 };
@@ -17,23 +16,10 @@ for (const kind of KINDS) {
         const event = findHarness(kind)!.parse({ ...payload, ...fields });
         for (const text of [event?.session, event?.cwd]) assert.ok(text === undefined || typeof text === "string");
         if (event?.agentEvent.type === "tool") {
-          assert.ok(event.agentEvent.edits.every((path) => typeof path === "string"));
+          assert.ok(event.agentEvent.call.files.every(({ path }) => typeof path === "string"));
         }
       }),
       SEEDED,
     );
   });
 }
-
-Deno.test("a patch gives each file that it names once, and none that its added or removed lines name", async () => {
-  const path = fc.string({ unit: fc.constantFrom(..."ab/. *日\u2028"), minLength: 1 }).map((middle) => `a${middle}z`);
-  const section = fc.tuple(fc.constantFrom("Add File", "Update File", "Delete File", "Move to"), path);
-  await fc.assert(
-    fc.property(fc.array(section), fc.constantFrom("\n", "\r\n"), (sections, newline) => {
-      const lines = sections.flatMap(([verb, name]) => [`*** ${verb}: ${name}`, "+*** Add File: x", "-*** Move to: y"]);
-      const patch = ["*** Begin Patch", ...lines, "*** End Patch"].join(newline);
-      assert.deepEqual(patchPaths(patch), [...new Set(sections.map(([, name]) => name))]);
-    }),
-    SEEDED,
-  );
-});

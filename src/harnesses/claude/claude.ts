@@ -23,6 +23,7 @@ export const CLAUDE: Harness = {
   format: ({ type, text }, payload) => type === "deny" ? denialOutput(text) : contextOutput(text, payload),
   // Its own installer names the program after its version.
   launchers: /^\d+\.\d+\.\d+$/,
+  contextBeforeTool: true,
   announcesQueuedPrompts: true,
   silentStop: { state: "idle", message: "interrupted" },
   backgroundHost: BACKGROUND_HOST,

@@ -3,8 +3,7 @@ import { blockedEvent, commandHookEvent, startEvent } from "../command_hooks.ts"
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
 import { isTaskNotification, subagentNews } from "./subagents.ts";
-
-const EDIT_TOOLS = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
+import { callOf } from "./tools.ts";
 
 /** The types of notification that announce a dialog. */
 export const DIALOG_NOTIFICATIONS: readonly string[] = ["permission_prompt", "elicitation_dialog"];
@@ -23,13 +22,13 @@ function eventOf(payload: Payload): AgentEvent | undefined {
       const text = textAt(payload, "prompt") ?? "";
       return { type: "prompt", text, typed: !isTaskNotification(text) };
     }
-    case "PreToolUse": {
-      const tool = textAt(payload, "tool_name") ?? "";
-      const path = textAt(payload, "tool_input", "file_path") ?? textAt(payload, "tool_input", "notebook_path");
-      return { type: "tool", edits: path && EDIT_TOOLS.includes(tool) ? [path] : [], shell: tool === "Bash" };
-    }
+    case "PreToolUse":
+      return { type: "tool", call: callOf(payload), shell: payload.tool_name === "Bash" };
     case "PostToolUse":
+      return { type: "toolDone", call: callOf(payload) };
     case "PostToolUseFailure":
+      // A command that failed may still have changed files.
+      return { type: "toolDone", call: callOf(payload), failed: payload.tool_name !== "Bash" };
     case "PostToolBatch":
       return { type: "toolDone" };
     case "PermissionRequest":

@@ -28,6 +28,7 @@ export const CODEX: Harness = {
     if (type === "continue") return { decision: "block", reason: text };
     return type === "deny" ? denialOutput(text) : contextOutput(text, payload);
   },
+  contextBeforeTool: true,
   // Esc has an event of its own here, so only a failed request ends a turn in silence.
   silentStop: { state: "done", message: "error: the turn stopped with no reply" },
   subagents: { endInLog },

@@ -1,7 +1,8 @@
 import { blockedEvent, commandHookEvent, startEvent } from "../command_hooks.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
-import { patchPaths, textAt } from "../payload.ts";
+import { textAt } from "../payload.ts";
 import { subagentNews } from "./subagents.ts";
+import { callOf, hasFailed } from "./tools.ts";
 
 /** What the input of one of Codex's hooks means, if anything. */
 export function parse(payload: Payload): HookEvent | undefined {
@@ -17,12 +18,10 @@ function eventOf(payload: Payload): AgentEvent | undefined {
       return startEvent(payload);
     case "UserPromptSubmit":
       return { type: "prompt", text: textAt(payload, "prompt") ?? "", typed: true };
-    case "PreToolUse": {
-      const patch = payload.tool_name === "apply_patch" ? textAt(payload, "tool_input", "command") : undefined;
-      return { type: "tool", edits: patchPaths(patch), shell: payload.tool_name === "Bash" };
-    }
+    case "PreToolUse":
+      return { type: "tool", call: callOf(payload), shell: payload.tool_name === "Bash" };
     case "PostToolUse":
-      return { type: "toolDone" };
+      return { type: "toolDone", call: callOf(payload), failed: hasFailed(payload) };
     case "PermissionRequest":
       return blockedEvent(payload);
     case "Stop":

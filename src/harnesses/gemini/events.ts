@@ -1,8 +1,7 @@
 import { blockedEvent, commandHookEvent, startEvent } from "../command_hooks.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
-
-const EDIT_TOOLS = ["write_file", "replace"];
+import { callOf, hasFailed } from "./tools.ts";
 
 /** What the input of one of Gemini CLI's hooks means, if anything. */
 export function parse(payload: Payload): HookEvent | undefined {
@@ -17,15 +16,13 @@ function eventOf(payload: Payload): AgentEvent | undefined {
       return startEvent(payload);
     case "BeforeAgent":
       return { type: "prompt", text: textAt(payload, "prompt") ?? "", typed: true };
-    case "BeforeTool": {
-      const path = EDIT_TOOLS.includes(tool) ? textAt(payload, "tool_input", "file_path") : undefined;
-      return { type: "tool", edits: path ? [path] : [], shell: tool === "run_shell_command", delegates };
-    }
+    case "BeforeTool":
+      return { type: "tool", call: callOf(payload), shell: tool === "run_shell_command", delegates };
     case "AfterTool":
       // Nothing follows a cancelled command, not even the end of the turn.
       return textAt(payload, "tool_response", "returnDisplay") === "Command cancelled by user."
         ? { type: "interrupt" }
-        : { type: "toolDone", delegates };
+        : { type: "toolDone", call: callOf(payload), failed: hasFailed(payload), delegates };
     case "Notification":
       return payload.notification_type === "ToolPermission" ? blockedEvent(payload) : undefined;
     case "AfterAgent": {

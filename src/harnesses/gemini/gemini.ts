@@ -1,7 +1,7 @@
 import { contextOutput } from "../command_hooks.ts";
 import type { Harness } from "../harness.ts";
-import { editedFile } from "./edited_file.ts";
 import { parse } from "./events.ts";
+import { namedFile } from "./named_file.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
 
@@ -16,7 +16,7 @@ export const GEMINI: Harness = {
   launchers: /^node$/,
   readyWhen: "reported",
   parse,
-  editedFile,
+  namedFile,
   format: ({ type, text }, payload) =>
     type === "context" ? contextOutput(text, payload) : { decision: "deny", reason: text },
   stopsBeforeQueue: true,

@@ -1,7 +1,6 @@
 import type { AgentEvent, HookEvent, Payload, SubagentNews } from "../harness.ts";
-import { patchPaths, textAt, valueAt } from "../payload.ts";
-
-const EDIT_TOOLS = ["edit", "write", "multiedit"];
+import { textAt, valueAt } from "../payload.ts";
+import { callOf } from "./tools.ts";
 
 /** What the input of one of opencode's plugin handlers means, if anything. */
 export function parse(payload: Payload): HookEvent | undefined {
@@ -29,14 +28,11 @@ function handlerEvent(payload: Payload): AgentEvent | undefined {
       return { type: "start", fresh: true };
     case "chat.message":
       return { type: "prompt", text: promptOf(payload), typed: !subagentNews(payload) };
-    case "tool.execute.before": {
-      const tool = textAt(payload, "input", "tool") ?? "";
-      const path = EDIT_TOOLS.includes(tool) ? textAt(payload, "output", "args", "filePath") : undefined;
-      const edits = path ? [path] : patchPaths(textAt(payload, "output", "args", "patchText"));
-      return { type: "tool", edits, shell: tool === "bash" };
-    }
+    case "tool.execute.before":
+      return { type: "tool", call: callOf(payload), shell: textAt(payload, "input", "tool") === "bash" };
     case "tool.execute.after":
-      return { type: "toolDone" };
+      // It does not come after a tool that failed.
+      return { type: "toolDone", call: callOf(payload) };
     case "dispose":
       return { type: "end", exit: true };
   }

@@ -34,6 +34,13 @@ function runHook(input) {
   }).then((output) => JSON.parse(output) ?? {}).catch(() => ({}));
 }
 
+// The arguments that say which files a call used. Of a patch, those are its headers.
+function withoutContents(args) {
+  const { filePath, command, workdir, patchText } = args ?? {};
+  const headers = typeof patchText === "string" ? patchText.match(/^[ \t]*\*\*\* [^\n]*/gm) : undefined;
+  return { filePath, command, workdir, patchText: headers?.join("\n") };
+}
+
 // opencode orders a message's parts by id, so this one follows the last.
 function partAfter(last, message, text) {
   const id = last?.id ? last.id.slice(0, -6) + "zzzzzz" : "prt_" + message.id.slice(4);
@@ -70,7 +77,7 @@ export const Muxbus = async ({ directory }) => {
     "tool.execute.after": async (input, output) => {
       const { context } = await tell({
         hook: "tool.execute.after",
-        input: { ...input, args: undefined },
+        input: { ...input, args: withoutContents(input?.args) },
         output: { title: output?.title },
       });
       if (!context) return;

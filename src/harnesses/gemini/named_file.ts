@@ -2,14 +2,14 @@ import type { Env } from "../../platform/env.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { gitIgnored } from "../../platform/git.ts";
 import { lastPathPart } from "../../platform/text.ts";
-import type { EditSite } from "../harness.ts";
+import type { CallSite } from "../harness.ts";
 import { valueAt } from "../payload.ts";
 
 // Gemini CLI's own limit.
 const MAX_DIRECTORIES = 50;
 
 /**
- * The file that an edit will change, which Gemini CLI works out only after the hook has run:
+ * The file that a tool will read or change, which Gemini CLI works out only after the hook has run:
  *
  * | The path                                    | Means                                         |
  * | ------------------------------------------- | --------------------------------------------- |
@@ -17,11 +17,11 @@ const MAX_DIRECTORIES = 50;
  * | has `%20` and the like                      | the decoded path                              |
  * | is relative and missing, in a `replace`     | the file found to end with it, if only one is |
  */
-export async function editedFile(path: string, { payload, cwd, env }: EditSite): Promise<string> {
+export async function namedFile(path: string, { payload, cwd, env }: CallSite): Promise<string> {
   const bare = withoutAt(path.replaceAll("\0", ""), cwd);
   const direct = decoded(bare.startsWith("/") ? bare : `${cwd}/${bare}`);
-  const creates = payload.tool_name !== "replace" || valueAt(payload, "tool_input", "old_string") === "";
-  if (creates || bare.startsWith("/") || exists(direct)) return direct;
+  const searches = payload.tool_name === "replace" && valueAt(payload, "tool_input", "old_string") !== "";
+  if (!searches || bare.startsWith("/") || exists(direct)) return direct;
   const found = await search(cwd, bare, env);
   return found.length === 1 ? found[0]! : direct;
 }

@@ -1,0 +1,42 @@
+import type { Payload } from "../harness.ts";
+import { textAt, valueAt } from "../payload.ts";
+import { onFile, type ToolAction, type ToolCall, toolCall } from "../tool_call.ts";
+
+/** The call that one of Gemini CLI's tool events is about. */
+export function callOf(payload: Payload): ToolCall {
+  const tool = textAt(payload, "tool_name") ?? "";
+  return toolCall(undefined, tool, actionOf(tool, payload.tool_input));
+}
+
+/** Whether a file tool that has run did not do its work. */
+export function hasFailed(payload: Payload): boolean {
+  return payload.tool_name !== "run_shell_command" && Boolean(valueAt(payload, "tool_response", "error"));
+}
+
+function actionOf(tool: string, input: unknown): ToolAction {
+  const path = textAt(input, "file_path");
+  switch (tool) {
+    case "read_file":
+      return onFile("read", path);
+    case "read_many_files":
+      return { files: plainPaths(valueAt(input, "include")).map((path) => ({ type: "read", path })) };
+    case "replace":
+      return onFile("edit", path);
+    case "write_file":
+      return onFile("replace", path);
+    case "run_shell_command":
+      return {
+        files: [],
+        command: textAt(input, "command"),
+        directory: textAt(input, "dir_path"),
+        background: valueAt(input, "is_background") === true,
+      };
+    default:
+      return { files: [] };
+  }
+}
+
+// Brackets and braces stay: they are common in the names of routes, and a file of that very name wins over the pattern.
+function plainPaths(patterns: unknown): string[] {
+  return Array.isArray(patterns) ? patterns.filter((each) => typeof each === "string" && /^[^*?]+$/.test(each)) : [];
+}
