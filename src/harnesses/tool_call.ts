@@ -5,9 +5,9 @@ export type FileUse =
   | { type: "read" | "edit" | "replace" | "remove"; path: string }
   | { type: "move"; path: string; to: string };
 
-/** One call of a tool, as far as its input tells. Paths are as the model spelled them. */
+/** One call of a tool, as far as its input tells. A relative path starts at the event's directory. */
 export interface ToolCall {
-  /** The same before and after the call, and different for a call that runs beside it. */
+  /** The same before and after the call, and different for a call that runs beside it. Some calls have no after. */
   id: string;
   /** What a file tool does, in order. */
   files: FileUse[];
@@ -15,7 +15,7 @@ export interface ToolCall {
   command?: string;
   /** Where that line starts, if the call names a directory. */
   directory?: string;
-  /** The line runs on after the call has returned. */
+  /** The line runs on after the call has returned. That may be known only then. */
   background?: boolean;
 }
 

@@ -2,10 +2,12 @@ import type { Payload } from "../harness.ts";
 import { textAt, valueAt } from "../payload.ts";
 import { onFile, type ToolAction, type ToolCall, toolCall } from "../tool_call.ts";
 
-/** The call that one of Claude Code's tool events is about. */
+/** The call that one of Claude Code's tool events is about. After a `cd`, the event's directory is the new one. */
 export function callOf(payload: Payload): ToolCall {
   const tool = textAt(payload, "tool_name") ?? "";
-  return toolCall(textAt(payload, "tool_use_id"), tool, actionOf(tool, payload.tool_input));
+  const call = toolCall(textAt(payload, "tool_use_id"), tool, actionOf(tool, payload.tool_input));
+  // A command also goes to the background when it outlasts its time limit.
+  return textAt(payload, "tool_response", "backgroundTaskId") ? { ...call, background: true } : call;
 }
 
 function actionOf(tool: string, input: unknown): ToolAction {

@@ -2,7 +2,7 @@ import { blockedEvent, commandHookEvent, startEvent } from "../command_hooks.ts"
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
 import { subagentNews } from "./subagents.ts";
-import { callOf, hasFailed } from "./tools.ts";
+import { callOf } from "./tools.ts";
 
 /** What the input of one of Codex's hooks means, if anything. */
 export function parse(payload: Payload): HookEvent | undefined {
@@ -21,7 +21,7 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     case "PreToolUse":
       return { type: "tool", call: callOf(payload), shell: payload.tool_name === "Bash" };
     case "PostToolUse":
-      return { type: "toolDone", call: callOf(payload), failed: hasFailed(payload) };
+      return { type: "toolDone", call: callOf(payload) };
     case "PermissionRequest":
       return blockedEvent(payload);
     case "Stop":

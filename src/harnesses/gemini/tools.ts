@@ -2,10 +2,15 @@ import type { Payload } from "../harness.ts";
 import { textAt, valueAt } from "../payload.ts";
 import { onFile, type ToolAction, type ToolCall, toolCall } from "../tool_call.ts";
 
+const MOVED = /^(<untrusted_context>\n)?Command moved to background/;
+
 /** The call that one of Gemini CLI's tool events is about. */
 export function callOf(payload: Payload): ToolCall {
   const tool = textAt(payload, "tool_name") ?? "";
-  return toolCall(undefined, tool, actionOf(tool, payload.tool_input));
+  const call = toolCall(undefined, tool, actionOf(tool, payload.tool_input));
+  // A person can also send a running command to the background.
+  const moved = call.command && MOVED.test(textAt(payload, "tool_response", "llmContent") ?? "");
+  return moved ? { ...call, background: true } : call;
 }
 
 /** Whether a file tool that has run did not do its work. */

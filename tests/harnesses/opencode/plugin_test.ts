@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { callOf } from "../../../src/harnesses/opencode/tools.ts";
 import { readAsset } from "../../../src/setup/assets.ts";
 import { withFiles } from "../../support/files.ts";
 import { writeExecutable } from "../../support/target.ts";
@@ -74,6 +75,27 @@ Deno.test("the plugin hands context to the model and throws a denial", async () 
   assert.deepEqual(part, { sessionID: "s", messageID: "msg_1", type: "text", text: "news", synthetic: true });
   assert.deepEqual([output, denied], ["a large output\n\nnews", "held"]);
   assert.doesNotMatch(JSON.stringify(log), /a large output/);
+});
+
+Deno.test("after a call the plugin passes on what the call used, and no contents", async () => {
+  const patchText = "*** Begin Patch\r\n*** Update File: a\r\n*** Move to: b\r\n@@\r\n+contents\r\n*** End Patch";
+  const calls = [
+    ["write", { filePath: "a", content: "contents" }],
+    ["edit", { filePath: "a", oldString: "contents", newString: "new contents" }],
+    ["bash", { command: "ls", workdir: "src" }],
+    ["apply_patch", { patchText }],
+  ];
+  const { log } = await drive(
+    "cat >>log; echo >>log",
+    `for (const [tool, args] of ${JSON.stringify(calls)}) {
+      await hooks["tool.execute.before"]({ tool, callID: tool }, { args });
+      await hooks["tool.execute.after"]({ tool, callID: tool, args }, result);
+    }`,
+  );
+  const [before, after] = ["before", "after"].map((time) => log.filter(({ hook }) => hook === `tool.execute.${time}`));
+  assert.equal(after.length, calls.length);
+  assert.deepEqual(after.map(callOf), before.map(callOf));
+  assert.doesNotMatch(JSON.stringify(after), /contents/);
 });
 
 Deno.test("a muxbus that is gone, crashes, babbles or hangs denies nothing", async () => {
