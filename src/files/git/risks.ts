@@ -1,11 +1,11 @@
 import { shellQuote } from "../../platform/text.ts";
 import type { Worktree } from "../../platform/worktree.ts";
 import type { GitStep } from "../step.ts";
-import { isBuiltIn } from "./commands.ts";
+import { expandAliases } from "./aliases.ts";
 import { parseArguments } from "./flags.ts";
 import { Forecast } from "./forecast.ts";
 import { type Invocation, locate, parseInvocation } from "./invocation.ts";
-import type { Finding, Rule } from "./rule.ts";
+import type { Call, Finding, Rule } from "./rule.ts";
 import { checkout, checkoutIndex, restore, switchBranch } from "./rules/checkout.ts";
 import { clean } from "./rules/clean.ts";
 import { apply, mv, rm, worktree } from "./rules/removal.ts";
@@ -54,7 +54,6 @@ const RULES: Map<string, Rule> = new Map(Object.entries({
 }));
 
 const MAKE_REVISIONS = ["branch", "commit", "fetch", "pull", "remote", "tag"];
-const ALIAS_DEPTH = 5;
 
 /** The risks of one line's git steps, in order. A step that cannot be judged, for whatever reason, has none. */
 export async function gitRisks(steps: GitStep[], options: GitOptions): Promise<GitRisk[]> {
@@ -65,19 +64,21 @@ export async function gitRisks(steps: GitStep[], options: GitOptions): Promise<G
   };
   const risks: GitRisk[] = [];
   for (const step of steps) {
-    const risk = await judge(parseInvocation(step), forecastOf).catch(() => undefined);
-    if (risk) risks.push(risk);
+    for (const run of await withoutAliases(parseInvocation(step), forecastOf).catch(() => [])) {
+      const risk = await judge(run, forecastOf).catch(() => undefined);
+      if (risk) risks.push(risk);
+    }
   }
   return risks;
 }
 
-async function judge(run: Invocation, forecastOf: (worktree: Worktree) => Forecast): Promise<GitRisk | undefined> {
+async function judge(run: Invocation, forecastOf: Call["forecastOf"]): Promise<GitRisk | undefined> {
   const place = locate(run.directory);
   if (!place || `${place.directory}/`.startsWith(`${place.worktree.gitDir}/`)) return undefined;
   const { directory } = place;
   const forecast = forecastOf(place.worktree);
   if (forecast.isUnknown) return undefined;
-  const { name = "", args: words, settings, pathspecFlags } = await expandAliases(run, forecast.git);
+  const { name = "", args: words, settings, pathspecFlags } = run;
   // Later steps are then in a repository that does not exist yet.
   if (name === "init" && directory !== place.worktree.root) forecast.isUnknown = true;
   const rule = RULES.get(name);
@@ -98,16 +99,13 @@ async function judge(run: Invocation, forecastOf: (worktree: Worktree) => Foreca
   return { type, command: `git ${command}`, worktree, files, narrower };
 }
 
-/** `run` with the command that its alias stands for. An alias that runs a shell or has quotes stays as it is. */
-async function expandAliases(run: Invocation, git: GitReader): Promise<Invocation> {
-  for (let depth = 0; depth < ALIAS_DEPTH && run.name !== undefined && !isBuiltIn(run.name); depth++) {
-    const key = `alias.${run.name.toLowerCase()}`;
-    const text = run.settings.get(key) ?? (await git.settings()).get(key);
-    if (text === undefined || /^\s*[!-]|["'\\]/.test(text)) break;
-    const [name, ...args] = text.trim().split(/\s+/);
-    run = { ...run, name, args: [...args, ...run.args] };
-  }
-  return run;
+async function withoutAliases(run: Invocation, forecastOf: Call["forecastOf"]): Promise<Invocation[]> {
+  const place = locate(run.directory);
+  if (!place) return [];
+  const forecast = forecastOf(place.worktree);
+  const runs = await expandAliases(run, forecast.git);
+  if (!runs) forecast.isUnknown = true;
+  return runs ?? [];
 }
 
 function narrowerLine({ narrower, afterwards }: Finding, { root }: Worktree, paths: string[]): string | undefined {

@@ -1,7 +1,7 @@
 import { absolutePath } from "../../platform/files.ts";
 import type { Worktree } from "../../platform/worktree.ts";
 import type { Arguments } from "./flags.ts";
-import type { Forecast, Selection } from "./forecast.ts";
+import { type Forecast, isTracked, type Selection } from "./forecast.ts";
 import type { Word } from "./invocation.ts";
 import type { Change } from "./status.ts";
 
@@ -93,8 +93,8 @@ export async function presentIn({ forecast: { git } }: Call, tree: string, chang
 /** The changes that are lost when `tree` replaces the index and the files: the tracked, and what is in the way. */
 export async function replacedBy(call: Call, tree: string, selection?: Selection): Promise<Change[]> {
   const changes = await call.forecast.changes(selection);
-  const others = changes.filter(({ staged, unstaged }) => !staged && !unstaged);
-  return [...changes.filter(({ staged, unstaged }) => staged || unstaged), ...await presentIn(call, tree, others)];
+  const others = changes.filter((change) => !isTracked(change));
+  return [...changes.filter(isTracked), ...await presentIn(call, tree, others)];
 }
 
 /** The absolute path that a word names, without `.` and `..`. Like git, it follows no link. */

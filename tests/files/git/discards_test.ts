@@ -10,7 +10,9 @@ const BASE = `
   git checkout -qb other; echo theirs > loose.txt; echo theirs > clean.txt; git add .; git commit -qm two
   git update-ref refs/remotes/origin/far HEAD; git config remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
   git checkout -q main
-  git config alias.nuke 'reset --hard'; git config alias.co checkout; git config alias.again nuke`;
+  git config alias.nuke 'reset --hard'; git config alias.co checkout; git config alias.again nuke
+  git config alias.wipe '!git nuke; git clean -f'; git config alias.self self; git config alias.back "restore 'docs/a b.md'"
+  git config alias.save '!f() { git add -A; git commit -m "$1"; }; f'; git config alias.say '!echo git reset --hard'`;
 
 const WORK = `
   mkdir -p fresh build
@@ -60,6 +62,9 @@ agreesWithGit("reset", WORK, {
     git read-tree -u --reset HEAD
     git nuke
     git again other
+    git -C src wipe -d
+    git back
+    git say && git nuke
     git -c alias.x=nuke x`,
   keeping: `
     git reset
@@ -70,6 +75,9 @@ agreesWithGit("reset", WORK, {
     git reset --hard top.txt
     git reset --hard -- top.txt
     git reset --hard --bogus
+    git self
+    git say
+    git save x && git reset --hard
     git reset --hard -h
     git --version reset --hard
     git -C nowhere reset --hard
