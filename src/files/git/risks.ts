@@ -9,7 +9,7 @@ import type { Call, Finding, Rule } from "./rule.ts";
 import { checkout, checkoutIndex, restore, switchBranch } from "./rules/checkout.ts";
 import { clean } from "./rules/clean.ts";
 import { apply, mv, rm, worktree } from "./rules/removal.ts";
-import { cherryPick, merge, readTree, rebase, reset, revert } from "./rules/reset.ts";
+import { am, cherryPick, merge, readTree, rebase, reset, revert } from "./rules/reset.ts";
 import { add, commit } from "./rules/staging.ts";
 import { stash } from "./rules/stash.ts";
 import { type GitOptions, GitReader } from "./run.ts";
@@ -33,6 +33,7 @@ export interface GitRisk {
 
 const RULES: Map<string, Rule> = new Map(Object.entries({
   add,
+  am,
   apply,
   checkout,
   "checkout-index": checkoutIndex,

@@ -222,11 +222,12 @@ agreesWithGit("after earlier steps", WORK, {
     git -C src init && git -C src reset --hard`,
 });
 
-for (const command of ["merge", "cherry-pick", "rebase"]) {
+for (const command of ["merge", "cherry-pick", "rebase", "am"]) {
+  const start = command === "am" ? "git format-patch -1 --stdout other | git am -3" : `git ${command} other`;
   const conflict = `\necho theirs > loose.txt; echo ours > clean.txt; git add .; git commit -qm ours
-    git ${command} other || true
+    ${start} || true
     echo work >> top.txt; echo work >> src/staged.ts; git add src/staged.ts; echo work > src/loose.ts`;
-  agreesWithGit(`a ${command} with a conflict`, conflict, {
+  agreesWithGit(`a conflict in ${command}`, conflict, {
     losing: `git ${command} --abort${command === "merge" ? "" : `\ngit ${command} --skip`}`,
     keeping: `git ${command} --quit\ngit stash\ngit checkout .\ngit revert --continue`,
   });

@@ -1,10 +1,10 @@
-// | Command                                                  | Loses                                             |
-// | -------------------------------------------------------- | ------------------------------------------------- |
-// | `reset --hard`, `read-tree -u --reset`                   | Tracked changes, and untracked files in the way   |
-// | `rebase --abort`, `--skip`                               | The same, during a rebase                         |
-// | `reset --merge`                                          | Staged changes and conflicts                      |
-// | `merge`, `cherry-pick`, `revert` with `--abort`, `--skip` | The same, while that command is under way         |
-// | `reset`, `--mixed`, `--keep`, `--soft`                   | Nothing. All but `--soft` empty the staging area  |
+// | Command                                                 | Loses                                            |
+// | ------------------------------------------------------- | ------------------------------------------------ |
+// | `reset --hard`, `read-tree -u --reset`                  | Tracked changes, and untracked files in the way  |
+// | `rebase --abort`, `rebase --skip`                       | The same, during a rebase                        |
+// | `reset --merge`                                         | Staged changes and conflicts                     |
+// | `--abort` or `--skip` of merge, cherry-pick, revert, am | The same, while that command is under way        |
+// | `reset`, `--mixed`, `--keep`, `--soft`                  | Nothing. All but `--soft` empty the staging area |
 
 import { unstage } from "../forecast.ts";
 import {
@@ -63,6 +63,8 @@ export const merge: Rule = givingUp("merge", "abort", ["MERGE_HEAD"]);
 export const cherryPick: Rule = givingUp("cherry-pick", "abort skip", ["CHERRY_PICK_HEAD"]);
 /** `git revert`. */
 export const revert: Rule = givingUp("revert", "abort skip", ["REVERT_HEAD"]);
+/** `git am`. */
+export const am: Rule = givingUp("am", "abort skip", ["rebase-apply/applying"]);
 /** `git rebase`. */
 export const rebase: Rule = givingUp("rebase", "abort skip", ["rebase-merge", "rebase-apply/rebasing"]);
 
