@@ -1,0 +1,152 @@
+import type { Budget } from "./budget.ts";
+
+/** What is at a path. Where a function gives undefined instead, only running the line would tell. */
+export type Kind = "file" | "directory" | "missing";
+
+/** What the line has put at a path. */
+export interface Entry {
+  kind: Kind | undefined;
+  /** The files, as they were before the line, from which its text derives. */
+  from: readonly string[];
+  /** For a directory that was moved or copied here: where the real disk has its contents. */
+  origin?: string;
+}
+
+/** Starts each name that `mktemp` gives. No real path can hold it. */
+export const TEMPORARY = "/\0";
+
+const MOST_NAMES = 1_000;
+
+/** The real disk, seen through the changes that the line has made so far. It never writes. */
+export class Disk {
+  /** A program has run that may have made any file. */
+  stirred = false;
+  #changes = new Map<string, Entry>();
+  readonly #budget: Budget;
+
+  constructor(budget: Budget) {
+    this.#budget = budget;
+  }
+
+  /** A copy that can change apart from this one. */
+  fork(): Disk {
+    this.#budget.spend(this.#changes.size / 20);
+    const copy = new Disk(this.#budget);
+    copy.stirred = this.stirred;
+    copy.#changes = new Map(this.#changes);
+    return copy;
+  }
+
+  /** Keeps only what holds on `other` too. */
+  join(other: Disk): void {
+    const differing = [...this.#changes.keys(), ...other.#changes.keys()]
+      .filter((path) => this.#changes.get(path) !== other.#changes.get(path))
+      .map((path): [string, Entry] => [path, {
+        kind: this.kind(path) === other.kind(path) ? this.kind(path) : undefined,
+        from: [...new Set([...this.sources(path), ...other.sources(path)])],
+        origin: path,
+      }]);
+    for (const [path, entry] of differing) this.#changes.set(path, entry);
+    this.stirred ||= other.stirred;
+  }
+
+  /** Notes what is now at `path`, in place of all that was there. */
+  put(path: string, entry: Entry): void {
+    if (this.#changes.get(path)?.kind !== "file" && this.kind(path) !== "file") {
+      this.#budget.spend(this.#changes.size / 100);
+      for (const below of this.#changes.keys()) if (below.startsWith(`${path}/`)) this.#changes.delete(below);
+    }
+    this.#changes.set(path, entry);
+  }
+
+  /** Makes `to` a copy of the file or directory `path`. */
+  copy(path: string, to: string): void {
+    const below = [...this.#changes].filter(([inner]) => inner.startsWith(`${path}/`));
+    const origin = this.#changes.has(path) ? this.#changes.get(path)!.origin : this.#onDisk(path);
+    this.put(to, { kind: this.kind(path), from: this.sources(path), origin });
+    for (const [inner, entry] of below) this.#changes.set(to + inner.slice(path.length), entry);
+  }
+
+  /** What is at `path`, through any link. */
+  kind(path: string): Kind | undefined {
+    const changed = this.#changes.get(path);
+    const info = changed ? undefined : this.stat(path);
+    const kind = changed ? changed.kind : !info ? "missing" : info.isDirectory ? "directory" : "file";
+    return kind === "missing" && this.stirred ? undefined : kind;
+  }
+
+  /** Whether `path` is itself a symbolic link. */
+  isLink(path: string): boolean {
+    return this.#look(path, Deno.lstatSync)?.isSymlink ?? false;
+  }
+
+  /** The details of a file that the line has not changed. */
+  stat(path: string): Deno.FileInfo | undefined {
+    return this.#look(path, Deno.statSync);
+  }
+
+  /** `path` without links, where the real disk tells. */
+  real(path: string): string {
+    return this.#look(path, Deno.realPathSync) ?? path;
+  }
+
+  /** The files, as they were before the line, from which the text at `path` derives. */
+  sources(path: string): readonly string[] {
+    return this.#changes.get(path)?.from ?? [this.#onDisk(path) ?? path];
+  }
+
+  /** The sorted names in a directory, or undefined if they are too many. */
+  list(directory: string): string[] | undefined {
+    const names = new Set<string>();
+    const changed = this.#changes.get(directory);
+    const real = changed ? changed.origin : this.#onDisk(directory);
+    try {
+      for (const { name } of real === undefined ? [] : Deno.readDirSync(real)) {
+        if (names.add(name).size > MOST_NAMES) return undefined;
+      }
+    } catch {
+      // What cannot be listed is empty to the shell too.
+    }
+    this.#budget.spend(2 + (names.size + this.#changes.size) / 10);
+    for (const [path, { kind }] of this.#changes) {
+      if (parentOf(path) !== directory) continue;
+      if (kind === "missing") names.delete(nameOf(path));
+      else names.add(nameOf(path));
+    }
+    return [...names].sort();
+  }
+
+  #look<T>(path: string, ask: (path: string) => T): T | undefined {
+    this.#budget.spend(1);
+    const real = this.#changes.has(path) ? undefined : this.#onDisk(path);
+    try {
+      return real === undefined ? undefined : ask(real);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Where the real disk has `path`, given what has happened to the directories above it. */
+  #onDisk(path: string): string | undefined {
+    for (let above = parentOf(path); above !== "/" && this.#changes.size > 0; above = parentOf(above)) {
+      const entry = this.#changes.get(above);
+      if (entry) return entry.origin === undefined ? undefined : entry.origin + path.slice(above.length);
+    }
+    return path;
+  }
+}
+
+/** The directory that holds an absolute path. */
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(1, path.lastIndexOf("/")));
+}
+
+/** The last part of a path. */
+export function nameOf(path: string): string {
+  return path.split("/").findLast((part) => part !== "") ?? "";
+}
+
+/** The path of `name` in an absolute directory. */
+export function inside(directory: string, name: string): string {
+  return directory === "/" ? `/${name}` : `${directory}/${name}`;
+}

@@ -1,0 +1,88 @@
+import { type Arg, assign, type At, inChild, type Outcome, pathOf, type Status } from "../shell.ts";
+import { plain, print } from "../streams.ts";
+import { set } from "./builtins.ts";
+import { readOptions } from "./options.ts";
+import { runUnknown } from "./others.ts";
+import type { Call } from "./program.ts";
+
+/** The programs that run the rest of their arguments, each with its options that take a value. */
+export const WRAPPERS: Record<string, string> = {
+  env: "u unset C chdir S split-string",
+  sudo: "u user g group h host p prompt C D chdir R T U",
+  doas: "u C",
+  timeout: "s signal k kill-after",
+  nice: "n adjustment",
+  ionice: "c n",
+  stdbuf: "i o e",
+  time: "f format o output",
+  exec: "a",
+  nohup: "",
+  setsid: "",
+  busybox: "",
+};
+
+/** One of `WRAPPERS`. */
+export function wrapper(call: Call): Status | Outcome {
+  const { name, args, scope } = call;
+  const options = readOptions(args, WRAPPERS[name], true);
+  if (name === "sudo" && options.has("l", "v", "V")) return undefined;
+  if (name === "sudo" ? options.has("i", "e", "R") : options.has("S", "split-string")) return runUnknown(call);
+  const words = options.operands.slice(name === "timeout" ? 1 : 0);
+  const outcome = inChild(call, (child) => {
+    const { shell } = child;
+    if (name === "sudo" || (name === "env" && options.has("i", "u", "unset"))) shell.exported = [];
+    if (options.has("chdir", name === "env" ? "C" : "D")) {
+      shell.cwd = pathOf(shell, options.value("chdir", "C", "D"));
+      if (shell.cwd && shell.disk.kind(shell.cwd) === "missing") return { failed: shell };
+    }
+    while (/^\w+=/.test(words[0] ?? "")) {
+      const [variable = "", ...value] = words.shift()!.split("=");
+      assign(shell, variable, value.join("="));
+      shell.exported = [...shell.exported, variable];
+    }
+    if (words.length > 0) return call.start(words, child);
+    print(child, plain());
+    return { ok: shell };
+  });
+  if (name !== "exec") return outcome;
+  scope.jumps.exit?.push(outcome);
+  return {};
+}
+
+/** `command` and `builtin`, which run in the shell itself. */
+export function command(call: Call): Status | Outcome {
+  const options = readOptions(call.args, "", true);
+  if (!options.has("v", "V")) return options.operands.length === 0 || call.start(options.operands, call);
+  print(call, plain());
+  return undefined;
+}
+
+/** `muxbus`, which changes no file of its own accord, but runs the command of `thread with`. */
+export function muxbus(call: Call): Status | Outcome {
+  const dashes = call.args.indexOf("--");
+  const own = call.args.slice(0, Math.max(dashes, 0));
+  if (own[0] === "thread" && own.includes("with") && !own.includes("--help")) {
+    const { ok, failed } = inChild(call, (child) => call.start(call.args.slice(dashes + 1), child));
+    return { ok, failed: failed ?? call.shell };
+  }
+  print(call, plain());
+  return undefined;
+}
+
+/** `sh` and its kin, with code from `-c` or from standard input. */
+export function innerShell(call: Call): Status | Outcome {
+  const options = readOptions(call.args, "o O rcfile init-file", true);
+  const { operands } = options;
+  if (options.has("n")) return undefined;
+  const reads = !options.has("c") && (operands.length === 0 || options.has("s"));
+  const code = reads ? call.shell.input.text : options.has("c") ? operands[0] : undefined;
+  if (code === undefined) return runUnknown(call);
+  const parameters: Arg[] = reads ? [undefined, ...operands] : [operands[1], ...operands.slice(2)];
+  return inChild(call, ({ shell, scope }: At) => {
+    shell.variables = new Map([...shell.variables].filter(([name]) => shell.exported.includes(name)));
+    Object.assign(shell, { functions: new Map(), options: [], directories: [] }, reads ? { input: plain() } : {});
+    set({ ...call, shell, args: call.args.slice(0, call.args.length - operands.length) });
+    shell.parameters = operands.includes(undefined) ? undefined : parameters;
+    return scope.run(code, shell, { ...scope, tested: false, locals: undefined });
+  });
+}

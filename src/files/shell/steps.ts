@@ -1,0 +1,46 @@
+import type { Env } from "../../platform/env.ts";
+import type { Step } from "../step.ts";
+import { Budget } from "./budget.ts";
+import { Disk } from "./disk.ts";
+import { pathOf, type Shell } from "./shell.ts";
+import { plain, toAgent } from "./streams.ts";
+import { run } from "./walk.ts";
+
+/**
+ * What a bash line would do to files, in order. It looks at the disk, runs nothing and never throws. A line that it
+ * cannot understand, or that is too much work, is one `unknown` step.
+ */
+export function stepsOfLine(line: string, site: { cwd: string; env: Env }): Step[] {
+  const steps: Step[] = [];
+  const budget = new Budget();
+  const shell: Shell = {
+    cwd: undefined,
+    directories: [],
+    // The agent's shell has variables that its hooks lack, and the reverse. Only the home is surely the same.
+    variables: new Map([["HOME", [site.env.HOME]]]),
+    exported: ["HOME"],
+    functions: new Map(),
+    parameters: undefined,
+    options: [],
+    input: plain(),
+    outputs: { 1: toAgent, 2: toAgent },
+    disk: new Disk(budget),
+  };
+  try {
+    if (["\0", "\x01", "\x02"].some((mark) => line.includes(mark))) throw new SyntaxError("the line is not text");
+    shell.cwd = pathOf(shell, site.cwd);
+    run(line, shell, {
+      steps,
+      budget,
+      captured: new Set(),
+      background: false,
+      tested: false,
+      depth: 0,
+      jumps: {},
+      run,
+    });
+    return steps;
+  } catch {
+    return [{ type: "unknown", mentions: [] }];
+  }
+}
