@@ -10,6 +10,8 @@ export interface Backend {
   readonly where: string;
   /** Whether other hosts write too. A turn then does not keep all other writers out. */
   readonly isShared?: boolean;
+  /** For a shared store, the place on this machine for what is not to be shared. */
+  readonly localBackend?: Backend;
   /** The database, opened on first use. */
   open(): Promise<Database>;
   /** Waits for a writer's turn, or returns undefined after `ms`. `hasLost` says that its last attempt was overtaken. */

@@ -33,6 +33,7 @@ interface Common {
   /** How many reads and transactions are under way. */
   accesses: number;
   keysRead: number;
+  local?: Store;
 }
 
 /** How far one read or transaction has come. */
@@ -83,6 +84,14 @@ export class Store {
     return view;
   }
 
+  /** The store for what must stay on this machine: this one, unless it is shared. It needs no closing. */
+  local(): Store {
+    const backend = this.#backend.localBackend;
+    if (!backend) return this;
+    const local = this.#common.local ??= new Store(backend, { deadlineMs: this.#deadlineMs, clock: this.now });
+    return this.#signal ? local.withSignal(this.#signal) : local;
+  }
+
   /** Runs `work` without holding up any writer. Its later reads may see commits that its counters do not. */
   read<T>(work: (reader: Reader) => T | Promise<T>): Promise<T> {
     return this.#persist(async () => await work(await this.#begin()));
@@ -130,6 +139,7 @@ export class Store {
   close(): void {
     removeEventListener("unload", this.#common.onExit);
     for (const doorbell of this.#common.doorbells.values()) doorbell.close();
+    this.#common.local?.close();
     this.#backend.close();
   }
 

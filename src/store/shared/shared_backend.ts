@@ -3,6 +3,7 @@ import { sleep } from "../../platform/timers.ts";
 import type { Head } from "../access.ts";
 import type { Backend, EndTurn } from "../backend.ts";
 import { decodeValue } from "../encoding.ts";
+import { LocalBackend } from "../local_backend.ts";
 import type { Topic } from "../table.ts";
 import { waitInLine } from "./line.ts";
 import { SharedDatabase } from "./shared_database.ts";
@@ -13,6 +14,7 @@ const REWATCH_MS = 250;
 export class SharedBackend implements Backend {
   readonly where: string;
   readonly isShared: boolean = true;
+  readonly localBackend: Backend;
   readonly #token: string;
   readonly #directory: string;
   readonly #listeners = new Set<{ topic: Topic; onRing: () => void }>();
@@ -22,6 +24,7 @@ export class SharedBackend implements Backend {
 
   constructor(url: string, token: string, directory: string) {
     this.where = url;
+    this.localBackend = new LocalBackend(`${directory}/local`);
     this.#token = token;
     this.#directory = directory;
   }
