@@ -28,6 +28,11 @@ export async function readHolds(reader: Reader, env: Env): Promise<Hold[]> {
   return (await storedHolds(reader, env)).flatMap(({ hold, ending }) => ending ? [] : [hold]);
 }
 
+/** The id of the newest hold that there has been, which costs no read. */
+export function newestHoldId(reader: Reader): number {
+  return reader.counter("hold");
+}
+
 async function storedHolds(reader: Reader, env: Env): Promise<{ hold: Hold; ending: Ending | undefined }[]> {
   const holds = await values(reader, HOLDS);
   return await Promise.all(holds.map(async (hold) => ({ hold, ending: await endingOf(reader, hold, env) })));

@@ -1,0 +1,53 @@
+// Who probably made a change that no tool call owned up to. The windows that were open at its time are narrowed row by
+// row, and a row that would leave none is passed over. The answer is an agent only if one is left.
+//
+// | Keep the windows that                | Because                                          |
+// | ------------------------------------ | ------------------------------------------------ |
+// | name the file                        | `prettier --write a.ts` beats `npm test`         |
+// | ran git in its worktree              | `git checkout` beats `npm test`                  |
+// | are of agents that have sighted it   | a formatter mostly rewrites its own agent's work |
+import { isWithin } from "./disk.ts";
+import type { Observer } from "./pass.ts";
+import { ENDED_WINDOWS, RUNNING_CALLS, type Window } from "./record/calls.ts";
+import type { Author, FileRecord } from "./record/file.ts";
+import { changedPaths } from "./steps_of_call.ts";
+
+const MAX_ENDED = 500;
+
+/** The windows that were open at some time from `start` to `end`. A running call names the files that it writes. */
+export async function windowsAt(observer: Observer, start: number, end: number = start): Promise<Window[]> {
+  const { draft, herd, me } = observer;
+  const ended = await draft.list(ENDED_WINDOWS, { start: [start], limit: MAX_ENDED });
+  const running = (await draft.list(RUNNING_CALLS)).map(({ value }) => value);
+  // A call that a person interrupts has no second hook.
+  const members = running.some(({ by }) => by.key !== me?.key) ? await herd.members(draft) : undefined;
+  const live = running.filter(({ by }) => by.key === me?.key || members?.get(by.key)?.inTurn)
+    .map((call) => ({ ...call, mentions: [...call.mentions, ...call.steps.flatMap(changedPaths)] }));
+  return [...live, ...ended.map(({ value }) => value)].filter(({ from }) => from <= end);
+}
+
+/** The one agent whose command can have changed a file at the time `at`. */
+export async function likelyAuthor(
+  observer: Observer,
+  file: { path: string; record: FileRecord | undefined },
+  at: number,
+): Promise<Author | undefined> {
+  const { path, record } = file;
+  const covers = (directories: string[]): boolean => directories.some((directory) => isWithin(path, directory));
+  let windows = (await windowsAt(observer, at)).filter(({ areas, mentions }) => covers(areas) || covers(mentions));
+  const preferences: ((window: Window) => boolean)[] = [
+    ({ mentions }) => mentions.includes(path),
+    ({ gitRoots }) => covers(gitRoots),
+    ({ by }) => record?.sightings[by.key] !== undefined,
+  ];
+  for (const isPreferred of preferences) {
+    if (windows.some(isPreferred)) windows = windows.filter(isPreferred);
+  }
+  const named = windows.some(({ mentions }) => mentions.includes(path));
+  return (named ? undefined : record?.backgroundWriter) ?? soleAuthor(windows);
+}
+
+/** The agent of some windows, if all are of one. */
+export function soleAuthor(windows: Window[]): Author | undefined {
+  return windows.every(({ by }) => by.key === windows[0]!.by.key) ? windows[0]?.by : undefined;
+}
