@@ -16,3 +16,8 @@ export interface HookCall {
   /** Set if the call comes from a background host. `id` is then the agent whose session that host runs. */
   background?: BackgroundSession;
 }
+
+/** The directory at which the call's relative paths start. */
+export function cwdOf({ event, caller }: HookCall): string {
+  return event.cwd ?? caller.cwd ?? "/";
+}

@@ -7,7 +7,9 @@ import type { Store } from "../store/store.ts";
 import { adoptHosted } from "./attribution/hosted.ts";
 import type { HookCall } from "./call.ts";
 import { guardEdit } from "./edit_guard.ts";
+import { planFiles } from "./files.ts";
 import { forwardEvent } from "./forward.ts";
+import { withNamedFiles } from "./named_files.ts";
 import { reportEvent } from "./report.ts";
 import { withoutBadSettings } from "./settings.ts";
 import { unlessStalled } from "./stall.ts";
@@ -52,20 +54,36 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
     if (await forwardEvent(context, given)) return { recorded: false };
 
     const store = context.store.withSignal(caller.signal);
-    const call = await asHosted(store, given);
+    const call = await asHosted(store, { ...given, event: await withNamedFiles(given, payload) });
     if (!call) return { recorded: false };
-    denial = await guardEdit(store, call, payload);
+    denial = await guardEdit(store, call);
+    // Whatever goes wrong with the file record, the agent keeps its state and its news.
+    const warned = (error: unknown): undefined => void (caller.signal.aborted || context.warn(describeError(error)));
+    const plan = denial ? undefined : await planFiles(store, call).catch(warned);
+    denial ??= denialOf(plan?.denial);
     const news = await unlessStalled(store, (stalled) => {
       const signal = AbortSignal.any([caller.signal, stalled]);
       const reporting = reportEvent(store.withSignal(stalled), { ...call, caller: { ...call.caller, signal } });
       // A commit that is under way is waited for, since it may have taken news. No event has both news and a denial.
       return denial ? unlessAborted(reporting, signal) : reporting;
     });
-    return { reply: formatted(denial ?? news), recorded: true };
+    const local = store.local();
+    const outcome = plan &&
+      await unlessStalled(local, (stalled) => plan.commit(local.withSignal(stalled))).catch(warned);
+    if (outcome) denial = denialOf(outcome.denial);
+    return { reply: formatted(denial ?? withNotice(news, outcome?.notice)), recorded: true };
   } catch (error) {
     context.warn(describeError(error));
     return { reply: formatted(denial), recorded: false };
   }
+}
+
+function denialOf(text: string | undefined): Reply | undefined {
+  return text === undefined ? undefined : { type: "deny", text };
+}
+
+function withNotice(news: Reply | undefined, notice: string | undefined): Reply | undefined {
+  return notice === undefined ? news : { type: "context", text: news ? `${notice}\n${news.text}` : notice };
 }
 
 /** The call as that of the agent whose session a background host runs, if it comes from one. Undefined for a spare. */

@@ -3,6 +3,7 @@ import { followDetected, refreshDetected } from "../../agents/herdr_sync/sync.ts
 import { sweepAgents } from "../../agents/registry/records.ts";
 import type { Registry } from "../../agents/registry/registry.ts";
 import { ScreenCheck } from "../../agents/screen_check/screen_check.ts";
+import { FileSweep } from "../../files/sweep.ts";
 import { readHolds, sweepDeadHolds } from "../../leases/lease_store.ts";
 import { RetryLoop } from "../../mentions/retry_loop.ts";
 import { sweepReplyCounts } from "../../mentions/pacing.ts";
@@ -37,6 +38,7 @@ function periodic(name: string, everyMs: number, work: () => Promise<unknown>): 
 function chores(registry: Registry): Chore[] {
   const { store, env, policy } = registry;
   const screens = new ScreenCheck(registry);
+  const files = new FileSweep(registry);
   const retryLoop = new RetryLoop(registry);
   const notifier = canNotify(env) ? new Notifier(registry) : undefined;
   return [
@@ -47,6 +49,7 @@ function chores(registry: Registry): Chore[] {
       await store.transact(sweepPaneNames);
       await store.transact(sweepReplyCounts);
     }),
+    { name: "sweep the file record", everyMs: 30 * SECOND, run: () => files.round() },
     periodic("free removed threads", MINUTE, () => sweepTrash(store, Infinity)),
     {
       name: "close the threads of vanished workspaces",
