@@ -6,9 +6,9 @@
 // | name the file                        | `prettier --write a.ts` beats `npm test`         |
 // | ran git in its worktree              | `git checkout` beats `npm test`                  |
 // | are of agents that have sighted it   | a formatter mostly rewrites its own agent's work |
-import { isWithin } from "./disk.ts";
+import { ABSENT, isWithin } from "./disk.ts";
 import type { Observer } from "./pass.ts";
-import { ENDED_WINDOWS, RUNNING_CALLS, type Window } from "./record/calls.ts";
+import { ENDED_WINDOWS, RUNNING_CALLS, type Window, WINDOWS_KEPT_MS } from "./record/calls.ts";
 import type { Author, FileRecord } from "./record/file.ts";
 import { changedPaths } from "./steps_of_call.ts";
 
@@ -31,10 +31,13 @@ export async function likelyAuthor(
   observer: Observer,
   file: { path: string; record: FileRecord | undefined },
   at: number,
+  counts: (window: Window) => boolean = () => true,
 ): Promise<Author | undefined> {
   const { path, record } = file;
   const covers = (directories: string[]): boolean => directories.some((directory) => isWithin(path, directory));
-  let windows = (await windowsAt(observer, at)).filter(({ areas, mentions }) => covers(areas) || covers(mentions));
+  let windows = (await windowsAt(observer, at)).filter(counts).filter(({ areas, mentions }) =>
+    covers(areas) || covers(mentions)
+  );
   const preferences: ((window: Window) => boolean)[] = [
     ({ mentions }) => mentions.includes(path),
     ({ gitRoots }) => covers(gitRoots),
@@ -45,6 +48,16 @@ export async function likelyAuthor(
   }
   const named = windows.some(({ mentions }) => mentions.includes(path));
   return (named ? undefined : record?.backgroundWriter) ?? soleAuthor(windows);
+}
+
+/** Gives the version in which a file was first found its likely author, if a command other than git wrote it. */
+export async function attributeFirstVersion(
+  observer: Observer,
+  file: { path: string; record: FileRecord },
+): Promise<void> {
+  const first = file.record.changes[0]!;
+  if (first.n > 1 || first.by || first.version === ABSENT || observer.now - first.at > WINDOWS_KEPT_MS) return;
+  first.by = await likelyAuthor(observer, file, first.at, ({ gitRoots }) => gitRoots.length === 0);
 }
 
 /** The agent of some windows, if all are of one. */

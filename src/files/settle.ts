@@ -1,5 +1,8 @@
+import type { Env } from "../platform/env.ts";
 import { findWorktree, type Worktree } from "../platform/worktree.ts";
-import type { Uncommitted } from "./git/status.ts";
+import { type Uncommitted, uncommitted } from "./git/status.ts";
+import { observe } from "./observe.ts";
+import type { Pass } from "./pass.ts";
 import { below, type Draft } from "./record/draft.ts";
 import { type FileRecord, FILES, latest, uncommittedChanges } from "./record/file.ts";
 
@@ -9,11 +12,33 @@ export interface Status {
   askedAt: number;
 }
 
-/** The files of a worktree that hold an agent's work which is not known to be committed. */
-export async function unsettledFiles(draft: Draft, { root }: Worktree): Promise<string[]> {
-  const entries = await draft.list(FILES, below(root));
-  return entries.filter(({ value }) => uncommittedChanges(value).length > 0).map(({ key: [path] }) => path)
-    .filter((path) => findWorktree(path)?.root === root);
+/** Asks git about a worktree. Undefined if git fails. */
+export async function statusOf(
+  worktree: Worktree,
+  options: { env: Env; signal?: AbortSignal },
+): Promise<Status | undefined> {
+  const askedAt = Date.now();
+  return await uncommitted(worktree, options).then((found) => ({ uncommitted: found, askedAt }), () => undefined);
+}
+
+/** After a git command: marks the work in a worktree that is now committed. The daemon's sweep makes up for a failure. */
+export async function settleWorktree(
+  pass: Pass,
+  root: string,
+  options: { env: Env; signal: AbortSignal },
+): Promise<void> {
+  const found = await pass.slow(`status ${root}`, async () => {
+    const worktree = findWorktree(root);
+    const paths = worktree ? await unsettledFiles(pass.draft, worktree) : [];
+    const status = paths.length > 0 && await statusOf(worktree!, options);
+    return status && { paths, status };
+  });
+  if (!found) return;
+  for (const path of found.paths) {
+    if (pass.draft.isFull) return;
+    const record = await observe(pass, path);
+    if (settle(path, record, found.status)) pass.draft.set(FILES, [path], record);
+  }
 }
 
 /** Marks the version of a file that is in HEAD as committed. The record must be up to date. Returns whether it did. */
@@ -24,4 +49,11 @@ export function settle(path: string, record: FileRecord, { uncommitted, askedAt 
   if (!inHead || inHead.committed) return false;
   inHead.committed = true;
   return true;
+}
+
+/** The files of a worktree that hold an agent's work which is not known to be committed. */
+async function unsettledFiles(draft: Draft, { root }: Worktree): Promise<string[]> {
+  const entries = await draft.list(FILES, below(root));
+  return entries.filter(({ value }) => uncommittedChanges(value).length > 0).map(({ key: [path] }) => path)
+    .filter((path) => findWorktree(path)?.root === root);
 }

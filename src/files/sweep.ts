@@ -12,18 +12,18 @@ import { DAY, MINUTE } from "../platform/duration.ts";
 import { findWorktree, type Worktree } from "../platform/worktree.ts";
 import type { Key, Table } from "../store/table.ts";
 import { Disk, stampOf } from "./disk.ts";
-import { uncommitted } from "./git/status.ts";
 import { type Bus, Herd, type Member } from "./herd.ts";
 import { WRITTEN_IN } from "./notices/overlap.ts";
 import { observe } from "./observe.ts";
 import type { Observer } from "./pass.ts";
-import { ENDED_WINDOWS, RUNNING_CALLS } from "./record/calls.ts";
+import { ENDED_WINDOWS, RUNNING_CALLS, WINDOWS_KEPT_MS } from "./record/calls.ts";
 import { Draft } from "./record/draft.ts";
 import { type FileRecord, FILES, uncommittedChanges } from "./record/file.ts";
 import { INBOXES } from "./record/inbox.ts";
+import { prepare } from "./record/prepare.ts";
 import { sightingOf, TRACKED_AGENTS } from "./record/tracked_agent.ts";
 import { forgetAll, WATCH_LISTS } from "./record/watch_list.ts";
-import { settle, type Status } from "./settle.ts";
+import { settle, type Status, statusOf } from "./settle.ts";
 import { changedPaths } from "./steps_of_call.ts";
 
 const KEPT_MS = 30 * DAY;
@@ -69,7 +69,7 @@ export class FileSweep {
       const files = entries.map(({ key: [path], value }) => ({ path, worktree: findWorktree(path), value }));
       for (const { worktree, value } of files) {
         if (!worktree || statuses.has(worktree.root) || uncommittedChanges(value).length === 0) continue;
-        statuses.set(worktree.root, await this.#status(worktree));
+        statuses.set(worktree.root, await statusOf(worktree, this.#bus));
       }
       await this.#change(async (observer, members) => {
         const inUse = (await observer.draft.list(RUNNING_CALLS)).filter(({ key }) => members.has(key[0]))
@@ -85,31 +85,20 @@ export class FileSweep {
     while (await this.#change((observer, members) => sweepAgents(observer, members, authors, now)));
   }
 
-  async #status(worktree: Worktree): Promise<Status | undefined> {
-    const askedAt = Date.now();
-    const found = await uncommitted(worktree, { env: this.#bus.env }).catch(() => undefined);
-    return found && { uncommitted: found, askedAt };
-  }
-
   #read<T>(work: (draft: Draft) => Promise<T>): Promise<T> {
     return this.#bus.store.local().read((reader) => work(new Draft(reader)));
   }
 
-  /** Runs `work` with the lock free, and again under it if the record has moved on. Returns whether its draft filled up. */
+  /** Commits what `work` changes. Returns whether some work was left for another commit. */
   async #change(work: (observer: Observer, members: Map<number, Member>) => Promise<void>): Promise<boolean> {
-    const disk = new Disk();
-    const run = async (draft: Draft): Promise<Draft> => {
+    const [store, disk] = [this.#bus.store.local(), new Disk()];
+    const prepared = await prepare(store, async (draft) => {
       // Read anew each time, or an agent that has just arrived would pass for gone.
       const herd = new Herd(this.#bus);
       await work({ draft, disk, herd, now: Date.now() }, await herd.members(draft));
-      return draft;
-    };
-    const first = await this.#read(run);
-    return first.changed && await this.#bus.store.local().transact(async (tx) => {
-      const draft = first.applyTo(tx) ? first : await run(new Draft(tx));
-      if (draft !== first) draft.applyTo(tx);
       return draft.isFull;
     });
+    return await prepared.commit(store);
   }
 }
 
@@ -165,7 +154,7 @@ async function sweepAgents(
   await drop(RUNNING_CALLS, ([agent]) => !members.has(agent));
   await drop(INBOXES, ([agent]) => !members.has(agent));
   await drop(WRITTEN_IN, async ([, path, root]) => !await draft.get(FILES, [root + path]));
-  for (const { key } of await draft.list(ENDED_WINDOWS, { end: [startedAt - DAY], limit: 1000 })) {
+  for (const { key } of await draft.list(ENDED_WINDOWS, { end: [startedAt - WINDOWS_KEPT_MS], limit: 1000 })) {
     if (!draft.isFull) draft.delete(ENDED_WINDOWS, key);
   }
 }

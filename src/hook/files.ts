@@ -1,6 +1,7 @@
 import { realPath } from "../files/disk.ts";
+import type { Prepared } from "../files/record/prepare.ts";
 import { stepsOfCall } from "../files/steps_of_call.ts";
-import { type FileEvent, type Plan, planTracking, type Tracking } from "../files/track.ts";
+import { type FileEvent, type Outcome, prepareTracking, type Tracking } from "../files/track.ts";
 import { newestHoldId } from "../leases/lease_store.ts";
 import { readSettings } from "../platform/settings.ts";
 import { unlessAborted } from "../platform/timers.ts";
@@ -14,7 +15,7 @@ import { conflictsOf } from "./edit_guard.ts";
 const MAX_CALL_ID = 200;
 
 /** What a hook call adds to the file record, and the denial that follows from it. Undefined if it adds nothing. */
-export async function planFiles(store: Store, call: HookCall): Promise<Plan | undefined> {
+export async function prepareFiles(store: Store, call: HookCall): Promise<Prepared<Outcome> | undefined> {
   const { caller: { env, signal }, policy, kind } = call;
   const cwd = realPath(cwdOf(call));
   const event = fileEventOf(store, call, cwd);
@@ -36,7 +37,7 @@ export async function planFiles(store: Store, call: HookCall): Promise<Plan | un
   };
   const hears = owner ? undefined : whenItHears(call, found);
   const tracking = { event, actor, agent, owner, hears, mode, lastHold, cwd, worktree, env, signal };
-  return await planTracking({ store, env, policy }, tracking);
+  return await prepareTracking({ store, env, policy }, tracking);
 }
 
 function fileEventOf(store: Store, call: HookCall, cwd: string): FileEvent | undefined {

@@ -7,7 +7,7 @@ import type { Store } from "../store/store.ts";
 import { adoptHosted } from "./attribution/hosted.ts";
 import type { HookCall } from "./call.ts";
 import { guardEdit } from "./edit_guard.ts";
-import { planFiles } from "./files.ts";
+import { prepareFiles } from "./files.ts";
 import { forwardEvent } from "./forward.ts";
 import { withNamedFiles } from "./named_files.ts";
 import { reportEvent } from "./report.ts";
@@ -59,8 +59,8 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
     denial = await guardEdit(store, call);
     // Whatever goes wrong with the file record, the agent keeps its state and its news.
     const warned = (error: unknown): undefined => void (caller.signal.aborted || context.warn(describeError(error)));
-    const plan = denial ? undefined : await planFiles(store, call).catch(warned);
-    denial ??= denialOf(plan?.denial);
+    const files = denial ? undefined : await prepareFiles(store, call).catch(warned);
+    denial ??= denialOf(files?.result.denial);
     const news = await unlessStalled(store, (stalled) => {
       const signal = AbortSignal.any([caller.signal, stalled]);
       const reporting = reportEvent(store.withSignal(stalled), { ...call, caller: { ...call.caller, signal } });
@@ -68,8 +68,8 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
       return denial ? unlessAborted(reporting, signal) : reporting;
     });
     const local = store.local();
-    const outcome = plan &&
-      await unlessStalled(local, (stalled) => plan.commit(local.withSignal(stalled))).catch(warned);
+    const outcome = files &&
+      await unlessStalled(local, (stalled) => files.commit(local.withSignal(stalled))).catch(warned);
     if (outcome) denial = denialOf(outcome.denial);
     return { reply: formatted(denial ?? withNotice(news, outcome?.notice)), recorded: true };
   } catch (error) {

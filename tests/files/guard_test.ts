@@ -78,6 +78,16 @@ inCheckout(
   },
 );
 
+inCheckout("git may not take away a file that another's script has made", async (repo) => {
+  const [web, api] = [await repo.agent("web"), await repo.agent("api")];
+  repo.put("../scaffold.sh", "echo work > made.ts");
+  await repo.person("echo note > persons.txt");
+  await api.sh("bash ../scaffold.sh");
+  const { denial } = await web.sh("git clean -fdq");
+  assert.match(denial!, /:\n- made.ts: changed while api \(in mid-turn\) ran a command\nFor/);
+  assert.deepEqual(await api.sh("git clean -fdq"), {});
+});
+
 inCheckout("a claim makes the denial stand", async (repo) => {
   const [web, api] = [await repo.agent("web"), await repo.agent("api")];
   await api.claim("src/a.ts");

@@ -7,13 +7,23 @@
 import type { Conflict } from "../../leases/paths/guard.ts";
 import { fingerprint } from "../../platform/fingerprint.ts";
 import { printable } from "../../platform/text.ts";
+import { attributeFirstVersion } from "../attribution.ts";
 import { ABSENT, isDirectory } from "../disk.ts";
 import type { GitRisk } from "../git/risks.ts";
 import { nameOf } from "../herd.ts";
 import { observe } from "../observe.ts";
 import type { Pass } from "../pass.ts";
 import { below } from "../record/draft.ts";
-import { type Author, type Change, FILES, latest, onePerAuthor, uncommittedChanges } from "../record/file.ts";
+import {
+  type Author,
+  type Change,
+  type FileRecord,
+  FILES,
+  latest,
+  onePerAuthor,
+  uncommittedChanges,
+} from "../record/file.ts";
+import { isTrackable } from "../steps_of_call.ts";
 import { listed, shownName, shownPath } from "../wording.ts";
 
 /** A command that takes many files: one of git's, or the removal of a directory. */
@@ -41,6 +51,8 @@ interface Stake {
   stands: boolean;
 }
 
+// Of the files that no hook has seen, this many are checked for a likely author.
+const MAX_UNRECORDED = 100;
 const MAX_OWN_NAMED = 20;
 const MAX_AUTHORS_SHOWN = 8;
 
@@ -82,28 +94,34 @@ export async function objectToRisk(
   return { text: lines.join("\n"), once: stands ? undefined : fingerprint(JSON.stringify([risk.command, work])) };
 }
 
-/** Of a directory only the certain changes count, because builds write there too and git has not been asked. */
 async function workIn(pass: Pass, { files }: Risk): Promise<Work[]> {
   const works: Work[] = [];
+  let unrecorded = 0;
   for (const [path, { headBlob }] of files) {
-    if (isDirectory(path)) {
-      for (const { key: [file], value } of await pass.draft.list(FILES, below(path))) {
-        if (!uncommittedChanges(value).some(({ certain }) => certain)) continue;
-        const { changes, version } = await workOf(pass, file);
-        if (version !== ABSENT) works.push({ path: file, changes: changes.filter(({ certain }) => certain) });
-      }
-    } else if (await pass.draft.get(FILES, [path])) works.push({ path, ...await workOf(pass, path, headBlob) });
+    if (!isTrackable(path)) continue;
+    if (isDirectory(path)) works.push(...await workBelow(pass, path));
+    else if (await pass.draft.get(FILES, [path]) || unrecorded++ < MAX_UNRECORDED) {
+      const record = await current(pass, path);
+      await attributeFirstVersion(pass, { path, record });
+      works.push({ path, changes: uncommittedChanges(record, headBlob) });
+    }
   }
   return works;
 }
 
-async function workOf(
-  pass: Pass,
-  path: string,
-  headBlob?: string,
-): Promise<Pick<Work, "changes"> & Pick<Change, "version">> {
-  const record = pass.draft.isFull ? (await pass.draft.get(FILES, [path]))! : await observe(pass, path);
-  return { changes: uncommittedChanges(record, headBlob), version: latest(record).version };
+/** Only the certain changes count here, because builds write into directories too and git has not been asked. */
+async function workBelow(pass: Pass, directory: string): Promise<Work[]> {
+  const works: Work[] = [];
+  const certainIn = (record: FileRecord): Work["changes"] => uncommittedChanges(record).filter((each) => each.certain);
+  for (const { key: [path], value } of await pass.draft.list(FILES, below(directory))) {
+    const record = certainIn(value).length > 0 && await current(pass, path);
+    if (record && latest(record).version !== ABSENT) works.push({ path, changes: certainIn(record) });
+  }
+  return works;
+}
+
+async function current(pass: Pass, path: string): Promise<FileRecord> {
+  return (pass.draft.isFull && await pass.draft.get(FILES, [path])) || await observe(pass, path);
 }
 
 function describeStakes(stakes: Stake[], cwd: string): string[] {

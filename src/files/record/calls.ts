@@ -1,3 +1,4 @@
+import { DAY } from "../../platform/duration.ts";
 import type { Table } from "../../store/table.ts";
 import type { FileStep } from "../step.ts";
 import type { Author } from "./file.ts";
@@ -31,3 +32,6 @@ export const RUNNING_CALLS: Table<[agent: number, call: string], RunningCall> = 
 
 /** The windows that have ended, by the time of their end. A change may be found long after it was made. */
 export const ENDED_WINDOWS: Table<[to: number, agent: number, from: number], Window> = { name: "file-window" };
+
+/** How long they are kept. */
+export const WINDOWS_KEPT_MS: number = DAY;

@@ -7,17 +7,16 @@
 // | replace  | the agent's          | the new version                                                     |
 // | remove   | the agent's          | the same, for a file. A directory's known files only get the change |
 // | move     | the agent's, on both | as for an edit. The new name also gets the old one's authors        |
-import { likelyAuthor } from "./attribution.ts";
-import { ABSENT, isDirectory, modifiedAt } from "./disk.ts";
-import { noteOverlaps } from "./notices/overlap.ts";
-import { observe, sight } from "./observe.ts";
-import type { Pass } from "./pass.ts";
-import { type BegunStep, ENDED_WINDOWS, RUNNING_CALLS, type RunningCall } from "./record/calls.ts";
-import { below } from "./record/draft.ts";
-import { addChange, type FileRecord, FILES, latest, onePerAuthor, uncommittedChanges } from "./record/file.ts";
-import { asAuthor, sightingOf } from "./record/tracked_agent.ts";
-import type { Step } from "./step.ts";
-import { changedPaths, isTrackable, trackedSteps } from "./steps_of_call.ts";
+import { ABSENT, isDirectory } from "../disk.ts";
+import { noteOverlaps } from "../notices/overlap.ts";
+import { observe, sight } from "../observe.ts";
+import type { Pass } from "../pass.ts";
+import type { BegunStep } from "../record/calls.ts";
+import { below } from "../record/draft.ts";
+import { addChange, type FileRecord, FILES, latest, onePerAuthor, uncommittedChanges } from "../record/file.ts";
+import { asAuthor, sightingOf } from "../record/tracked_agent.ts";
+import type { Step } from "../step.ts";
+import { changedPaths, isTrackable, trackedSteps } from "../steps_of_call.ts";
 
 const MAX_BELOW = 200;
 
@@ -37,26 +36,6 @@ export async function recordSteps(pass: Pass, steps: BegunStep[]): Promise<void>
     else if (step.type === "move") await recordMove(pass, step);
     else await recordWrite(pass, step);
   }
-}
-
-/** Looks at the files that an unknown command has named, which may be in nobody's watch list. */
-export async function recordMentions(pass: Pass, { mentions, from }: RunningCall): Promise<void> {
-  for (const path of mentions) {
-    const at = modifiedAt(path);
-    if (at === undefined || at < from || pass.draft.isFull) continue;
-    const record = await observe(pass, path);
-    if (await pass.draft.get(FILES, [path])) continue;
-    latest(record).by = await likelyAuthor(pass, { path, record }, at);
-    pass.draft.set(FILES, [path], record);
-  }
-}
-
-/** Takes a call off those that run, and keeps its window if it had one. */
-export function closeCall({ draft, me, now }: Pass, id: string, call: RunningCall): void {
-  const { by, from, areas, mentions, gitRoots } = call;
-  draft.delete(RUNNING_CALLS, [me.key, id]);
-  if (areas.length + gitRoots.length === 0) return;
-  draft.set(ENDED_WINDOWS, [now, me.key, from], { by, from, to: now, areas, mentions, gitRoots });
 }
 
 async function recordRead(pass: Pass, { path, before }: BegunStep): Promise<void> {

@@ -1,12 +1,12 @@
-import { ABSENT } from "./disk.ts";
-import { mayChangeFiles, mayCommit, worktreeOf } from "./git/commands.ts";
-import { observe } from "./observe.ts";
-import { areaOf, type Pass } from "./pass.ts";
-import { RUNNING_CALLS, type RunningCall } from "./record/calls.ts";
-import { FILES, latest } from "./record/file.ts";
-import { asAuthor } from "./record/tracked_agent.ts";
-import type { FileStep, GitStep, Step } from "./step.ts";
-import { changedPaths, isTrackable, trackedSteps } from "./steps_of_call.ts";
+import { ABSENT } from "../disk.ts";
+import { mayChangeFiles, mayCommit, worktreeOf } from "../git/commands.ts";
+import { observe } from "../observe.ts";
+import { areaOf, type Pass } from "../pass.ts";
+import { RUNNING_CALLS, type RunningCall } from "../record/calls.ts";
+import { FILES, latest } from "../record/file.ts";
+import { asAuthor } from "../record/tracked_agent.ts";
+import type { FileStep, GitStep, Step } from "../step.ts";
+import { changedPaths, isTrackable, trackedSteps } from "../steps_of_call.ts";
 
 // Of the paths in one call's steps, and again in its mentions. The files past that are found by looking again.
 const MAX_CHARS = 10_000;

@@ -1,0 +1,40 @@
+import { attributeFirstVersion } from "../attribution.ts";
+import { modifiedAt } from "../disk.ts";
+import { observe } from "../observe.ts";
+import type { Pass } from "../pass.ts";
+import { ENDED_WINDOWS, RUNNING_CALLS, type RunningCall } from "../record/calls.ts";
+import { FILES } from "../record/file.ts";
+import { changedPaths } from "../steps_of_call.ts";
+
+/** Looks at the files that an unknown command has named, which may be in nobody's watch list. */
+export async function recordMentions(pass: Pass, { mentions, from }: RunningCall): Promise<void> {
+  for (const path of mentions) {
+    const at = modifiedAt(path);
+    if (at === undefined || at < from || pass.draft.isFull) continue;
+    const record = await observe(pass, path);
+    await attributeFirstVersion(pass, { path, record });
+    pass.draft.set(FILES, [path], record);
+  }
+}
+
+/** Takes a call off those that run, and keeps its window if it had one. */
+export function closeCall({ draft, me, now }: Pass, id: string, call: RunningCall): void {
+  const { by, from, areas, mentions, gitRoots } = call;
+  draft.delete(RUNNING_CALLS, [me.key, id]);
+  if (areas.length + gitRoots.length === 0) return;
+  draft.set(ENDED_WINDOWS, [now, me.key, from], { by, from, to: now, areas, mentions, gitRoots });
+}
+
+/** Closes the calls that were refused or cut short, and so had no hook after them. */
+export async function closeAllCalls(pass: Pass): Promise<void> {
+  for (const { key: [, id], value: call } of await pass.draft.list(RUNNING_CALLS, { prefix: [pass.me.key] })) {
+    if (call.owner !== pass.owner) continue;
+    for (const path of call.steps.flatMap(changedPaths)) if (!pass.draft.isFull) await observe(pass, path);
+    closeCall(pass, id, call);
+  }
+}
+
+/** Forgets the calls of a turn that ended with no event. Nobody knows when they ended, so they leave no window. */
+export async function dropAllCalls({ draft, me }: Pass): Promise<void> {
+  for (const { key } of await draft.list(RUNNING_CALLS, { prefix: [me.key] })) draft.delete(RUNNING_CALLS, key);
+}

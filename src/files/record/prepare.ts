@@ -1,0 +1,31 @@
+import type { Store } from "../../store/store.ts";
+import { Draft } from "./draft.ts";
+
+/** Work on the file record that has been done once, and waits for its commit. */
+export interface Prepared<T> {
+  result: T;
+  /** Commits it through a view of the same store, and gives the result that holds. */
+  commit(store: Store): Promise<T>;
+}
+
+/** Does `work` with the writers' lock free. Its commit does the work again, locked, if the record has moved on. */
+export async function prepare<T>(
+  store: Store,
+  work: (draft: Draft, isLocked: boolean) => Promise<T>,
+): Promise<Prepared<T>> {
+  const [first, result] = await store.read(async (reader) => {
+    const draft = new Draft(reader);
+    return [draft, await work(draft, false)] as const;
+  });
+  return {
+    result,
+    commit: async (view) =>
+      !first.changed ? result : await view.transact(async (tx) => {
+        if (first.applyTo(tx)) return result;
+        const second = new Draft(tx);
+        const again = await work(second, true);
+        second.applyTo(tx);
+        return again;
+      }),
+  };
+}
