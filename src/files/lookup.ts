@@ -27,21 +27,29 @@ export interface FileFacts {
   holds: Hold[];
   /** Absent if no change has been seen. */
   lastWrite?: Write;
-  /** The live agents that have seen its content, and whether it has changed since. */
-  readers: { name: string; at: number; stale: boolean }[];
+  /** The live agents that have seen its content, whether it has changed since, and whether their last use was a write. */
+  readers: { name: string; at: number; stale: boolean; wrote: boolean }[];
   /** The latest change of each agent whose work in it is not known to be committed. */
   uncommittedBy: Write[];
 }
 
-/** The facts of some absolute paths. A directory stands for the known files below it, or for itself if there is none. */
+/**
+ * The facts of some absolute paths. A directory stands for the known files below it. It is listed itself if there is
+ * none, or for a claim below it that covers none of them.
+ */
 export function factsOfPaths(bus: Bus, paths: string[]): Promise<FileFacts[]> {
   return withObserver(bus, async (observer) => {
-    const files = new Set<string>();
+    const found = new Map<string, FileFacts>();
     for (const path of paths.map(realPath)) {
       const known = isDirectory(path) && isTrackable(path) ? await observer.draft.list(FILES, below(path)) : [];
-      for (const file of known.length > 0 ? known.map(({ key }) => key[0]) : [path]) files.add(file);
+      const named = [path, ...known.map(({ key }) => key[0])];
+      const [own, ...files] = await factsOf(observer, new Map(named.map((each) => [each, {}])));
+      const shown = new Set(files.flatMap(({ holds }) => holds));
+      const holds = own!.holds.filter((hold) => !shown.has(hold));
+      if (files.length === 0 || holds.length > 0) found.set(path, { ...own!, holds });
+      for (const file of files) found.set(file.path, file);
     }
-    return await factsOf(observer, new Map([...files].map((path) => [path, {}])));
+    return [...found.values()];
   });
 }
 
@@ -90,6 +98,6 @@ function readersOf(record: FileRecord, members: Map<number, Member>): FileFacts[
   return [...members.values()].flatMap(({ tracked, agent }) => {
     const sighting = sightingOf(record, tracked);
     if (!sighting || sighting.blind) return [];
-    return [{ name: agent.id, at: sighting.at, stale: sighting.n < latest(record).n }];
+    return [{ name: agent.id, at: sighting.at, stale: sighting.n < latest(record).n, wrote: sighting.how === "wrote" }];
   });
 }
