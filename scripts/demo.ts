@@ -1,14 +1,16 @@
 import { join } from "node:path";
 import { shellQuote } from "../src/platform/text.ts";
-import { onStage } from "./demo/stage.ts";
+import { lostUpdate } from "./demo/lost_update.ts";
+import { onStage, say } from "./demo/stage.ts";
 import { ROOT } from "./lib/project.ts";
 
 const WORKER = [Deno.execPath(), "run", "-A", "--no-config", join(ROOT, "scripts/demo/worker.ts")];
 
 await onStage(async (stage) => {
+  await lostUpdate(stage);
+
   const coordinator = { ...await stage.openWindow("shop"), MUXBUS_ID: "lead" };
   const muxbus = (...args: string[]): Promise<string> => stage.run(["muxbus", ...args], coordinator);
-  const say = (text: string): void => console.log(`\n%c# ${text}`, "font-weight: bold");
   const show = async (args: string[], digest: (output: string) => string = String): Promise<void> => {
     console.log(`%c$ muxbus ${args.map(shellQuote).join(" ")}`, "color: cyan");
     const output = digest(await muxbus(...args));

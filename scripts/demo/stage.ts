@@ -4,7 +4,7 @@ import { BINARY } from "../lib/project.ts";
 const decoder = new TextDecoder();
 
 /** A private home, state directory and tmux server, with the built muxbus on PATH. */
-class Stage {
+export class Stage {
   readonly root: string;
   readonly env: Record<string, string>;
 
@@ -24,9 +24,16 @@ class Stage {
   }
 
   /** Runs a program that must succeed, and returns what it printed on both streams. */
-  async run([program = "", ...args]: string[], variables: Record<string, string> = {}): Promise<string> {
+  async run(
+    [program = "", ...args]: string[],
+    variables: Record<string, string> = {},
+    { cwd = this.root, input }: { cwd?: string; input?: string } = {},
+  ): Promise<string> {
     const env = { ...this.env, ...variables };
-    const output = await new Deno.Command(program, { args, cwd: this.root, clearEnv: true, env }).output();
+    const stdio = { stdin: input === undefined ? "null" : "piped", stdout: "piped", stderr: "piped" } as const;
+    const child = new Deno.Command(program, { args, cwd, clearEnv: true, env, ...stdio }).spawn();
+    if (input !== undefined) await new Blob([input]).stream().pipeTo(child.stdin);
+    const output = await child.output();
     const text = (decoder.decode(output.stdout) + decoder.decode(output.stderr)).trimEnd();
     if (!output.success) throw new Error(`${program} ${args.join(" ")} exited ${output.code}:\n${text}`);
     return text;
@@ -49,6 +56,11 @@ class Stage {
     await this.run(["muxbus", "serve", "--stop"]).catch(() => {});
     await Deno.remove(this.root, { recursive: true });
   }
+}
+
+/** Prints a line of narration. */
+export function say(text: string): void {
+  console.log(`\n%c# ${text}`, "font-weight: bold");
 }
 
 /** Runs `play` on a new stage, and strikes it afterwards, also after Ctrl-C. */

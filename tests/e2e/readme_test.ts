@@ -46,10 +46,10 @@ Deno.test("every link in the manual leads to a file and a heading", () => {
 
 Deno.test("every source path that the manual names exists", () => {
   const named = PAGES.flatMap((page) => {
-    // The architecture leaves out "src/". On the other pages, "src/auth" and the like are a user's files.
+    // The architecture leaves out "src/". On the other pages, "src/auth" and "src/schema.ts" are a user's files.
     const form = page.endsWith("architecture.md")
       ? /^(?!@)[\w./-]+(\/|\.ts|\.md)$/
-      : /^(scripts|tests|docs)\/[a-z_./-]*$|^src\/[a-z_./-]*(\/|\.ts)$|^main\.ts$/;
+      : /^(scripts|tests|docs)\/[a-z_./-]*$|^src\/[a-z_./-]*\/([a-z_]+\.ts)?$|^main\.ts$/;
     return [...Deno.readTextFileSync(page).matchAll(/(?<=`)[^`\s]+/g)].map(([word]) => word).filter((word) =>
       form.test(word)
     );
