@@ -12,6 +12,7 @@ export interface GitStep {
   /** The words after `git`, expanded. A word that only the shell can know is undefined. */
   args: (string | undefined)[];
   cwd: string;
+  background?: boolean;
 }
 
 /** A command that may change files which the line does not tell. */
@@ -19,6 +20,7 @@ export interface UnknownStep {
   type: "unknown";
   /** The absolute paths that its words may name. */
   mentions: string[];
+  background?: boolean;
 }
 
 /** One thing that a tool call does. A call is a list of these, in order. */

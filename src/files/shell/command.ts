@@ -2,7 +2,6 @@ import type { Assignment, Command } from "unbash";
 import { runProgram } from "./programs/programs.ts";
 import { redirect } from "./redirects.ts";
 import { anyOf, type Arg, assign, type At, type Outcome, outcomeOf, type Shell } from "./shell.ts";
-import { print } from "./streams.ts";
 import { expandText, expandWord } from "./words.ts";
 
 /** Follows a simple command in the shell's order: words, redirections, assignments, and then the program. */
@@ -21,8 +20,6 @@ export function runCommand(node: Command, at: At): Outcome {
   if (redirect(node.redirects, at)) {
     if (words.length === 1 && words[0] === "exec") return { ok: shell };
     if (words.length === 0) {
-      // `$(< file)` is the text of the file.
-      if (shell.input !== input && outputs[1] !== outputs[2]) print(at, shell.input);
       outcome = outcomeOf(shell, assignments.some(({ text }) => /\$\(|`/.test(text)) ? undefined : true);
     } else {
       for (const assignment of assignments) runAssignment(assignment, at);

@@ -8,12 +8,19 @@ export interface Entry {
   kind: Kind | undefined;
   /** The files, as they were before the line, from which its text derives. */
   from: readonly string[];
+  /** Its text, if the line spells that out. */
+  text?: string;
+  /** For a pipe: the files that one would read by seeing its text. */
+  shows?: readonly string[];
   /** For a directory that was moved or copied here: where the real disk has its contents. */
   origin?: string;
 }
 
 /** Starts each name that `mktemp` gives. No real path can hold it. */
 export const TEMPORARY = "/\0";
+
+/** Starts the name of each pipe. Pipes are kept here because their text too depends on the way taken. */
+export const PIPE = `${TEMPORARY}|`;
 
 const MOST_NAMES = 1_000;
 
@@ -44,15 +51,29 @@ export class Disk {
       .map((path): [string, Entry] => [path, {
         kind: this.kind(path) === other.kind(path) ? this.kind(path) : undefined,
         from: [...new Set([...this.sources(path), ...other.sources(path)])],
+        shows: [...new Set([...this.entry(path)?.shows ?? [], ...other.entry(path)?.shows ?? []])],
         origin: path,
       }]);
     for (const [path, entry] of differing) this.#changes.set(path, entry);
     this.stirred ||= other.stirred;
   }
 
+  /** Notes that a program has run which may have made or changed any file. */
+  stir(): void {
+    this.stirred = true;
+    for (const [path, entry] of this.#changes) {
+      if (entry.text !== undefined && !path.startsWith(PIPE)) this.#changes.set(path, { ...entry, text: undefined });
+    }
+  }
+
+  /** What the line has put at `path`, if anything. */
+  entry(path: string): Entry | undefined {
+    return this.#changes.get(path);
+  }
+
   /** Notes what is now at `path`, in place of all that was there. */
   put(path: string, entry: Entry): void {
-    if (this.#changes.get(path)?.kind !== "file" && this.kind(path) !== "file") {
+    if (entry.kind !== "file") {
       this.#budget.spend(this.#changes.size / 100);
       for (const below of this.#changes.keys()) if (below.startsWith(`${path}/`)) this.#changes.delete(below);
     }
@@ -63,7 +84,7 @@ export class Disk {
   copy(path: string, to: string): void {
     const below = [...this.#changes].filter(([inner]) => inner.startsWith(`${path}/`));
     const origin = this.#changes.has(path) ? this.#changes.get(path)!.origin : this.#onDisk(path);
-    this.put(to, { kind: this.kind(path), from: this.sources(path), origin });
+    this.put(to, { kind: this.kind(path), from: this.sources(path), text: this.entry(path)?.text, origin });
     for (const [inner, entry] of below) this.#changes.set(to + inner.slice(path.length), entry);
   }
 
@@ -78,6 +99,14 @@ export class Disk {
   /** Whether `path` is itself a symbolic link. */
   isLink(path: string): boolean {
     return this.#look(path, Deno.lstatSync)?.isSymlink ?? false;
+  }
+
+  /** Whether `path` is itself a file, a directory or a link, as `find -type` spells those. */
+  typeOf(path: string): "f" | "d" | "l" | undefined {
+    const kind = this.#changes.get(path)?.kind;
+    if (kind) return kind === "missing" ? undefined : kind === "file" ? "f" : "d";
+    const info = this.#look(path, Deno.lstatSync);
+    return info && (info.isSymlink ? "l" : info.isDirectory ? "d" : "f");
   }
 
   /** The details of a file that the line has not changed. */

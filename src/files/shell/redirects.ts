@@ -1,7 +1,7 @@
 import type { Redirection } from "unbash";
 import { type At, pathOf } from "./shell.ts";
 import { contents, open, plain, type Sink } from "./streams.ts";
-import { capture, expandQuoted, expandText, expandWord, spelled } from "./words.ts";
+import { expandQuoted, expandText, expandWord, spelled } from "./words.ts";
 
 /** Applies redirections to the shell, in order, and tells whether all of them work. */
 export function redirect(redirections: readonly Redirection[], at: At): boolean {
@@ -29,8 +29,6 @@ function applyOne(redirection: Redirection, at: At): boolean {
   const { target } = redirection;
   if (!target) return false;
   if (operator === "<<<") return readFrom(spelled(expandText(target, at)?.concat("\n"), at));
-  const [first] = target.parts ?? [];
-  if (operator === "<" && first?.type === "ProcessSubstitution") return readFrom(capture(first.script, at));
 
   const words = expandWord(target, at);
   const [word] = words;

@@ -36,7 +36,7 @@ export function stepsOfLine(line: string, site: { cwd: string; env: Env }): Step
       background: false,
       tested: false,
       depth: 0,
-      jumps: {},
+      jumps: { exit: [] },
       run,
     });
     return steps;

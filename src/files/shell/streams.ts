@@ -1,7 +1,6 @@
-import type { FileStep } from "../step.ts";
-import { parentOf } from "./disk.ts";
-import { record, recordUnknown } from "./record.ts";
-import { type Arg, type At, pathOf } from "./shell.ts";
+import { parentOf, PIPE } from "./disk.ts";
+import { record, recordRewrite, recordUnknown } from "./record.ts";
+import { type Arg, type At, pathOf, type Shell } from "./shell.ts";
 
 /** What is known of the text that a command reads or prints. */
 export interface Data {
@@ -39,8 +38,10 @@ export function contents({ shell }: At, word: Arg): Data {
   if (word === "-" || word === "/dev/stdin") return shell.input;
   const path = pathOf(shell, word);
   const kind = path && shell.disk.kind(path);
+  if (path === "/dev/null") return plain("");
   if (!path || kind === "missing" || kind === "directory") return plain();
-  return { shows: [path], from: shell.disk.sources(path) };
+  const entry = shell.disk.entry(path);
+  return { text: entry?.text, shows: entry?.shows?.length ? entry.shows : [path], from: shell.disk.sources(path) };
 }
 
 /** Writes to standard output. */
@@ -53,7 +54,7 @@ export function toAgent(data: Data, at: At): void {
   for (const path of data.shows) record(at, { type: "read", path });
 }
 
-/** Opens a file for writing, or gives undefined if that fails. Text that derives from the file makes it an edit. */
+/** Opens a file for writing, or gives undefined if that fails. */
 export function open(at: At, word: Arg, append: boolean): Sink | undefined {
   const { disk, outputs } = at.shell;
   const path = pathOf(at.shell, word);
@@ -70,12 +71,27 @@ export function open(at: At, word: Arg, append: boolean): Sink | undefined {
   if (word!.endsWith("/") || disk.kind(path) === "directory" || parent === "missing" || parent === "file") {
     return undefined;
   }
-  const step: FileStep = record(at, { type: append ? "edit" : "replace", path });
-  disk.put(path, { kind: "file", from: append ? disk.sources(path) : [] });
-  return ({ from }, { shell }) => {
-    if (from.includes(path)) step.type = "edit";
-    shell.disk.put(path, { kind: "file", from: [...new Set([...shell.disk.sources(path), ...from])] });
+  record(at, { type: append ? "edit" : "replace", path });
+  disk.put(path, append ? { ...contents(at, path), kind: "file", shows: [] } : { kind: "file", from: [], text: "" });
+  return (data, writer) => {
+    if (data.from.includes(path)) recordRewrite(writer, path);
+    writer.shell.disk.put(path, { ...concat([held(writer.shell, path), data]), kind: "file", shows: [] });
   };
+}
+
+/** Leads the shell's standard output into a new pipe, and gives the pipe's name. */
+export function openPipe({ shell, scope }: At): string {
+  const pipe = PIPE + scope.budget.serial();
+  shell.disk.put(pipe, { kind: "file", from: [], text: "" });
+  const sink: Sink = (data, { shell }) => shell.disk.put(pipe, { ...concat([held(shell, pipe), data]), kind: "file" });
+  shell.outputs = { ...shell.outputs, 1: sink };
+  return pipe;
+}
+
+/** What the line has written to a pipe or a file. */
+export function held(shell: Shell, path: string): Data {
+  const { text, shows = [], from = [] } = shell.disk.entry(path) ?? {};
+  return { text, shows, from };
 }
 
 /** Writes `data` to a file, and tells whether that works. */

@@ -5,7 +5,7 @@ import { runCase, runFor, runIf, runWhile } from "./compound.ts";
 import { runTestCommand } from "./conditions.ts";
 import { redirect } from "./redirects.ts";
 import { after, anyOf, fork, inChild, type Outcome, outcomeOf, type Scope, type Shell, split } from "./shell.ts";
-import { concat, type Data } from "./streams.ts";
+import { held, openPipe } from "./streams.ts";
 
 type Node = ParsedScript | CompoundList | Statement | AndOr | PipelineNode;
 
@@ -114,16 +114,17 @@ function runPipeline({ commands, prefixes }: Pipeline, shell: Shell, scope: Scop
   let input = shell.input;
   let mayFail = false;
   for (const [index, command] of commands.entries()) {
-    const printed: Data[] = [];
+    let pipe = "";
     mayFail ||= outcome.failed !== undefined;
-    outcome = commands.length === 1
-      ? run(command, shell, { ...scope, tested: scope.tested || negations > 0 })
-      : inChild({ shell: after(outcome) ?? shell, scope }, (child) => {
+    if (commands.length === 1) outcome = run(command, shell, { ...scope, tested: scope.tested || negations > 0 });
+    else {
+      outcome = inChild({ shell: after(outcome) ?? shell, scope }, (child) => {
         child.shell.input = input;
-        if (index < commands.length - 1) child.shell.outputs = { ...shell.outputs, 1: (data) => printed.push(data) };
+        if (index < commands.length - 1) pipe = openPipe(child);
         return run(command, child.shell, child.scope);
       });
-    input = concat(printed);
+    }
+    if (pipe) input = held(after(outcome) ?? shell, pipe);
   }
   if (mayFail && outcome.ok && shell.options.includes("pipefail")) outcome.failed ??= fork(outcome.ok);
   return negations % 2 === 1 ? { ok: outcome.failed, failed: outcome.ok } : outcome;

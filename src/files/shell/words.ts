@@ -3,7 +3,7 @@ import { expandBraces, unescapeName } from "../../leases/paths/glob.ts";
 import { expandGlob, quote } from "./glob.ts";
 import { expandParameter, valuesOf } from "./parameters.ts";
 import { after, type Arg, type At, inChild } from "./shell.ts";
-import { concat, type Data, plain } from "./streams.ts";
+import { type Data, held, openPipe, plain } from "./streams.ts";
 
 // A word first becomes a pattern, in which a backslash quotes. Two marks, which no line can hold, stand in it:
 /** Here one field ends and the next begins. */
@@ -38,19 +38,16 @@ export function expandPattern(word: Pick<Word, "text" | "parts">, at: At): Arg {
   return pattern && withHome(pattern, at)?.replaceAll(QUOTES, "").replaceAll(BREAK, " ");
 }
 
-/** Follows a substitution, and gives what it prints. */
-export function capture(script: ParsedScript | undefined, at: At): Data {
+/** Follows a substitution, and gives the pipe into which it prints. */
+export function capture(script: string | ParsedScript | undefined, at: At): string {
   if (!script) throw new SyntaxError("a substitution could not be parsed");
-  const printed: Data[] = [];
-  const outcome = inChild(at, ({ shell, scope }) => {
-    shell.outputs = { ...shell.outputs, 1: (data) => printed.push(data) };
-    return scope.run(script, shell, { ...scope, tested: true });
+  let pipe = "";
+  const outcome = inChild(at, (child) => {
+    pipe = openPipe(child);
+    return child.scope.run(script, child.shell, { ...child.scope, tested: true });
   });
   at.shell.disk = (after(outcome) ?? at.shell).disk;
-  const data = concat(printed);
-  for (const path of data.from) at.scope.captured.add(path);
-  // Where the status is open, so is which commands printed.
-  return printed.length > 1 && outcome.ok && outcome.failed ? { ...data, text: undefined } : data;
+  return pipe;
 }
 
 /** Text that the line spells out. If part of it is unknown, that part may hold what a substitution took. */
@@ -112,14 +109,16 @@ function valuesOfPart(part: WordPart, at: At): readonly Arg[] {
         pattern: (word) => expandPattern(word, at),
       });
     case "CommandExpansion": {
-      const { text } = capture(part.script, at);
+      // `$(< file)` is short for `$(cat < file)`.
+      const short = /^\$\(\s*<[^<(]/.test(part.text) ? `cat ${part.text.slice(2, -1)}` : undefined;
+      const { text, from } = held(at.shell, capture(short ?? part.script, at));
+      for (const path of from) at.scope.captured.add(path);
       let end = text?.length ?? 0;
       while (text?.[end - 1] === "\n") end--;
       return [text?.slice(0, end)];
     }
     case "ProcessSubstitution":
-      capture(part.script, at);
-      return ["/dev/fd/63"];
+      return [capture(part.script, at)];
     default:
       return [undefined];
   }

@@ -121,6 +121,12 @@ export function evaluate(call: Call): Status | Outcome {
   return args.includes(undefined) ? source(call) : scope.run(args.join(" "), shell, scope);
 }
 
+/** `trap`. Its code runs at a time that the line does not tell. */
+export function trap(call: Call): Status {
+  if (call.args.length > 1 && !/^(-.?)?$/.test(call.args[0] ?? "?")) recordUnknown(call);
+  return true;
+}
+
 /** `source`. The script may set any variable, and is taken to leave the directory alone. */
 export function source(call: Call): Status {
   recordUnknown(call, call.args);

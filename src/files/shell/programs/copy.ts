@@ -1,5 +1,5 @@
 import { inside, nameOf, parentOf } from "../disk.ts";
-import { isTold, record, recordUnknown } from "../record.ts";
+import { isTold, record, recordRewrite, recordUnknown } from "../record.ts";
 import { type Arg, pathOf, type Status } from "../shell.ts";
 import { contents, plain, write } from "../streams.ts";
 import { type Options, readOptions } from "./options.ts";
@@ -10,6 +10,8 @@ import { allOf, confirms, removePath } from "./remove.ts";
 export interface Sparing {
   all: boolean;
   newer: boolean;
+  /** Whether to leave out a file or directory of this name. */
+  excludes?(name: string): boolean;
   /** The suffix with which the old file is kept. */
   backup?: string;
 }
@@ -104,7 +106,7 @@ export function copy(call: Call, path: string, to: string, sparing: Sparing): St
       const data = contents(call, from);
       statuses.push(makeRoom(call, from, onto, sparing) ? write(call, onto, data) && kind && true : undefined);
     } else if (disk.kind(onto) !== "file" && (from === path || !disk.isLink(from))) {
-      const names = disk.list(from);
+      const names = disk.list(from)?.filter((name) => !sparing.excludes?.(name));
       if (!names || pending.length + names.length > MOST_COPIED) return void recordUnknown(call, [to]);
       if (disk.kind(onto) !== "directory") disk.put(onto, { kind, from: [] });
       for (const name of names) pending.push([inside(from, name), inside(onto, name)]);
@@ -113,20 +115,20 @@ export function copy(call: Call, path: string, to: string, sparing: Sparing): St
   return allOf(statuses);
 }
 
-/** Whether `to` may be written. A backup is a move of the old file. */
+/** Whether `to` may be written. It makes the backup, if one is asked for. */
 function makeRoom(call: Call, from: string | undefined, to: string, { all, newer, backup }: Sparing): boolean {
   const { disk } = call.shell;
   if (disk.kind(to) !== "file" && !disk.isLink(to)) return true;
   if (all) return false;
   if (newer && from && (disk.stat(from)?.mtime ?? Infinity) <= (disk.stat(to)?.mtime ?? Infinity)) return false;
   if (backup === undefined) return true;
-  const old = contents(call, to);
-  return write(call, to + backup, old);
+  return write(call, to + backup, contents(call, to));
 }
 
 function move(call: Call, path: string, to: string): true {
   const { disk } = call.shell;
-  const rewrites = disk.kind(to) === "file" && disk.sources(path).includes(to);
+  const rewrites = disk.sources(path).includes(to);
+  if (rewrites) recordRewrite(call, to);
   const whole = !rewrites && isTold(path) && isTold(to);
   if (whole) record(call, { type: "move", path, to });
   else if (disk.kind(path) !== "directory") record(call, { type: rewrites ? "edit" : "replace", path: to });

@@ -1,6 +1,6 @@
 import { nameOf, parentOf, TEMPORARY } from "../disk.ts";
 import { record, recordUnknown } from "../record.ts";
-import { assign, pathOf, type Status } from "../shell.ts";
+import { type Arg, assign, pathOf, type Status } from "../shell.ts";
 import { plain, print } from "../streams.ts";
 import { spelled } from "../words.ts";
 import { readOptions } from "./options.ts";
@@ -44,11 +44,32 @@ export function printPath(call: Call): Status {
   return true;
 }
 
+/** `yes`, of whose endless text the start is enough. */
+export function yes(call: Call): Status {
+  print(call, plain(call.args.length === 0 || call.args[0] === "y" ? "y\n" : undefined));
+  return undefined;
+}
+
+/** `ls`, whose text is known for files, or for one directory, in the plain format. */
+export function ls(call: Call): Status {
+  const { args, shell } = call;
+  const options = readOptions(args, "I w T ignore hide");
+  const words = options.operands.length > 0 ? options.operands : ["."];
+  const paths = words.map((word) => pathOf(shell, word));
+  const kinds = paths.map((path) => path && (shell.disk.isLink(path) ? undefined : shell.disk.kind(path)));
+  let names: Arg[] | undefined;
+  if (args.some((arg) => /^-.*[^1d]/.test(arg ?? "")) || kinds.includes(undefined)) names = undefined;
+  else if (options.has("d") || !kinds.includes("directory")) names = words.filter((_, at) => kinds[at] !== "missing");
+  else if (words.length === 1) names = shell.disk.list(paths[0]!)?.filter((name) => !name.startsWith("."));
+  print(call, plain(names?.map((name) => `${name}\n`).join("")));
+  return allOf(kinds.map((kind) => kind === undefined ? kind : kind !== "missing"));
+}
+
 /** `mktemp`. Its file gets a name that no step tells, so that text can be followed through it. */
 export function mktemp(call: Call): Status {
   const { disk } = call.shell;
   const path = TEMPORARY + call.scope.budget.serial();
-  disk.put(path, { kind: readOptions(call.args).has("d", "directory") ? "directory" : "file", from: [] });
+  disk.put(path, { text: "", kind: readOptions(call.args).has("d", "directory") ? "directory" : "file", from: [] });
   print(call, plain(`${path}\n`));
   return true;
 }

@@ -30,7 +30,7 @@ export function view(call: Call): Status {
   const { name, args, shell } = call;
   const { operands } = readOptions(args, VIEWERS[name]);
   const data = inputOf(call, operands);
-  print(call, name === "cat" && args.length === 0 ? data : { ...data, text: undefined });
+  print(call, name === "cat" && args.length === operands.length ? data : { ...data, text: undefined });
   const kinds = operands.map((word) => {
     const path = word === "-" ? undefined : pathOf(shell, word);
     return path && shell.disk.kind(path);
@@ -50,7 +50,10 @@ export function sed(call: Call): Status {
   const options = readOptions(args, "e f l i? expression file line-length");
   const files = options.operands.slice(options.has("e", "f", "expression", "file") ? 0 : 1);
   if (options.has("i", "in-place")) return editInPlace(call, files, options.value("i", "in-place"));
-  print(call, { ...inputOf(call, files), text: undefined });
+  const script = options.value("e", "expression") ?? options.operands[0] ?? "";
+  if (/(^|[;{/\d$])\s*g?w \S+$/.test(script.slice(-300))) recordUnknown(call, [script.split(" ").at(-1), ...files]);
+  const { shows, from } = inputOf(call, files);
+  print(call, { shows: script === "$=" ? [] : shows, from });
   return undefined;
 }
 
@@ -63,6 +66,8 @@ export function editInPlace(call: Call, files: readonly Arg[], suffix?: Arg): St
     else if (kind !== "missing" && kind !== "directory") {
       if (suffix && !/[*/]/.test(suffix)) write(call, path + suffix, contents(call, path));
       record(call, { type: "edit", path });
+      const entry = call.shell.disk.entry(path);
+      if (entry) call.shell.disk.put(path, { ...entry, text: undefined });
     }
   }
   return undefined;

@@ -1,5 +1,5 @@
-import { type Arg, assign, type At, inChild, type Outcome, pathOf, type Status } from "../shell.ts";
-import { plain, print } from "../streams.ts";
+import { after, type Arg, assign, type At, inChild, type Outcome, pathOf, type Status } from "../shell.ts";
+import { contents, plain, print } from "../streams.ts";
 import { set } from "./builtins.ts";
 import { readOptions } from "./options.ts";
 import { runUnknown } from "./others.ts";
@@ -69,15 +69,54 @@ export function muxbus(call: Call): Status | Outcome {
   return undefined;
 }
 
-/** `sh` and its kin, with code from `-c` or from standard input. */
+/** `xargs`. Words that the line does not tell reach its command as one unknown word. */
+export function xargs(call: Call): Status {
+  const options = readOptions(call.args, "I i? n L P d a s E max-args max-procs delimiter arg-file", true);
+  if (options.has("p", "interactive")) return undefined;
+  const command = options.operands.length > 0 ? options.operands : ["echo"];
+  const mark = options.has("I", "i", "replace") ? options.value("I", "i", "replace") || "{}" : undefined;
+  const text = options.has("a", "arg-file", "E", "L") ? undefined : call.shell.input.text;
+  const delimiter = options.has("0", "null") ? "\0" : options.value("d", "delimiter")?.replace("\\n", "\n");
+  const items = text === undefined || (!delimiter && /["'\\]/.test(text))
+    ? [undefined]
+    : text.split(delimiter ?? (mark ? "\n" : /\s+/)).filter((item) => item !== "");
+  const size = mark ? 1 : Number(options.value("n", "max-args")) || Infinity;
+  for (let first = 0; first < items.length; first += Math.max(1, size)) {
+    const batch = items.slice(first, first + size);
+    startApart(call, mark ? filledIn(command, mark, batch[0]) : [...command, ...batch]);
+  }
+  return undefined;
+}
+
+/** `words` with `item` in place of each `mark`. */
+export function filledIn(words: readonly Arg[], mark: string, item: Arg): Arg[] {
+  return words.map((word) => !word?.includes(mark) ? word : item && word.split(mark).join(item));
+}
+
+/** Follows a command that `call` starts as a process with no input, in the directory `cwd`. */
+export function startApart(call: Call, words: readonly Arg[], cwd: Arg = call.shell.cwd): Status {
+  call.scope.budget.spend(5);
+  const outcome = inChild(
+    call,
+    ({ shell, scope }) => call.start(words, { shell: { ...shell, cwd, input: plain() }, scope }),
+  );
+  call.shell.disk = (after(outcome) ?? call.shell).disk;
+  return outcome.ok && outcome.failed ? undefined : !outcome.failed;
+}
+
+/** `sh` and its kin, with code from `-c`, from standard input or from a script that the line wrote. */
 export function innerShell(call: Call): Status | Outcome {
   const options = readOptions(call.args, "o O rcfile init-file", true);
   const { operands } = options;
   if (options.has("n")) return undefined;
   const reads = !options.has("c") && (operands.length === 0 || options.has("s"));
-  const code = reads ? call.shell.input.text : options.has("c") ? operands[0] : undefined;
+  const code = reads ? call.shell.input.text : options.has("c") ? operands[0] : contents(call, operands[0]).text;
   if (code === undefined) return runUnknown(call);
-  const parameters: Arg[] = reads ? [undefined, ...operands] : [operands[1], ...operands.slice(2)];
+  const parameters: Arg[] = reads
+    ? [undefined, ...operands]
+    : !options.has("c")
+    ? operands
+    : [operands[1], ...operands.slice(2)];
   return inChild(call, ({ shell, scope }: At) => {
     shell.variables = new Map([...shell.variables].filter(([name]) => shell.exported.includes(name)));
     Object.assign(shell, { functions: new Map(), options: [], directories: [] }, reads ? { input: plain() } : {});

@@ -1,0 +1,63 @@
+import { checked } from "./oracle.ts";
+
+checked("a redirection replaces or edits", [
+  ["echo x > a", "replace a"],
+  ["> a", "replace a"],
+  [": >| a", "replace a"],
+  ["ls &> a; ls 2> b; ls >& x.ts", "replace a, replace b, replace x.ts"],
+  ["echo x >> a; ls &>> b", "edit a, edit b"],
+  ["cat > a <<'E'\nrm b\nE", "replace a"],
+  ["cat a > a", "replace a"],
+  ["sort a > a", "replace a"],
+  ["exec 3> a", "replace a"],
+  ["for i in 1 2; do echo $i; done > a", "replace a"],
+  ["echo x 2>&1 >/dev/null 1>&2 3>&-", ""],
+  ["echo x > src; echo x > absent/a; echo x > a/", ""],
+  ["echo x > *.ts", ""],
+  ["cat < absent > a", ""],
+  ["set -C; echo x > a; echo x > t; echo x >| b", "replace t, replace b"],
+  ["set -o noclobber; set +C; echo x > a", "replace a"],
+  ['[[ b > a ]]; (( 2 > 1 )); echo "x > a" \\> b', ""],
+]);
+
+checked("a program replaces or edits the files that it is given", [
+  ["echo x | tee a b", "replace a, replace b"],
+  ["echo x | tee -a a; echo x | tee b --append", "edit a, edit b"],
+  ["sed -i s/text/x/ a b", "edit a, edit b"],
+  ["sed -E -i.bak -e s/text/x/ a", "replace a.bak, edit a"],
+  ["sed s/text/x/ a --in-place", "edit a"],
+  ["sed -i '' s/text/x/ a; sed -i .bak s/text/x/ b", "edit a, replace b.bak, edit b", "BSD's form"],
+  ["sed -i s/a/b/ absent", ""],
+  ["sed -n 'w b' a >/dev/null", "unknown b a"],
+  ["perl -pi -e s/text/x/ a; perl -0777 -i -pe s/text/x/ b", "edit a, edit b"],
+  ["awk -i inplace 1 a; yq -i .a=1 b", "edit a, edit b", "they may not be installed"],
+  ["awk '{ print > \"b\" }' a", 'unknown { print > "b" } a'],
+  ["truncate -s 0 a; truncate -s +1 b; truncate -c -s0 absent", "replace a, edit b"],
+  ["dd if=a of=b; dd if=/dev/null of=x.ts conv=notrunc", "replace b, edit x.ts"],
+  ["dd if=absent of=a", ""],
+  ["sort -o b a; uniq a x.ts", "replace b, replace x.ts"],
+  ["touch a t", "edit t"],
+  [
+    "curl -sSLo a http://h/x; curl -O http://h/b?x; wget -qO x.ts http://h",
+    "replace a, replace b, replace x.ts",
+    "no server",
+  ],
+  ["curl -s -o /dev/null http://h; curl -H 'A: -o' http://h; wget -qO- http://h", "", "no server"],
+]);
+
+checked("a rewrite from a file's own text is an edit", [
+  ["sed s/text/x/ a > t && mv t a", "replace t, edit a, remove t"],
+  ["grep text a | sort > t; cp t a; rm t", "replace t, edit a, remove t"],
+  ['t=$(mktemp) && awk 1 a > "$t" && mv "$t" a', "edit a"],
+  ["{ echo top; cat a; } > t && cat t > a", "replace t, edit a"],
+  ["echo top | cat - a > t && mv t a", "replace t, edit a, remove t"],
+  ["cp a t; echo top > a; cat t >> a", "replace t, edit a, edit a"],
+  ["mv a t && sed s/text/x/ t > a", "replace t, edit a"],
+  ["sort -o a a", "edit a"],
+  ['x=$(cat a); echo "top $x" > a', "edit a"],
+  ["printf '%s\\n' top \"$(< a)\" > a", "edit a"],
+  ["jq .x=1 a | sponge a", "edit a", "they may not be installed"],
+  ["sed s/text/x/ b > t && mv t a", "replace t, move t a"],
+  ['t=$(mktemp); echo x > "$t"; mv "$t" a', "replace a"],
+  ["cat a > t; echo x > t; mv t a", "replace t, replace t, move t a"],
+]);
