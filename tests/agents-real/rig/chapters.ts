@@ -176,8 +176,7 @@ export const CLAIMS: Record<string, Chapter> = {
     const file = join(member.bus.cwd, "theirs.txt");
     await member.muxbus("thread", "claim", "path:theirs*.txt", "--as", "grace", "--ttl", "10m", "--why", "a rewrite");
     await Deno.writeTextFile(file, "one\n");
-    const read = member.agent.name === "claude" ? [{ call: { name: "Read", input: { file_path: file } } }] : [];
-    await member.turn("edit their files", ...read, { edit: { path: file, from: "one", to: "two" } }, {
+    await member.turn("edit their files", { read: file }, { edit: { path: file, from: "one", to: "two" } }, {
       write: { path: "theirs-new.txt", content: "two\n" },
     });
     for (const answer of member.toolAnswers().slice(-2)) assert.match(answer, /muxbus: .*grace[^]*a rewrite/);

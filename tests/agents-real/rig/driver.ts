@@ -24,6 +24,8 @@ export interface Driver {
   files(site: Site): Record<string, string | object>;
   env(site: Site): Record<string, string>;
   args: string[];
+  /** What to start it with so that it edits files and runs commands, git among them, with no dialog. */
+  unattended: { args: string[]; env?: Record<string, string> };
   /** On the screen once it takes a prompt. */
   ready: RegExp;
   /** The tmux keys that interrupt a turn. */
@@ -33,6 +35,7 @@ export interface Driver {
   /** Its own tool calls for the steps of a script. Paths are absolute. */
   tools: {
     shell(command: string, escalate: boolean): ToolCall;
+    read(path: string): ToolCall;
     write(path: string, content: string): ToolCall;
     edit(path: string, from: string, to: string): ToolCall;
     ask(question: string, options: { label: string; description: string }[]): ToolCall;

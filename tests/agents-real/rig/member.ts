@@ -26,10 +26,17 @@ export class Member {
   }
 
   /** Starts the agent from a shell for the first time since setup, and takes the steps that setup leaves to the user. */
-  async join(args?: string[]): Promise<void> {
+  async join(args?: string[], env?: Record<string, string>): Promise<void> {
     const { agent } = this;
     const reviews = agent.name === "codex";
-    await agent.start({ as: this.id, args, columns: 120, rows: 40, ready: reviews ? "Hooks need review" : undefined });
+    await agent.start({
+      as: this.id,
+      args,
+      env,
+      columns: 120,
+      rows: 40,
+      ready: reviews ? "Hooks need review" : undefined,
+    });
     this.id ||= agent.pane;
     if (reviews) await agent.choose(/^Trust all/);
     await agent.shows(agent.driver.ready);
@@ -53,6 +60,15 @@ export class Member {
     const { agent, bus } = this;
     const target = agent.name === "codex" ? agent.pane : this.id;
     await bus.ok(["send", "--id", target, text], { env: await agent.tmux.envOf(agent.tmux.pane) });
+  }
+
+  /** Plays a first turn, after which every agent is known by its name and has had its primer. */
+  async greet(): Promise<void> {
+    this.agent.model.script({ say: "Good morning." });
+    await this.sendFirst("hello");
+    await this.agent.shows("Good morning.");
+    await this.reaches("done");
+    await this.agent.idle();
   }
 
   /** Sends a prompt with `--wait`, and returns the record that ends the wait. */

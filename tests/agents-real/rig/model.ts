@@ -9,6 +9,7 @@ export interface Step {
   shell?: string;
   /** Runs `shell` outside Codex's sandbox, which makes Codex ask. The other agents ask anyway. */
   escalate?: boolean;
+  read?: string;
   write?: { path: string; content: string };
   /** Replaces the line `from`. */
   edit?: { path: string; from: string; to: string };
@@ -153,9 +154,10 @@ export class MockModel {
     return step?.fail && prompts.every(({ text }) => request?.text.includes(text.trim())) ? this.#last : undefined;
   }
 
-  #callOf({ shell, escalate = false, write, edit, ask, call }: Step): ToolCall | undefined {
+  #callOf({ shell, escalate = false, read, write, edit, ask, call }: Step): ToolCall | undefined {
     const { tools } = this.#driver;
     if (shell) return tools.shell(shell, escalate);
+    if (read) return tools.read(resolve(this.#cwd, read));
     if (write) return tools.write(resolve(this.#cwd, write.path), write.content);
     if (edit) return tools.edit(resolve(this.#cwd, edit.path), edit.from, edit.to);
     if (ask) return tools.ask(ask.question, ask.options.map((label) => ({ label, description: `Go with ${label}` })));

@@ -23,11 +23,13 @@ export const claude: Driver = {
     EDITOR: `sh ${home}/.claude/editor.sh`,
   }),
   args: ["--permission-mode", "default"],
+  unattended: { args: ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"] },
   ready: /^─+\n❯/m,
   interrupt: ["Escape"],
   isAside: (messages) => messages.slice(-2).some(({ text }) => text.includes("[SUGGESTION MODE")),
   tools: {
     shell: (command) => ({ name: "Bash", input: { command, description: "Run a command" } }),
+    read: (file_path) => ({ name: "Read", input: { file_path } }),
     write: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
     edit: (file_path, old_string, new_string) => ({ name: "Edit", input: { file_path, old_string, new_string } }),
     ask: (question, options) => ({

@@ -2,8 +2,8 @@ import { type Driver, DUMMY_KEY } from "../driver.ts";
 import type { ToolCall } from "../wire.ts";
 import { responses } from "../wires/responses.ts";
 
-// Its default model reaches the shell and the files only through a script.
-function scripted(tool: string, input: unknown): ToolCall {
+/** A call of a tool from a script, which is how its default model reaches the shell and the files. */
+export function scripted(tool: string, input: unknown): ToolCall {
   return { name: "exec", input: `text(await tools.${tool}(${JSON.stringify(input)}))` };
 }
 
@@ -38,6 +38,8 @@ ${trusted ? `\n[projects.${JSON.stringify(cwd)}]\ntrust_level = "trusted"\n` : "
   env: () => ({ MOCK_API_KEY: DUMMY_KEY, EDITOR: "vi" }),
   // The shared server would outlive the pane.
   args: ["--no-daemon"],
+  // Its sandbox keeps `.git` read-only.
+  unattended: { args: ["--no-daemon", "--sandbox", "danger-full-access", "--ask-for-approval", "never"] },
   ready: /^[›»] [^]*\w · \//m,
   interrupt: ["Escape"],
   isAside: (messages) => messages.some(({ text }) => text.startsWith("Generate a concise, single-line task title")),
@@ -47,6 +49,7 @@ ${trusted ? `\n[projects.${JSON.stringify(cwd)}]\ntrust_level = "trusted"\n` : "
         cmd,
         ...(escalate ? { sandbox_permissions: "require_escalated", justification: "Run it?" } : {}),
       }),
+    read: (path) => scripted("exec_command", { cmd: `sed -n '1,200p' ${path}` }),
     write: (path, content) => patch(`*** Add File: ${path}`, ...marked("+", content)),
     edit: (path, from, to) => patch(`*** Update File: ${path}`, "@@", ...marked("-", from), ...marked("+", to)),
     // The turn goes on while this question is open.

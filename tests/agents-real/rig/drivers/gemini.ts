@@ -18,10 +18,12 @@ export const gemini: Driver = {
   }),
   env: ({ url }) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: DUMMY_KEY, EDITOR: "vi" }),
   args: [],
+  unattended: { args: ["--approval-mode", "yolo"] },
   ready: /Type your message/,
   interrupt: ["Escape"],
   tools: {
     shell: (command) => ({ name: "run_shell_command", input: { command } }),
+    read: (file_path) => ({ name: "read_file", input: { file_path } }),
     write: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
     edit: (file_path, old_string, new_string) => ({
       name: "replace",

@@ -31,10 +31,12 @@ export const opencode: Driver = {
     npm_config_offline: "true",
   }),
   args: [],
+  unattended: { args: [], env: { OPENCODE_PERMISSION: JSON.stringify({ bash: "allow", edit: "allow" }) } },
   ready: /┃.*Mock/,
   interrupt: ["Escape", "Escape"],
   tools: {
     shell: (command) => ({ name: "bash", input: { command, description: "Run a command" } }),
+    read: (filePath) => ({ name: "read", input: { filePath } }),
     write: (filePath, content) => ({ name: "write", input: { filePath, content } }),
     edit: (filePath, oldString, newString) => ({ name: "edit", input: { filePath, oldString, newString } }),
     ask: (question, options) => ({ name: "question", input: { questions: [{ question, header: "Choice", options }] } }),
