@@ -50,16 +50,35 @@ export function select({ args, globals }: Call, words: Word[]): Selection | unde
   return { globals, pathspecs: words as string[] };
 }
 
-/** Whether each pathspec matches a file of the index or of `tree`. If one does not, most commands do nothing. */
-export async function allMatch(
-  { forecast }: Call,
-  { globals, pathspecs }: Selection,
-  { tree, withoutIndex }: { tree?: string; withoutIndex?: boolean } = {},
-): Promise<boolean> {
+/** Where else a pathspec may match, besides the index. */
+interface Places {
+  tree?: string;
+  /** Only `tree` counts. */
+  withoutIndex?: boolean;
+  untracked?: boolean;
+}
+
+/** Whether each pathspec matches a file. If one does not, most commands do nothing. */
+export async function allMatch({ forecast }: Call, selection: Selection, places: Places = {}): Promise<boolean> {
+  const { globals, pathspecs } = selection;
   // Callers ask only after something has matched.
   if (pathspecs.length < 2) return true;
-  const args = [...globals, "ls-files", "--error-unmatch", ...tree ? [`--with-tree=${tree}`] : [], "--", ...pathspecs];
-  return await forecast.git.lookUp(args, { withoutIndex }) !== undefined;
+  const { tree, withoutIndex, untracked } = places;
+  const flags = [...tree ? [`--with-tree=${tree}`] : [], ...untracked ? ["--cached", "--others"] : []];
+  const matchNow = async (some: string[]): Promise<boolean> =>
+    await forecast.git.lookUp([...globals, "ls-files", "--error-unmatch", ...flags, "--", ...some], {
+      withoutIndex,
+    }) !==
+      undefined;
+  if (await matchNow(pathspecs)) return true;
+  if (withoutIndex) return false;
+  // An earlier step may add the files that the index lacks now.
+  for (const pathspec of pathspecs) {
+    if (await matchNow([pathspec])) continue;
+    const changes = await forecast.changes({ globals, pathspecs: [pathspec] });
+    if (!changes.some((change) => isTracked(change) && !change.deleted && !change.untracked)) return false;
+  }
+  return true;
 }
 
 /** The id of the tree that `revision` names now. */
@@ -82,12 +101,23 @@ export async function sourceTree(call: Call, revision: Word): Promise<string | u
 }
 
 /** Those of `changes` whose path `tree` has. */
-export async function presentIn({ forecast: { git } }: Call, tree: string, changes: Change[]): Promise<Change[]> {
-  if (tree === "HEAD" || changes.length === 0) return changes.filter(({ headBlob }) => headBlob !== undefined);
-  const asked = changes.filter(({ path }) => !path.includes("\n"));
-  const input = asked.map(({ path }) => `${tree}:${path.slice(git.worktree.root.length + 1)}\n`).join("");
+export async function presentIn(call: Call, tree: string, changes: Change[]): Promise<Change[]> {
+  if (tree === "HEAD") return changes.filter(({ headBlob }) => headBlob !== undefined);
+  const types = await typesIn(call, tree, changes.map(({ path }) => path));
+  return changes.filter(({ path }) => types.get(path) === "blob");
+}
+
+/** What `tree` has at each of some absolute paths: `blob` for a file, and `tree` for a directory. */
+export async function typesIn(
+  { forecast: { git } }: Call,
+  tree: string,
+  paths: string[],
+): Promise<Map<string, string | undefined>> {
+  const asked = [...new Set(paths)].filter((path) => !path.includes("\n"));
+  if (asked.length === 0) return new Map();
+  const input = asked.map((path) => `${tree}:${path.slice(git.worktree.root.length + 1)}\n`).join("");
   const types = (await git.lookUp(["cat-file", "--batch-check=%(objecttype)"], { input }))?.split("\n");
-  return asked.filter((_, index) => types?.[index] === "blob");
+  return new Map(asked.map((path, index) => [path, types?.[index]]));
 }
 
 /** The changes that are lost when `tree` replaces the index and the files: the tracked, and what is in the way. */

@@ -70,6 +70,7 @@ agreesWithGit("reset", WORK, {
     git reset
     git reset --soft other
     git reset --keep HEAD
+    git reset --merge other
     git reset --hard --soft
     git reset --hard nowhere
     git reset --hard top.txt
@@ -150,6 +151,7 @@ agreesWithGit("stash", WORK, {
     git stash --all
     git stash -k
     git stash --staged
+    git stash --staged -- src/staged.ts
     git stash push -m $REV
     git stash save half done
     git stash -- src
@@ -165,6 +167,7 @@ agreesWithGit("stash", WORK, {
     git stash -q push
     git stash push clean.txt
     git stash push top.txt loose.txt
+    git stash -u -- src nowhere
     git stash -u --staged`,
 });
 
@@ -212,12 +215,17 @@ agreesWithGit("after earlier steps", WORK, {
     git reset && git checkout .
     git reset HEAD src/staged.ts && git restore src
     git restore --staged . && git clean -fd
+    git reset -- src && git clean -f
+    git add -N . && git checkout .
+    git add loose.txt && git stash -- loose.txt src
+    git rm -r --cached src && git reset --hard
     git commit --dry-run -a && git reset --hard
     git branch later && git reset --hard later`,
   keeping: `
     git add -A && git commit -m x && git reset --hard
     git add . && git checkout .
     git add -A && git clean -fd
+    git add -N . && git clean -fd
     git commit -am x && git stash
     git -C src init && git -C src reset --hard`,
 });

@@ -1,6 +1,6 @@
 import { isOn } from "../../../platform/env.ts";
 import { known } from "../flags.ts";
-import { type Call, type Finding, pathOf, type Rule, select } from "../rule.ts";
+import { type Call, type Finding, pathOf, type Rule, select, typesIn } from "../rule.ts";
 import { type Change, isAtOrBelow } from "../status.ts";
 
 /** `git clean`. Its own dry run says what it would remove. */
@@ -25,10 +25,17 @@ export const clean: Rule = {
     const removed = new Set(
       [...report.matchAll(/^Would remove (.*)$/gm)].map(([, name]) => pathOf(call, unquote(name!))),
     );
-    // The dry run cannot know of a file that an earlier step takes out of the index.
+    // The dry run cannot know of a file that an earlier step takes out of the index. Without `-d` or a pathspec, such a
+    // file goes only if its directory is tracked.
+    const parentOf = (path: string): string => path.slice(0, path.lastIndexOf("/"));
+    const parents = await typesIn(
+      call,
+      "HEAD",
+      now.filter(({ wasStaged }) => wasStaged).map(({ path }) => parentOf(path)),
+    );
     const takesUnstaged = (path: string): boolean =>
       !args.has("X", "exclude") &&
-      (args.has("d") || args.operands.length > 0 || !path.includes("/", call.directory.length + 1));
+      (args.has("d") || args.operands.length > 0 || parents.get(parentOf(path)) === "tree");
     const changes = now.filter(({ path, untracked, ignored, wasStaged }) =>
       (untracked || ignored) && (isAtOrBelow(path, removed) || (wasStaged && takesUnstaged(path)))
     );

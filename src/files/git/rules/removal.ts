@@ -11,6 +11,7 @@ import { isTracked } from "../forecast.ts";
 import { locate, realPath } from "../invocation.ts";
 import { allMatch, type Call, type Finding, kindAt, pathOf, PATHSPEC_FILE, type Rule, select } from "../rule.ts";
 import { fields } from "../run.ts";
+import type { Change } from "../status.ts";
 
 /** `git rm`. Without `-f` it refuses a changed file. */
 export const rm: Rule = {
@@ -18,8 +19,9 @@ export const rm: Rule = {
   async judge(call): Promise<Finding | undefined> {
     const { args, forecast } = call;
     const selection = select(call, args.operands);
-    if (!selection?.pathspecs.length || !args.has("force") || args.has("dry-run", "cached")) return undefined;
+    if (!selection?.pathspecs.length || !args.has("force", "cached") || args.has("dry-run")) return undefined;
     if (!args.has("r") && selection.pathspecs.some((word) => kindAt(pathOf(call, word)) === "directory")) return;
+    if (args.has("cached")) return void forecast.note(untrack, selection);
     const changes = (await forecast.changes(selection))
       .filter((change) => isTracked(change) && !change.deleted && !change.untracked && !change.ignored);
     if (changes.length === 0 || !(args.has("ignore-unmatch") || await allMatch(call, selection))) return undefined;
@@ -95,6 +97,12 @@ export const apply: Rule = {
     return { type: "discard", command: "apply -R", changes };
   },
 };
+
+function untrack(change: Change): Change {
+  const { path, headBlob, deleted } = change;
+  if (!isTracked(change) || deleted) return change;
+  return { path, headBlob, staged: headBlob !== undefined, untracked: true, wasStaged: true };
+}
 
 /** Git takes the last parts of a worktree's path for its name, if only one ends so, and otherwise a path. */
 async function worktreeNamed(call: Call, name: string): Promise<string | undefined> {

@@ -12,6 +12,7 @@ import {
   type Finding,
   kindAt,
   PATHSPEC_FILE,
+  presentIn,
   replacedBy,
   RESTORE_FROM_HEAD,
   type Rule,
@@ -33,7 +34,7 @@ export const reset: Rule = {
     const [revision] = args.words;
     const tree = await sourceTree(call, revision);
     if (tree === undefined) return undefined;
-    if (mode === "merge") return await resetMerge(call, "reset --merge");
+    if (mode === "merge") return await resetMerge(call, "reset --merge", tree);
     return {
       type: "discard",
       command: "reset --hard",
@@ -83,8 +84,11 @@ function givingUp(name: string, syntax: string, markers: string[]): Rule {
   };
 }
 
-async function resetMerge({ forecast }: Call, command: string): Promise<Finding | undefined> {
-  const changes = (await forecast.changes()).filter(({ staged, untracked }) => staged && !untracked);
+async function resetMerge(call: Call, command: string, tree: string = "HEAD"): Promise<Finding | undefined> {
+  const all = await call.forecast.changes();
+  const inTheWay = await presentIn(call, tree, all.filter(({ staged, untracked }) => untracked && !staged));
+  if (inTheWay.length > 0) return undefined;
+  const changes = all.filter(({ staged, untracked }) => staged && !untracked);
   // Git refuses if a staged file has changed again.
   if (changes.some(({ unstaged, conflicted, deleted }) => unstaged && !conflicted && !deleted)) return undefined;
   return { type: "discard", command, changes };

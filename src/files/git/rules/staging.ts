@@ -15,10 +15,11 @@ export const add: Rule = {
     ignore-removal refresh ignore-errors ignore-missing sparse chmod= warn-embedded-repo ${PATHSPEC_FILE}`,
   async judge(call): Promise<Finding | undefined> {
     const { args, forecast } = call;
-    if (args.has("dry-run", "refresh", "intent-to-add") || (args.has("all") && args.has("update"))) return undefined;
+    if (args.has("dry-run", "refresh") || (args.has("all") && args.has("update"))) return undefined;
     const selection = select(call, args.operands);
     if (!selection || args.has("interactive", "patch", "edit")) return void (forecast.isUnknown = true);
     if (selection.pathspecs.length === 0 && !args.has("all", "update")) return undefined;
+    if (args.has("intent-to-add")) return void forecast.note(announce, selection);
     const keepsDeleted = args.has("ignore-removal") || args.negated.has("all");
     const takes = ({ unstaged, untracked, ignored, deleted }: Change): boolean =>
       Boolean(
@@ -61,6 +62,12 @@ export const commit: Rule = {
     return { type: "sweep", command: args.has("all") ? "commit -a" : "commit", changes, narrower };
   },
 };
+
+/** The effect of `git add -N`, which stages a deletion as `git add` does. */
+function announce(change: Change): Change | undefined {
+  if (change.deleted) return stage(change);
+  return change.untracked ? { path: change.path, unstaged: true, intended: true } : change;
+}
 
 function commitIndex(change: Change): Change | undefined {
   return change.unstaged || change.untracked || change.ignored ? { ...change, staged: false } : undefined;

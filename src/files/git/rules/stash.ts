@@ -3,14 +3,15 @@
 // | No flag                                  | Tracked changes                      |
 // | `-u`; `-a`                               | Untracked files too; ignored too     |
 // | `--keep-index`                           | Not the files that are only staged   |
-// | `--staged`                               | Only staged changes                  |
+// | `--staged`                               | Staged changes, whatever it names    |
 
 import type { Arguments } from "../flags.ts";
 import { isTracked } from "../forecast.ts";
 import { allMatch, type Finding, PATHSPEC_FILE, resolve, type Rule, select } from "../rule.ts";
 import type { Change } from "../status.ts";
 
-const CHOICES = ["include-untracked", "all", "keep-index", "staged"];
+/** The flags that a narrower command keeps. With `--staged` it would not be narrower. */
+const CHOICES = ["include-untracked", "all", "keep-index"];
 
 /** `git stash`. */
 export const stash: Rule = {
@@ -24,11 +25,13 @@ export const stash: Rule = {
     // The words after `save` are its message.
     const selection = select(call, action === "save" ? [] : [...args.words.slice(1), ...args.afterDashes ?? []]);
     if (!selection) return undefined;
-    const changes = (await forecast.changes(selection)).filter((change) => isHidden(change, args));
+    const changes = (await forecast.changes(args.has("staged") ? undefined : selection)).filter((change) =>
+      isHidden(change, args)
+    );
     if (changes.length === 0) return undefined;
     const isRefused = (await forecast.changes()).some(({ conflicted, intended }) => conflicted || intended) ||
       (args.has("staged") && changes.some(({ unstaged }) => unstaged)) ||
-      (!args.has("include-untracked", "all") && !await allMatch(call, selection)) ||
+      !await allMatch(call, selection, { untracked: args.has("include-untracked", "all") }) ||
       (!changes.some(({ headBlob }) => headBlob) && !await resolve(call, "HEAD") && !forecast.hasNewRevisions);
     if (isRefused) return undefined;
     const flags = CHOICES.filter((flag) => args.has(flag)).map((flag) => `--${flag}`);
