@@ -26,7 +26,7 @@ const HISTORY = `
   git init -q -b main --template=; git add .; git commit -qm one; git branch feature
   echo more >> README.md; git commit -qam two; git config alias.undo 'reset --hard'
   git remote add origin .; git fetch -q origin; git repack -adq; git pack-refs --all
-  mkdir dist; touch dist/bundle.js debug.log`;
+  mkdir dist ../tmp; touch dist/bundle.js debug.log`;
 
 /** The uncommitted work of the two agents. Each adds a line to these files, or makes them, and stages some. */
 const WORK = {
@@ -102,7 +102,7 @@ interface Bus {
 }
 
 async function withBus<T>(home: string, state: string, body: (bus: Bus) => Promise<T>): Promise<T> {
-  const env = { ...ENV, HOME: home, MUXBUS_HOME: state };
+  const env = { ...ENV, HOME: home, MUXBUS_HOME: state, TMPDIR: `${home}/tmp` };
   const cwd = `${home}/repo`;
   const store = openStore(env);
   const registry = openRegistry(store, env);
