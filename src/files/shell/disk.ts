@@ -29,6 +29,8 @@ export class Disk {
   /** A program has run that may have made any file. */
   stirred = false;
   #changes = new Map<string, Entry>();
+  /** The types that listings of the real disk gave, which spares a look at each file. All forks share them. */
+  #listed = new Map<string, "f" | "d" | "l">();
   readonly #budget: Budget;
 
   constructor(budget: Budget) {
@@ -41,6 +43,7 @@ export class Disk {
     const copy = new Disk(this.#budget);
     copy.stirred = this.stirred;
     copy.#changes = new Map(this.#changes);
+    copy.#listed = this.#listed;
     return copy;
   }
 
@@ -91,22 +94,30 @@ export class Disk {
   /** What is at `path`, through any link. */
   kind(path: string): Kind | undefined {
     const changed = this.#changes.get(path);
-    const info = changed ? undefined : this.stat(path);
-    const kind = changed ? changed.kind : !info ? "missing" : info.isDirectory ? "directory" : "file";
+    const isDirectory = (real: string): boolean => {
+      const type = this.#listed.get(real) ?? "l";
+      return type === "l" ? Deno.statSync(real).isDirectory : type === "d";
+    };
+    const kind = changed
+      ? changed.kind
+      : this.#look(path, (real) => isDirectory(real) ? "directory" : "file") ?? "missing";
     return kind === "missing" && this.stirred ? undefined : kind;
   }
 
   /** Whether `path` is itself a symbolic link. */
   isLink(path: string): boolean {
-    return this.#look(path, Deno.lstatSync)?.isSymlink ?? false;
+    return this.typeOf(path) === "l";
   }
 
   /** Whether `path` is itself a file, a directory or a link, as `find -type` spells those. */
   typeOf(path: string): "f" | "d" | "l" | undefined {
     const kind = this.#changes.get(path)?.kind;
     if (kind) return kind === "missing" ? undefined : kind === "file" ? "f" : "d";
-    const info = this.#look(path, Deno.lstatSync);
-    return info && (info.isSymlink ? "l" : info.isDirectory ? "d" : "f");
+    return this.#look(path, (real) => {
+      if (this.#listed.has(real)) return this.#listed.get(real);
+      const { isSymlink, isDirectory } = Deno.lstatSync(real);
+      return isSymlink ? "l" : isDirectory ? "d" : "f";
+    });
   }
 
   /** The details of a file that the line has not changed. */
@@ -130,13 +141,15 @@ export class Disk {
     const changed = this.#changes.get(directory);
     const real = changed ? changed.origin : this.#onDisk(directory);
     try {
-      for (const { name } of real === undefined ? [] : Deno.readDirSync(real)) {
-        if (names.add(name).size > MOST_NAMES) return undefined;
+      for (const { name, isSymlink, isDirectory } of real === undefined ? [] : Deno.readDirSync(real)) {
+        this.#listed.set(inside(real!, name), isSymlink ? "l" : isDirectory ? "d" : "f");
+        if (names.add(name).size > MOST_NAMES) break;
       }
     } catch {
       // What cannot be listed is empty to the shell too.
     }
     this.#budget.spend(2 + (names.size + this.#changes.size) / 10);
+    if (names.size > MOST_NAMES) return undefined;
     for (const [path, { kind }] of this.#changes) {
       if (parentOf(path) !== directory) continue;
       if (kind === "missing") names.delete(nameOf(path));

@@ -31,7 +31,9 @@ export function expandParameter(part: ParameterExpansionPart, shell: Shell, oper
     if (operation.type === "Remove") return trim(value, operation.operator, operands.pattern(operation.operand));
     if (operation.type !== "Replace" || !/^\/+$/.test(operation.operator)) return undefined;
     const [old, fresh] = [operands.pattern(operation.pattern), operands.text(operation.replacement)];
-    if (!old || fresh === undefined || /[\\*?[]/.test(old) || fresh.includes("&")) return undefined;
+    if (!old || fresh === undefined || /[\\*?[]/.test(old) || fresh.includes("&") || fresh.length > LONGEST_TRIMMED) {
+      return undefined;
+    }
     return operation.operator === "/" ? value.replace(old, () => fresh) : value.split(old).join(fresh);
   });
 }

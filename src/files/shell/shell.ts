@@ -40,6 +40,8 @@ export interface Scope {
   budget: Budget;
   /** The files whose text a command substitution has taken, and that any unknown word may therefore hold. */
   captured: Set<string>;
+  /** Somewhere the line turns output into words, so that it is worth working out what a command prints. */
+  listens: boolean;
   background: boolean;
   /** Its status is tested, so that `set -e` does not apply. */
   tested: boolean;

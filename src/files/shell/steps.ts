@@ -29,16 +29,9 @@ export function stepsOfLine(line: string, site: { cwd: string; env: Env }): Step
   try {
     if (["\0", "\x01", "\x02"].some((mark) => line.includes(mark))) throw new SyntaxError("the line is not text");
     shell.cwd = pathOf(shell, site.cwd);
-    run(line, shell, {
-      steps,
-      budget,
-      captured: new Set(),
-      background: false,
-      tested: false,
-      depth: 0,
-      jumps: { exit: [] },
-      run,
-    });
+    const listens = /xargs|\bread\b|\$\(|`/.test(line);
+    const start = { background: false, tested: false, depth: 0, jumps: { exit: [] } };
+    run(line, shell, { steps, budget, captured: new Set(), listens, run, ...start });
     return steps;
   } catch {
     return [{ type: "unknown", mentions: [] }];

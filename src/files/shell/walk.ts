@@ -10,6 +10,7 @@ import { held, openPipe } from "./streams.ts";
 type Node = ParsedScript | CompoundList | Statement | AndOr | PipelineNode;
 
 const DEEPEST = 40;
+const MOST_OPEN = 16;
 const LONGEST_CODE = 256 * 1024;
 
 /** Follows shell code along every way that it can take. It throws if the code cannot be understood. */
@@ -29,6 +30,12 @@ export function run(code: string | Node, shell: Shell, scope: Scope): Outcome {
 function parsed(code: string, scope: Scope): ParsedScript {
   if (code.length > LONGEST_CODE) throw new RangeError("the line is too long");
   scope.budget.spend(code.length / 128);
+  // The parser takes seconds over thousands of substitutions that are never closed.
+  let open = 0;
+  for (const mark of code.match(/[$<>]\(|\)/g) ?? []) {
+    open = mark === ")" ? Math.max(0, open - 1) : open + 1;
+    if (open > MOST_OPEN) throw new RangeError("the line nests too deeply");
+  }
   return parse(code);
 }
 

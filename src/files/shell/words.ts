@@ -56,7 +56,9 @@ export function spelled(text: Arg, { scope }: At): Data {
 }
 
 function patternOf(word: Pick<Word, "text" | "parts">, at: At, splits: boolean): Arg {
-  return word.parts ? joined(word.parts.map((part) => partPattern(part, at, splits))) : unquoted(word.text);
+  const pattern = word.parts ? joined(word.parts.map((part) => partPattern(part, at, splits))) : unquoted(word.text);
+  at.scope.budget.spend((pattern?.length ?? 0) / 64);
+  return pattern;
 }
 
 function partPattern(part: WordPart, at: At, splits: boolean): Arg {
@@ -98,12 +100,22 @@ function quotedPattern(parts: readonly WordPart[], at: At): Arg {
 }
 
 function valuesOfPart(part: WordPart, at: At): readonly Arg[] {
+  const values = evaluate(part, at);
+  for (const value of values) at.scope.budget.spend(0.2 + (value?.length ?? 0) / 128);
+  return values;
+}
+
+function evaluate(part: WordPart, at: At): readonly Arg[] {
   switch (part.type) {
     case "Literal":
       return [part.value];
     case "SimpleExpansion":
       return valuesOf(at.shell, part.text.slice(1));
     case "ParameterExpansion":
+      // Cutting tries a pattern at each place of the value.
+      if (part.operation) {
+        at.scope.budget.spend(Math.min(valuesOf(at.shell, part.parameter)[0]?.length ?? 0, 256) ** 2 / 100);
+      }
       return expandParameter(part, at.shell, {
         text: (word) => expandText(word, at),
         pattern: (word) => expandPattern(word, at),

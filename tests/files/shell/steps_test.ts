@@ -35,6 +35,8 @@ table("a line that cannot be followed is one unknown step", [
   ["rm a; f() { f; f; }; f", "unknown"],
   ["rm a; x='eval $x'; eval $x", "unknown"],
   [`${"( ".repeat(5_000)}rm a${" )".repeat(5_000)}`, "unknown"],
+  ["$(".repeat(100_000), "unknown"],
+  [`x=${"a".repeat(250)}; rm a; ${"echo ${x##*a*a*a*a*b};".repeat(300)}`, "unknown"],
   ["rm a;".repeat(5_000), "unknown"],
   [`echo ${"x".repeat(1_000_000)} > a`, "unknown"],
   [`${"for i in {1..60}; do ".repeat(5)} rm a; ${"done; ".repeat(5)}`, "unknown"],

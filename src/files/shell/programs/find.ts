@@ -24,7 +24,7 @@ const MOST_FOUND = 400;
 
 /** `find`. Where it cannot tell which files match, it follows each action once more, on an unknown file. */
 export function find(call: Call): Status {
-  const { args, shell } = call;
+  const { args, shell, scope } = call;
   const first = args.findIndex((arg) => /^[-(!]/.test(arg ?? ""));
   const [roots, words] = first < 0 ? [args, []] : [args.slice(0, first), args.slice(first)];
   const search: Search = {
@@ -38,7 +38,7 @@ export function find(call: Call): Status {
   };
   const test = compile(words, (word, rest) => action(call, search, word, rest));
   // Walking a tree is slow, and pointless for names that only the agent sees.
-  const matters = search.deletes || search.commands.length > 0 || shell.outputs[1] !== toAgent;
+  const matters = search.deletes || search.commands.length > 0 || (scope.listens && shell.outputs[1] !== toAgent);
   const understood = matters && !words.some((word) => /^-([HL]|follow|quit)$/.test(word ?? ""));
   const complete = understood && walk(call, roots.length > 0 ? roots : ["."], search, test);
   for (const { words, batch } of search.commands) {
