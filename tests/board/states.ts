@@ -13,7 +13,8 @@ export const [UP, DOWN, ESC, ENTER, TAB] = ["\x1b[A", "\x1b[B", "\x1b", "\r", "\
 export const who = (name: string) => ({ name, job: "", run: "", pid: "7" });
 
 export function agent(id: string, state = "working", message = ""): AgentRow {
-  return { id, state, message, agent: "claude", pane: null, cwd: null, session: null, updated: NOW / 1000 - 5 };
+  const unset = { pane: null, cwd: null, session: null, failure: null, resets_at: null };
+  return { id, state, message, agent: "claude", ...unset, updated: NOW / 1000 - 5 };
 }
 
 /** The agents `w01`, `w02` and so on. */

@@ -122,6 +122,8 @@ e2e("herdlet's agents keep their times and replace nobody", async (bus) => {
     id: "moved",
     ...record,
     updated,
+    failure: null,
+    resets_at: null,
   });
   assert.equal((await bus.json(["get", "--id", "here"])).result.state, "working");
 });

@@ -21,9 +21,10 @@ e2e("report, get and remove print herdlet's envelope", async (bus) => {
   const { stdout } = await bus.ok("report --state working --mess=hi --agent codex --cwd /c --session s1".split(" "));
   const { updated } = JSON.parse(stdout).result;
   const fields = { id: "a", state: "working", message: "hi", agent: "codex", pane: null, cwd: "/c", session: "s1" };
-  assert.equal(stdout, `${JSON.stringify({ id: "1", result: { type: "reported", ...fields, updated } }, null, 2)}\n`);
+  const result = { type: "reported", ...fields, updated, failure: null, resets_at: null };
+  assert.equal(stdout, `${JSON.stringify({ id: "1", result }, null, 2)}\n`);
   const later = (await bus.json(["report", "--state", "done", "--message", ""])).result;
-  const expected = { ...fields, type: "agent", state: "done", message: null, updated: later.updated };
+  const expected = { ...result, type: "agent", state: "done", message: null, updated: later.updated };
   assert.deepEqual(await bus.json(["get"]), { id: "1", result: expected });
   assert.deepEqual(await bus.json(["remove"]), { id: "1", result: { type: "removed", id: "a" } });
   for (const { code, stdout, stderr } of await Promise.all([bus.run(["get"]), bus.run(["remove"])])) {
@@ -58,7 +59,10 @@ e2e("list puts those who need a person first, then the newest", async (bus) => {
   await register(bus, { ...states, "x\x1b[2J": "odd" });
   const listed = await bus.json(["list", "--json"]);
   assert.deepEqual(listed.map(({ id }: { id: string }) => id), ["b", "w", "p/2", "p/1", "e", "i", "x\x1b[2J", "o"]);
-  assert.equal(Object.keys(listed[0]).join(" "), "id state message agent pane cwd session updated where age");
+  assert.equal(
+    Object.keys(listed[0]).join(" "),
+    "id state message agent pane cwd session updated failure resets_at where age",
+  );
   assert.equal(listed[0].where, "");
   assert.match(
     (await bus.ok(["list", "--prefix", "p/"])).stdout,

@@ -18,7 +18,7 @@ function socketTest(
 socketTest("each method answers in herdlet's form", async (peer) => {
   assert.deepEqual(Object.keys(await peer.call("ping")), ["type", "version"]);
   const { type, ...z } = await peer.call("agent.report", { id: "z", message: "héllo", pane: "%3" });
-  const unset = { agent: null, cwd: null, session: null };
+  const unset = { agent: null, cwd: null, session: null, failure: null, resets_at: null };
   assert.equal(type, "reported");
   assert.deepEqual(z, { id: "z", state: "unknown", message: "héllo", pane: "%3", ...unset, updated: z.updated });
   assert.match(String(z.updated), /^\d{10}(\.\d{1,3})?$/);

@@ -8,9 +8,10 @@ import type { Registry } from "../registry/registry.ts";
 import type { SessionMemory } from "../registry/session_memory.ts";
 import { waitForState } from "../waits/wait.ts";
 
+type DetailField = "place" | "process" | "hooked" | "blockedAtStart" | "namesakeOf" | "formerIds" | "lead" | "stopped";
+
 /** An agent as a caller that asked for `detail` gets it. */
-export interface AgentDetail
-  extends AgentJson, Pick<Agent, "place" | "process" | "hooked" | "blockedAtStart" | "namesakeOf" | "formerIds"> {
+export interface AgentDetail extends AgentJson, Pick<Agent, DetailField> {
   /** The journal position of its last report. */
   position?: number;
   memory?: Pick<SessionMemory, "hosting">;
@@ -105,7 +106,7 @@ async function requireAgent(reader: Reader, id: string, policy: Policy): Promise
 }
 
 function recordJson(agent: Agent, detail: boolean): AgentDetail {
-  const { place, process, hooked, blockedAtStart, namesakeOf, formerIds } = agent;
+  const { place, process, hooked, blockedAtStart, namesakeOf, formerIds, lead, stopped } = agent;
   const memory = agent.memory?.hosting && { hosting: agent.memory.hosting };
   return detail
     ? {
@@ -116,6 +117,8 @@ function recordJson(agent: Agent, detail: boolean): AgentDetail {
       blockedAtStart,
       namesakeOf,
       formerIds,
+      lead,
+      stopped,
       memory,
       position: positionOf(agent),
     }

@@ -3,6 +3,7 @@ import { MUX_NAMES } from "../../panes/adapters.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_NAME } from "../../platform/limits.ts";
 import type { Report } from "../registry/agent.ts";
+import { FAILURE_KINDS } from "../registry/failure.ts";
 import type { WaitRequest } from "../waits/wait_rules.ts";
 
 /** Which events a subscriber wants. */
@@ -10,6 +11,9 @@ export interface Subscription {
   id?: string | null;
   state?: string | null;
 }
+
+// The end of the year 9999. A later time is most likely in milliseconds.
+const LAST_SECOND = 253_402_300_799;
 
 const text = v.nullish(v.string());
 const texts = v.nullish(v.array(v.string()));
@@ -30,6 +34,10 @@ const REPORT = v.object({
   process: v.optional(v.object({ pid: v.number(), started: short, space: short })),
   namesake_of: v.optional(short),
   if_position: v.optional(v.number()),
+  failure: v.nullish(v.picklist([...FAILURE_KINDS, ""])),
+  resets_at: v.nullish(v.pipe(v.number(), v.minValue(0), v.maxValue(LAST_SECOND))),
+  lead: v.optional(short),
+  stopped: v.optional(v.boolean()),
 });
 const RESERVE = v.object({ ...v.pick(REPORT, ["id", "agent", "cwd"]).entries, replaces: v.optional(v.number()) });
 const LOOKUP = v.object({ id: text, detail: flag });
@@ -49,8 +57,13 @@ const WAIT = v.object({
 
 /** The parameters of `agent.report`. */
 export function reportParams(params: unknown): Report {
-  const { if_position: ifPosition, namesake_of: namesakeOf, ...report } = parse(REPORT, params);
-  return { ...report, ifPosition, namesakeOf };
+  const { if_position: ifPosition, namesake_of: namesakeOf, failure: kind, resets_at, ...report } = parse(
+    REPORT,
+    params,
+  );
+  const resetsAt = resets_at ? resets_at * 1000 : undefined;
+  const failure = kind ? { kind, resetsAt } : kind === "" ? null : undefined;
+  return { ...report, ifPosition, namesakeOf, failure };
 }
 
 /** The parameters of `agent.reserve`. `replaces` is the journal position of the old record's last report. */

@@ -4,6 +4,7 @@ import type { Env } from "../../platform/env.ts";
 import { MAX_BODY, withinLimit } from "../../platform/limits.ts";
 import type { ProcessRef } from "../../platform/process/processes.ts";
 import { collapse, firstChars } from "../../platform/text.ts";
+import { type Failure, type FailureKind, mergeFailure, type ReportedFailure } from "./failure.ts";
 import type { SessionMemory } from "./session_memory.ts";
 
 /** The states that muxbus knows by name. Any other string is a valid state too. */
@@ -50,12 +51,21 @@ export interface Agent extends AgentFields {
   memory?: SessionMemory;
   /** Its latest turn: the journal position at which it began and, if a hook told, the digest of its prompt. */
   turn?: { position: number; prompt?: string };
+  /** What went wrong last, until it works again or someone acknowledges it. */
+  failure?: Failure;
+  /** The id of the agent that spawned it. */
+  lead?: string;
+  /** `stop` has ended it or is about to, so its death is no crash. */
+  stopped?: true;
 }
 
 /** An agent as the socket protocol and `--json` show it. */
 export interface AgentJson extends AgentFields {
   /** Epoch seconds. */
   updated: number;
+  failure: FailureKind | null;
+  /** When its usage limit lifts, in epoch seconds. */
+  resets_at: number | null;
 }
 
 /** A change to a record. An absent or null field keeps its value, and "" clears it. */
@@ -71,6 +81,11 @@ export interface Report extends Partial<Record<typeof TEXT_FIELDS[number] | "sta
   formerIds?: string[];
   /** A new turn begins, with this prompt. */
   prompt?: string;
+  /** Null clears it. Absent, it lasts until a new turn, a new start, or a change to any state but `ended`. */
+  failure?: ReportedFailure | null;
+  lead?: string;
+  /** Absent, it lasts until the agent starts again. */
+  stopped?: boolean;
   /** Apply it only if the record's last report stands at this journal position. */
   ifPosition?: number;
 }
@@ -121,14 +136,38 @@ export function mergeReport(old: Agent | undefined, report: Report, position: nu
   if (report.memory) [agent.memory, agent.hooked] = [report.memory, true];
   if (report.prompt !== undefined) agent.turn = { position, prompt: promptDigest(report.prompt) };
   else if (isInTurn(state) && !isInTurn(old?.state)) agent.turn = { position };
+  if (report.lead) agent.lead = report.lead;
+  else if (report.lead === "") delete agent.lead;
+  if (report.stopped ?? (old?.stopped && !startsAgain(old, agent))) agent.stopped = true;
+  else delete agent.stopped;
+  agent.failure = mergeFailure(old && standingFailure(old, agent, report), report.failure, now);
+  if (!agent.failure) delete agent.failure;
   const texts = [agent.id, state, ...TEXT_FIELDS.map((field) => agent[field])];
   withinLimit(`the record of ${agent.id}`, texts.join(""), MAX_BODY);
   return agent;
 }
 
+/** Whether a report shows a new run of an agent: another process, or life after its end. */
+export function startsAgain(old: Agent, next: Agent): boolean {
+  if (next.state === "ended") return false;
+  const [was, is] = [old.process, next.process];
+  return old.state === "ended" || Boolean(was && is && (was.pid !== is.pid || was.started !== is.started));
+}
+
+function standingFailure(old: Agent, next: Agent, report: Report): Failure | undefined {
+  if (next.state === "ended") return old.failure;
+  const over = next.state !== old.state || report.prompt !== undefined || startsAgain(old, next);
+  return over ? undefined : old.failure;
+}
+
 /** The public form of a record. */
-export function agentJson({ id, state, message, agent, pane, cwd, session, updated }: Agent): AgentJson {
-  return { id, state, message, agent, pane, cwd, session, updated: updated / 1000 };
+export function agentJson({ id, state, message, agent, pane, cwd, session, updated, failure }: Agent): AgentJson {
+  return {
+    ...{ id, state, message, agent, pane, cwd, session },
+    updated: updated / 1000,
+    failure: failure?.kind ?? null,
+    resets_at: failure?.resetsAt === undefined ? null : failure.resetsAt / 1000,
+  };
 }
 
 /** Whether a state is that of a turn under way. */

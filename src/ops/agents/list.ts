@@ -35,11 +35,11 @@ export async function followAgents(context: Context, scope: Scope): Promise<() =
 
 /** An agent as `list --json` shows it. */
 export function agentRowJson(row: AgentRow, now: number): AgentJson & { where: string; age: string } {
-  const { id, state, message, agent, cwd, session, updated, info } = row;
+  const { id, state, message, agent, cwd, session, updated, failure, resets_at, info } = row;
   // A pane may have got a new id by moving.
   const pane = info?.ref.id ?? row.pane;
   const age = formatAge(now - updated * SECOND);
-  return { id, state, message, agent, pane, cwd, session, updated, where: info?.where ?? "", age };
+  return { id, state, message, agent, pane, cwd, session, updated, failure, resets_at, where: info?.where ?? "", age };
 }
 
 async function readRows(context: Context, { prefix, session }: Scope, sync: boolean): Promise<AgentRow[]> {

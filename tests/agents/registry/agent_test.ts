@@ -55,3 +55,25 @@ Deno.test("a record forgets its pane's server when it gets another pane", () => 
   assert.deepEqual(merged([first, { id: "a", state: "done" }]).place, first.place);
   for (const pane of ["%2", ""]) assert.equal(merged([first, { id: "a", pane }]).place, undefined);
 });
+
+Deno.test("a failure lasts until the agent works or starts again, and keeps its time when it is repeated", () => {
+  const run = (pid: number): Partial<Report> => ({ process: { pid, started: "1", space: "s" } });
+  const failed: Report = { id: "a", state: "done", failure: { kind: "limit", resetsAt: 99 }, ...run(1) };
+  const after = (...later: Partial<Report>[]): Agent["failure"] =>
+    merged([failed, ...later.map((report) => ({ id: "a", ...report }))]).failure;
+  for (const report of [{}, { state: "done" }, { state: "ended" }, { failure: { kind: "limit" as const } }, run(1)]) {
+    assert.deepEqual(after(report), { kind: "limit", at: 0, resetsAt: 99 });
+  }
+  for (const report of [{ state: "working" }, { state: "idle" }, { prompt: "go" }, { failure: null }, run(2)]) {
+    assert.equal(after(report), undefined);
+  }
+  assert.deepEqual(after({ failure: { kind: "error" } }), { kind: "error", at: 10 });
+  assert.equal(after({ state: "working" }, failed)?.at, 20);
+});
+
+Deno.test("an agent keeps its lead, and is stopped until it starts again", () => {
+  const stopped: Report[] = [{ id: "a", lead: "boss" }, { id: "a", stopped: true }, { id: "a", state: "ended" }];
+  assert.equal(merged(stopped).stopped, true);
+  const back = merged([...stopped, { id: "a", state: "idle" }]);
+  assert.deepEqual([back.lead, back.stopped], ["boss", undefined]);
+});
