@@ -1,15 +1,19 @@
 // Who probably made a change that no tool call owned up to. The windows that were open at its time are narrowed row by
 // row, and a row that would leave none is passed over. The answer is an agent only if one is left.
 //
-// | Keep the windows that                | Because                                          |
-// | ------------------------------------ | ------------------------------------------------ |
-// | name the file                        | `prettier --write a.ts` beats `npm test`         |
-// | ran git in its worktree              | `git checkout` beats `npm test`                  |
-// | are of agents that have sighted it   | a formatter mostly rewrites its own agent's work |
+// | Keep the windows that                 | Because                                          |
+// | ------------------------------------- | ------------------------------------------------ |
+// | name the file                         | `prettier --write a.ts` beats `npm test`         |
+// | ran git in its worktree               | `git checkout` beats `npm test`                  |
+// | are in its innermost worktree         | a command keeps out of nested worktrees          |
+// | are of agents that have work in it    | a formatter mostly rewrites its own agent's work |
+//
+// Having read the file is no hint: the reader is the one who must hear if the guess is wrong.
+import { findWorktree } from "../platform/worktree.ts";
 import { ABSENT, isWithin } from "./disk.ts";
 import type { Observer } from "./pass.ts";
 import { ENDED_WINDOWS, RUNNING_CALLS, type Window, WINDOWS_KEPT_MS } from "./record/calls.ts";
-import type { Author, FileRecord } from "./record/file.ts";
+import { type Author, type FileRecord, uncommittedChanges } from "./record/file.ts";
 import { changedPaths } from "./steps_of_call.ts";
 
 const MAX_ENDED = 500;
@@ -41,7 +45,8 @@ export async function likelyAuthor(
   const preferences: ((window: Window) => boolean)[] = [
     ({ mentions }) => mentions.includes(path),
     ({ gitRoots }) => covers(gitRoots),
-    ({ by }) => record?.sightings[by.key] !== undefined,
+    ({ areas }) => windows.length > 1 && areas.includes(findWorktree(path)?.root ?? ""),
+    ({ by }) => record !== undefined && uncommittedChanges(record).some((change) => change.by.key === by.key),
   ];
   for (const isPreferred of preferences) {
     if (windows.some(isPreferred)) windows = windows.filter(isPreferred);

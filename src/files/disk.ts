@@ -5,7 +5,7 @@ export const ABSENT: string = "absent";
 
 /** One look at a file. */
 export interface Look {
-  /** Equal for equal bytes: git's blob id, or the stamp of a file that is too large to hash or cannot be read. */
+  /** Equal for equal bytes: git's blob ids, or the stamp of a file that is too large to hash or cannot be read. */
   version: string;
   /** While {@link stampOf} gives this, the file has not changed. Empty if the file is too fresh to promise that. */
   stamp: string;
@@ -17,6 +17,7 @@ const MAX_HASHED = 8 * 1024 * 1024;
 // Two writes within one tick of the file system's clock get the same time.
 const TICK_MS = 20;
 const COARSE_TICK_MS = 2000;
+const [CR, LF] = [0x0d, 0x0a];
 
 /** What one `stat` tells of a file. */
 export function stampOf(path: string): string {
@@ -37,7 +38,7 @@ export class Disk {
     const isFresh = Math.abs(Date.now() - modifiedAt) < (modifiedAt % 1000 === 0 ? COARSE_TICK_MS : TICK_MS);
     const key = `${stamp} ${path}`;
     const version = this.#versions.get(key) ??
-      (info.size > MAX_HASHED ? Promise.resolve(stamp) : blobId(path).catch(() => stamp));
+      (info.size > MAX_HASHED ? Promise.resolve(stamp) : blobIds(path).catch(() => stamp));
     this.#versions.set(key, version);
     return { version: await version, stamp: isFresh ? "" : stamp, modifiedAt };
   }
@@ -79,6 +80,11 @@ export function isWithin(path: string, directory: string): boolean {
   return path === directory || path.startsWith(directory.endsWith("/") ? directory : `${directory}/`);
 }
 
+/** Whether a path is that of a command's output, which is nobody's work and changes all the time. */
+export function isLog(path: string): boolean {
+  return /\.(log|out|output)$/i.test(path);
+}
+
 function statOf(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.statSync(path);
@@ -91,8 +97,15 @@ function stampFrom(info: Deno.FileInfo | undefined): string {
   return info?.isFile ? `${info.ino}:${info.size}:${info.mtime?.getTime()}` : ABSENT;
 }
 
-async function blobId(path: string): Promise<string> {
+/** Git may store a text with CRLF as it is or with LF, so such a text has both ids. */
+async function blobIds(path: string): Promise<string> {
   const bytes = Deno.readFileSync(path);
+  if (!bytes.includes(CR) || bytes.includes(0)) return await blobId(bytes);
+  const converted = bytes.filter((byte, index) => byte !== CR || bytes[index + 1] !== LF);
+  return `${await blobId(bytes)} ${await blobId(converted)}`;
+}
+
+async function blobId(bytes: Uint8Array): Promise<string> {
   const header = new TextEncoder().encode(`blob ${bytes.length}\0`);
   const blob = new Uint8Array(header.length + bytes.length);
   blob.set(header);

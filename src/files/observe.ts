@@ -44,6 +44,12 @@ export async function observe(observer: Observer, path: string, options: Observe
   return record;
 }
 
+/** As {@link observe}, but once the commit is full, a file that has a record is taken as that has it. */
+export async function observeIfRoom(observer: Observer, path: string): Promise<FileRecord> {
+  const { draft } = observer;
+  return (draft.isFull && await draft.get(FILES, [path])) || await observe(observer, path);
+}
+
 /** Adds a change to a record, and leaves word for those who have sighted the file or hold it. */
 async function recordChange(
   observer: Observer,

@@ -4,7 +4,7 @@ import { type Uncommitted, uncommitted } from "./git/status.ts";
 import { observe } from "./observe.ts";
 import type { Pass } from "./pass.ts";
 import { below, type Draft } from "./record/draft.ts";
-import { type FileRecord, FILES, latest, uncommittedChanges } from "./record/file.ts";
+import { type FileRecord, FILES, isBlob, latest, uncommittedChanges } from "./record/file.ts";
 
 /** What git said of a worktree, and when it was asked. */
 export interface Status {
@@ -45,7 +45,7 @@ export async function settleWorktree(
 export function settle(path: string, record: FileRecord, { uncommitted, askedAt }: Status): boolean {
   const dirty = uncommitted.files.get(path);
   const isClean = !dirty && !uncommitted.isIgnored(path) && latest(record).at <= askedAt;
-  const inHead = isClean ? latest(record) : record.changes.findLast(({ version }) => version === dirty?.headBlob);
+  const inHead = isClean ? latest(record) : record.changes.findLast((change) => isBlob(change, dirty?.headBlob));
   if (!inHead || inHead.committed) return false;
   inHead.committed = true;
   return true;

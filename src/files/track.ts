@@ -8,8 +8,10 @@
 // | after a call    | its reads, writes and commits     | some              | tell         |
 // | all calls ended | the end of those with no hook     |                   | tell         |
 import { type Agent, isInTurn } from "../agents/registry/agent.ts";
+import { SECOND } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
 import { withoutEndTags } from "../platform/quoting.ts";
+import type { Store } from "../store/store.ts";
 import { beginCall } from "./calls/begin.ts";
 import { closeAllCalls, closeCall, dropAllCalls, recordMentions } from "./calls/end.ts";
 import { asBegun, recordSteps } from "./calls/steps_done.ts";
@@ -24,7 +26,7 @@ import type { Pass, Site } from "./pass.ts";
 import { RUNNING_CALLS } from "./record/calls.ts";
 import { post } from "./record/inbox.ts";
 import { prepare, type Prepared } from "./record/prepare.ts";
-import { type Actor, TRACKED_AGENTS, trackedAgentFor } from "./record/tracked_agent.ts";
+import { type Actor, trackedAgentFor } from "./record/tracked_agent.ts";
 import { forgetAll } from "./record/watch_list.ts";
 import { settleWorktree } from "./settle.ts";
 import type { Step } from "./step.ts";
@@ -61,41 +63,62 @@ export interface Outcome {
   notice?: string;
 }
 
+/** An outcome, or none yet because one commit could not hold all the changes that were found. */
+type Progress = Outcome & { unfinished?: { reading: string[] } };
+
+// How long a hook goes on recording a change to very many files. Later hooks find the rest.
+const CATCH_UP_MS = 2 * SECOND;
+
 /** Works out what a hook call adds to the file record, and what its agent must hear. A denial holds with no commit. */
-export function prepareTracking(bus: Bus, tracking: Tracking): Promise<Prepared<Outcome>> {
-  const { actor, agent, owner, cwd, worktree } = tracking;
-  const shared = {
-    disk: new Disk(),
-    herd: new Herd(bus),
-    agent: agent ?? actor,
-    owner,
-    cwd,
-    worktree,
-    now: Date.now(),
+export async function prepareTracking(bus: Bus, tracking: Tracking): Promise<Prepared<Outcome>> {
+  const first = await preparePass(bus, tracking, (pass) => track(pass, tracking));
+  const commit = async (store: Store): Promise<Outcome> => {
+    let progress = await first.commit(store);
+    const deadline = performance.now() + CATCH_UP_MS;
+    while (progress.unfinished) {
+      const { reading } = progress.unfinished;
+      const isLast = performance.now() > deadline;
+      const next = await preparePass(bus, tracking, async (pass) => {
+        if (!isLast) await lookAgain(pass, { all: true });
+        return await tell(pass, tracking, [], reading);
+      });
+      progress = await next.commit(store);
+    }
+    return progress;
   };
+  return { result: first.result, commit };
+}
+
+function preparePass(
+  bus: Bus,
+  tracking: Tracking,
+  work: (pass: Pass) => Promise<Progress>,
+): Promise<Prepared<Progress>> {
+  const { actor, agent, owner, cwd, worktree } = tracking;
+  const herd = new Herd(bus);
+  const shared = { disk: new Disk(), herd, agent: agent ?? actor, owner, cwd, worktree, now: Date.now() };
   const results = new Map<string, unknown>();
   return prepare(bus.store.local(), async (draft, isLocked) => {
     const slow = async <T>(name: string, work: () => T | Promise<T>): Promise<T | undefined> => {
       if (!results.has(name) && !isLocked) results.set(name, await work());
       return results.get(name) as T | undefined;
     };
-    const lastSession = (await draft.get(TRACKED_AGENTS, [actor.id]))?.session;
-    const pass: Pass = { ...shared, draft, slow, me: await trackedAgentFor(draft, actor) };
-    if (tracking.event.type === "session" && lastSession !== actor.session) forgetAll(draft, pass.me);
-    return await track(pass, tracking);
+    const { me, isNewSession } = await trackedAgentFor(draft, actor, () => herd.members(draft));
+    if (tracking.event.type === "session" && isNewSession) forgetAll(draft, me);
+    return await work({ ...shared, draft, slow, me });
   });
 }
 
-async function track(pass: Pass, tracking: Tracking): Promise<Outcome> {
-  const { event, hears } = tracking;
+async function track(pass: Pass, tracking: Tracking): Promise<Progress> {
+  const { event } = tracking;
   let warnings: string[] = [];
   const steps = event.type === "before" ? await pass.slow("steps", event.steps) ?? [] : [];
   if (event.type === "before") {
     const objections = await objectionsTo(pass, { ...tracking, ...event, steps });
     if (objections.length > 0 && tracking.mode === "deny") return { denial: asContext([describeDenial(objections)]) };
     warnings = objections.map(({ text }) => `a warning, though the call was not stopped. ${text}`);
-    await lookAround(pass, tracking);
     await beginCall(pass, event.id, steps);
+    await lookAround(pass, tracking);
   } else if (event.type === "after") await afterCall(pass, tracking, event);
   else if (event.type === "allEnded") await closeAllCalls(pass);
   else {
@@ -103,10 +126,16 @@ async function track(pass: Pass, tracking: Tracking): Promise<Outcome> {
     await lookAround(pass, tracking);
   }
   const reads = trackedSteps(steps).filter(({ type }) => type === "read");
-  const lines = [...warnings, ...hears ? await takeNotices(pass, reads.map(({ path }) => path)) : []];
-  if (hears === "now") return { notice: lines.length > 0 ? asContext(lines) : undefined };
+  return await tell(pass, tracking, warnings, reads.map(({ path }) => path));
+}
+
+/** Gives the agent its notices, unless the commit is full and there may be more. What it is not told stays in its inbox. */
+async function tell(pass: Pass, { hears }: Tracking, warnings: string[], reading: string[]): Promise<Progress> {
+  const isUnfinished = hears !== undefined && pass.draft.isFull;
+  const lines = [...warnings, ...hears && !isUnfinished ? await takeNotices(pass, reading) : []];
+  if (hears === "now" && !isUnfinished) return { notice: lines.length > 0 ? asContext(lines) : undefined };
   for (const line of lines) await post(pass.draft, pass.me.key, "lines", line);
-  return {};
+  return isUnfinished ? { unfinished: { reading } } : {};
 }
 
 async function lookAround(pass: Pass, { event, lastHold }: Tracking): Promise<void> {

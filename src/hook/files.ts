@@ -1,3 +1,5 @@
+import { declarationOf } from "../agents/identity/declaration.ts";
+import { hasExited } from "../agents/status/liveness.ts";
 import { realPath } from "../files/disk.ts";
 import type { Prepared } from "../files/record/prepare.ts";
 import { stepsOfCall } from "../files/steps_of_call.ts";
@@ -31,7 +33,8 @@ export async function prepareFiles(store: Store, call: HookCall): Promise<Prepar
   if (owner && (!agent || event.type === "session" || event.type === "prompt")) return undefined;
   const actor = {
     id,
-    formerIds: agent?.formerIds ?? [],
+    isNewcomer: !declarationOf(env, { as: call.id }).given &&
+      (!agent || agent.state === "ended" || hasExited(agent, env)),
     kind: owner ? agent?.agent ?? kind : kind,
     session: (owner ? agent?.session : call.event.session ?? agent?.session) ?? undefined,
   };

@@ -179,3 +179,50 @@ inCheckout("hooks that run at once lose no read and no write", async (repo) => {
   for (const told of await Promise.all(agents.map((each) => each.hears()))) assert.match(told!, /changed by api$/);
   for (const n of agents.keys()) assert.match((await api.write(`own${n}.ts`, "")).denial!, new RegExp(`by w${n} `));
 });
+
+inCheckout("committed work is known as such where git converts line ends", async (repo) => {
+  await repo.person("git config core.autocrlf true && rm src/a.ts && git checkout src/a.ts");
+  const [web, api] = [await repo.agent("web"), await repo.agent("api")];
+  await api.edit("src/a.ts", "the fix\r");
+  assert.match((await web.sh("git reset -q --hard")).denial!, /changed by api/);
+  await repo.person("git commit -qam fix");
+  await web.edit("src/a.ts", "mine\r");
+  assert.deepEqual(await web.sh("git reset -q --hard"), {});
+});
+
+inCheckout("a log is nobody's work", async (repo) => {
+  const [web, api] = [await repo.agent("web"), await repo.agent("api")];
+  for (const [n, agent] of [web, api, web].entries()) {
+    assert.equal((await agent.sh(`mkdir -p dist; echo ${n} > dist/test.log`)).denial, undefined);
+  }
+  assert.equal((await api.sh("rm -r dist")).denial, undefined);
+});
+
+inCheckout("git leaves a nested worktree alone, and `rm -r` does not", async (repo) => {
+  await repo.person("git worktree add -q trees/api");
+  const [web, api] = [await repo.agent("web"), await repo.agent("api", { cwd: `${repo.root}/trees/api` })];
+  await api.edit("src/a.ts", "the fix");
+  for (const line of ["git clean -fdq", "git stash -uq", "git add -A; git reset -q"]) {
+    assert.deepEqual(await web.sh(line), {}, line);
+  }
+  assert.equal(repo.text("trees/api/src/a.ts"), "a\nthe fix\n");
+  for (const line of ["rm -rf trees", "git clean -ffd"]) assert.match((await web.sh(line)).denial!, /changed by api/);
+});
+
+inCheckout("a conversation that is resumed under another id keeps its work", async (repo) => {
+  const first = await repo.agent("one");
+  await first.edit("src/a.ts", "mine");
+  await first.fire("SessionEnd");
+  first.name = "two";
+  await first.fire("SessionStart", { source: "resume" });
+  assert.deepEqual(await first.sh("git stash -q"), {});
+});
+
+inCheckout("work in another worktree is protected as that in the agent's own", async (repo) => {
+  await repo.person("git worktree add -q ../other; echo 'echo fixed >> src/a.ts' > ../other/fix.sh");
+  const [web, api] = [await repo.agent("web"), await repo.agent("api")];
+  for (const each of [web, api]) await each.read("../other/src/a.ts");
+  assert.deepEqual(await api.sh("cd ../other && bash fix.sh && echo work > new.ts"), {});
+  assert.match((await web.write("../other/src/a.ts", "lost")).denial!, /while api ran a command/);
+  assert.match((await web.write("../other/new.ts", "lost")).denial!, /by api at HH:MM, and you have not read it/);
+});

@@ -211,3 +211,40 @@ inCheckout("a holder hears of a change to its files, though it has not read them
   assert.match((await api.sh("echo x > src/new.ts")).told!, /warning.*src\/new.ts is held by web/);
   assert.equal(await web.hears(), "muxbus: src/new.ts, which you hold, was changed by api");
 });
+
+inCheckout("a reader that runs its tests hears of what another's script changes meanwhile", async (repo) => {
+  const [web, api] = [await repo.agent("web"), await repo.agent("api")];
+  repo.put("fix.sh", "echo fixed >> src/a.ts");
+  await web.read("src/a.ts");
+  const tests = await web.begin("Bash", { command: "npm test" });
+  await api.sh("bash fix.sh");
+  assert.equal((await tests.end()).told, BY_NOBODY);
+});
+
+inCheckout("a command in a nested worktree is a likelier author there than one in the outer", async (repo) => {
+  await repo.person("git worktree add -q trees/api");
+  const [web, api] = [await repo.agent("web"), await repo.agent("api", { cwd: `${repo.root}/trees/api` })];
+  repo.put("trees/api/fix.sh", "echo fixed >> src/a.ts");
+  await api.read("src/a.ts");
+  await web.begin("Bash", { command: "npm test" });
+  assert.deepEqual(await api.sh("bash fix.sh"), {});
+});
+
+inCheckout("a file is no longer a background command's once it is written in the foreground", async (repo) => {
+  const web = await repo.agent("web");
+  await web.sh("echo generated > src/a.ts &\nwait");
+  await web.write("src/a.ts", "mine");
+  await repo.person("echo z > src/a.ts");
+  assert.match(await web.hears() ?? "", /was changed$/);
+});
+
+inCheckout("a new conversation still watches its claims, and hears of no earlier move of the branch", async (repo) => {
+  const web = await repo.agent("web");
+  await web.claim("src/**");
+  await repo.person("git switch -qc topic");
+  web.session = "second";
+  await web.fire("SessionStart", { source: "clear" });
+  assert.deepEqual(await web.prompt(), {});
+  await repo.person("echo z > src/a.ts");
+  assert.equal(await web.hears(), "muxbus: src/a.ts, which you hold, was changed");
+});

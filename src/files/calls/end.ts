@@ -17,11 +17,14 @@ export async function recordMentions(pass: Pass, { mentions, from }: RunningCall
   }
 }
 
-/** Takes a call off those that run, and keeps its window if it had one. */
+/** Takes a call off those that run. Its window is kept if it may have changed files that are not recorded yet. */
 export function closeCall({ draft, me, now }: Pass, id: string, call: RunningCall): void {
-  const { by, from, areas, mentions, gitRoots } = call;
+  const { by, from, areas, gitRoots } = call;
   draft.delete(RUNNING_CALLS, [me.key, id]);
-  if (areas.length + gitRoots.length === 0) return;
+  // A directory may hold more files than one commit does.
+  const unrecorded = call.steps.filter(({ type }) => draft.isFull || type === "remove" || type === "move");
+  const mentions = [...call.mentions, ...unrecorded.flatMap(changedPaths)];
+  if (areas.length + gitRoots.length + mentions.length === 0) return;
   draft.set(ENDED_WINDOWS, [now, me.key, from], { by, from, to: now, areas, mentions, gitRoots });
 }
 

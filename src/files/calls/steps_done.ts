@@ -96,6 +96,7 @@ async function signed(pass: Pass, path: string, before: number): Promise<FileRec
   if (change.n <= before || isAnothers || (change.n === 1 && change.version === ABSENT)) return undefined;
   // Another agent's hook may have found the change first.
   Object.assign(change, { by, certain: true });
+  delete record.backgroundWriter;
   pass.draft.set(FILES, [path], record);
   await noteOverlaps(pass, { path, record });
   return record;

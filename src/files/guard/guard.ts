@@ -1,5 +1,6 @@
 import { type Conflict, describeConflicts } from "../../leases/paths/guard.ts";
 import type { Env } from "../../platform/env.ts";
+import { findWorktree } from "../../platform/worktree.ts";
 import { isDirectory, isWithin } from "../disk.ts";
 import { gitRisks } from "../git/risks.ts";
 import type { Pass } from "../pass.ts";
@@ -73,5 +74,14 @@ async function risksOfGit({ draft, herd, me, slow }: Pass, { steps, env, signal 
   if (git.length === 0) return [];
   const isAlone = (await draft.list(TRACKED_AGENTS, { limit: 2 })).every(({ value }) => value.key === me.key);
   if (isAlone && (await herd.claims()).length === 0) return [];
-  return [...await slow("git risks", () => gitRisks(git, { env, signal })) ?? []];
+  return (await slow("git risks", () => gitRisks(git, { env, signal })) ?? []).map(withoutNestedWorktrees);
+}
+
+/** Git lists a nested worktree as untracked, but only `clean -ff` touches what is in it. */
+function withoutNestedWorktrees(risk: Risk): Risk {
+  if (risk.command.startsWith("git clean")) return risk;
+  return {
+    ...risk,
+    files: new Map([...risk.files].filter(([path]) => !isDirectory(path) || findWorktree(path)?.root !== path)),
+  };
 }

@@ -1,6 +1,7 @@
 import { formatClock } from "../../platform/local_time.ts";
 import { counted } from "../../platform/text.ts";
-import { ABSENT, isWithin } from "../disk.ts";
+import { findWorktree } from "../../platform/worktree.ts";
+import { ABSENT, isLog, isWithin } from "../disk.ts";
 import { nameOf } from "../herd.ts";
 import { observe } from "../observe.ts";
 import { areaOf, type Pass } from "../pass.ts";
@@ -19,22 +20,23 @@ export interface LostUpdate {
 const MAX_SHOWN = 5;
 
 /**
- * What replacing or removing a whole file would lose.
+ * What replacing or removing a whole file would lose. A scratch file is outside every worktree and the caller's directory.
  *
  * | The calling agent    | Another agent's change counts if                                         |
  * | -------------------- | ------------------------------------------------------------------------ |
  * | has sighted the file | it came after that                                                       |
- * | has never seen it    | it is certain and uncommitted, and the file is in the caller's work area |
+ * | has never seen it    | it is certain and uncommitted, and the file is no scratch file           |
  */
 export async function lostUpdate(pass: Pass, path: string): Promise<LostUpdate | undefined> {
   const { draft, me } = pass;
-  if (!await draft.get(FILES, [path])) return undefined;
+  if (isLog(path) || !await draft.get(FILES, [path])) return undefined;
   const record = await observe(pass, path, { thorough: true });
   if (latest(record).version === ABSENT) return undefined;
   const sighting = sightingOf(record, me);
   const hasSeen = sighting !== undefined && !sighting.blind;
   const since = sighting ? unseenChanges(record, me.key, sighting).toReversed() : [];
-  const ever = hasSeen || !isWithin(path, areaOf(pass)) ? [] : uncommittedChanges(record).filter((c) => c.certain);
+  const isScratch = !isWithin(path, areaOf(pass)) && !findWorktree(path);
+  const ever = hasSeen || isScratch ? [] : uncommittedChanges(record).filter((c) => c.certain);
   const others = [...since, ...ever].flatMap(({ by, ...rest }) => by && by.key !== me.key ? [{ ...rest, by }] : []);
   const change = others.find(({ certain }) => certain) ?? others[0];
   if (!change) return undefined;

@@ -8,10 +8,10 @@ import type { Conflict } from "../../leases/paths/guard.ts";
 import { fingerprint } from "../../platform/fingerprint.ts";
 import { printable } from "../../platform/text.ts";
 import { attributeFirstVersion } from "../attribution.ts";
-import { ABSENT, isDirectory } from "../disk.ts";
+import { ABSENT, isDirectory, isLog } from "../disk.ts";
 import type { GitRisk } from "../git/risks.ts";
 import { nameOf } from "../herd.ts";
-import { observe } from "../observe.ts";
+import { observeIfRoom } from "../observe.ts";
 import type { Pass } from "../pass.ts";
 import { below } from "../record/draft.ts";
 import {
@@ -101,7 +101,7 @@ async function workIn(pass: Pass, { files }: Risk): Promise<Work[]> {
     if (!isTrackable(path)) continue;
     if (isDirectory(path)) works.push(...await workBelow(pass, path));
     else if (await pass.draft.get(FILES, [path]) || unrecorded++ < MAX_UNRECORDED) {
-      const record = await current(pass, path);
+      const record = await observeIfRoom(pass, path);
       await attributeFirstVersion(pass, { path, record });
       works.push({ path, changes: uncommittedChanges(record, headBlob) });
     }
@@ -114,14 +114,10 @@ async function workBelow(pass: Pass, directory: string): Promise<Work[]> {
   const works: Work[] = [];
   const certainIn = (record: FileRecord): Work["changes"] => uncommittedChanges(record).filter((each) => each.certain);
   for (const { key: [path], value } of await pass.draft.list(FILES, below(directory))) {
-    const record = certainIn(value).length > 0 && await current(pass, path);
+    const record = certainIn(value).length > 0 && !isLog(path) && await observeIfRoom(pass, path);
     if (record && latest(record).version !== ABSENT) works.push({ path, changes: certainIn(record) });
   }
   return works;
-}
-
-async function current(pass: Pass, path: string): Promise<FileRecord> {
-  return (pass.draft.isFull && await pass.draft.get(FILES, [path])) || await observe(pass, path);
 }
 
 function describeStakes(stakes: Stake[], cwd: string): string[] {

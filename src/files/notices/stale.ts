@@ -1,7 +1,7 @@
 import { formatClock } from "../../platform/local_time.ts";
-import { ABSENT } from "../disk.ts";
+import { ABSENT, isLog } from "../disk.ts";
 import { isHeldBy, nameOf } from "../herd.ts";
-import { observe } from "../observe.ts";
+import { observeIfRoom } from "../observe.ts";
 import type { Pass } from "../pass.ts";
 import { FILES, latest, type Sighting, unseenChanges } from "../record/file.ts";
 import { post } from "../record/inbox.ts";
@@ -18,8 +18,6 @@ interface StaleFile {
   names: string[];
 }
 
-const LOG_FILE = /\.(log|out|output)$/i;
-
 /**
  * One line on those of `paths` whose change is still news to the calling agent, which then counts as told. The files
  * that it is `reading` now stay due, in case that read fails.
@@ -27,7 +25,7 @@ const LOG_FILE = /\.(log|out|output)$/i;
 export async function staleNotice(pass: Pass, paths: string[], reading: string[]): Promise<string | undefined> {
   const files: StaleFile[] = [];
   for (const path of paths) {
-    if (reading.includes(path) || pass.draft.isFull) await post(pass.draft, pass.me.key, "paths", path);
+    if (reading.includes(path)) await post(pass.draft, pass.me.key, "paths", path);
     else files.push(...await takeIfStale(pass, path));
   }
   if (files.length <= 1) return files[0] && describeOne(files[0], pass.cwd);
@@ -42,16 +40,19 @@ export async function staleNotice(pass: Pass, paths: string[], reading: string[]
 async function takeIfStale(pass: Pass, path: string): Promise<StaleFile[]> {
   const { draft, herd, me, agent } = pass;
   // The change may have been undone since it was recorded.
-  const record = await observe(pass, path);
+  const record = await observeIfRoom(pass, path);
   const sighting = sightingOf(record, me);
   if (sighting?.stale !== "due") return [];
   const authors = unseenChanges(record, me.key, sighting).flatMap(({ by, certain }) => certain && by ? [by] : []);
   const isHeld = (await herd.holdsOn(path)).some((hold) => isHeldBy(hold, agent));
   // Logs and scratch files change all the time, and their readers know that.
-  const isExpected = authors.length === 0 && !isHeld && (sighting.outside || LOG_FILE.test(path));
+  const isExpected = authors.length === 0 && !isHeld && (sighting.outside || isLog(path));
   const isNews = !isExpected && (isHeld || sighting.how !== "held");
-  record.sightings[me.key] = { ...sighting, stale: isNews ? "told" : undefined };
-  draft.set(FILES, [path], record);
+  // A sighting that stays due is not told again either, since its letter is gone.
+  if (!draft.isFull) {
+    record.sightings[me.key] = { ...sighting, stale: isNews ? "told" : undefined };
+    draft.set(FILES, [path], record);
+  }
   if (!isNews) return [];
   const members = authors.length > 0 ? await herd.members(draft) : new Map();
   const names = [...new Set(authors.map((author) => shownName(nameOf(author, members))))];

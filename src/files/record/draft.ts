@@ -16,7 +16,9 @@ export class Draft {
   readonly #values = new Map<string, unknown>();
   readonly #writes = new Map<string, (tx: Transaction) => void>();
   readonly #sizes = new Map<string, number>();
+  readonly #lists = new Map<string, Promise<Entry<Key, unknown>[]>>();
   #chars = 0;
+  #isFilled = false;
 
   constructor(reader: Reader) {
     this.#reader = reader;
@@ -30,7 +32,12 @@ export class Draft {
 
   /** Whether more work should be left to a later commit. */
   get isFull(): boolean {
-    return this.#writes.size >= MAX_WRITES || this.#chars >= MAX_CHARS;
+    return this.#isFilled || this.#writes.size >= MAX_WRITES || this.#chars >= MAX_CHARS;
+  }
+
+  /** Makes this draft full, because one of its values nearly is. */
+  fill(): void {
+    this.#isFilled = true;
   }
 
   /** One value, as this draft has it. */
@@ -42,7 +49,9 @@ export class Draft {
 
   /** The stored entries of a range, as this draft has them. Keys that it has added are not among them. */
   async list<K extends Key, V>(table: Table<K, V>, range?: Range): Promise<Entry<K, V>[]> {
-    return (await this.#reader.list(table, range)).flatMap(({ key, value: stored }) => {
+    const id = JSON.stringify([table.name, range]);
+    if (!this.#lists.has(id)) this.#lists.set(id, this.#reader.list(table, range));
+    return (await this.#lists.get(id) as Entry<K, V>[]).flatMap(({ key, value: stored }) => {
       const value = this.#remember(idOf(table, key), stored) as V | undefined;
       return value === undefined ? [] : [{ key, value }];
     });

@@ -65,6 +65,11 @@ export function latest(record: FileRecord): Change {
   return record.changes.at(-1)!;
 }
 
+/** Whether a change left the file with the content of one of git's blobs. */
+export function isBlob({ version }: Change, blob: string | undefined): boolean {
+  return blob !== undefined && version.split(" ").includes(blob);
+}
+
 /** Adds a change. When there are too many, the oldest goes whose author has a later one. */
 export function addChange(record: FileRecord, change: Omit<Change, "n">): void {
   const { changes } = record;
@@ -109,7 +114,7 @@ export function uncommittedChanges(record: FileRecord, headBlob?: string): (Chan
   const found: (Change & { by: Author })[] = [];
   for (let index = record.changes.length - 1; index >= 0; index--) {
     const change = record.changes[index]!;
-    if (change.committed || change.version === headBlob) break;
+    if (change.committed || isBlob(change, headBlob)) break;
     const earlier = record.changes.findLastIndex(({ n, version }) => n < change.n && version === change.version);
     if (earlier >= 0 && !change.certain) index = earlier + 1;
     else if (change.by) found.push({ ...change, by: change.by });

@@ -13,13 +13,16 @@ export interface Letter {
 export const INBOXES: Table<[agent: number, serial: number], Letter> = { name: "file-inbox" };
 
 const MAX_CHARS = 15_000;
-const MAX_LETTERS = 100;
+const NEARLY_FULL = 12_000;
+const MAX_LETTERS = 250;
 
 /** Leaves something for an agent. False if this commit's letter to it is full. */
 export async function post(draft: Draft, agent: number, kind: keyof Letter, text: string): Promise<boolean> {
   const letter = await draft.get(INBOXES, [agent, draft.serial]) ?? { paths: [], lines: [] };
   if (letter[kind].includes(text)) return true;
-  if ([...letter.paths, ...letter.lines, text].reduce((sum, each) => sum + each.length, 0) > MAX_CHARS) return false;
+  const chars = [...letter.paths, ...letter.lines, text].reduce((sum, each) => sum + each.length, 0);
+  if (chars > NEARLY_FULL) draft.fill();
+  if (chars > MAX_CHARS) return false;
   letter[kind].push(text);
   draft.set(INBOXES, [agent, draft.serial], letter);
   return true;

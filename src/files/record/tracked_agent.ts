@@ -5,8 +5,8 @@ import { type Author, caughtUp, type FileRecord, type Sighting } from "./file.ts
 /** Who a hook call is from, as the registry knows it. */
 export interface Actor {
   id: string;
-  /** Its ids before it was renamed, oldest first. */
-  formerIds: string[];
+  /** It is a new program that nobody named, so whoever had its id before was somebody else. */
+  isNewcomer: boolean;
   kind: string;
   session: string | undefined;
 }
@@ -34,22 +34,34 @@ export interface TrackedAgent {
 /** The agents, by their id in the registry. */
 export const TRACKED_AGENTS: Table<[id: string], TrackedAgent> = { name: "file-agent" };
 
-/** The entry of an actor, which follows it through a rename. Another program under the same id is another author. */
-export async function trackedAgentFor(draft: Draft, { id, formerIds, kind, session }: Actor): Promise<TrackedAgent> {
+/**
+ * The entry of an actor: the first of these that is of its kind of program, or else a new one.
+ *
+ * | The entry                                         | As after                                 |
+ * | ------------------------------------------------- | ---------------------------------------- |
+ * | has its id and its session                        |                                          |
+ * | has another id, and is among `members` under its  | a rename                                 |
+ * | has its id, and the actor is no newcomer          | `/clear`, or a restart with a name       |
+ * | has its session, and is no live agent's           | resuming a conversation in another pane  |
+ */
+export async function trackedAgentFor(
+  draft: Draft,
+  { id, kind, session, isNewcomer }: Actor,
+  members: () => Promise<Map<number, { agent: { id: string } }>>,
+): Promise<{ me: TrackedAgent; isNewSession: boolean }> {
   const named = await draft.get(TRACKED_AGENTS, [id]);
-  if (named?.kind === kind && named.session === session) return named;
-  let found = named?.kind === kind ? named : undefined;
-  for (const formerId of formerIds) {
-    const former = await draft.get(TRACKED_AGENTS, [formerId]);
-    if (former?.kind !== kind || former.session !== session) continue;
-    draft.delete(TRACKED_AGENTS, [formerId]);
-    found = former;
-  }
+  if (named?.kind === kind && named.session === session) return { me: named, isNewSession: false };
+  const live = await members();
+  const entries = (await draft.list(TRACKED_AGENTS)).map(({ value }) => value).filter((each) => each.kind === kind);
+  const found = entries.find((each) => each.id !== id && live.get(each.key)?.agent.id === id) ??
+    entries.find((each) => each.id === id && !isNewcomer) ??
+    entries.find((each) => session !== undefined && each.session === session && !live.has(each.key));
+  if (found && found.id !== id) draft.delete(TRACKED_AGENTS, [found.id]);
   // The entry that had this id stays, under one that no agent can have.
   if (named && named.key !== found?.key) saveTrackedAgent(draft, { ...named, id: `${id}\0${named.key}` });
-  const agent = { key: draft.serial, firstPage: 0, lastPage: 0, ...found, id, kind, session };
-  saveTrackedAgent(draft, agent);
-  return agent;
+  const me = { key: draft.serial, firstPage: 0, lastPage: 0, ...found, id, kind, session };
+  saveTrackedAgent(draft, me);
+  return { me, isNewSession: found?.session !== session };
 }
 
 /** Stores an agent's entry. */

@@ -61,6 +61,7 @@ export async function restamp(
 export function forgetAll(draft: Draft, agent: TrackedAgent): void {
   for (let page = agent.firstPage; page <= agent.lastPage; page++) draft.delete(WATCH_LISTS, [agent.key, page]);
   agent.firstPage = ++agent.lastPage;
+  agent.lastHold = agent.reflog = undefined;
   saveTrackedAgent(draft, agent);
 }
 
