@@ -1,6 +1,7 @@
 // The export format, which docs/data.md describes. One schema both writes and reads it, so the two agree on
 // the fields and their order, and nothing private to the store gets out.
 import * as v from "valibot";
+import { FAILURE_KINDS } from "../agents/registry/failure.ts";
 import { MUX_NAMES } from "../panes/adapters.ts";
 import { paneKey } from "../panes/pane.ts";
 import { byteLength, MAX_BODY, MAX_NAME } from "../platform/limits.ts";
@@ -121,6 +122,9 @@ function schemaOf<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Te
       hooked: v.optional(v.boolean()),
       namesakeOf: v.optional(name),
       formerIds: v.optional(v.pipe(v.array(name), v.maxLength(100))),
+      failure: v.optional(v.object({ kind: v.picklist(FAILURE_KINDS), at: time, resetsAt: v.optional(time) })),
+      stopped: v.optional(v.literal(true)),
+      dead: v.optional(v.literal(true)),
     }),
     v.object({
       type: v.literal("alias"),

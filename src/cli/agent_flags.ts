@@ -1,5 +1,6 @@
+import { stateName } from "../agents/registry/states.ts";
 import type { Flag } from "./definition.ts";
-import { required, textFlag } from "./flags.ts";
+import { listFlag, required, textFlag } from "./flags.ts";
 
 /** `--id` on a command that is about the caller unless told otherwise. */
 export const OWN_ID_FLAG: Flag<string | undefined> = textFlag(
@@ -16,3 +17,9 @@ export const SCOPE_FLAGS: Record<"prefix" | "session", Flag<string | undefined>>
   prefix: textFlag("TEXT", "Only agents whose id starts with this", "agent"),
   session: textFlag("NAME", "Only agents in this tmux session"),
 };
+
+/** A flag with states between commas, in any letter case. */
+export function statesFlag(brief: string): Flag<string[] | undefined> {
+  const flag = listFlag("STATES", brief, "state");
+  return { ...flag, parse: (text) => [...new Set(flag.parse(text)?.map(stateName))] };
+}

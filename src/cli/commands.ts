@@ -52,6 +52,7 @@ export const ALL_COMMANDS: Group = {
     watch: () => import("./agent/watch.ts"),
     ack: () => import("./agent/ack.ts"),
     remove: () => import("./agent/remove.ts"),
+    history: () => import("./agent/history.ts"),
     who: () => import("./who.ts"),
     guard: () => import("./guard.ts"),
     hook: () => import("./hook.ts"),

@@ -157,7 +157,9 @@ export class RegistryClient implements RegistryApi {
         client = await Client.connect(this.#socket);
         this.#client = client ?? this.#client;
       } catch (error) {
-        if (hasCode(error, "timeout", "daemon_silent")) break;
+        if (hasCode(error, "timeout", "daemon_silent")) {
+          throw timedOut(request, error.details.pending as string[] | undefined);
+        }
         if (!hasCode(error, "daemon_lost")) throw error;
         client?.close();
         client = undefined;

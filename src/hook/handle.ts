@@ -6,6 +6,7 @@ import { unlessAborted } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
 import { adoptHosted } from "./attribution/hosted.ts";
 import type { HookCall } from "./call.ts";
+import { recordCollision } from "./collision.ts";
 import { guardEdit } from "./edit_guard.ts";
 import { prepareFiles } from "./files.ts";
 import { forwardEvent } from "./forward.ts";
@@ -71,6 +72,7 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
     const outcome = files &&
       await unlessStalled(local, (stalled) => files.commit(local.withSignal(stalled))).catch(warned);
     if (outcome) denial = denialOf(outcome.denial);
+    if (denial) await recordCollision(store, call, denial.text);
     return { reply: formatted(denial ?? withNotice(news, outcome?.notice)), recorded: true };
   } catch (error) {
     context.warn(describeError(error));

@@ -15,7 +15,8 @@ export function formatClockSeconds(at: number): string {
   return `${formatClock(at)}:${two(new Date(at).getSeconds())}`;
 }
 
-function formatDay(at: number): string {
+/** `YYYY-MM-DD` in local time. */
+export function formatDay(at: number): string {
   const date = new Date(at);
   return `${String(date.getFullYear()).padStart(4, "0")}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
 }
@@ -23,6 +24,11 @@ function formatDay(at: number): string {
 /** `YYYY-MM-DD HH:MM` in local time. */
 export function formatDateTime(at: number): string {
   return `${formatDay(at)} ${formatClock(at)}`;
+}
+
+/** `HH:MM` in local time, with the date in front unless that is the day of `now`. */
+export function formatMoment(at: number, now: number): string {
+  return formatDay(at) === formatDay(now) ? formatClock(at) : formatDateTime(at);
 }
 
 /** RFC 3339 in whole seconds, with the local offset. */

@@ -14,8 +14,9 @@ const SHELL_SYNTAX = /[|&;<>$`()\n]/;
 
 /** Something that needs a person. */
 export interface Notification {
-  kind: "ask" | "blocked";
-  /** Who needs them. */
+  /** `server` is the loss of a whole multiplexer server. */
+  kind: "ask" | "blocked" | "error" | "limit" | "crash" | "server";
+  /** Who needs them, or "" if that is more than one. */
   agent: string;
   text: string;
   /** The ask's number. */

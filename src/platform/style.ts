@@ -10,6 +10,8 @@ const CODES = {
   blue: [34, 39],
   magenta: [35, 39],
   cyan: [36, 39],
+  /** White on red. */
+  alarm: ["97;41", "39;49"],
 } as const;
 
 /** A colour or an attribute of terminal text. */

@@ -1,6 +1,7 @@
 import { VERSION } from "../../platform/version.ts";
 import type { Reader } from "../../store/table.ts";
 import { type Agent, type AgentJson, agentJson, positionOf } from "../registry/agent.ts";
+import type { FailureKind } from "../registry/failure.ts";
 import { lookupParams, reportParams, reserveParams, waitParams } from "./params.ts";
 import type { Policy } from "../registry/policy.ts";
 import { applyReport, findAgent, listAgents, nameTaken, removeAgent, unknownAgent } from "../registry/records.ts";
@@ -8,13 +9,22 @@ import type { Registry } from "../registry/registry.ts";
 import type { SessionMemory } from "../registry/session_memory.ts";
 import { waitForState } from "../waits/wait.ts";
 
-type DetailField = "place" | "process" | "hooked" | "blockedAtStart" | "namesakeOf" | "formerIds" | "lead" | "stopped";
+type DetailField =
+  | "place"
+  | "process"
+  | "hooked"
+  | "blockedAtStart"
+  | "namesakeOf"
+  | "formerIds"
+  | "lead"
+  | "stopped"
+  | "dead";
 
 /** An agent as a caller that asked for `detail` gets it. */
 export interface AgentDetail extends AgentJson, Pick<Agent, DetailField> {
   /** The journal position of its last report. */
   position?: number;
-  memory?: Pick<SessionMemory, "hosting">;
+  memory?: Pick<SessionMemory, "host" | "hosting">;
 }
 
 /** The result of each method. */
@@ -25,7 +35,7 @@ export interface Results {
   "agent.get": { type: "agent" } & AgentDetail;
   "agent.list": { type: "agents"; agents: AgentDetail[] };
   "agent.remove": { type: "removed"; id: string };
-  "agent.ack": { type: "acked"; id: string; was: string; now: string };
+  "agent.ack": { type: "acked"; id: string; was: string; now: string; failure?: FailureKind };
   "wait": { type: "waited"; already: boolean; matched: AgentJson[] } & AgentJson;
 }
 
@@ -77,10 +87,11 @@ const METHODS: { [M in Method]: Handler<M> } = {
   "agent.ack": ({ store, policy }, params) =>
     store.transact(async (tx) => {
       const agent = await requireAgent(tx, lookupParams(params).id, policy);
-      const { id, state: was } = agent;
-      if (was === "done") await applyReport(tx, { id, state: "idle" }, policy);
+      const { id, state: was, failure } = agent;
+      const now = was === "done" ? "idle" : was === "ended" ? "removed" : was;
       if (was === "ended") await removeAgent(tx, agent);
-      return { type: "acked", id, was, now: was === "done" ? "idle" : was === "ended" ? "removed" : was };
+      else if (was === "done" || failure) await applyReport(tx, { id, state: now, failure: null }, policy);
+      return { type: "acked", id, was, now, ...(failure && { failure: failure.kind }) };
     }),
 
   "wait": async (registry, params, signal) => {
@@ -106,8 +117,9 @@ async function requireAgent(reader: Reader, id: string, policy: Policy): Promise
 }
 
 function recordJson(agent: Agent, detail: boolean): AgentDetail {
-  const { place, process, hooked, blockedAtStart, namesakeOf, formerIds, lead, stopped } = agent;
-  const memory = agent.memory?.hosting && { hosting: agent.memory.hosting };
+  const { place, process, hooked, blockedAtStart, namesakeOf, formerIds, lead, stopped, dead } = agent;
+  const { host, hosting } = agent.memory ?? {};
+  const memory = hosting || host !== undefined ? { host, hosting } : undefined;
   return detail
     ? {
       ...agentJson(agent),
@@ -119,6 +131,7 @@ function recordJson(agent: Agent, detail: boolean): AgentDetail {
       formerIds,
       lead,
       stopped,
+      dead,
       memory,
       position: positionOf(agent),
     }

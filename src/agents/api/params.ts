@@ -4,6 +4,7 @@ import { BusError } from "../../platform/errors.ts";
 import { MAX_NAME } from "../../platform/limits.ts";
 import type { Report } from "../registry/agent.ts";
 import { FAILURE_KINDS } from "../registry/failure.ts";
+import { stateName } from "../registry/states.ts";
 import type { WaitRequest } from "../waits/wait_rules.ts";
 
 /** Which events a subscriber wants. */
@@ -51,6 +52,7 @@ const WAIT = v.object({
   timeout_ms: v.nullish(v.pipe(v.number(), v.minValue(0))),
   edge: flag,
   all: flag,
+  except: v.optional(v.array(v.string())),
   since: v.optional(v.number()),
   prompt: v.optional(v.string()),
 });
@@ -88,7 +90,7 @@ export function waitParams(params: unknown): WaitRequest {
   const request = {
     ids: ids?.length ? ids : id ? [id] : [],
     prefix: prefix || undefined,
-    states: states?.length ? states : state ? [state] : [],
+    states: (states?.length ? states : state ? [state] : []).map(stateName),
     timeoutMs: timeout_ms ?? 0,
     ...rest,
   };

@@ -24,6 +24,7 @@ import { type Agent, isInTurn, positionOf, type Report } from "../registry/agent
 import { journalEnd } from "../registry/journal.ts";
 import type { Policy } from "../registry/policy.ts";
 import { applyReport, listAgents, removeAgent } from "../registry/records.ts";
+import { canCrash } from "../status/crash.ts";
 import type { AgentProcesses } from "./processes.ts";
 import {
   type AgentPane,
@@ -36,8 +37,8 @@ import {
 } from "./rules.ts";
 import { dropTrace, saveTrace, type Trace, tracesOf } from "./traces.ts";
 
-// A commit holds 1,000 writes, and a change makes up to five. The rest waits for the next round.
-const MAX_CHANGES = 120;
+// A commit holds 1,000 writes, and a change makes up to twelve. The rest waits for the next round.
+const MAX_CHANGES = 70;
 
 /** A server's answer, with what was found out about it before the transaction. */
 export interface Evidence {
@@ -118,7 +119,9 @@ export class Mirror {
     const hasTerminal = this.#evidence.snapshot.panes.some(({ ref }) => ref.instance === terminal);
     if (newPane || hasTerminal || record.process || reported !== positionOf(record)) return undefined;
     // An agent's own reports name no terminal, so without one the record would pass for the next pane with that id.
-    return { id, state: "ended", place: { ...place, instance: terminal } };
+    const standing = record.failure?.kind === "crash" ? record.failure : undefined;
+    const failure = standing ?? (canCrash(record) ? { kind: "crash" as const } : undefined);
+    return { id, state: "ended", place: { ...place, instance: terminal }, failure };
   }
 
   #isNewerThanAnswer(before: Trace, { agent }: AgentPane): boolean {

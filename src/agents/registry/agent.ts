@@ -6,9 +6,7 @@ import type { ProcessRef } from "../../platform/process/processes.ts";
 import { collapse, firstChars } from "../../platform/text.ts";
 import { type Failure, type FailureKind, mergeFailure, type ReportedFailure } from "./failure.ts";
 import type { SessionMemory } from "./session_memory.ts";
-
-/** The states that muxbus knows by name. Any other string is a valid state too. */
-export const STATES: readonly string[] = ["idle", "working", "blocked", "done", "ended", "unknown"];
+import { stateName } from "./states.ts";
 
 const TEXT_FIELDS = ["message", "agent", "pane", "cwd", "session"] as const;
 const STATES_REMEMBERED = 12;
@@ -57,6 +55,13 @@ export interface Agent extends AgentFields {
   lead?: string;
   /** `stop` has ended it or is about to, so its death is no crash. */
   stopped?: true;
+  /** Its crash has been recorded. This outlasts an `ack`, so that one crash is one failure. */
+  dead?: true;
+  /** Its latest failure, even if that is over, with its journal position. */
+  lastFailure?: Failure & { position: number };
+  /** When the turn and the dialog that are under way began, in epoch milliseconds. */
+  turnSince?: number;
+  blockedSince?: number;
 }
 
 /** An agent as the socket protocol and `--json` show it. */
@@ -81,7 +86,7 @@ export interface Report extends Partial<Record<typeof TEXT_FIELDS[number] | "sta
   formerIds?: string[];
   /** A new turn begins, with this prompt. */
   prompt?: string;
-  /** Null clears it. Absent, it lasts until a new turn, a new start, or a change to any state but `ended`. */
+  /** Null clears it. Absent, it lasts until a new start and, unless it is a crash, a new turn or any state but `ended`. */
   failure?: ReportedFailure | null;
   lead?: string;
   /** Absent, it lasts until the agent starts again. */
@@ -107,7 +112,7 @@ export function promptDigest(prompt: string): string {
 
 /** The record after `report`, which stands at `position` in the journal. */
 export function mergeReport(old: Agent | undefined, report: Report, position: number, now: number): Agent {
-  const state = report.state || old?.state || "unknown";
+  const state = stateName(report.state || old?.state || "unknown");
   const earlier = (old?.reached ?? []).filter(([name]) => name !== state).slice(1 - STATES_REMEMBERED);
   const agent: Agent = {
     message: null,
@@ -140,8 +145,12 @@ export function mergeReport(old: Agent | undefined, report: Report, position: nu
   else if (report.lead === "") delete agent.lead;
   if (report.stopped ?? (old?.stopped && !startsAgain(old, agent))) agent.stopped = true;
   else delete agent.stopped;
-  agent.failure = mergeFailure(old && standingFailure(old, agent, report), report.failure, now);
-  if (!agent.failure) delete agent.failure;
+  if (old && !isStillDead(old, agent, report)) delete agent.dead;
+  setFailure(agent, mergeFailure(old && standingFailure(old, agent, report), report.failure, now), old, position);
+  if (isInTurn(state)) agent.turnSince = report.prompt === undefined && !old?.dead && old?.turnSince || now;
+  else delete agent.turnSince;
+  if (state === "blocked") agent.blockedSince = !old?.dead && old?.blockedSince || now;
+  else delete agent.blockedSince;
   const texts = [agent.id, state, ...TEXT_FIELDS.map((field) => agent[field])];
   withinLimit(`the record of ${agent.id}`, texts.join(""), MAX_BODY);
   return agent;
@@ -154,7 +163,35 @@ export function startsAgain(old: Agent, next: Agent): boolean {
   return old.state === "ended" || Boolean(was && is && (was.pid !== is.pid || was.started !== is.started));
 }
 
+/** The record with its crash, which stands at `position` in the journal. A crash is no report, so the rest stays. */
+export function withCrash(old: Agent, position: number, now: number): Agent {
+  const agent = { ...old };
+  setFailure(agent, { kind: "crash", at: now }, old, position);
+  return agent;
+}
+
+/** Whether a record has a failure that its last version had not. */
+export function isNewFailure(old: Agent | undefined, { failure }: Agent): boolean {
+  return failure !== undefined && (failure.kind !== old?.failure?.kind || failure.at !== old.failure.at);
+}
+
+function setFailure(agent: Agent, failure: Failure | undefined, old: Agent | undefined, position: number): void {
+  if (!failure) return void delete agent.failure;
+  agent.failure = failure;
+  if (isNewFailure(old, agent)) agent.lastFailure = { ...failure, position };
+  if (failure.kind === "crash") agent.dead = true;
+}
+
+/** A dead program's last hooks may still come. If one tells of its end, it had left cleanly after all. */
+function isStillDead(old: Agent, next: Agent, report: Report): boolean {
+  if (next.state === "ended") return old.state === "ended" || Boolean(next.stopped);
+  if (startsAgain(old, next) || next.pane !== old.pane || next.place?.instance !== old.place?.instance) return false;
+  const isAck = report.failure === null && !report.place && !report.memory;
+  return isAck || !report.state || next.process !== undefined && old.process !== undefined;
+}
+
 function standingFailure(old: Agent, next: Agent, report: Report): Failure | undefined {
+  if (old.failure?.kind === "crash") return next.dead && !next.stopped ? old.failure : undefined;
   if (next.state === "ended") return old.failure;
   const over = next.state !== old.state || report.prompt !== undefined || startsAgain(old, next);
   return over ? undefined : old.failure;

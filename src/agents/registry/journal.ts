@@ -7,7 +7,8 @@ export const JOURNAL_LENGTH: number = 2000;
 
 /** One change of the registry. */
 export type Change =
-  | { type: "changed"; position: number; agent: Agent }
+  /** With `isCrash`, the agent was found dead, and made no report. */
+  | { type: "changed"; position: number; agent: Agent; isCrash?: true }
   | { type: "removed"; position: number; id: string };
 
 const DOORBELLS = 31;

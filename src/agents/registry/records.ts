@@ -2,7 +2,8 @@ import { paneIdKey, type PaneRef, samePane } from "../../panes/pane.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
 import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
-import { type Agent, mergeReport, positionOf, type Report } from "./agent.ts";
+import { recordChange } from "../history/changes.ts";
+import { type Agent, mergeReport, positionOf, type Report, withCrash } from "./agent.ts";
 import { appendChange, journalEnd } from "./journal.ts";
 import { isExpired, type Policy } from "./policy.ts";
 import type { SessionMemory } from "./session_memory.ts";
@@ -61,7 +62,17 @@ export async function applyReport(tx: Transaction, report: Report, policy: Polic
   if (report.place) tx.set(OCCUPANTS, paneIdKey(report.place), { id: agent.id });
   tx.set(AGENTS, [agent.id], agent);
   appendChange(tx, { type: "changed", position, agent: { ...agent, memory: undefined } });
+  await recordChange(tx, old, agent);
   return agent;
+}
+
+/** Gives a record the failure `crash`. The agent has not reported, so only those who wait for a failure wake. */
+export async function applyCrash(tx: Transaction, old: Agent): Promise<void> {
+  const position = journalEnd(tx) + 1;
+  const agent = withCrash(old, position, tx.now);
+  tx.set(AGENTS, [agent.id], agent);
+  appendChange(tx, { type: "changed", position, agent: { ...agent, memory: undefined }, isCrash: true });
+  await recordChange(tx, old, agent);
 }
 
 /** Stores a record that was made elsewhere, with its own time. It takes no pane from an agent that has one. */

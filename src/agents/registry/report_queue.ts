@@ -5,7 +5,7 @@ import type { Agent, Report } from "./agent.ts";
 import type { Policy } from "./policy.ts";
 import { applyReport } from "./records.ts";
 
-// A commit has room for 1,000 writes and 800 KiB. A report makes up to five writes and stores its record twice.
+// A commit has room for 1,000 writes and 800 KiB. A report stores its record twice, and makes few writes unless it adds to the history.
 // A group that breaks one of the limits on keys is halved, until it fits or the report at fault stands alone.
 const MAX_REPORTS = 150;
 const MAX_CHARACTERS = 80_000;

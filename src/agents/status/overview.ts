@@ -4,16 +4,19 @@ import { type PaneStatus, quickSnapshots } from "../../panes/snapshots.ts";
 import { MINUTE, SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
 import { isInTurn, paneOf } from "../registry/agent.ts";
+import { hasCrashed } from "./crash.ts";
 import { hasExited } from "./liveness.ts";
+import { stateRank } from "./state_style.ts";
 import type { AgentDetail } from "../api/methods.ts";
 
-const ORDER = ["blocked", "stale", "gone", "working", "done", "ended", "idle"];
 const SILENT_MS = MINUTE;
 
 /** An agent as `list` shows it: its state may be `gone` or `stale`, which are never stored. */
 export interface AgentRow extends AgentDetail {
   /** What its multiplexer says of its pane. */
   info?: PaneInfo;
+  /** Its crash has only now been seen, and is not on its record. */
+  isNewCrash?: boolean;
 }
 
 /** Which agents to show. */
@@ -32,7 +35,7 @@ function shownState(agent: AgentDetail, pane: PaneStatus | undefined, now: numbe
   return pane.info.dead || (silent && !agent.process && isShell(pane.info.command)) ? "stale" : agent.state;
 }
 
-/** The agents in scope, checked against their panes: those that need a person first, then the newest. */
+/** The agents in scope, checked against their panes: those that failed or need a person first, then the newest. */
 export async function overview(agents: AgentDetail[], scope: Scope, env: Env, now: number): Promise<AgentRow[]> {
   const chosen = agents.filter(({ id }) => id.startsWith(scope.prefix ?? ""));
   const seen = await quickSnapshots(chosen.flatMap((agent) => paneOf(agent, env) ?? []), env);
@@ -41,11 +44,9 @@ export async function overview(agents: AgentDetail[], scope: Scope, env: Env, no
     const pane = ref && seen.pane(ref);
     const info = pane?.status === "present" ? pane.info : undefined;
     if (scope.session !== undefined && info?.session !== scope.session) return [];
-    return [{ ...agent, state: shownState(agent, pane, now, hasExited(agent, env)), info }];
+    const state = shownState(agent, pane, now, hasExited(agent, env));
+    const crash = hasCrashed(agent, seen, env) && { failure: "crash" as const, resets_at: null, isNewCrash: true };
+    return [{ ...agent, state, info, ...crash }];
   });
-  return agentRows.sort((a, b) => rank(a.state) - rank(b.state) || b.updated - a.updated);
-}
-
-function rank(state: string): number {
-  return ORDER.includes(state) ? ORDER.indexOf(state) : ORDER.length;
+  return agentRows.sort((a, b) => stateRank(a) - stateRank(b) || b.updated - a.updated);
 }

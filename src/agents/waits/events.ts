@@ -3,6 +3,7 @@ import type { FeedItem } from "./feed.ts";
 import { journalEnd } from "../registry/journal.ts";
 import type { Subscription } from "../api/params.ts";
 import type { Registry } from "../registry/registry.ts";
+import { FAILED, isOneOf } from "../registry/states.ts";
 
 /** A line of `watch` or `subscribe`. */
 export type RegistryEvent =
@@ -46,6 +47,10 @@ export async function subscribe(registry: Registry, filter: Subscription, subscr
 function eventFor(item: FeedItem, { id, state }: Subscription, start: number): RegistryEvent | undefined {
   if (item.type === "gap") return { type: "events.missed", count: Math.min(item.missed, item.position - start) };
   if (item.type === "removed") return !id || id === item.id ? { type: "agent.removed", id: item.id } : undefined;
-  const wanted = (!id || id === item.agent.id) && (!state || state === item.agent.state);
+  const wanted = (!id || id === item.agent.id) && (!state || fitsState(item, state));
   return wanted ? { type: "agent.state_changed", ...agentJson(item.agent) } : undefined;
+}
+
+function fitsState({ agent, isCrash }: FeedItem & { type: "changed" }, state: string): boolean {
+  return (agent.failure !== undefined && isOneOf(FAILED, [state])) || (!isCrash && isOneOf(agent.state, [state]));
 }

@@ -9,6 +9,9 @@ import type { Feed, FeedItem } from "./feed.ts";
 import { journalEnd } from "../registry/journal.ts";
 import type { Policy } from "../registry/policy.ts";
 import { findAgent, listAgents } from "../registry/records.ts";
+import { canCrash } from "../status/crash.ts";
+import { hasExited } from "../status/liveness.ts";
+import { tryNoticeCrashes } from "../status/notice_crashes.ts";
 import { isTarget, nextAnnouncement, Tally, type Waited, type WaitRequest } from "./wait_rules.ts";
 
 const DEATH_CHECK_MS = 500;
@@ -28,6 +31,7 @@ type Wake =
   | FeedItem
   | { type: "announced"; agent: Agent }
   | { type: "died"; deaths: Deaths }
+  | { type: "late" }
   | { type: "failed"; error: unknown };
 
 /** Waits until the agents have one of the states, however briefly. Throws `timeout`, `gone` or the abort's reason. */
@@ -35,12 +39,15 @@ export function waitForState(context: WaitContext, request: WaitRequest, signal?
   return new Wait(context, request).run(signal);
 }
 
-/** The error of a wait that ran out of time. */
-export function timedOut(request: WaitRequest): BusError {
+/** The error of a wait that ran out of time. A wait for all its agents names those that are `pending`, if that is known. */
+export function timedOut(request: WaitRequest, pending?: string[]): BusError {
   const { ids, prefix, states, timeoutMs = 0 } = request;
   const who = [...ids, ...(prefix ? [`${prefix}*`] : [])].join(", ");
   const late = `${who} did not ${request.all ? "all " : ""}become ${states.join(" or ")}`;
-  return new BusError("timeout", `${late} within ${formatDuration(timeoutMs)}`, { details: detailsOf(request) });
+  const named = request.all && pending;
+  const hint = !named ? undefined : named.length > 0 ? `still out: ${named.join(", ")}` : "no such agent is registered";
+  const details = { ...detailsOf(request), ...(named && { pending }) };
+  return new BusError("timeout", `${late} within ${formatDuration(timeoutMs)}`, { hint, details });
 }
 
 function detailsOf({ ids, prefix, states }: WaitRequest): Record<string, unknown> {
@@ -72,11 +79,11 @@ class Wait {
       onItem: (item) => item.type === "changed" && !isTarget(request, item.agent.id) ? undefined : this.#push(item),
       onError: fail,
     });
-    const cancelTimeout = after(request.timeoutMs || Infinity, () => fail(timedOut(request)));
+    const cancelTimeout = after(request.timeoutMs || Infinity, () => this.#push({ type: "late" }));
     signal?.addEventListener("abort", onAbort);
     try {
       signal?.throwIfAborted();
-      let waited = this.#tally.start(await this.#load());
+      let waited = await this.#start();
       if (!waited) this.#watchForDeaths().catch(fail);
       while (!waited) waited = await this.#take(this.#wakes.shift() ?? await this.#nextWake());
       return waited;
@@ -108,12 +115,14 @@ class Wait {
 
   async #take(wake: Wake): Promise<Waited | undefined> {
     if (wake.type === "failed") throw wake.error;
+    if (wake.type === "late") throw timedOut(this.#request, this.#tally.pending);
     if (wake.type === "announced") return this.#tally.report(wake.agent);
     if (wake.type === "gap") return await this.#catchUp();
     if (wake.type === "died") return await this.#takeDeaths(wake.deaths);
     if (wake.position <= this.#cursor) return undefined;
     this.#cursor = wake.position;
-    return wake.type === "removed" ? void this.#tally.remove(wake.id) : this.#tally.report(wake.agent);
+    if (wake.type === "removed") return void this.#tally.remove(wake.id);
+    return wake.isCrash ? this.#tally.crashed(wake.agent) : this.#tally.report(wake.agent);
   }
 
   async #watchForDeaths(): Promise<void> {
@@ -124,8 +133,26 @@ class Wait {
         const cause = await detector.causeOfDeath(agent);
         if (cause) deaths.set(agent, cause);
       }));
-      if (deaths.size > 0) this.#push({ type: "died", deaths });
+      if (deaths.size === 0) continue;
+      await this.#noticeCrashes([...deaths.keys()]);
+      this.#push({ type: "died", deaths });
     }
+  }
+
+  /** Returns whether any of the agents, which are dead, may have got a crash on its record. */
+  async #noticeCrashes(dead: Agent[]): Promise<boolean> {
+    const ids = dead.filter(canCrash).map(({ id }) => id);
+    if (ids.length > 0) await tryNoticeCrashes(this.#context, ids);
+    return ids.length > 0;
+  }
+
+  /** An agent that has died since its `done` must not pass for one that is well. */
+  async #start(): Promise<Waited | undefined> {
+    const agents = await this.#load();
+    const dead = agents.filter((agent) => canCrash(agent) && hasExited(agent, this.#context.env));
+    const waited = this.#tally.start(agents);
+    if (!waited || !await this.#noticeCrashes(dead)) return waited;
+    return new Tally(this.#request).start(await this.#load()) ?? waited;
   }
 
   async #takeDeaths(deaths: Deaths): Promise<Waited | undefined> {
@@ -136,7 +163,7 @@ class Wait {
     const dead = [...deaths].filter(([{ id, updated }]) =>
       outstanding.some((now) => now.id === id && now.updated === updated)
     );
-    const satisfied = this.#tally.died(dead.map(([agent]) => agent));
+    const satisfied = this.#tally.died(outstanding.filter(({ id }) => dead.some(([agent]) => agent.id === id)));
     if (satisfied) return satisfied;
     const lost = dead.filter(([{ id }]) => this.#tally.outstanding.some((agent) => agent.id === id));
     const cannotEnd = lost.length > 0 && (this.#request.all || (allRegistered && lost.length === outstanding.length));
@@ -155,7 +182,9 @@ class Wait {
       try {
         return this.#tally.catchUp(await this.#load(), cursor);
       } catch (error) {
-        if (!hasCode(error, "store_busy") || this.#wakes.some((wake) => wake.type === "failed")) throw error;
+        if (!hasCode(error, "store_busy") || this.#wakes.some(({ type }) => type === "failed" || type === "late")) {
+          throw error;
+        }
       }
     }
   }

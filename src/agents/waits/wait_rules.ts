@@ -1,10 +1,14 @@
 import { type Agent, promptDigest } from "../registry/agent.ts";
+import { FAILED, isOneOf } from "../registry/states.ts";
 
 /** Which agents a wait is for, and in which states. */
 export interface WaitRequest {
   ids: string[];
   /** Also every agent whose id starts with this. */
   prefix?: string;
+  /** The agents that `prefix` does not stand for. */
+  except?: string[];
+  /** `failed` also stands for any failure. */
   states: string[];
   /** Every one of the agents must get there, though not all at once. */
   all?: boolean;
@@ -32,12 +36,17 @@ const DEAD_STATES = ["ended", "gone", "stale"];
 
 /** Whether the wait is for the agent `id`. */
 export function isTarget(request: WaitRequest, id: string): boolean {
-  return request.ids.includes(id) || (!!request.prefix && id.startsWith(request.prefix));
+  return request.ids.includes(id) ||
+    (!!request.prefix && id.startsWith(request.prefix) && !request.except?.includes(id));
 }
 
 /** The agent as it was when it last had one of the wanted states, if that was after journal position `cursor`. */
 export function reachedSince(agent: Agent, states: string[], cursor: number): Agent | undefined {
-  const reached = agent.reached.findLast(([state, position]) => position > cursor && states.includes(state));
+  const reached = agent.reached.findLast(([state, position]) => position > cursor && isOneOf(state, states));
+  const { lastFailure } = agent;
+  if (lastFailure && lastFailure.position > cursor && states.includes(FAILED)) {
+    return { ...agent, state: reached?.[0] ?? agent.state, failure: lastFailure };
+  }
   return reached && { ...agent, state: reached[0] };
 }
 
@@ -58,9 +67,17 @@ export class Tally {
     this.#request = request;
   }
 
-  /** The registered agents that are still awaited. */
+  /** The registered agents that are still awaited. If all were stopped, they stay, so that the wait ends at their death. */
   get outstanding(): Agent[] {
-    return [...this.#agents.values()].filter(({ id }) => !this.#matched.has(id));
+    const unmatched = [...this.#agents.values()].filter(({ id }) => !this.#matched.has(id));
+    const wanted = unmatched.filter((agent) => !this.#isExcused(agent));
+    return wanted.length > 0 || this.#matched.size > 0 ? wanted : unmatched;
+  }
+
+  /** The ids of all that are still awaited, registered or not. */
+  get pending(): string[] {
+    const named = this.#request.ids.filter((id) => !this.#matched.has(id));
+    return [...new Set([...named, ...this.outstanding.map(({ id }) => id)])];
   }
 
   /** Whether each agent that is awaited by name has a record. */
@@ -88,7 +105,13 @@ export class Tally {
   /** Takes a report, or the re-announcement of one. */
   report(agent: Agent): Waited | undefined {
     this.#agents.set(agent.id, agent);
-    return this.#fits(agent) ? this.#match([agent]) : undefined;
+    return this.#match(this.#fits(agent) ? [agent] : []);
+  }
+
+  /** Takes a crash. The agent has reported no state, so it ends only a wait for a failure. */
+  crashed(agent: Agent): Waited | undefined {
+    this.#agents.set(agent.id, agent);
+    return this.#request.states.includes(FAILED) ? this.#match([agent]) : undefined;
   }
 
   /** Takes a removal. It ends no wait by itself. */
@@ -103,22 +126,34 @@ export class Tally {
     return state ? this.#match(news.map((agent) => ({ ...agent, state }))) : undefined;
   }
 
+  get #hasExcused(): boolean {
+    return [...this.#agents.values()].some((agent) => this.#isExcused(agent) && !this.#matched.has(agent.id));
+  }
+
   #replace(agents: Agent[]): void {
     this.#agents.clear();
     for (const agent of agents) this.#agents.set(agent.id, agent);
   }
 
-  #fits({ state, turn }: Agent): boolean {
+  /** Nobody waits for all of a prefix in order to hear from a worker that was stopped, unless it is of its end. */
+  #isExcused({ id, stopped }: Agent): boolean {
+    const { all, ids, states } = this.#request;
+    return Boolean(all && stopped) && !ids.includes(id) && !states.some((state) => DEAD_STATES.includes(state));
+  }
+
+  #fits({ state, turn, failure }: Agent): boolean {
     const { states, prompt, since = 0 } = this.#request;
-    if (!states.includes(state) || prompt === undefined) return states.includes(state);
+    const isWanted = isOneOf(state, states) || (failure !== undefined && states.includes(FAILED));
+    if (!isWanted || prompt === undefined) return isWanted;
     // A program may join queued prompts into one, so the turn's digest need only begin with the awaited prompt's.
     return turn !== undefined && turn.position > since && (turn.prompt?.startsWith(promptDigest(prompt)) ?? true);
   }
 
   #match(agents: Agent[]): Waited | undefined {
     const byRegistration = (a: Agent, b: Agent): number => a.registered - b.registered;
-    const [agent] = agents.toSorted(byRegistration);
     for (const each of agents) if (!this.#matched.has(each.id)) this.#matched.set(each.id, each);
+    // With no new match, it is the stop of the last one out that ends the wait.
+    const agent = agents.toSorted(byRegistration)[0] ?? [...this.#matched.values()].findLast(() => this.#hasExcused);
     if (!agent || (this.#request.all && (this.outstanding.length > 0 || !this.allRegistered))) return undefined;
     const matched = [...this.#matched.values(), ...this.outstanding.filter((other) => this.#fits(other))];
     return { agent, already: false, matched: matched.sort(byRegistration) };

@@ -1,4 +1,4 @@
-import { stateStyle } from "../../agents/status/state_style.ts";
+import { stateLabel } from "../../agents/status/state_style.ts";
 import { agentRowJson, listAgents } from "../../ops/agents/list.ts";
 import { defineCommand } from "../definition.ts";
 import { JSON_FLAG, switchFlag, textFlag } from "../flags.ts";
@@ -7,9 +7,10 @@ import { type Cell, formatTable } from "../table.ts";
 const HEADER = ["ID", "STATE", "AGE", "AGENT", "PANE", "WHERE", "MESSAGE"];
 
 export default defineCommand({
-  brief: "List the agents, the blocked ones first",
+  brief: "List the agents, those that failed or are blocked first",
   details: "An agent shows as gone when its pane has closed, and as stale when it went silent in\n" +
-    "the middle of its work and its pane is back at a shell.",
+    "the middle of its work and its pane is back at a shell. A failure shows in place of the state:\n" +
+    "crash, error, or limit with the time at which it lifts.",
   examples: ["muxbus list", "muxbus list --here --json"],
   flags: {
     prefix: textFlag("TEXT", "Only ids that start with this", "agent"),
@@ -24,7 +25,7 @@ export default defineCommand({
     if (flags.json) return cli.json(shown);
     const rows = shown.map((agent): Cell[] => [
       agent.id,
-      { text: agent.state, style: stateStyle(agent.state) },
+      stateLabel(agent, now),
       agent.age,
       agent.agent ?? "-",
       agent.pane ?? "-",

@@ -1,4 +1,4 @@
-import { STATES } from "../../agents/registry/agent.ts";
+import { STATES } from "../../agents/registry/states.ts";
 import { reportAgent } from "../../ops/agents/report.ts";
 import { OWN_ID_FLAG } from "../agent_flags.ts";
 import { defineCommand } from "../definition.ts";

@@ -2,24 +2,26 @@ import { waitForAgents } from "../../ops/agents/wait.ts";
 import { type MatchInput, waitForMatch } from "../../ops/panes/read.ts";
 import { formatDuration } from "../../platform/duration.ts";
 import { BusError } from "../../platform/errors.ts";
+import { statesFlag } from "../agent_flags.ts";
 import type { Cli } from "../cli.ts";
 import { defineCommand } from "../definition.ts";
-import { integerFlag, listFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
+import { integerFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
 
 export default defineCommand({
   brief: "Wait until an agent has a state, or its pane shows a line",
   details: "The first agent to match ends the wait, and `matched` lists all that match by then.\n" +
     "An agent need not be registered yet. A timeout exits 2. If the agents die first, it exits 1\n" +
-    "with the code gone, unless ended is one of the states.",
+    "with the code gone, unless ended is one of the states. With --all, --prefix leaves out you and\n" +
+    "the agents that were stopped, and a timeout names those still out.",
   examples: [
     "muxbus wait --id builder,tester --state done,blocked --timeout 600",
-    "muxbus wait --prefix shop/ --state blocked",
+    "muxbus wait --prefix shop/ --state blocked,failed",
     "muxbus wait --id builder --match 'passed|failed'",
   ],
   flags: {
     id: { ...textFlag("IDS", "The agents, between commas", "agent"), isList: true },
     prefix: textFlag("TEXT", "Also every agent whose id starts with this", "agent"),
-    state: listFlag("STATES", "The states, between commas", "state"),
+    state: statesFlag("The states, between commas; failed is any error, limit or crash"),
     all: switchFlag("Wait until each of them has had one of the states"),
     edge: switchFlag("Ignore the state it has now, and wait for a new report"),
     match: textFlag("REGEX", "Wait for a line of one agent's pane instead; old output counts"),

@@ -1,4 +1,4 @@
-import { STATES } from "../../agents/registry/agent.ts";
+import { STATES } from "../../agents/registry/states.ts";
 import { listNames } from "../../ops/completion.ts";
 import { KINDS } from "../../threads/message.ts";
 import type { Cli } from "../cli.ts";

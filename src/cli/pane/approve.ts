@@ -1,9 +1,9 @@
 import { approveMenu } from "../../ops/panes/approve.ts";
 import { BusError } from "../../platform/errors.ts";
 import { printable } from "../../platform/text.ts";
-import { TARGET_FLAG } from "../agent_flags.ts";
+import { statesFlag, TARGET_FLAG } from "../agent_flags.ts";
 import { defineCommand } from "../definition.ts";
-import { integerFlag, listFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
+import { integerFlag, secondsFlag, switchFlag, textFlag, withDefault } from "../flags.ts";
 
 const EXIT_CODES = { gone: 1, timeout: 2 };
 const USUAL_STATES = "done,blocked";
@@ -24,7 +24,7 @@ export default defineCommand({
     lines: withDefault(integerFlag("Lines of history to print before the screen", 0), "20"),
     settle: withDefault(secondsFlag("How long to let the pane redraw before printing it"), "1"),
     wait: switchFlag("Then wait for the agent's next state, and print that first"),
-    state: withDefault(listFlag("STATES", "The states that end --wait", "state"), USUAL_STATES),
+    state: withDefault(statesFlag("The states that end --wait"), USUAL_STATES),
     timeout: withDefault(secondsFlag("Give up --wait after this long (0 for never)"), "550"),
     force: switchFlag("Press the key even where no menu is to be seen"),
   },

@@ -2,9 +2,9 @@ import { sendText, sendTextAndWait } from "../../ops/panes/send.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_LINE } from "../../platform/limits.ts";
 import { isTerminal } from "../../platform/stdio.ts";
-import { TARGET_FLAG } from "../agent_flags.ts";
+import { statesFlag, TARGET_FLAG } from "../agent_flags.ts";
 import { defineCommand } from "../definition.ts";
-import { JSON_FLAG, listFlag, secondsFlag, switchFlag, withDefault } from "../flags.ts";
+import { JSON_FLAG, secondsFlag, switchFlag, withDefault } from "../flags.ts";
 import { readText, TEXT_WORDS } from "../text_input.ts";
 
 export default defineCommand({
@@ -20,7 +20,7 @@ export default defineCommand({
     "no-enter": switchFlag("Leave the text in the input box"),
     force: switchFlag("Type even into a menu, a shell or somebody's draft"),
     wait: switchFlag("Wait for the end of the turn that this text starts, and print the agent's record"),
-    state: withDefault(listFlag("STATES", "The states that end --wait", "state"), "done,blocked,idle"),
+    state: withDefault(statesFlag("The states that end --wait"), "done,blocked,idle"),
     timeout: secondsFlag("Give up --wait after this long (0 for never)"),
     json: JSON_FLAG,
   },

@@ -3,7 +3,7 @@ import { SCOPE_FLAGS } from "../agent_flags.ts";
 import { defineCommand } from "../definition.ts";
 
 export default defineCommand({
-  brief: "Print one short line for tmux's status bar, such as: 2 blocked · 5 working · 1 ask",
+  brief: "Print one short line for tmux's status bar, such as: 1 crashed · 2 blocked · 5 working",
   details: "In tmux.conf:\n  set -g status-right '#(muxbus statusline)'",
   examples: ["muxbus statusline"],
   flags: SCOPE_FLAGS,

@@ -1,8 +1,10 @@
 import { sweepPaneNames } from "../../agents/identity/pane_names.ts";
 import { followDetected, refreshDetected } from "../../agents/herdr_sync/sync.ts";
+import { sweepHistory } from "../../agents/history/history.ts";
 import { sweepAgents } from "../../agents/registry/records.ts";
 import type { Registry } from "../../agents/registry/registry.ts";
 import { ScreenCheck } from "../../agents/screen_check/screen_check.ts";
+import { CrashCheck } from "../../agents/status/notice_crashes.ts";
 import { FileSweep } from "../../files/sweep.ts";
 import { readHolds, sweepDeadHolds } from "../../leases/lease_store.ts";
 import { RetryLoop } from "../../mentions/retry_loop.ts";
@@ -16,6 +18,7 @@ import { busDir } from "../../store/location.ts";
 import { closeOrphanedThreads } from "../../threads/cleanup/orphans.ts";
 import { sweepTrash } from "../../threads/cleanup/trash.ts";
 import type { Log } from "../log.ts";
+import { notifyFailures } from "./failure_notifier.ts";
 import { Notifier } from "./notifier.ts";
 import type { StoreWatcher } from "./store_watcher.ts";
 
@@ -41,11 +44,16 @@ function chores(registry: Registry): Chore[] {
   const files = new FileSweep(registry);
   const retryLoop = new RetryLoop(registry);
   const notifier = canNotify(env) ? new Notifier(registry) : undefined;
+  const tellFailures = (): Promise<boolean> => notifyFailures(registry).then(() => false);
+  const crashes = new CrashCheck(registry);
   return [
     ...(notifier ? [{ name: "notify", everyMs: SECOND, run: () => notifier.round() }] : []),
+    ...(notifier ? [{ name: "notify of failures", everyMs: SECOND, run: tellFailures }] : []),
+    { name: "notice crashes", everyMs: SECOND, slackMs: 4 * SECOND, run: () => crashes.round() },
     { name: "free the leases of dead holders", everyMs: SECOND, run: () => sweepDeadHolds(store, env) },
     periodic("free expired agents", policy.sweepEvery, async () => {
       while (await store.transact((tx) => sweepAgents(tx, policy)));
+      while (await store.transact(sweepHistory));
       await store.transact(sweepPaneNames);
       await store.transact(sweepReplyCounts);
     }),

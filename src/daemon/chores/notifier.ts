@@ -35,7 +35,7 @@ export class Notifier {
     const [asks, agents, notified] = await store.read((reader) =>
       Promise.all([openAsks(reader), listAgents(reader, policy), reader.list(NOTIFIED, { prefix: [machineName(env)] })])
     );
-    const blocked = agents.filter((agent) => agent.state === "blocked" && !hasExited(agent, env));
+    const blocked = agents.filter((agent) => agent.state === "blocked" && !agent.dead && !hasExited(agent, env));
     this.#periods = new Map(blocked.map((agent) => [agent.id, this.#periodOf(agent)]));
     const over = notified.find(({ key }) => !this.#periods.has(key[1]));
     if (over) await store.transact((tx) => tx.delete(NOTIFIED, over.key));

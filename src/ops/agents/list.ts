@@ -1,11 +1,13 @@
 import { namesakeWarnings } from "../../agents/identity/record_ids.ts";
 import type { AgentJson } from "../../agents/registry/agent.ts";
+import { tryNoticeCrashes } from "../../agents/status/notice_crashes.ts";
 import { type AgentRow, overview, type Scope } from "../../agents/status/overview.ts";
 import { MUX_NAMES } from "../../panes/adapters.ts";
 import { currentPane } from "../../panes/current_pane.ts";
 import { requirePane } from "../../panes/snapshots.ts";
 import { formatAge, SECOND } from "../../platform/duration.ts";
 import { BusError } from "../../platform/errors.ts";
+import { canNotify } from "../../platform/notify.ts";
 import { type Context, startDaemon } from "../context.ts";
 import { withAgents } from "./connect.ts";
 
@@ -43,8 +45,18 @@ export function agentRowJson(row: AgentRow, now: number): AgentJson & { where: s
 }
 
 async function readRows(context: Context, { prefix, session }: Scope, sync: boolean): Promise<AgentRow[]> {
-  const agents = await withAgents(context, (api) => api.agents({ sync }));
-  return await overview(agents, { prefix, session: session || undefined }, context.caller.env, context.store.now());
+  const scope = { prefix, session: session || undefined };
+  return await withAgents(context, async (api) => {
+    const read = async (): Promise<AgentRow[]> =>
+      await overview(await api.agents({ sync }), scope, context.caller.env, context.store.now());
+    const rows = await read();
+    const crashed = rows.filter(({ isNewCrash }) => isNewCrash).map(({ id }) => id);
+    if (crashed.length === 0 || !api.isLocal) return rows;
+    await tryNoticeCrashes(context, crashed);
+    // It is the daemon that notifies.
+    if (canNotify(context.env)) await startDaemon(context);
+    return await read();
+  });
 }
 
 async function ownSession({ caller: { env } }: Context): Promise<string> {

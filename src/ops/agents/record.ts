@@ -5,8 +5,10 @@ import { resolveCaller } from "../../agents/identity/resolve.ts";
 import { deathOf } from "../../agents/status/liveness.ts";
 import { currentPane } from "../../panes/current_pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
+import { hasCode } from "../../platform/errors.ts";
 import type { Context } from "../context.ts";
 import { withAgents } from "./connect.ts";
+import { agentsUnder } from "./id_list.ts";
 
 /** One agent: the caller, unless an id is given. */
 export interface RecordInput {
@@ -24,6 +26,20 @@ export function getAgent(context: Context, { id }: RecordInput): Promise<Results
 export function forgetAgent(context: Context, { id }: RecordInput): Promise<Results["agent.remove"]> {
   return withAgents(context, async (api) => {
     return await api.call("agent.remove", { id: id ? await recordToForget(api, id) : await callersId(context, api) });
+  });
+}
+
+/** Forgets every agent whose id starts with `prefix`, and returns their ids. */
+export function forgetAgents(context: Context, { prefix }: { prefix: string }): Promise<string[]> {
+  return withAgents(context, async (api) => {
+    const ids = (await agentsUnder(api, prefix)).map(({ id }) => id);
+    if (ids.length === 0) context.warn(`no agent's id starts with ${prefix}`);
+    for (const id of ids) {
+      await api.call("agent.remove", { id }).catch((error: unknown) => {
+        if (!hasCode(error, "not_found")) throw error;
+      });
+    }
+    return ids;
   });
 }
 

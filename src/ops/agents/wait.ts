@@ -3,7 +3,7 @@ import { recordMeantBy } from "../../agents/control/target.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { Context } from "../context.ts";
 import { withAgents } from "./connect.ts";
-import { idsIn } from "./id_list.ts";
+import { idsIn, ownIds } from "./id_list.ts";
 
 /** Which agents to wait for, and in which states. */
 export interface WaitInput {
@@ -12,7 +12,7 @@ export interface WaitInput {
   /** Also every agent whose id starts with this. */
   prefix?: string;
   states: string[];
-  /** Every one of the agents must get there, though not all at once. */
+  /** Each must get there, though not all at once. `prefix` then leaves out the caller and those that were stopped. */
   all?: boolean;
   /** Only a report made after the wait began counts. */
   edge?: boolean;
@@ -32,6 +32,8 @@ export function waitForAgents(context: Context, input: WaitInput): Promise<Resul
     if (states.length === 0) {
       throw new BusError("invalid_params", "nothing to wait for", { hint: "pass --state or --match" });
     }
-    return await api.wait({ ids, prefix, states, all, edge, timeout_ms: timeoutMs });
+    // A lead that waits for its workers is working, and would wait for itself.
+    const except = prefix && all ? await ownIds(context, api) : undefined;
+    return await api.wait({ ids, prefix, except, states, all, edge, timeout_ms: timeoutMs });
   });
 }

@@ -1,3 +1,4 @@
+import { recordHistory } from "../../agents/history/history.ts";
 import { answerAsk, askerIsWaiting } from "../../threads/asks/asks.ts";
 import type { Message } from "../../threads/message.ts";
 import { type Context, startDaemon } from "../context.ts";
@@ -25,7 +26,12 @@ export async function answer(context: Context, input: AnswerInput): Promise<Answ
   const { store, env, policy } = context;
   const { holder: by } = await authorOf(context, input);
   const text = await bodyOf(input.text, "the answer");
-  const { ask, message, mentions } = await store.transact((tx) => answerAsk(tx, input.seq, { by, text, env, policy }));
+  const { ask, message, mentions } = await store.transact(async (tx) => {
+    const result = await answerAsk(tx, input.seq, { by, text, env, policy });
+    const { by: asker, body, at } = result.ask.message;
+    recordHistory(tx, { id: asker.name, kind: "waited", text: `asked: ${body}`, tookMs: Math.max(0, tx.now - at) });
+    return result;
+  });
   const answered = { question: ask.message, answer: message };
   input.onAnswered?.(answered);
   // If a waiting asker dies before it collects the answer, the daemon delivers the mention.

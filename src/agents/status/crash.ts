@@ -1,0 +1,52 @@
+// Whether an agent's death is a crash. The first row that fits applies.
+//
+// | The agent                                                  | Its death                                     |
+// | ---------------------------------------------------------- | --------------------------------------------- |
+// | has `ended`, or has the mark of `stop`                     | is a clean exit                               |
+// | is only detected by its multiplexer, which sees no exit    | is a crash if the whole server has stopped    |
+// | has hooks that would have told of its exit                 | is a crash                                    |
+// | is in a turn, or is a coding agent that has yet to start   | is a crash                                    |
+// | any other, such as a script that reported `done` and left  | is a clean exit, for all that anyone can tell |
+import type { Snapshots } from "../../panes/snapshots.ts";
+import type { Env } from "../../platform/env.ts";
+import { probeProcess, tryProcessInfo } from "../../platform/process/processes.ts";
+import { isMirrored } from "../herdr_sync/rules.ts";
+import { type Agent, isInTurn } from "../registry/agent.ts";
+import type { SessionMemory } from "../registry/session_memory.ts";
+import { deathOf } from "./liveness.ts";
+
+/** What a crash is judged by. */
+export interface CrashFacts
+  extends Pick<Agent, "state" | "agent" | "place" | "process" | "hooked" | "stopped" | "dead"> {
+  memory?: Pick<SessionMemory, "host" | "hosting">;
+}
+
+/** Whether an agent's death could be a crash that is not on record yet. */
+export function canCrash(agent: CrashFacts): boolean {
+  const { state, place, process, hooked, stopped, dead, memory } = agent;
+  if (state === "ended" || stopped || dead || !(place || process)) return false;
+  // A server that runs the hooks for several panes does not notice when one of them is left.
+  const tellsOfExit = hooked && memory?.host === undefined;
+  return isMirrored(agent) || tellsOfExit || isInTurn(state) || (state === "unknown" && agent.agent !== null);
+}
+
+/** Whether a program of the agent is proved to run, suspended or not. Then nothing that its pane shows is a death. */
+export function stillRuns({ process, memory }: CrashFacts, env: Env): boolean {
+  return [process, memory?.hosting?.process].some((each) => each && probeProcess(each, env) === "alive");
+}
+
+/** Whether an agent is proved to have crashed, and that is not on record yet. */
+export function hasCrashed(agent: CrashFacts, seen: Snapshots, env: Env): boolean {
+  if (!canCrash(agent) || stillRuns(agent, env)) return false;
+  const { place } = agent;
+  if (place && isMirrored(agent)) return seen.server(place).status === "stopped";
+  return deathOf(agent, place && seen.pane(place), env) !== undefined;
+}
+
+/** Whether an agent's program has outlived its pane. The end that it then reports is not one that anybody asked for. */
+export function hasLostTerminal(agent: CrashFacts, env: Env): boolean {
+  const { place, process, memory } = agent;
+  if (!place || !process || memory?.hosting || !canCrash(agent) || probeProcess(process, env) !== "alive") return false;
+  const info = tryProcessInfo(process.pid);
+  return info !== undefined && info.terminal === undefined;
+}

@@ -1,0 +1,72 @@
+import { quickSnapshots } from "../../panes/snapshots.ts";
+import { machineName } from "../../platform/machine/name.ts";
+import { ifInTime, sleep } from "../../platform/timers.ts";
+import { type Agent, positionOf } from "../registry/agent.ts";
+import { journalEnd } from "../registry/journal.ts";
+import { applyCrash, findAgent, listAgents } from "../registry/records.ts";
+import type { Registry } from "../registry/registry.ts";
+import { canCrash, hasCrashed, stillRuns } from "./crash.ts";
+import { hasExited } from "./liveness.ts";
+
+// A program need not wait for the hook that tells of its exit.
+const LAST_HOOK_MS = 500;
+const PATIENCE_MS = 3000;
+// A crash makes up to nine writes, and stores its record twice. A record may have 32 KiB, and a commit 800 KiB.
+const PER_COMMIT = 8;
+
+type Bus = Pick<Registry, "store" | "env" | "policy">;
+
+/** Records a crash for each of `agents` that is proved to have had one. It asks no multiplexer about one that runs. */
+export async function noticeCrashes(bus: Bus, agents: Agent[]): Promise<void> {
+  const { store, env, policy } = bus;
+  const suspects = agents.filter((agent) => canCrash(agent) && !stillRuns(agent, env));
+  const unclear = suspects.filter((agent) => !agent.hooked || !hasExited(agent, env));
+  const seen = await quickSnapshots(unclear.flatMap(({ place }) => place ?? []), env);
+  const crashed = suspects.filter((agent) => hasCrashed(agent, seen, env));
+  if (crashed.some(({ hooked }) => hooked)) await sleep(LAST_HOOK_MS);
+  for (let first = 0; first < crashed.length; first += PER_COMMIT) {
+    await store.transact(async (tx) => {
+      for (const agent of crashed.slice(first, first + PER_COMMIT)) {
+        const fresh = await findAgent(tx, agent.id, policy);
+        if (fresh && positionOf(fresh) === positionOf(agent) && canCrash(fresh)) await applyCrash(tx, fresh);
+      }
+    });
+  }
+}
+
+/** {@link noticeCrashes} for a command that only reads, and so must also work on a locked or read-only store. */
+export async function tryNoticeCrashes(bus: Bus, ids?: string[]): Promise<void> {
+  await ifInTime(async (late) => {
+    const store = bus.store.withSignal(late);
+    const agents = await store.read<(Agent | undefined)[]>(async (reader) =>
+      ids ? await Promise.all(ids.map((id) => findAgent(reader, id, bus.policy))) : listAgents(reader, bus.policy)
+    );
+    await noticeCrashes({ ...bus, store }, agents.filter((agent) => agent !== undefined));
+  }, PATIENCE_MS);
+}
+
+/** Notices the crashes on this machine while nobody is looking. */
+export class CrashCheck {
+  readonly #bus: Bus;
+  #watched: Agent[] = [];
+  #readAt = -1;
+
+  constructor(bus: Bus) {
+    this.#bus = bus;
+  }
+
+  /** Looks at each agent that could crash. Returns whether there is any. */
+  async round(): Promise<boolean> {
+    const { store, env, policy } = this.#bus;
+    await store.read(async (reader) => {
+      if (journalEnd(reader) === this.#readAt) return;
+      const agents = await listAgents(reader, policy);
+      this.#watched = agents.filter((agent) =>
+        canCrash(agent) && (!agent.place || agent.place.host === machineName(env))
+      );
+      this.#readAt = journalEnd(reader);
+    });
+    await noticeCrashes(this.#bus, this.#watched);
+    return this.#watched.length > 0;
+  }
+}
