@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { FakeAgent } from "../panes/fake_agent_driver.ts";
 import { e2e } from "../support/e2e.ts";
+import { withPeers } from "../support/socket.ts";
 
 const SHOW = ["sh", "-c", 'printf "<%s>" "$MUXBUS_ID" "$PWD" "$@"; exec sleep 600', "sh"];
 
@@ -19,6 +20,10 @@ e2e("spawn keeps spaces and quotes in the name, directory, window and arguments"
   await tmux.waitFor("%1", [id, cwd, ...args].map((word) => `<${word}>`).join(""));
   const { result } = await bus.json(["get", "--id", id]);
   assert.deepEqual([result.state, result.pane, result.cwd], ["unknown", "%1", cwd]);
+  await withPeers(bus.socket, async (connect) => {
+    const { lead, spawned } = await (await connect()).call("agent.get", { id, detail: true });
+    assert.deepEqual([lead, spawned], ["lead", true]);
+  });
 
   await bus.ok(["spawn", "--id", "b", "--window", window, "--", ...SHOW], { env });
   const beside = await bus.json(["spawn", "--id", "c", "--json", "--", ...SHOW], { env });

@@ -17,6 +17,7 @@ type DetailField =
   | "namesakeOf"
   | "formerIds"
   | "lead"
+  | "spawned"
   | "stopped"
   | "dead";
 
@@ -117,7 +118,7 @@ async function requireAgent(reader: Reader, id: string, policy: Policy): Promise
 }
 
 function recordJson(agent: Agent, detail: boolean): AgentDetail {
-  const { place, process, hooked, blockedAtStart, namesakeOf, formerIds, lead, stopped, dead } = agent;
+  const { place, process, hooked, blockedAtStart, namesakeOf, formerIds, lead, spawned, stopped, dead } = agent;
   const { host, hosting } = agent.memory ?? {};
   const memory = hosting || host !== undefined ? { host, hosting } : undefined;
   return detail
@@ -130,6 +131,7 @@ function recordJson(agent: Agent, detail: boolean): AgentDetail {
       namesakeOf,
       formerIds,
       lead,
+      spawned,
       stopped,
       dead,
       memory,

@@ -38,9 +38,11 @@ const REPORT = v.object({
   failure: v.nullish(v.picklist([...FAILURE_KINDS, ""])),
   resets_at: v.nullish(v.pipe(v.number(), v.minValue(0), v.maxValue(LAST_SECOND))),
   lead: v.optional(short),
+  spawned: v.optional(v.boolean()),
   stopped: v.optional(v.boolean()),
 });
-const RESERVE = v.object({ ...v.pick(REPORT, ["id", "agent", "cwd"]).entries, replaces: v.optional(v.number()) });
+const RESERVED = ["id", "agent", "cwd", "lead", "spawned"] as const;
+const RESERVE = v.object({ ...v.pick(REPORT, RESERVED).entries, replaces: v.optional(v.number()) });
 const LOOKUP = v.object({ id: text, detail: flag });
 const SUBSCRIBE = v.object({ id: text, state: text });
 const WAIT = v.object({
@@ -69,7 +71,7 @@ export function reportParams(params: unknown): Report {
 }
 
 /** The parameters of `agent.reserve`. `replaces` is the journal position of the old record's last report. */
-export function reserveParams(params: unknown): Pick<Report, "id" | "agent" | "cwd"> & { replaces?: number } {
+export function reserveParams(params: unknown): Pick<Report, typeof RESERVED[number]> & { replaces?: number } {
   return parse(RESERVE, params);
 }
 

@@ -8,7 +8,7 @@ import type { Env } from "../../platform/env.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { findProgram } from "../../platform/process/programs.ts";
-import type { AgentDetail } from "../api/methods.ts";
+import type { AgentDetail, Params } from "../api/methods.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
 import { paneOf } from "../registry/agent.ts";
 import { whyUnlistable } from "../registry/id_list.ts";
@@ -35,12 +35,14 @@ export interface Launch extends PaneSetting {
   /** An absolute path. */
   cwd: string;
   window?: string;
+  /** The id of the agent that starts it. */
+  lead?: string;
 }
 
 /** Starts a named agent in a new pane and registers it. Refuses a name that a live agent has. */
 export async function launch(
   api: RegistryApi,
-  { id, cwd, window, variables, unwanted, env, ...given }: Launch,
+  { id, cwd, window, lead, variables, unwanted, env, ...given }: Launch,
 ): Promise<PaneRef> {
   if (!id.trim() || isPaneId(id)) throw new BusError("usage", `"${id}" cannot be an agent's name`);
   const flaw = whyUnlistable(id);
@@ -49,7 +51,7 @@ export async function launch(
   const harness = harnessOfCommand(given.command);
   const command = harness?.launch?.(given.command) ?? given.command;
   requireProgram(command[0] ?? "", cwd, env);
-  await reserve(api, { id, cwd, agent: harness?.kind });
+  await reserve(api, { id, cwd, agent: harness?.kind, lead, spawned: true });
   const request = { command, cwd, window, near: currentPane(env)?.id, unwanted, env: { ...variables, MUXBUS_ID: id } };
   const pane = await multiplexerFor(currentServer(env), env).open(request).catch(async (error: unknown) => {
     await api.call("agent.remove", { id }).catch(() => {});
@@ -68,7 +70,7 @@ function requireProgram(program: string, cwd: string, env: Env): void {
 }
 
 /** Replaces the record of an earlier agent of that name, so that nobody takes its `done` for the new one's. */
-async function reserve(api: RegistryApi, fields: { id: string; cwd: string; agent?: string }): Promise<void> {
+async function reserve(api: RegistryApi, fields: Params & { id: string }): Promise<void> {
   const old = await api.find(fields.id);
   if (old && await keepsItsName(api, old)) throw nameTaken(old);
   await api.call("agent.reserve", { ...fields, replaces: old?.position }).catch(async (error: unknown) => {

@@ -1,5 +1,5 @@
 import { paneFromId } from "../../panes/current_pane.ts";
-import type { PaneRef } from "../../panes/pane.ts";
+import { type PaneRef, samePane } from "../../panes/pane.ts";
 import type { Env } from "../../platform/env.ts";
 import { MAX_BODY, withinLimit } from "../../platform/limits.ts";
 import type { ProcessRef } from "../../platform/process/processes.ts";
@@ -53,6 +53,8 @@ export interface Agent extends AgentFields {
   failure?: Failure;
   /** The id of the agent that spawned it. */
   lead?: string;
+  /** muxbus opened its pane, and so may split or close that pane. */
+  spawned?: true;
   /** `stop` has ended it or is about to, so its death is no crash. */
   stopped?: true;
   /** Its crash has been recorded. This outlasts an `ack`, so that one crash is one failure. */
@@ -89,6 +91,8 @@ export interface Report extends Partial<Record<typeof TEXT_FIELDS[number] | "sta
   /** Null clears it. Absent, it lasts until a new start and, unless it is a crash, a new turn or any state but `ended`. */
   failure?: ReportedFailure | null;
   lead?: string;
+  /** Absent, it lasts until the agent leaves its pane. */
+  spawned?: boolean;
   /** Absent, it lasts until the agent starts again. */
   stopped?: boolean;
   /** Apply it only if the record's last report stands at this journal position. */
@@ -143,6 +147,9 @@ export function mergeReport(old: Agent | undefined, report: Report, position: nu
   else if (isInTurn(state) && !isInTurn(old?.state)) agent.turn = { position };
   if (report.lead) agent.lead = report.lead;
   else if (report.lead === "") delete agent.lead;
+  const hasLeftPane = old?.place && !(agent.place && samePane(old.place, agent.place));
+  if (report.spawned ?? (old?.spawned && !hasLeftPane)) agent.spawned = true;
+  else delete agent.spawned;
   if (report.stopped ?? (old?.stopped && !startsAgain(old, agent))) agent.stopped = true;
   else delete agent.stopped;
   if (old && !isStillDead(old, agent, report)) delete agent.dead;

@@ -2,6 +2,7 @@ import { launch } from "../../agents/control/launch.ts";
 import type { PaneRef } from "../../panes/pane.ts";
 import { resolvePath } from "../../platform/process/caller.ts";
 import { withAgents } from "../agents/connect.ts";
+import { ownAgentId } from "../agents/own_id.ts";
 import { newPaneSetting } from "../child_variables.ts";
 import { type Context, startDaemon } from "../context.ts";
 
@@ -25,6 +26,7 @@ export function spawnAgent(context: Context, input: SpawnInput): Promise<{ id: s
       command: input.command,
       cwd: resolvePath(caller, input.cwd || caller.cwd || "."),
       window: input.window || undefined,
+      lead: await ownAgentId(context, api),
       ...newPaneSetting(context),
     });
     if (api.isLocal) await startDaemon(context);
