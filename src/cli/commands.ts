@@ -63,6 +63,7 @@ export const ALL_COMMANDS: Group = {
     peek: () => import("./pane/peek.ts"),
     approve: () => import("./pane/approve.ts"),
     resume: () => import("./pane/resume.ts"),
+    stop: () => import("./pane/stop.ts"),
     run: () => import("./run.ts"),
     board: () => import("./view/board.ts"),
     monitor: () => import("./view/monitor.ts"),

@@ -148,6 +148,8 @@ export interface Harness {
   variables: HarnessVariables;
   /** The command that resumes a session. */
   resume(session: string): string[];
+  /** What ends it, typed into its input box. */
+  exitCommand: string;
   /** The command that starts it in a pane, where that is not simply the one given. */
   launch?(command: string[]): string[];
   /** What a pane shows as its command while it runs, besides its own name. */

@@ -35,6 +35,7 @@ function unreachable(reason: string, hint: string): Multiplexer {
     press: refuse,
     focus: refuse,
     open: refuse,
+    closePane: refuse,
     closeWorkspace: refuse,
     setLabel: refuse,
   };

@@ -135,6 +135,8 @@ export interface Multiplexer {
   focus(pane: string): Promise<void>;
   /** Starts a command in a new pane. */
   open(request: OpenRequest): Promise<PaneRef>;
+  /** Closes one pane, which hangs up on what runs there. */
+  closePane(pane: string): Promise<void>;
   /** Closes a workspace with all its panes. */
   closeWorkspace(workspace: string): Promise<void>;
   /** Sets the pane's display name, or clears it. */

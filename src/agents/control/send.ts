@@ -93,7 +93,8 @@ function accessTo(api: RegistryApi, { id, position }: AgentDetail): RecordAccess
   };
 }
 
-async function untilStarted(api: RegistryApi, target: Target): Promise<void> {
+/** Waits until a coding agent that has only just been started takes typing. */
+export async function untilStarted(api: RegistryApi, target: Target): Promise<void> {
   const { agent, pane, seenKind } = target;
   if (agent?.state !== "unknown" && agent?.state !== "idle") return;
   const [age, began] = [Math.max(0, api.registry.store.now() - agent.updated * SECOND), performance.now()];

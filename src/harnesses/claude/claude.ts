@@ -18,6 +18,7 @@ export const CLAUDE: Harness = {
   },
   readScreen,
   resume: (session) => ["claude", "--resume", session],
+  exitCommand: "/exit",
   parse,
   // Context on Stop continues the turn. So does a block, but that shows as a failure and reaches the model twice.
   format: ({ type, text }, payload) => type === "deny" ? denialOutput(text) : contextOutput(text, payload),

@@ -23,6 +23,7 @@ export const CODEX: Harness = {
       : [program, "--no-daemon", ...args],
   launchers: /^node$/,
   readyWhen: "drawn",
+  exitCommand: "/exit",
   parse,
   format({ type, text }, payload): unknown {
     if (type === "continue") return { decision: "block", reason: text };

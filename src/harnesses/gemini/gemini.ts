@@ -15,6 +15,7 @@ export const GEMINI: Harness = {
   resume: (session) => ["gemini", "--resume", session],
   launchers: /^node$/,
   readyWhen: "reported",
+  exitCommand: "/quit",
   parse,
   namedFile,
   format: ({ type, text }, payload) =>

@@ -9,6 +9,7 @@ export const OPENCODE: Harness = {
   variables: { pid: ["OPENCODE_PID"], session: [], marks: ["OPENCODE"], sandbox: [] },
   readScreen,
   resume: (session) => ["opencode", "--session", session],
+  exitCommand: "/exit",
   parse,
   format: ({ type, text }) => ({ [type]: text }),
   // Every end of a turn is an event here, and the screen looks idle while a slow turn begins.

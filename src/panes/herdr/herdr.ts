@@ -87,6 +87,10 @@ export class Herdr implements Multiplexer {
     return openHerdrPane(this.#server, this.#herdr, request);
   }
 
+  async closePane(pane: string): Promise<void> {
+    await this.#herdr.text("pane", "close", herdrPaneId(pane));
+  }
+
   async closeWorkspace(workspace: string): Promise<void> {
     // herdr takes a bare number for a position in its list.
     if (!/^w[0-9A-Z]+$/.test(workspace)) throw new BusError("gone", `herdr has no workspace "${workspace}"`);

@@ -81,6 +81,10 @@ export class Tmux implements Multiplexer {
     return pane;
   }
 
+  async closePane(pane: string): Promise<void> {
+    await this.#run([["kill-pane", "-t", paneId(pane)]]);
+  }
+
   async closeWorkspace(workspace: string): Promise<void> {
     await this.#run([["kill-window", "-t", exactId(workspace, /^@\d+$/, "window")]]);
   }

@@ -85,6 +85,13 @@ export function agentInFront(table: ProcessTable, panePid: number | undefined, k
     .find((each) => !obstacleBetween(table, each, pane) && runsAs(table, each, kind));
 }
 
+/** Like {@link agentInFront}, and finds one that is suspended in the pane too. */
+export function agentInPaneOf(table: ProcessTable, panePid: number | undefined, kind: string): ProcessInfo | undefined {
+  const pane = table.processes.find(({ pid }) => pid === panePid);
+  return agentInFront(table, panePid, kind) ??
+    (pane && descendants(table, pane).find((each) => each.stopped && runsAs(table, each, kind)));
+}
+
 /** The coding agent that has the foreground of the pane whose first process is `panePid`, or is suspended in it. */
 export function harnessInPane(table: ProcessTable, panePid: number | undefined): Harness | undefined {
   const pane = table.processes.find(({ pid }) => pid === panePid);

@@ -29,13 +29,22 @@ export async function stopProcesses(roots: ProcessRef[], { graceMs, env, mark }:
   let tree = widen(roots);
   signalAll(tree, "SIGTERM");
   signalAll(tree, "SIGCONT");
-  const deadline = performance.now() + graceMs;
-  while (alive(tree).length > 0 && performance.now() < deadline) await sleep(LOOK_EVERY_MS);
+  await untilExited(tree, env, graceMs);
   // Several rounds, since a process may fork between the listing and the signal.
   for (let round = 0; round < KILL_ROUNDS && (tree = widen(tree)).length > 0; round++) {
     signalAll(tree, "SIGKILL");
     await sleep(LOOK_EVERY_MS);
   }
+}
+
+/** Waits up to `ms` until none of the processes is alive, and returns whether that is so. */
+export async function untilExited(processes: ProcessRef[], env: Env, ms: number): Promise<boolean> {
+  const deadline = performance.now() + ms;
+  while (processes.some((one) => probeProcess(one, env) === "alive")) {
+    if (performance.now() >= deadline) return false;
+    await sleep(LOOK_EVERY_MS);
+  }
+  return true;
 }
 
 /** Processes with their descendants. Parents come first, so that a script is stopped before its next line. */

@@ -99,6 +99,12 @@ export function probeProcess(ref: ProcessRef, env: Env): Liveness {
   }
 }
 
+/** Whether the process ran on this machine before its last boot. Only Linux needs this: elsewhere it probes as dead. */
+export function isFromEarlierBoot({ space }: ProcessRef, env: Env): boolean {
+  const [was, is] = [space, pidSpace(env) ?? ""].map((text) => /^(.+) ([\da-f-]{36}) \S+$/s.exec(text));
+  return Boolean(was && is && was[1] === is[1] && was[2] !== is[2]);
+}
+
 /** Whether the process is proved to be alive and not suspended. */
 export function isAwake(ref: ProcessRef, env: Env): boolean {
   return probeProcess(ref, env) === "alive" && tryProcessInfo(ref.pid)?.stopped === false;

@@ -1,0 +1,74 @@
+// Whether an agent's program still runs, which `stop` and `resume` must both know. The first row that applies decides.
+//
+// | What is seen                                                        | The agent is |
+// | ------------------------------------------------------------------- | ------------ |
+// | A process on record is alive                                        | running      |
+// | Its process has exited, or is from before the machine's last boot   | dead         |
+// | It has ended, or its pane has closed                                | dead         |
+// | A program of its kind is in front or suspended in its pane          | running      |
+// | It has a kind, was not just started, and its pane is at a shell     | dead         |
+// | muxbus opened its pane, whose first process is alive                | running      |
+// | Anything else                                                       | unknown      |
+import { multiplexerFor } from "../../panes/connect.ts";
+import type { PaneInfo } from "../../panes/multiplexer.ts";
+import { isShell, runsWrappedProgram } from "../../panes/shell.ts";
+import { type PaneStatus, snapshots } from "../../panes/snapshots.ts";
+import { agentInPaneOf } from "../../panes/typing/keyboard.ts";
+import { SECOND } from "../../platform/duration.ts";
+import type { Env } from "../../platform/env.ts";
+import {
+  isFromEarlierBoot,
+  probeProcess,
+  type ProcessRef,
+  processRef,
+  processTable,
+} from "../../platform/process/processes.ts";
+import type { AgentDetail } from "../api/methods.ts";
+import { paneOf } from "../registry/agent.ts";
+import { deathOf } from "../status/liveness.ts";
+
+const START_TAKES_MS = 10 * SECOND;
+
+/** What is known of an agent's program. */
+export interface Presence {
+  status: "running" | "dead" | "unknown";
+  /** Its live processes, if it is running. */
+  processes: ProcessRef[];
+  /** What became of its pane, if it has one. */
+  pane?: PaneStatus;
+}
+
+/** Looks at an agent's processes and its pane. */
+export async function presenceOf(agent: AgentDetail, env: Env, now: number): Promise<Presence> {
+  const pane = await lookAtPane(agent, env);
+  const recorded = [agent.process, agent.memory?.hosting?.process].flatMap((each) => each ?? []);
+  const alive = recorded.filter((each) => probeProcess(each, env) === "alive");
+  if (alive.length > 0) return { status: "running", processes: alive, pane };
+  const dead: Presence = { status: "dead", processes: [], pane };
+  if (deathOf(agent, pane, env) || recorded.some((each) => isFromEarlierBoot(each, env))) return dead;
+  if (pane?.status !== "present") return { ...dead, status: "unknown" };
+  const program = agent.agent ? agentInPaneOf(processTable(), pane.info.pid, agent.agent.toLowerCase()) : undefined;
+  if (!program && agent.agent && !isJustStarted(agent, now) && isAtShell(pane.info)) return dead;
+  const pid = program?.pid ?? (agent.spawned ? pane.info.pid : undefined);
+  const process = pid === undefined ? undefined : processRef(pid, env);
+  return process ? { status: "running", processes: [process], pane } : { ...dead, status: "unknown" };
+}
+
+/** Whether a record is that of a start which may still be under way, and so shows no program yet. */
+export function isJustStarted({ state, updated }: AgentDetail, now: number): boolean {
+  return state === "unknown" && now - updated * SECOND < START_TAKES_MS;
+}
+
+/** Whether a pane runs a shell and nothing in front of it. */
+export function isAtShell({ command, pid, dead }: PaneInfo): boolean {
+  return !dead && isShell(command) && !(pid !== undefined && runsWrappedProgram(pid));
+}
+
+/** What became of an agent's pane, with the program that it runs now. */
+export async function lookAtPane(agent: AgentDetail, env: Env): Promise<PaneStatus | undefined> {
+  const ref = paneOf(agent, env);
+  const found = ref && (await snapshots([ref], env)).pane(ref);
+  if (found?.status !== "present") return found;
+  const running = await multiplexerFor(ref!, env).foreground?.(found.info).catch(() => undefined);
+  return { ...found, info: { ...found.info, ...running } };
+}
