@@ -99,7 +99,7 @@ export interface OpenRequest {
   unwanted?: string[];
   /** The id of the caller's pane. The new pane opens beside it, or with `window` in its tmux session or workspace. */
   near?: string;
-  /** Open it in the window of this name, which is made if there is none. */
+  /** Open it in the window of this name, which is made if there is none. A full window overflows: see tiling.ts. */
   window?: string;
   /** That window is to be a workspace of its own, as in tmux every window is. */
   ownWorkspace?: boolean;

@@ -39,7 +39,7 @@ export async function gitIgnored(
 }
 
 /** What git prints, without its last line break. */
-async function git(
+export async function git(
   args: string[],
   { failure, ...options }: { env: Env; cwd?: string; timeoutMs: number; failure(cause: string): BusError },
 ): Promise<string> {

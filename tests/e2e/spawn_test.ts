@@ -27,7 +27,7 @@ e2e("spawn keeps spaces and quotes in the name, directory, window and arguments"
 
   await bus.ok(["spawn", "--id", "b", "--window", window, "--", ...SHOW], { env });
   const beside = await bus.json(["spawn", "--id", "c", "--json", "--", ...SHOW], { env });
-  assert.deepEqual(beside.result, { type: "spawned", id: "c", pane: "%3" });
+  assert.deepEqual(beside.result, { type: "spawned", id: "c", pane: "%3", cwd: bus.cwd });
   const panes = await tmux.run("list-panes", "-a", "-F", "#{pane_id} #{window_index} #{pane_active}");
   assert.deepEqual(panes.split("\n"), ["%0 0 1", "%3 0 0", "%1 1 1", "%2 1 0"]);
   assert.equal(await tmux.run("display", "-p", "-t", "%1", "#{window_name}"), window);
@@ -101,4 +101,37 @@ e2e("an agent with no pane keeps its name while it works or its hooks report, an
 
   await bus.ok(["report", "--id", "ada", "--state", "done"]);
   assert.equal((await spawn("ada")).stdout, "%1\n");
+});
+
+e2e("agents that are spawned together get usable panes, in further windows once one is full", async (bus) => {
+  const tmux = await bus.tmux();
+  const env = await tmux.envOf(tmux.pane);
+  await Promise.all([..."abcde"].map((id) => bus.ok(["spawn", "--id", id, "--", ...SHOW], { env })));
+  const panes = await tmux.run("list-panes", "-a", "-F", "#{window_index} #{pane_width}x#{pane_height}");
+  assert.deepEqual(panes.split("\n").sort(), ["0 100x24", "0 100x25", "0 99x24", "0 99x25", "1 100x50", "1 99x50"]);
+  assert.equal(await tmux.run("display", "-p", "-t", "main:1", "#{window_name}"), "workers");
+});
+
+e2e("spawn --worktree makes or reuses a branch's worktree, and makes none for a spawn that is refused", async (bus) => {
+  const tmux = await bus.tmux();
+  const env = await tmux.envOf(tmux.pane);
+  const spawn = (id: string, branch: string) =>
+    bus.run(["spawn", "--id", id, `--worktree=${branch}`, "--json", "--", ...SHOW], { env });
+  assert.match((await spawn("a", "fix")).stderr, /--worktree needs a repository/);
+  await bus.sh(
+    "git init -q && git -c user.name=T -c user.email=t@t commit -q --allow-empty -m Begin && git branch old",
+  );
+  for (const [id, branch] of [["a", "fix/login"], ["b", "fix/login"], ["c", "old"]] as const) {
+    const { pane, cwd } = JSON.parse((await spawn(id, branch)).stdout).result;
+    assert.equal(cwd, `${bus.cwd}.worktrees/${branch}`);
+    await tmux.waitFor(pane, `<${id}><${cwd}>`);
+    assert.equal((await bus.sh("git branch --show-current", { cwd })).stdout, `${branch}\n`);
+  }
+  assert.match((await spawn("a", "other")).stderr, /already running/);
+  for (const branch of ["", "-f", "../up", "two words"]) assert.equal((await spawn("d", branch)).code, 2, branch);
+
+  await bus.ok(["stop", "--id", "c", "--force"]);
+  assert.equal((await bus.sh("git worktree list")).stdout.trim().split("\n").length, 3);
+  await Deno.remove(`${bus.cwd}.worktrees/old`, { recursive: true });
+  assert.match((await spawn("c", "old")).stderr, /has been removed.*git worktree prune/);
 });

@@ -78,9 +78,10 @@ export const COMMANDS: Record<string, Command> = {
   },
 
   "pane split": async (herdr, [id, ...rest]) => {
-    const { direction = "", cwd } = flags(rest, "direction", "cwd");
+    const { direction = "", cwd = herdr.bus.cwd } = flags(rest, "direction", "cwd");
     assert.match(direction, /^(right|down)$/);
-    return { type: "pane_info", pane: await newShell(herdr, paneOf(herdr, id).tab, cwd) };
+    const pane = await herdr.launch(herdr.model.split(paneOf(herdr, id), direction, cwd));
+    return { type: "pane_info", pane: herdr.model.paneJson(pane) };
   },
 
   "pane close": (herdr, [id, ...rest]) => {

@@ -24,6 +24,8 @@ export interface ModelPane extends Pane {
   label?: string;
   agent?: Detected;
   scrolledBack?: boolean;
+  /** Its share of its tab, once it has been part of a split. Its terminal keeps its size. */
+  rect?: { width: number; height: number };
 }
 
 /** A refusal, by herdr's code for it. */
@@ -32,6 +34,7 @@ export class Refused extends Error {}
 /** The height of every pane. */
 export const ROWS = 50;
 
+const WHOLE_TAB = { width: 200, height: ROWS };
 const DIGITS = "123456789ABCDEFGHJKMNPQRSTVWXYZ0";
 
 /** What a herdr server holds, and how it gives out ids. */
@@ -61,6 +64,13 @@ export class Model {
     this.panes.push(pane);
     this.focused ??= pane;
     return pane;
+  }
+
+  /** Gives half of a pane to a new one. */
+  split(pane: ModelPane, direction: string, cwd: string): ModelPane {
+    const { width, height } = pane.rect ?? WHOLE_TAB;
+    pane.rect = direction === "right" ? { width: width >> 1, height } : { width, height: height >> 1 };
+    return Object.assign(this.addPane(pane.tab, cwd), { rect: pane.rect });
   }
 
   /** The number of a change of status. All agents share one series. */
@@ -130,7 +140,10 @@ export class Model {
       workspaces: this.workspaces.map(({ id, label }, index) => ({ workspace_id: id, number: index + 1, label })),
       tabs: this.tabs.map(({ id, workspace, label }) => ({ tab_id: id, workspace_id: workspace, label })),
       panes: this.panes.map((pane) => this.paneJson(pane)),
-      layouts: [],
+      layouts: this.tabs.map(({ id }) => ({
+        tab_id: id,
+        panes: this.panes.filter(({ tab }) => tab === id).map(({ id, rect = WHOLE_TAB }) => ({ pane_id: id, rect })),
+      })),
       agents: this.panes.filter((pane) => pane.agent).map((pane) => this.agentJson(pane)),
     };
   }

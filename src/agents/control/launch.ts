@@ -3,6 +3,7 @@ import { multiplexerFor } from "../../panes/connect.ts";
 import { currentPane, currentServer } from "../../panes/current_pane.ts";
 import { isPaneId, type PaneRef } from "../../panes/pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
+import { worktreeOfBranch } from "../../platform/branch_worktree.ts";
 import { SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
@@ -14,6 +15,7 @@ import { paneOf } from "../registry/agent.ts";
 import { whyUnlistable } from "../registry/id_list.ts";
 import { nameTaken } from "../registry/records.ts";
 import { deathOf } from "../status/liveness.ts";
+import { asOnlyStarter } from "./start_lock.ts";
 
 // A record with no pane yet may be that of a launch which is under way.
 const LAUNCH_TAKES_MS = 10 * SECOND;
@@ -34,31 +36,46 @@ export interface Launch extends PaneSetting {
   command: string[];
   /** An absolute path. */
   cwd: string;
+  /** It starts in the worktree of this branch, of the repository around `cwd`. */
+  branch?: string;
   window?: string;
   /** The id of the agent that starts it. */
   lead?: string;
 }
 
 /** Starts a named agent in a new pane and registers it. Refuses a name that a live agent has. */
-export async function launch(
-  api: RegistryApi,
-  { id, cwd, window, lead, variables, unwanted, env, ...given }: Launch,
-): Promise<PaneRef> {
+export async function launch(api: RegistryApi, given: Launch): Promise<{ pane: PaneRef; cwd: string }> {
+  const { id, window, lead, branch, variables, unwanted, env } = given;
   if (!id.trim() || isPaneId(id)) throw new BusError("usage", `"${id}" cannot be an agent's name`);
   const flaw = whyUnlistable(id);
   if (flaw) throw new BusError("usage", flaw, { hint: "choose a name without one" });
-  if (!statIfPresent(cwd)?.isDirectory) throw new BusError("no_directory", `${cwd} is not a directory`);
+  if (!statIfPresent(given.cwd)?.isDirectory) throw new BusError("no_directory", `${given.cwd} is not a directory`);
   const harness = harnessOfCommand(given.command);
   const command = harness?.launch?.(given.command) ?? given.command;
-  requireProgram(command[0] ?? "", cwd, env);
-  await reserve(api, { id, cwd, agent: harness?.kind, lead, spawned: true });
-  const request = { command, cwd, window, near: currentPane(env)?.id, unwanted, env: { ...variables, MUXBUS_ID: id } };
-  const pane = await multiplexerFor(currentServer(env), env).open(request).catch(async (error: unknown) => {
-    await api.call("agent.remove", { id }).catch(() => {});
-    throw error;
+  const [program = ""] = command;
+  // A script of the repository can be looked for only once its branch is checked out.
+  if (branch === undefined || !/^[^/]+\//.test(program)) requireProgram(program, given.cwd, env);
+  return await asOnlyStarter(api.registry.env, async () => {
+    const old = await api.find(id);
+    if (old && await keepsItsName(api, old)) throw nameTaken(old);
+    const cwd = branch === undefined ? given.cwd : await worktreeOfBranch(branch, { env, cwd: given.cwd });
+    requireProgram(program, cwd, env);
+    await reserve(api, old, { id, cwd, agent: harness?.kind, lead, spawned: true });
+    const request = {
+      command,
+      cwd,
+      window,
+      near: currentPane(env)?.id,
+      unwanted,
+      env: { ...variables, MUXBUS_ID: id },
+    };
+    const pane = await multiplexerFor(currentServer(env), env).open(request).catch(async (error: unknown) => {
+      await api.call("agent.remove", { id }).catch(() => {});
+      throw error;
+    });
+    await recordPane(api, id, pane);
+    return { pane, cwd };
   });
-  await recordPane(api, id, pane);
-  return pane;
 }
 
 /** Refuses a program that could not start, since its pane would close before anybody read why. */
@@ -70,9 +87,7 @@ function requireProgram(program: string, cwd: string, env: Env): void {
 }
 
 /** Replaces the record of an earlier agent of that name, so that nobody takes its `done` for the new one's. */
-async function reserve(api: RegistryApi, fields: Params & { id: string }): Promise<void> {
-  const old = await api.find(fields.id);
-  if (old && await keepsItsName(api, old)) throw nameTaken(old);
+async function reserve(api: RegistryApi, old: AgentDetail | undefined, fields: Params): Promise<void> {
   await api.call("agent.reserve", { ...fields, replaces: old?.position }).catch(async (error: unknown) => {
     // An older daemon cannot do it in one step.
     if (!hasCode(error, "unknown_method")) throw error;

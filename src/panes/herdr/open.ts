@@ -4,11 +4,12 @@ import { removeIfPresent } from "../../platform/files.ts";
 import { byteLength } from "../../platform/limits.ts";
 import { shellQuote } from "../../platform/text.ts";
 import type { HerdrCommand } from "./command.ts";
-import { getPane, type HerdrPane, PANE } from "./replies.ts";
+import { getPane, type HerdrPane, type HerdrState, PANE } from "./replies.ts";
 import { supportedState } from "./snapshot.ts";
 import { callHerdrSocket } from "./socket.ts";
 import { type OpenRequest, requireOpenable } from "../multiplexer.ts";
 import type { PaneRef, ServerRef } from "../pane.ts";
+import { placeFor, type Tile } from "../tiling.ts";
 
 // Until the new shell reads its terminal, the kernel holds the line, and macOS keeps only 1,024 bytes of one.
 const MAX_LINE = 1000;
@@ -47,12 +48,28 @@ async function newShell(server: ServerRef, herdr: HerdrCommand, request: OpenReq
   const own = near === undefined ? undefined : await getPane(herdr, near);
   const workspace = own?.workspace_id ?? state.focused_workspace_id ?? state.workspaces[0]?.workspace_id;
   if (!workspace) throw new BusError("no_pane", "herdr has no workspace", { hint: "open one in herdr first" });
-  const tab = state.tabs.find((each) => each.workspace_id === workspace && each.label === window);
-  const beside = window === undefined ? own : state.panes.findLast((pane) => pane.tab_id === tab?.tab_id);
-  if (beside) {
-    const flags = ["--direction", "down", "--cwd", cwd];
-    return (await herdr.ask(v.object({ pane: PANE }), "pane", "split", beside.pane_id, ...flags)).pane;
+  const place = placeFor(window, {
+    own: own && tilesOf(state, own.tab_id),
+    named(name): Tile[] | undefined {
+      const tab = state.tabs.find((each) => each.workspace_id === workspace && each.label === name);
+      return tab && tilesOf(state, tab.tab_id);
+    },
+  });
+  if ("pane" in place) {
+    const flags = ["--direction", place.direction, "--cwd", cwd];
+    return (await herdr.ask(v.object({ pane: PANE }), "pane", "split", place.pane, ...flags)).pane;
   }
-  const flags = ["--workspace", workspace, "--cwd", cwd, ...(window === undefined ? [] : ["--label", window])];
+  const flags = [
+    "--workspace",
+    workspace,
+    "--cwd",
+    cwd,
+    ...place.window === undefined ? [] : ["--label", place.window],
+  ];
   return (await herdr.ask(v.object({ root_pane: PANE }), "tab", "create", ...flags)).root_pane;
+}
+
+function tilesOf({ layouts }: HerdrState, tab: string): Tile[] {
+  const panes = layouts.find(({ tab_id }) => tab_id === tab)?.panes ?? [];
+  return panes.map(({ pane_id, rect }) => ({ id: pane_id, columns: rect.width, rows: rect.height }));
 }

@@ -27,6 +27,7 @@ export interface HerdrState {
   workspaces: { workspace_id: string; number: number; label: string }[];
   tabs: { tab_id: string; workspace_id: string; label: string }[];
   panes: HerdrPane[];
+  layouts: { tab_id: string; panes: { pane_id: string; rect: { width: number; height: number } }[] }[];
   agents: HerdrPane[];
 }
 
@@ -49,6 +50,11 @@ export const PANE: v.GenericSchema<unknown, HerdrPane> = v.object({
   scroll: v.nullish(v.object({ viewport_rows: v.number() })),
 });
 
+const LAYOUT = v.object({
+  tab_id: v.string(),
+  panes: v.array(v.object({ pane_id: v.string(), rect: v.object({ width: v.number(), height: v.number() }) })),
+});
+
 const STATE = v.object({
   type: v.literal("session_snapshot"),
   snapshot: v.object({
@@ -57,6 +63,7 @@ const STATE = v.object({
     workspaces: v.array(v.object({ workspace_id: v.string(), number: v.number(), label: v.string() })),
     tabs: v.array(v.object({ tab_id: v.string(), workspace_id: v.string(), label: v.string() })),
     panes: v.array(PANE),
+    layouts: v.optional(v.array(LAYOUT), []),
     agents: v.array(PANE),
   }),
 });

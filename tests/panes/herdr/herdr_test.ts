@@ -191,6 +191,14 @@ onHerdr("a command opens beside the caller or in a named tab, with its words int
   assert.equal(herdr.state().panes.length, 4);
 });
 
+onHerdr("a full tab overflows into the next", async (herdr, bus) => {
+  const near = herdr.bare();
+  const mux = multiplexerFor(herdr.ref(near), bus.env);
+  const request = { command: ["sleep", "60"], cwd: bus.home, env: {}, near: near.id, window: "shop" };
+  for (let count = 0; count < 5; count++) await mux.open(request);
+  assert.deepEqual(herdr.state().tabs.slice(1).map(({ label }) => label), ["shop", "shop-2"]);
+});
+
 onHerdr("any herdr pane can be focused, and a workspace closed by its id alone", async (herdr, { env }) => {
   const panes = [herdr.bare({}), herdr.bare()];
   const mux = multiplexerFor(herdr.ref(panes[0]!), env);
