@@ -1,6 +1,7 @@
 import type { PaneSetting } from "../agents/control/launch.ts";
 import { multiplexerFor } from "../panes/connect.ts";
 import { currentPane, currentServer, paneVariables } from "../panes/current_pane.ts";
+import { isOverflowOf } from "../panes/tiling.ts";
 import { workspaceOf, type WorkspaceRef } from "../panes/workspace.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError, hasCode } from "../platform/errors.ts";
@@ -71,19 +72,21 @@ export async function closeJobWorkspace(
 ): Promise<boolean> {
   let closed = false;
   try {
-    await closeWorkspace(jobWorkspace.workspace, env);
+    await closeWorkspace(jobWorkspace, env);
   } finally {
     closed = await closeItsThread(store, jobWorkspace, liveLeases);
   }
   return closed;
 }
 
-async function closeWorkspace(workspace: WorkspaceRef, env: Env): Promise<void> {
+async function closeWorkspace({ workspace, thread }: JobWorkspace, env: Env): Promise<void> {
   const multiplexer = multiplexerFor(workspace, env);
   // After a restart of the server, the same id is somebody else's workspace.
   const snapshot = await multiplexer.snapshot();
-  if (snapshot.status === "answered" && snapshot.instance === workspace.instance) {
-    await multiplexer.closeWorkspace(workspace.id).catch((error: unknown) => {
+  if (snapshot.status !== "answered" || snapshot.instance !== workspace.instance) return;
+  const overflow = snapshot.workspaces.filter(({ label }) => isOverflowOf(thread, label));
+  for (const { id } of [...overflow, workspace]) {
+    await multiplexer.closeWorkspace(id).catch((error: unknown) => {
       if (!hasCode(error, "gone")) throw error;
     });
   }

@@ -4,7 +4,7 @@
 // In less, a coding agent hides its footer or a part of its dialogs, and muxbus could not read its screen.
 const MIN_COLUMNS = 70;
 const MIN_ROWS = 20;
-// The windows that follow the caller's own.
+// The windows that follow the caller's own, if that has no name.
 const OVERFLOW = "workers";
 
 /** A pane with its size, as it is when no pane is zoomed. */
@@ -24,21 +24,31 @@ export interface Split {
 export interface Windows {
   /** The panes of the caller's window, if the caller is in one. */
   own: Tile[] | undefined;
+  /** The name that was chosen for the caller's window. */
+  ownName?: string;
   /** The panes of the window of a name, if there is one. */
   named(name: string): Tile[] | undefined;
 }
 
 /** Where to open a pane that belongs in `window`, or else beside the caller: in a split, or in a new window. */
-export function placeFor(window: string | undefined, { own, named }: Windows): Split | { window: string | undefined } {
+export function placeFor(
+  window: string | undefined,
+  { own, ownName, named }: Windows,
+): Split | { window: string | undefined } {
   if (window === undefined && !own) return { window };
   const beside = window === undefined ? splitOf(own!) : undefined;
   if (beside) return beside;
   for (let number = 1;; number++) {
-    const name = `${window ?? OVERFLOW}${number > 1 ? `-${number}` : ""}`;
+    const name = `${window ?? ownName ?? OVERFLOW}${number > 1 ? `-${number}` : ""}`;
     const tiles = named(name);
     const place = tiles ? splitOf(tiles) : { window: name };
     if (place) return place;
   }
+}
+
+/** Whether a window's name is that of one into which the window `first` has overflowed. */
+export function isOverflowOf(first: string, name: string): boolean {
+  return name.startsWith(first) && /^-\d+$/.test(name.slice(first.length));
 }
 
 function splitOf(tiles: Tile[]): Split | undefined {

@@ -81,7 +81,8 @@ e2e("outside tmux, a run's space is on the default server, which it starts", asy
   const windows = async () => (await bus.sh("tmux list-windows -a -F '#{window_name} #{window_panes}'")).stdout;
   try {
     const { thread, finish } = await startFlow(bus);
-    assert.equal(await windows(), `${thread} 2\n`);
+    // A server with no client has windows too small for two panes.
+    assert.equal(await windows(), `${thread} 1\n${thread}-2 1\n`);
     await finish();
     assert.equal(await windows(), "");
   } finally {

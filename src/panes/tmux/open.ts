@@ -87,6 +87,7 @@ async function windowsOf(
       .map(([, columns, rows, id]) => ({ id: `%${id}`, columns: Number(columns), rows: Number(rows) }));
   return {
     own: near && tilesOf(near.workspace),
+    ownName: snapshot.workspaces.find(({ id, named }) => named && id === near?.workspace)?.label,
     named(name): Tile[] | undefined {
       const ids = new Set(snapshot.workspaces.filter(({ label }) => label === name).map(({ id }) => id));
       const pane = snapshot.panes.findLast((each) =>
