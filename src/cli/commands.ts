@@ -61,6 +61,7 @@ export const ALL_COMMANDS: Group = {
     spawn: () => import("./pane/spawn.ts"),
     send: () => import("./pane/send.ts"),
     peek: () => import("./pane/peek.ts"),
+    result: () => import("./agent/result.ts"),
     approve: () => import("./pane/approve.ts"),
     resume: () => import("./pane/resume.ts"),
     stop: () => import("./pane/stop.ts"),

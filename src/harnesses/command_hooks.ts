@@ -2,6 +2,8 @@
 // events and tools differ, so each harness maps those itself.
 import type { AgentEvent, HookEvent, Payload } from "./harness.ts";
 import { textAt } from "./payload.ts";
+import type { ToolAction } from "./tool_call.ts";
+import { awaitingAnswer, awaitingApproval, describeCall, questionsIn } from "./wants.ts";
 
 /** `agentEvent` with the session, directory and subagent that the payload names. */
 export function commandHookEvent(payload: Payload, agentEvent: AgentEvent | undefined): HookEvent | undefined {
@@ -16,9 +18,18 @@ export function startEvent(payload: Payload): AgentEvent {
   return source === "compact" ? { type: "compacted" } : { type: "start", fresh: source === "startup" };
 }
 
-/** What a request for permission means. */
+/** What `PermissionRequest` means, for the `action` that it is about. */
+export function permissionEvent(payload: Payload, action: ToolAction): AgentEvent {
+  const input = payload.tool_input;
+  const question = questionsIn(input);
+  const call = describeCall(action, { tool: textAt(payload, "tool_name"), input, cwd: textAt(payload, "cwd") });
+  const wanted = question ? awaitingAnswer(question) : awaitingApproval(call);
+  return { type: "blocked", message: textAt(payload, "message") ?? wanted };
+}
+
+/** What a notification of a dialog means, when it has no more than a message. */
 export function blockedEvent(payload: Payload, reminder?: boolean): AgentEvent {
-  return { type: "blocked", message: textAt(payload, "message") ?? "awaiting approval", reminder };
+  return { type: "blocked", message: textAt(payload, "message") ?? awaitingApproval(undefined), reminder };
 }
 
 /** The output that adds context for the model. */

@@ -6,6 +6,25 @@ import type { ToolCall } from "./tool_call.ts";
 /** A hook's input. Nothing in it has been checked. */
 export type Payload = Record<string, unknown>;
 
+/** Why a turn could not go on. */
+export interface TurnFailure {
+  kind: "error" | "limit";
+  /** When the limit lifts, in epoch milliseconds. */
+  resetsAt?: number;
+}
+
+/** A record's message, with the failure that it tells of. */
+export interface Status {
+  message: string;
+  failure?: TurnFailure;
+}
+
+/** How a turn ended. */
+export interface TurnEnd extends Status {
+  /** The model's last message. */
+  answer?: string;
+}
+
 /** What happened in a coding agent, in terms that all of them share. */
 export type AgentEvent =
   /** A session began: in a new process, or in place of the one before as after `/clear`. */
@@ -17,15 +36,18 @@ export type AgentEvent =
   /** A turn began. A prompt that the program made itself is not `typed`. */
   | { type: "prompt"; text: string; typed: boolean }
   /** A tool is about to run. It may be a shell, or hand work to a subagent whose events carry no mark. */
-  | { type: "tool"; call: ToolCall; shell: boolean; delegates?: boolean }
+  | { type: "tool"; call: ToolCall; shell: boolean; delegates?: boolean; question?: string }
   /** A tool has run, or with no `call` a whole batch has. A file tool that `failed` did not do its work. */
   | { type: "toolDone"; call?: ToolCall; failed?: boolean; delegates?: boolean }
-  /** The agent is working, and the event says nothing more. */
-  | { type: "busy" }
-  /** A dialog opened. A `reminder` repeats an open dialog, without saying which subagent opened it. */
-  | { type: "blocked"; message: string; reminder?: boolean }
+  /** The agent is working. It may wait to `retry` a request, or have `finished` a turn that a queued prompt follows. */
+  | { type: "busy"; retry?: Status; finished?: TurnEnd }
+  /**
+   * A dialog opened. A `reminder` repeats an open dialog, without saying which subagent opened it or what it wants.
+   * With `asks`, it puts the `question` of the tool before it.
+   */
+  | { type: "blocked"; message: string; reminder?: boolean; asks?: boolean }
   /** A turn ended. If it `canContinue`, a reply can make it go on. An `echo` repeats an end already reported. */
-  | { type: "stop"; message: string; canContinue: boolean; echo?: boolean }
+  | { type: "stop"; canContinue: boolean; echo?: boolean } & TurnEnd
   /** A person cut the turn short. */
   | { type: "interrupt" }
   /** A session ended. With `exit`, its program did too. */

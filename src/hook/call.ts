@@ -1,3 +1,4 @@
+import type { StagedText } from "../agents/answers/texts.ts";
 import type { Policy } from "../agents/registry/policy.ts";
 import type { BackgroundSession } from "../agents/registry/session_memory.ts";
 import type { Harness, HookEvent } from "../harnesses/harness.ts";
@@ -15,6 +16,8 @@ export interface HookCall {
   id: string | undefined;
   /** Set if the call comes from a background host. `id` is then the agent whose session that host runs. */
   background?: BackgroundSession;
+  /** The answer that the event carries, ready to be stored. */
+  answer?: StagedText;
 }
 
 /** The directory at which the call's relative paths start. */

@@ -1,6 +1,6 @@
 import { blankMemory } from "../agents/registry/session_memory.ts";
 import { declarationOf } from "../agents/identity/declaration.ts";
-import type { Report } from "../agents/registry/agent.ts";
+import type { Params } from "../agents/api/methods.ts";
 import { Client } from "../client/client.ts";
 import { liveDaemon } from "../client/daemon_info.ts";
 import type { Context } from "../ops/context.ts";
@@ -28,7 +28,7 @@ export async function forwardEvent({ socket, env }: Context, call: HookCall): Pr
   }
 }
 
-function reportFor({ caller: { env }, event, id, kind }: HookCall): Report | undefined {
+function reportFor({ caller: { env }, event, id, kind }: HookCall): Params | undefined {
   const { given, pane: place } = declarationOf(env, { as: id });
   const name = given?.name ?? place?.id ?? event.session?.slice(0, 8);
   const own = { change: changeFor(event.agentEvent, undefined, blankMemory()), memory: blankMemory() };
@@ -36,5 +36,15 @@ function reportFor({ caller: { env }, event, id, kind }: HookCall): Report | und
   const change = event.subagent ? undefined : withSubagents(event, own, { agent: undefined, now: 0 }).change;
   const where = event.agentEvent.type === "end" ? {} : { cwd: event.cwd, pane: place?.id };
   if (!name || !change) return undefined;
-  return { id: name, agent: kind, session: event.session, state: change.state, message: change.message, ...where };
+  const { kind: failed, resetsAt } = change.failure ?? {};
+  const failure = { failure: change.failure === null ? "" : failed, resets_at: resetsAt && resetsAt / 1000 };
+  return {
+    id: name,
+    agent: kind,
+    session: event.session,
+    state: change.state,
+    message: change.message,
+    ...failure,
+    ...where,
+  };
 }

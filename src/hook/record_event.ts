@@ -8,6 +8,7 @@ import type { Transaction } from "../store/table.ts";
 import { tell } from "./briefing/tell.ts";
 import { seenInWorkspace } from "./briefing/threads.ts";
 import type { HookCall } from "./call.ts";
+import { followTurn } from "./state/open_turn.ts";
 import { followQueue } from "./state/queued_prompt.ts";
 import type { HookAgent } from "./attribution/hook_agent.ts";
 import { afterSubagentEvent, withSubagents } from "./state/subagents.ts";
@@ -97,9 +98,11 @@ async function recordOwnEvent(
     env,
   });
   const continues = agentEvent.type === "stop" && told.text !== undefined;
+  const change = continues ? { state: "working" } : changeFor(agentEvent, agent, before);
+  const openTurn = await followTurn(tx, agent, { agentEvent, change, answer: call.answer, continues });
   const own = {
-    change: continues ? { state: "working" } : changeFor(agentEvent, agent, before),
-    memory: agentEvent.type === "compacted" ? told.memory : { ...told.memory, continued: continues },
+    change,
+    memory: agentEvent.type === "compacted" ? told.memory : { ...told.memory, continued: continues, openTurn },
   };
   const outcome = withSubagents({ agentEvent, subagents: call.event.subagents }, own, { agent, now: tx.now });
   if (outcome.change) {

@@ -1,4 +1,5 @@
-import type { Reply } from "../harnesses/harness.ts";
+import { stageText } from "../agents/answers/texts.ts";
+import type { HookEvent, Reply } from "../harnesses/harness.ts";
 import { workspaceOf } from "../panes/workspace.ts";
 import { ifInTime, unlessAborted } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
@@ -14,8 +15,10 @@ const WORKSPACE_MS = 1000;
  * Finds the agent that a call is from, records its event and returns what it should hear. Most calls take one
  * transaction. One that needs the multiplexer ends without a write, asks with the writers' lock free, and starts again.
  */
-export async function reportEvent(store: Store, call: HookCall): Promise<Reply | undefined> {
-  const { caller, event, background } = call;
+export async function reportEvent(store: Store, given: HookCall): Promise<Reply | undefined> {
+  const { caller, event, background } = given;
+  const text = answerIn(event);
+  const call = text ? { ...given, answer: await stageText(store, text) } : given;
   const locate = (): Promise<HookLocation> => unlessAborted(findLocation(caller), caller.signal);
   let location = event.agentEvent.type === "start" && !background ? await locate() : undefined;
   let checked: Pick<HookLocation, "workspace"> | undefined;
@@ -36,4 +39,13 @@ export async function reportEvent(store: Store, call: HookCall): Promise<Reply |
       checked = found && "ref" in found ? { workspace: found.ref } : {};
     } else return step.reply;
   }
+}
+
+function answerIn({ agentEvent, subagent }: HookEvent): string | undefined {
+  if (subagent) return undefined;
+  return agentEvent.type === "busy"
+    ? agentEvent.finished?.answer
+    : agentEvent.type === "stop"
+    ? agentEvent.answer
+    : undefined;
 }

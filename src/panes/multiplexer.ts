@@ -80,6 +80,8 @@ export interface Capture {
   text: string;
   /** Absent if it is hidden, or the multiplexer does not tell. */
   cursor?: Cursor;
+  /** What has scrolled off the screen cannot be read, as with a program on the alternate screen. */
+  noScrollback?: boolean;
 }
 
 /** How to paste. */

@@ -10,10 +10,14 @@ export interface PeekOptions {
   lines?: number;
   /** Join the lines that the terminal wrapped. */
   join?: boolean;
+  /** Called if history is wanted and the pane has none to give. */
+  onNoScrollback?(): void;
 }
 
 /** A pane's visible screen after some history, without trailing newlines. Throws `gone` or `unreachable`. */
-export async function peek(pane: PaneRef, { env, lines = 60, join }: PeekOptions): Promise<string> {
+export async function peek(pane: PaneRef, { env, lines = 60, join, onNoScrollback }: PeekOptions): Promise<string> {
   const { ref } = await requirePane(pane, env);
-  return (await multiplexerFor(pane, env).capture(ref.id, { history: lines, join })).text.trimEnd();
+  const { text, noScrollback } = await multiplexerFor(pane, env).capture(ref.id, { history: lines, join });
+  if (noScrollback) onNoScrollback?.();
+  return text.trimEnd();
 }

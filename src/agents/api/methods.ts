@@ -1,8 +1,9 @@
 import { VERSION } from "../../platform/version.ts";
 import type { Reader } from "../../store/table.ts";
+import { findResult, type TurnResult } from "../answers/result.ts";
 import { type Agent, type AgentJson, agentJson, positionOf } from "../registry/agent.ts";
 import type { FailureKind } from "../registry/failure.ts";
-import { lookupParams, reportParams, reserveParams, waitParams } from "./params.ts";
+import { lookupParams, reportParams, reserveParams, resultParams, waitParams } from "./params.ts";
 import type { Policy } from "../registry/policy.ts";
 import { applyReport, findAgent, listAgents, nameTaken, removeAgent, unknownAgent } from "../registry/records.ts";
 import type { Registry } from "../registry/registry.ts";
@@ -37,6 +38,7 @@ export interface Results {
   "agent.list": { type: "agents"; agents: AgentDetail[] };
   "agent.remove": { type: "removed"; id: string };
   "agent.ack": { type: "acked"; id: string; was: string; now: string; failure?: FailureKind };
+  "agent.result": { type: "result" } & TurnResult;
   "wait": { type: "waited"; already: boolean; matched: AgentJson[] } & AgentJson;
 }
 
@@ -94,6 +96,8 @@ const METHODS: { [M in Method]: Handler<M> } = {
       else if (was === "done" || failure) await applyReport(tx, { id, state: now, failure: null }, policy);
       return { type: "acked", id, was, now, ...(failure && { failure: failure.kind }) };
     }),
+
+  "agent.result": async (registry, params) => ({ type: "result", ...await findResult(registry, resultParams(params)) }),
 
   "wait": async (registry, params, signal) => {
     const { agent, already, matched } = await waitForState(registry, waitParams(params), signal);

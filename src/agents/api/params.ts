@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { MUX_NAMES } from "../../panes/adapters.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_NAME } from "../../platform/limits.ts";
+import type { ResultRequest } from "../answers/result.ts";
 import type { Report } from "../registry/agent.ts";
 import { FAILURE_KINDS } from "../registry/failure.ts";
 import { stateName } from "../registry/states.ts";
@@ -44,6 +45,7 @@ const REPORT = v.object({
 const RESERVED = ["id", "agent", "cwd", "lead", "spawned"] as const;
 const RESERVE = v.object({ ...v.pick(REPORT, RESERVED).entries, replaces: v.optional(v.number()) });
 const LOOKUP = v.object({ id: text, detail: flag });
+const RESULT = v.object({ id: REPORT.entries.id, since: v.optional(v.number()), prompt: v.optional(v.string()) });
 const SUBSCRIBE = v.object({ id: text, state: text });
 const WAIT = v.object({
   id: text,
@@ -73,6 +75,11 @@ export function reportParams(params: unknown): Report {
 /** The parameters of `agent.reserve`. `replaces` is the journal position of the old record's last report. */
 export function reserveParams(params: unknown): Pick<Report, typeof RESERVED[number]> & { replaces?: number } {
   return parse(RESERVE, params);
+}
+
+/** The parameters of `agent.result`. */
+export function resultParams(params: unknown): ResultRequest {
+  return parse(RESULT, params);
 }
 
 /** The parameters of the methods that look up agents. `detail` asks for what muxbus adds to a record too. */

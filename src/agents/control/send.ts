@@ -1,8 +1,11 @@
+import { findHarness } from "../../harnesses/harnesses.ts";
 import { readPane } from "../../panes/typing/pane_view.ts";
 import { refusalError } from "../../panes/typing/refusal.ts";
 import { typeable, type TypeResult, typeText } from "../../panes/typing/typing.ts";
 import { SECOND } from "../../platform/duration.ts";
-import { BusError } from "../../platform/errors.ts";
+import { BusError, hasCode } from "../../platform/errors.ts";
+import { noAnswer } from "../answers/result.ts";
+import { promptDigest } from "../registry/agent.ts";
 import type { AgentDetail, Results } from "../api/methods.ts";
 import { afterSubmit, markTurnStart, mayGoUnreported, type RecordAccess, unlessRemoved } from "./new_turn.ts";
 import { unknownAgent } from "../registry/records.ts";
@@ -31,12 +34,18 @@ export async function send(
   return result;
 }
 
-/** Like {@link send}, and waits until the turn that the text starts ends in one of `states`. A timeout of 0 is none. */
+/** A text to type, and the states in which its turn counts as ended. A timeout of 0 is none. */
+export interface SendAndWaitOptions extends SendOptions {
+  states: string[];
+  timeoutMs: number;
+}
+
+/** Like {@link send}, and waits until the turn that the text starts ends. `since` is the journal position before that turn. */
 export async function sendAndWait(
   api: RegistryApi,
   target: Target,
-  { text, force, states, timeoutMs }: SendOptions & { states: string[]; timeoutMs: number },
-): Promise<Results["wait"]> {
+  { text, force, states, timeoutMs }: SendAndWaitOptions,
+): Promise<{ waited: Results["wait"]; since: number }> {
   const { id, agent, pane } = target;
   if (!agent) throw unknownAgent(id);
   if (!force) await untilStarted(api, target);
@@ -45,8 +54,35 @@ export async function sendAndWait(
     await markTurnStart(before, accessTo(api, before));
     const prompt = typeable(text);
     const whileSilent = mayGoUnreported(before, prompt) ? () => markIdleUnlessBusy(api, target, before) : undefined;
-    return await waitForTurn(api, before, { prompt, states, timeoutMs: left, whileSilent });
+    const waited = await waitForTurn(api, before, { prompt, states, timeoutMs: left, whileSilent });
+    return { waited, since: before.position ?? 0 };
   });
+}
+
+/** Like {@link sendAndWait}, and returns the result of that turn. Throws if it is held up by a dialog. */
+export async function sendForResult(
+  api: RegistryApi,
+  target: Target,
+  options: SendAndWaitOptions,
+): Promise<Results["agent.result"]> {
+  const { agent, seenKind } = target;
+  // A coding agent that has not had a prompt yet may have hooks all the same.
+  if (agent && !agent.hooked && !findHarness(seenKind ?? agent.agent ?? "")) {
+    throw noAnswer({ ...agent, state: "idle" });
+  }
+  const { waited: { id, state, message }, since } = await sendAndWait(api, target, options);
+  const unanswered = (what: string, code: "blocked" | "no_answer", next: string): BusError =>
+    new BusError(code, `the text was sent to ${id}, but ${what}`, { hint: `do not send it again: ${next}` });
+  if (state === "blocked") {
+    const next = `answer with \`muxbus approve --id ${id} --wait\`, then run \`muxbus result --id ${id}\``;
+    throw unanswered(`it is blocked${message ? `, ${message}` : ""}`, "blocked", next);
+  }
+  return await api.call("agent.result", { id, since, prompt: promptDigest(typeable(options.text)) }).catch(
+    (error: unknown) => {
+      if (!hasCode(error, "no_answer")) throw error;
+      throw unanswered("no hook has reported an answer", "no_answer", `look with \`muxbus peek --id ${id}\``);
+    },
+  );
 }
 
 /** Only the screen shows the end of a command such as `/compact`. */

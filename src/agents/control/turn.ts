@@ -27,11 +27,11 @@ export interface Turn {
  * Runs `sendAndWait` with what is left of `timeoutMs`. Only hooks tell which prompt a turn is for, so with any other
  * agent the senders that wait go one at a time.
  */
-export async function asOnlyWaitingSender(
+export async function asOnlyWaitingSender<T extends object>(
   api: RegistryApi,
   { agent, pane, timeoutMs }: { agent: AgentDetail; pane: PaneRef; timeoutMs: number },
-  sendAndWait: (timeoutMs: number) => Promise<Results["wait"]>,
-): Promise<Results["wait"]> {
+  sendAndWait: (timeoutMs: number) => Promise<T>,
+): Promise<T> {
   if (agent.hooked) return await sendAndWait(timeoutMs);
   const began = performance.now();
   const left = (): number => timeoutMs && Math.max(1, timeoutMs - Math.floor(performance.now() - began));

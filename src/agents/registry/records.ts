@@ -2,6 +2,7 @@ import { paneIdKey, type PaneRef, samePane } from "../../panes/pane.ts";
 import { BusError } from "../../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
 import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
+import { closeTurn } from "../answers/finished_turns.ts";
 import { recordChange } from "../history/changes.ts";
 import { type Agent, mergeReport, positionOf, type Report, withCrash } from "./agent.ts";
 import { appendChange, journalEnd } from "./journal.ts";
@@ -57,7 +58,7 @@ export async function applyReport(tx: Transaction, report: Report, policy: Polic
     if (report.ifPosition !== positionOf(old)) return old;
   }
   const position = journalEnd(tx) + 1;
-  const agent = mergeReport(old, report, position, tx.now);
+  const agent = await closeTurn(tx, old, mergeReport(old, report, position, tx.now));
   if (old && old.pane !== agent.pane) await vacate(tx, old);
   if (report.place) tx.set(OCCUPANTS, paneIdKey(report.place), { id: agent.id });
   tx.set(AGENTS, [agent.id], agent);
@@ -69,7 +70,7 @@ export async function applyReport(tx: Transaction, report: Report, policy: Polic
 /** Gives a record the failure `crash`. The agent has not reported, so only those who wait for a failure wake. */
 export async function applyCrash(tx: Transaction, old: Agent): Promise<void> {
   const position = journalEnd(tx) + 1;
-  const agent = withCrash(old, position, tx.now);
+  const agent = await closeTurn(tx, old, withCrash(old, position, tx.now));
   tx.set(AGENTS, [agent.id], agent);
   appendChange(tx, { type: "changed", position, agent: { ...agent, memory: undefined }, isCrash: true });
   await recordChange(tx, old, agent);
@@ -111,7 +112,7 @@ export async function sweepAgents(tx: Transaction, policy: Policy): Promise<bool
 /** A record from an earlier release or from an export has no `blockedAtStart`, and tells it only by this message. */
 function upgraded(agent: Agent): Agent {
   if (agent.state !== "blocked" || agent.blockedAtStart !== undefined) return agent;
-  return { ...agent, blockedAtStart: agent.message === "awaiting an answer before it starts" };
+  return { ...agent, blockedAtStart: Boolean(agent.message?.startsWith("awaiting an answer before it starts")) };
 }
 
 async function vacate(tx: Transaction, { id, place }: Agent): Promise<void> {

@@ -1,5 +1,6 @@
 import type { WorkspaceRef } from "../../panes/workspace.ts";
 import type { ProcessRef } from "../../platform/process/processes.ts";
+import type { OpenTurn } from "../answers/open_turn.ts";
 import type { Ending, Subagent } from "./subagents.ts";
 
 /** A session that its program has moved into a background server of its own, on the same machine. */
@@ -28,6 +29,8 @@ export interface SessionMemory {
   host?: number;
   /** The digest of its last typed prompt, to show again after a dialog. */
   task?: string;
+  /** What its last tool asks the person, for a dialog whose own event does not say. */
+  question?: string;
   /** A shell tool is running, from which another agent's program may be started. */
   inShell?: boolean;
   /** How many subagents run whose events look like its own. */
@@ -44,6 +47,12 @@ export interface SessionMemory {
   continued?: boolean;
   /** The turn that runs, which has no id until its first event, and whether a prompt waits behind it. */
   running?: { turn?: string; queued: boolean };
+  /** The turn whose end is not on record yet. */
+  openTurn?: OpenTurn;
+  /** Its message tells of a request that it is trying again, and gives way to its task once it gets on. */
+  retrying?: boolean;
+  /** The file in which its program logs the session, where that alone tells why a turn failed. */
+  log?: string;
   /** This session has had its primer. */
   primed?: boolean;
   /** The workspace whose thread's news it gets. */

@@ -1,5 +1,6 @@
 import type { SubagentTracking } from "../../harnesses/harness.ts";
 import { counted } from "../../platform/text.ts";
+import type { ReportedFailure } from "./failure.ts";
 
 /** A subagent, as its agent's hooks know it. */
 export interface Subagent {
@@ -14,6 +15,7 @@ export interface Subagent {
 export interface Ending {
   state: string;
   message: string;
+  failure?: ReportedFailure;
   /** When its own turn ended, in epoch milliseconds. */
   at: number;
 }
@@ -44,6 +46,8 @@ export function endingAfter(ending: Ending, subagents: Subagent[], tracking: Sub
     at > ending.at
   );
   const some = (outcome: string): boolean => ends.some((end) => end.outcome === outcome);
-  if (some("failed")) return { ...ending, state: "done", message: "error: a subagent failed" };
-  return some("interrupted") ? { ...ending, state: "idle", message: "interrupted" } : ending;
+  if (some("failed")) {
+    return { ...ending, state: "done", message: "error: a subagent failed", failure: { kind: "error" } };
+  }
+  return some("interrupted") ? { ...ending, state: "idle", message: "interrupted", failure: undefined } : ending;
 }

@@ -5,7 +5,8 @@ import { durationFlag, JSON_FLAG, required, switchFlag, textFlag } from "../flag
 
 export default defineCommand({
   brief: "Delete old messages",
-  details: "It keeps the claims of live leases and the open asks. Old answers and records of lost leases go too, " +
+  details:
+    "It keeps the claims of live leases and the open asks. Old answers, agents' results and records of lost leases go too, " +
     "and so does a closed thread with nothing left. It is safe to stop it and run it again.",
   examples: ["muxbus thread prune --older-than 90d", "muxbus thread prune --older-than 7d --thread billing --dry-run"],
   flags: {
@@ -15,12 +16,25 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   async run(cli, { "older-than": olderThan, thread, "dry-run": dryRun, json }): Promise<void> {
-    const { messages, kept, answers, losses, threads } = await prune(cli.context, { olderThan, thread, dryRun });
+    const { messages, kept, answers, losses, turns, threads } = await prune(cli.context, { olderThan, thread, dryRun });
     if (json) {
-      cli.json({ Messages: messages, Answers: answers, Losses: losses, Threads: threads, Kept: kept, DryRun: dryRun });
+      cli.json({
+        Messages: messages,
+        Answers: answers,
+        Losses: losses,
+        Turns: turns,
+        Threads: threads,
+        Kept: kept,
+        DryRun: dryRun,
+      });
       return;
     }
-    const others = Object.entries({ answer: answers, "lost lease": losses, "closed thread": threads })
+    const others = Object.entries({
+      answer: answers,
+      "lost lease": losses,
+      "agent result": turns,
+      "closed thread": threads,
+    })
       .flatMap(([noun, count]) => count > 0 ? [counted(count, noun)] : []);
     const needed = kept > 0 ? `; keeping ${kept} for live leases and open asks` : "";
     cli.print(`${dryRun ? "would prune" : "pruned"} ${[counted(messages, "message"), ...others].join(", ")}${needed}`);

@@ -1,3 +1,4 @@
+import { sweepAnswers } from "../../agents/answers/finished_turns.ts";
 import { sweepPaneNames } from "../../agents/identity/pane_names.ts";
 import { followDetected, refreshDetected } from "../../agents/herdr_sync/sync.ts";
 import { sweepHistory } from "../../agents/history/history.ts";
@@ -56,6 +57,7 @@ function chores(registry: Registry): Chore[] {
       while (await store.transact(sweepHistory));
       await store.transact(sweepPaneNames);
       await store.transact(sweepReplyCounts);
+      await sweepAnswers(store);
     }),
     { name: "sweep the file record", everyMs: 30 * SECOND, run: () => files.round() },
     periodic("free removed threads", MINUTE, () => sweepTrash(store, Infinity)),

@@ -16,6 +16,7 @@ export const METHODS: Readonly<Record<string, Method | "events">> = {
   "agent.list": registryMethod("agent.list"),
   "agent.remove": registryMethod("agent.remove"),
   "agent.ack": registryMethod("agent.ack"),
+  "agent.result": registryMethod("agent.result"),
   "wait": { ...registryMethod("wait"), probeMs: WAIT_PROBE_MS },
   "subscribe": "events",
 

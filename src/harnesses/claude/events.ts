@@ -1,5 +1,5 @@
 import { counted } from "../../platform/text.ts";
-import { blockedEvent, commandHookEvent, startEvent } from "../command_hooks.ts";
+import { blockedEvent, commandHookEvent, permissionEvent, startEvent } from "../command_hooks.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
 import { isTaskNotification, subagentNews } from "./subagents.ts";
@@ -32,7 +32,7 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     case "PostToolBatch":
       return { type: "toolDone" };
     case "PermissionRequest":
-      return blockedEvent(payload);
+      return permissionEvent(payload, callOf(payload));
     case "Notification": {
       // Older releases name no type, and leave the choice to the hook's matcher.
       const type = textAt(payload, "notification_type");
@@ -43,11 +43,12 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     case "Stop": {
       const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks.length : 0;
       const message = tasks > 0 ? `${counted(tasks, "background task")} still running` : "";
-      return { type: "stop", message, canContinue: payload.stop_hook_active !== true };
+      const answer = textAt(payload, "last_assistant_message");
+      return { type: "stop", message, answer, canContinue: payload.stop_hook_active !== true };
     }
     case "StopFailure": {
       const cause = textAt(payload, "last_assistant_message") ?? textAt(payload, "error") ?? "unknown";
-      return { type: "stop", message: `error: ${cause}`, canContinue: false };
+      return { type: "stop", message: `error: ${cause}`, failure: { kind: "error" }, canContinue: false };
     }
     case "SessionEnd":
       // After these two the program lives on, and starts another session.

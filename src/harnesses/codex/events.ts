@@ -1,4 +1,4 @@
-import { blockedEvent, commandHookEvent, startEvent } from "../command_hooks.ts";
+import { commandHookEvent, permissionEvent, startEvent } from "../command_hooks.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
 import { subagentNews } from "./subagents.ts";
@@ -23,9 +23,14 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     case "PostToolUse":
       return { type: "toolDone", call: callOf(payload) };
     case "PermissionRequest":
-      return blockedEvent(payload);
+      return permissionEvent(payload, callOf(payload));
     case "Stop":
-      return { type: "stop", message: "", canContinue: payload.stop_hook_active !== true };
+      return {
+        type: "stop",
+        message: "",
+        answer: textAt(payload, "last_assistant_message"),
+        canContinue: payload.stop_hook_active !== true,
+      };
     case "SubagentStart":
       return payload.agent_id ? { type: "child" } : undefined;
     case "SubagentStop":

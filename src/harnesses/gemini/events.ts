@@ -1,6 +1,7 @@
 import { blockedEvent, commandHookEvent, startEvent } from "../command_hooks.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
+import { awaitingAnswer, awaitingApproval, questionsIn, shortPath } from "../wants.ts";
 import { callOf, hasFailed } from "./tools.ts";
 
 /** What the input of one of Gemini CLI's hooks means, if anything. */
@@ -17,14 +18,20 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     case "BeforeAgent":
       return { type: "prompt", text: textAt(payload, "prompt") ?? "", typed: true };
     case "BeforeTool":
-      return { type: "tool", call: callOf(payload), shell: tool === "run_shell_command", delegates };
+      return {
+        type: "tool",
+        call: callOf(payload),
+        shell: tool === "run_shell_command",
+        delegates,
+        question: questionsIn(payload.tool_input),
+      };
     case "AfterTool":
       // Nothing follows a cancelled command, not even the end of the turn.
       return textAt(payload, "tool_response", "returnDisplay") === "Command cancelled by user."
         ? { type: "interrupt" }
         : { type: "toolDone", call: callOf(payload), failed: hasFailed(payload), delegates };
     case "Notification":
-      return payload.notification_type === "ToolPermission" ? blockedEvent(payload) : undefined;
+      return payload.notification_type === "ToolPermission" ? dialogEvent(payload) : undefined;
     case "AfterAgent": {
       const failed = payload.prompt_response === "[no response text]";
       const message = failed ? "error: the turn ended with no reply" : "";
@@ -33,4 +40,13 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     case "SessionEnd":
       return payload.reason === "clear" ? undefined : { type: "end", exit: payload.reason === "exit" };
   }
+}
+
+function dialogEvent(payload: Payload): AgentEvent {
+  const detail = (name: string): string | undefined => textAt(payload, "details", name);
+  if (detail("type") === "ask_user") return { type: "blocked", message: awaitingAnswer(undefined), asks: true };
+  const path = detail("filePath");
+  const wanted = detail("command") ?? (path && `edit ${shortPath(path, textAt(payload, "cwd"))}`) ??
+    detail("toolDisplayName") ?? detail("title");
+  return wanted ? { type: "blocked", message: awaitingApproval(wanted) } : blockedEvent(payload);
 }

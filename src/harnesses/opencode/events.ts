@@ -1,10 +1,11 @@
 import type { AgentEvent, HookEvent, Payload, SubagentNews } from "../harness.ts";
 import { textAt, valueAt } from "../payload.ts";
+import { awaitingAnswer, awaitingApproval, questionsIn, shortPath } from "../wants.ts";
 import { callOf } from "./tools.ts";
 
 /** What the input of one of opencode's plugin handlers means, if anything. */
 export function parse(payload: Payload): HookEvent | undefined {
-  const agentEvent = payload.hook === "event" ? busEvent(payload.event) : handlerEvent(payload);
+  const agentEvent = payload.hook === "event" ? busEvent(payload) : handlerEvent(payload);
   const properties = valueAt(payload, "event", "properties");
   const session = textAt(payload, "input", "sessionID") ?? textAt(properties, "sessionID") ??
     textAt(properties, "info", "id");
@@ -33,12 +34,15 @@ function handlerEvent(payload: Payload): AgentEvent | undefined {
     case "tool.execute.after":
       // It does not come after a tool that failed.
       return { type: "toolDone", call: callOf(payload) };
+    case "answered":
+      return { type: "busy", finished: { message: "", answer: textAt(payload, "answer") } };
     case "dispose":
       return { type: "end", exit: true };
   }
 }
 
-function busEvent(event: unknown): AgentEvent | undefined {
+function busEvent(payload: Payload): AgentEvent | undefined {
+  const { event } = payload;
   const properties = valueAt(event, "properties");
   switch (textAt(event, "type")) {
     case "session.created": {
@@ -48,19 +52,27 @@ function busEvent(event: unknown): AgentEvent | undefined {
     case "session.status":
       return textAt(properties, "status", "type") === "busy" ? { type: "busy" } : undefined;
     case "permission.asked":
-      return { type: "blocked", message: "awaiting approval" };
+      return { type: "blocked", message: awaitingApproval(permissionOf(properties, textAt(payload, "cwd"))) };
     case "question.asked":
-      return { type: "blocked", message: "awaiting an answer" };
+      return { type: "blocked", message: awaitingAnswer(questionsIn(properties)) };
     case "permission.replied":
     case "question.replied":
     case "question.rejected":
       return { type: "busy" };
     case "session.idle":
-      return { type: "stop", message: "", canContinue: false, echo: true };
+      return { type: "stop", message: "", answer: textAt(payload, "answer"), canContinue: false, echo: true };
     case "session.error": {
       const name = textAt(properties, "error", "name") ?? "unknown";
       const message = `error: ${textAt(properties, "error", "data", "message") ?? name}`;
       return name === "MessageAbortedError" ? { type: "interrupt" } : { type: "stop", message, canContinue: false };
     }
   }
+}
+
+function permissionOf(properties: unknown, cwd: string | undefined): string {
+  const [path, patterns] = [textAt(properties, "metadata", "filepath"), valueAt(properties, "patterns")];
+  const subject = path ? shortPath(path, cwd) : Array.isArray(patterns) ? patterns.join(", ") : "";
+  const permission = textAt(properties, "permission") ?? "";
+  const command = permission === "bash" ? textAt(properties, "metadata", "command") : undefined;
+  return command ?? `${permission} ${subject}`.trim();
 }

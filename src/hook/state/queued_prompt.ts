@@ -9,10 +9,11 @@ const SCREEN_MS = 1000;
 
 /** The call's event, or `busy` in place of a stop after which the screen shows that a queued prompt goes on. */
 export async function checkStop({ event, harness, caller: { env, signal } }: HookCall): Promise<HookEvent> {
-  const pane = event.agentEvent.type === "stop" && harness.stopsBeforeQueue ? currentPane(env) : undefined;
-  if (!pane) return event;
+  const { agentEvent } = event;
+  const pane = harness.stopsBeforeQueue && agentEvent.type === "stop" ? currentPane(env) : undefined;
+  if (!pane || agentEvent.type !== "stop") return event;
   const seen = await ifInTime(unlessAborted(readPaneScreen(pane, env, harness.readScreen), signal), SCREEN_MS);
-  return seen?.reading.queued ? { ...event, agentEvent: { type: "busy" } } : event;
+  return seen?.reading.queued ? { ...event, agentEvent: { type: "busy", finished: agentEvent } } : event;
 }
 
 /**
@@ -39,7 +40,7 @@ export function followQueue(
       return { agentEvent, running: running && { turn, queued } };
     default:
       return agentEvent.type === "stop" && queued
-        ? { agentEvent: { type: "busy" }, running: { queued: false } }
+        ? { agentEvent: { type: "busy", finished: agentEvent }, running: { queued: false } }
         : { agentEvent, running: undefined };
   }
 }

@@ -49,7 +49,9 @@ export function withSubagents(
     ? []
     : askersOf(agent).filter((id) => id !== ITSELF && !news?.read?.includes(id));
   const waits = !isInTurn(change.state ?? undefined) && open.length + others.length > 0;
-  const ending = waits ? { state: change.state!, message: change.message ?? "", at: now } : undefined;
+  const ending = waits
+    ? { state: change.state!, message: change.message ?? "", failure: change.failure ?? undefined, at: now }
+    : undefined;
   const askers = agentEvent.type === "blocked" ? [...others, ITSELF] : others;
   const next = {
     ...memory,
@@ -70,7 +72,9 @@ export function afterSubagentEvent(
 ): Outcome | undefined {
   if (!agent?.memory || agent.state === "ended") return undefined;
   const { memory } = agent;
-  const ending = isInTurn(agent.state) ? memory.ending : { state: agent.state, message: agent.message ?? "", at: now };
+  const ending = isInTurn(agent.state)
+    ? memory.ending
+    : { state: agent.state, message: agent.message ?? "", failure: agent.failure, at: now };
   const known = memory.subagents?.find((each) => each.id === id)?.status;
   const status = tracking ? statusAfter(agentEvent, known, Boolean(tracking.wakeAgent && ending)) : known;
   const asked = askersOf(agent).includes(id);
@@ -86,8 +90,13 @@ export function afterSubagentEvent(
   if (!ending) return { change: asked ? { state: "working", message: memory.task ?? "" } : undefined, memory: next };
   const open = outstanding(subagents);
   if (open.length > 0) return { change: waitingFor(open), memory: next };
-  const { state, message } = agentEvent.type === "interrupt" ? { state: "idle", message: "interrupted" } : ending;
-  return { change: isInTurn(agent.state) ? { state, message } : undefined, memory: { ...next, ending: undefined } };
+  const { state, message, failure } = agentEvent.type === "interrupt"
+    ? { state: "idle", message: "interrupted", failure: undefined }
+    : ending;
+  return {
+    change: isInTurn(agent.state) ? { state, message, failure } : undefined,
+    memory: { ...next, ending: undefined },
+  };
 }
 
 /** Whatever ended `blocked` without a hook, such as `approve` or the screen check, closed the dialogs too. */

@@ -1,10 +1,11 @@
 import { type Agent, isInTurn, promptDigest, type Report } from "../../agents/registry/agent.ts";
 import type { SessionMemory } from "../../agents/registry/session_memory.ts";
-import type { AgentEvent } from "../../harnesses/harness.ts";
+import type { AgentEvent, Status } from "../../harnesses/harness.ts";
+import { awaitingAnswer } from "../../harnesses/wants.ts";
 import { PROVENANCE } from "../briefing/briefing.ts";
 
 /** The part of a report that follows from an event. */
-export type Transition = Pick<Report, "state" | "message" | "prompt">;
+export type Transition = Pick<Report, "state" | "message" | "prompt" | "failure">;
 
 /** What an event does to the agent's state. Undefined if it leaves the record as it is. */
 export function changeFor(
@@ -28,13 +29,22 @@ export function changeFor(
     case "tool":
     case "toolDone":
     case "busy":
-      // The dialog's text must not outlive the dialog.
-      return { state: "working", message: agent?.state === "blocked" ? memory.task ?? "" : null };
+      if (agentEvent.type === "busy" && agentEvent.retry) return { state: "working", ...reported(agentEvent.retry) };
+      // The text of a dialog, a retry or a failure must not outlive it.
+      return {
+        state: "working",
+        message: agent?.state === "blocked" || memory.retrying || agent?.failure ? memory.task ?? "" : null,
+        failure: null,
+      };
     case "blocked":
-      return { state: "blocked", message: promptDigest(agentEvent.message) };
+      if (agentEvent.reminder && agent?.state === "blocked" && agent.message) return { state: "blocked" };
+      return {
+        state: "blocked",
+        message: promptDigest(agentEvent.asks ? awaitingAnswer(memory.question) : agentEvent.message),
+      };
     case "stop":
       if (agentEvent.echo && agent && !isInTurn(agent.state)) return undefined;
-      return { state: "done", message: promptDigest(agentEvent.message) };
+      return { state: "done", ...reported(agentEvent) };
     case "interrupt":
       return { state: "idle", message: "interrupted" };
     case "end":
@@ -45,7 +55,8 @@ export function changeFor(
 }
 
 /** The memory after an event of the agent's own session. */
-export function memoryAfter(agentEvent: AgentEvent, memory: SessionMemory): SessionMemory {
+export function memoryAfter(agentEvent: AgentEvent, before: SessionMemory): SessionMemory {
+  const memory = { ...before, retrying: (agentEvent.type === "busy" && agentEvent.retry && true) || undefined };
   const delegations = memory.delegations ?? 0;
   switch (agentEvent.type) {
     case "tool":
@@ -53,6 +64,7 @@ export function memoryAfter(agentEvent: AgentEvent, memory: SessionMemory): Sess
         ...memory,
         continued: false,
         inShell: agentEvent.shell,
+        question: agentEvent.question && promptDigest(agentEvent.question),
         delegations: delegations + Number(!!agentEvent.delegates),
       };
     case "toolDone":
@@ -79,6 +91,10 @@ export function memoryAfter(agentEvent: AgentEvent, memory: SessionMemory): Sess
         delegations: 0,
       };
   }
+}
+
+function reported({ message, failure }: Status): Transition {
+  return { message: promptDigest(message), failure: failure ?? null };
 }
 
 /** An agent may announce the news that continued its turn as a prompt. Any other prompt is a new turn. */

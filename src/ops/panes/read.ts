@@ -20,8 +20,11 @@ export interface PeekInput {
 
 /** What a pane shows. Throws `gone` or `unreachable`. */
 export async function peekPane(context: Context, { id, lines, join }: PeekInput): Promise<string> {
-  const { pane } = await withAgents(context, (api) => findTarget(api, { id }));
-  return await peek(pane, { env: context.env, lines, join });
+  const { pane, agent } = await withAgents(context, (api) => findTarget(api, { id }));
+  const whole = agent?.hooked ? `; \`muxbus result --id ${agent.id}\` prints the whole of its last answer` : "";
+  const onNoScrollback = (): void =>
+    context.warn(`the pane of ${id} has no scrollback, so this is only its screen${whole}`);
+  return await peek(pane, { env: context.env, lines, join, onNoScrollback });
 }
 
 /** A line to wait for. */

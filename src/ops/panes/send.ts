@@ -1,9 +1,10 @@
 import type { Results } from "../../agents/api/methods.ts";
-import { send, sendAndWait } from "../../agents/control/send.ts";
+import { send, sendAndWait, sendForResult } from "../../agents/control/send.ts";
 import { findTypingTarget, type TargetName } from "../../agents/control/target.ts";
 import type { TypeResult } from "../../panes/typing/typing.ts";
 import { MAX_LINE, withinLimit } from "../../platform/limits.ts";
 import { withAgents } from "../agents/connect.ts";
+import { warnOfText } from "../agents/result.ts";
 import type { Context } from "../context.ts";
 
 /** A text to type into a pane. */
@@ -40,6 +41,20 @@ export function sendTextAndWait(
   const { force = false, states, timeoutMs = 0 } = input;
   return withAgents(context, async (api) => {
     const text = withinLimit("the text", input.text, MAX_LINE);
-    return await sendAndWait(api, await findTypingTarget(api, input), { text, force, states, timeoutMs });
+    return (await sendAndWait(api, await findTypingTarget(api, input), { text, force, states, timeoutMs })).waited;
+  });
+}
+
+/** Like {@link sendTextAndWait}, and returns the result of that turn, failed or not. */
+export function sendTextForResult(
+  context: Context,
+  input: SendInput & { states: string[]; timeoutMs?: number },
+): Promise<Results["agent.result"]> {
+  const { force = false, states, timeoutMs = 0 } = input;
+  return withAgents(context, async (api) => {
+    const text = withinLimit("the text", input.text, MAX_LINE);
+    const result = await sendForResult(api, await findTypingTarget(api, input), { text, force, states, timeoutMs });
+    warnOfText(context, result);
+    return result;
   });
 }

@@ -53,7 +53,9 @@ export class Herdr implements Multiplexer {
     });
     const found = history > 0 || join || styles ? await getPane(this.#herdr, pane) : undefined;
     // For an agent's history as plain text, herdr would scroll the agent's own screen with mouse events.
-    if (!found || (found.agent && !styles)) return await read("--source", "detection");
+    if (!found || (found.agent && !styles)) {
+      return { ...await read("--source", "detection"), ...(found && history > 0 && { noScrollback: true }) };
+    }
     const rows = Math.min(history + (found.scroll?.viewport_rows ?? USUAL_ROWS), MAX_ROWS);
     const source = join ? "recent-unwrapped" : "recent";
     return await read("--source", source, "--lines", `${rows}`, "--format", styles ? "ansi" : "text");

@@ -52,12 +52,13 @@ export class Tmux implements Multiplexer {
   async capture(pane: string, { history = 0, join, styles }: CaptureOptions = {}): Promise<Capture> {
     const flags = [...(join ? ["-J"] : []), ...(styles ? ["-e"] : [])];
     const output = await this.#run([
-      ["display-message", "-p", "-t", paneId(pane), "#{cursor_flag} #{cursor_y} #{cursor_x}"],
+      ["display-message", "-p", "-t", paneId(pane), "#{cursor_flag} #{cursor_y} #{cursor_x} #{alternate_on}"],
       ["capture-pane", "-p", "-t", pane, "-S", String(-Math.min(history, MAX_HISTORY)), ...flags],
     ]);
     const end = output.indexOf("\n");
-    const [shown, row = 0, column = 0] = output.slice(0, end).split(" ").map(Number);
-    return { text: output.slice(end + 1), cursor: shown ? { row, column } : undefined };
+    const [shown, row = 0, column = 0, alternate] = output.slice(0, end).split(" ").map(Number);
+    const cursor = shown ? { row, column } : undefined;
+    return { text: output.slice(end + 1), cursor, ...(history > 0 && alternate && { noScrollback: true }) };
   }
 
   async paste(pane: string, text: string): Promise<void> {

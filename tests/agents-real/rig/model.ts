@@ -18,6 +18,8 @@ export interface Step {
   call?: ToolCall;
   /** An API error with this message, in place of a reply. It repeats until there is a new prompt. */
   fail?: string;
+  /** A 429 for a limit that resets at this time, in epoch milliseconds. It repeats like `fail`. */
+  limit?: number;
   /** The step is for the subagent that was told `do TASK`, whose requests then use up no other step. */
   task?: string;
 }
@@ -135,6 +137,7 @@ export class MockModel {
     this.#last = cue;
     if (!midway) await released;
     if (step.fail) return wire.failure(step.fail);
+    if (step.limit) return wire.limit(step.limit);
     const response = wire.reply({ id, text: step.say, call: this.#callOf(step) }, body, path);
     return midway ? await pausedAfter(response, step.say ?? "", released) : response;
   }
@@ -151,7 +154,8 @@ export class MockModel {
   #retried({ messages }: ModelRequest): Cue | undefined {
     const { step, request } = this.#last ?? {};
     const prompts = messages.filter(({ role, text }) => role === "user" && !text.startsWith("<system-reminder>"));
-    return step?.fail && prompts.every(({ text }) => request?.text.includes(text.trim())) ? this.#last : undefined;
+    const failed = step?.fail ?? step?.limit;
+    return failed && prompts.every(({ text }) => request?.text.includes(text.trim())) ? this.#last : undefined;
   }
 
   #callOf({ shell, escalate = false, read, write, edit, ask, call }: Step): ToolCall | undefined {

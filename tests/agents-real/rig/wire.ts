@@ -34,12 +34,19 @@ export interface Wire {
   reply(reply: Reply, body: Body, path: string): Response;
   /** A refusal of the request, which agents do not wait out as they do an overload. */
   failure(message: string): Response;
+  /** A 429 that says that the account's limit is used up until `resetsAt`, in epoch milliseconds. */
+  limit(resetsAt: number): Response;
 }
 
 /** A stream of server-sent events, each named after its `type` if it has one. */
 export function eventStream(events: Body[]): Response {
   const text = events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
   return new Response(text.join(""), { headers: { "content-type": "text/event-stream" } });
+}
+
+/** The whole seconds from now until a time in epoch milliseconds. */
+export function secondsUntil(time: number): number {
+  return Math.max(1, Math.ceil((time - Date.now()) / 1000));
 }
 
 /** The texts in content that is either a string or a list of parts. */

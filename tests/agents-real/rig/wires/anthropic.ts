@@ -1,4 +1,4 @@
-import { type Body, eventStream, type Message, textsOf, type Wire } from "../wire.ts";
+import { type Body, eventStream, type Message, secondsUntil, textsOf, type Wire } from "../wire.ts";
 
 function messagesOf({ role, content }: Body): Message[] {
   if (typeof content === "string") return [{ role, text: content }];
@@ -46,4 +46,14 @@ export const anthropic: Wire = {
   },
   failure: (message) =>
     Response.json({ type: "error", error: { type: "invalid_request_error", message } }, { status: 400 }),
+  limit: (resetsAt) =>
+    Response.json({ type: "error", error: { type: "rate_limit_error", message: "The rate limit is exceeded" } }, {
+      status: 429,
+      headers: {
+        "retry-after": String(secondsUntil(resetsAt)),
+        "anthropic-ratelimit-unified-status": "rejected",
+        "anthropic-ratelimit-unified-representative-claim": "five_hour",
+        "anthropic-ratelimit-unified-reset": String(Math.round(resetsAt / 1000)),
+      },
+    }),
 };

@@ -1,4 +1,4 @@
-import { type Body, eventStream, type Message, textsOf, type Wire } from "../wire.ts";
+import { type Body, eventStream, type Message, secondsUntil, textsOf, type Wire } from "../wire.ts";
 
 function messagesOf({ role, parts }: Body): Message[] {
   return parts.flatMap((part: Body) =>
@@ -30,4 +30,9 @@ export const gemini: Wire = {
     return eventStream([chunk(parts), chunk([{ text: "" }], "STOP")]);
   },
   failure: (message) => Response.json({ error: { code: 400, status: "INVALID_ARGUMENT", message } }, { status: 400 }),
+  limit(resetsAt) {
+    const details = [{ "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: `${secondsUntil(resetsAt)}s` }];
+    const error = { code: 429, status: "RESOURCE_EXHAUSTED", message: "You exceeded your current quota", details };
+    return Response.json({ error }, { status: 429 });
+  },
 };

@@ -41,4 +41,8 @@ export const responses: Wire = {
     ]);
   },
   failure: (message) => Response.json({ error: { type: "invalid_request_error", message } }, { status: 400 }),
+  limit: (resetsAt) =>
+    Response.json({
+      error: { type: "usage_limit_reached", plan_type: "plus", resets_at: Math.round(resetsAt / 1000) },
+    }, { status: 429 }),
 };

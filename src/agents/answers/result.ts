@@ -1,0 +1,107 @@
+import { BusError } from "../../platform/errors.ts";
+import type { Reader } from "../../store/table.ts";
+import { type Agent, isInTurn, positionOf, promptDigest } from "../registry/agent.ts";
+import type { FailureKind } from "../registry/failure.ts";
+import { findAgent, unknownAgent } from "../registry/records.ts";
+import type { Registry } from "../registry/registry.ts";
+import { stillRuns } from "../status/crash.ts";
+import { hasExited } from "../status/liveness.ts";
+import { type FinishedTurn, type Outcome, turnsOf } from "./finished_turns.ts";
+import { MAX_ANSWER, readText } from "./texts.ts";
+
+/** Which turn of an agent is wanted: its last finished one, or the one for a prompt that was sent after `since`. */
+export interface ResultRequest {
+  id: string;
+  /** A journal position. */
+  since?: number;
+  prompt?: string;
+}
+
+/** How a turn ended and what it answered, as the socket and `--json` show it. */
+export interface TurnResult {
+  id: string;
+  outcome: Outcome;
+  failure: FailureKind | null;
+  /** What the agent said of its failure. */
+  cause: string | null;
+  /** When its usage limit lifts, in epoch seconds. */
+  resets_at: number | null;
+  /** The start of the prompt that it answers. */
+  prompt: string | null;
+  /** Null if the turn gave none. */
+  text: string | null;
+  /** The size of the whole answer, of which `text` is only the start if it is `truncated`. */
+  bytes: number;
+  truncated: boolean;
+  /** Epoch seconds. */
+  finished: number;
+  session: string | null;
+  /** A later turn is under way, or the agent has started anew and has finished none since. */
+  outdated: boolean;
+}
+
+/** The result of a finished turn. Throws `not_found` for an unknown agent, and `no_answer` if there is no such turn. */
+export function findResult({ store, policy, env }: Registry, request: ResultRequest): Promise<TurnResult> {
+  const { id } = request;
+  return store.read(async (reader) => {
+    const agent = await findAgent(reader, id, policy);
+    const turns = await turnsOf(reader, [id, ...agent?.formerIds ?? []]);
+    // Until its death is on record, the turn before would pass for the last one.
+    const cutShort = agent?.memory?.openTurn && hasExited(agent, env) && !stillRuns(agent, env)
+      ? [lostTurn(agent, reader.now)]
+      : [];
+    const turn = chooseTurn([...turns, ...cutShort], request);
+    if (!turn) throw agent ? noAnswer(agent) : unknownAgent(id);
+    return { id, ...await resultOf(reader, turn), outdated: cutShort.length === 0 && isOutdated(turn, agent) };
+  });
+}
+
+function chooseTurn(turns: FinishedTurn[], { since = 0, prompt }: ResultRequest): FinishedTurn | undefined {
+  const later = turns.filter(({ position }) => position > since);
+  if (prompt === undefined) return later.at(-1);
+  const isOwn = ({ prompts }: FinishedTurn): boolean =>
+    prompts.some(({ position, digest }) => position > since && digest.startsWith(promptDigest(prompt)));
+  // A program may fold a prompt into its running turn, or reword it, and announce no prompt like this one.
+  return later.find(isOwn) ?? later.at(-1);
+}
+
+function lostTurn(agent: Agent, now: number): FinishedTurn {
+  const { id, session, memory, stopped } = agent;
+  const outcome = stopped ? "interrupted" : "crash";
+  return { id, session, position: positionOf(agent) + 1, at: now, outcome, ...memory!.openTurn! };
+}
+
+function isOutdated({ position, session }: FinishedTurn, agent: Agent | undefined): boolean {
+  return agent !== undefined &&
+    ((isInTurn(agent.state) && !agent.dead) || (agent.registered > position && agent.session !== session));
+}
+
+async function resultOf(reader: Reader, turn: FinishedTurn): Promise<Omit<TurnResult, "id" | "outdated">> {
+  const { outcome, texts, resetsAt } = turn;
+  const parts = await Promise.all(texts.map((text) => readText(reader, text)));
+  if (parts.includes(undefined)) throw new BusError("no_answer", `the answer of ${turn.id} has just been pruned`);
+  return {
+    outcome,
+    failure: outcome === "answered" || outcome === "interrupted" ? null : outcome,
+    cause: turn.cause ?? null,
+    resets_at: resetsAt === undefined ? null : resetsAt / 1000,
+    prompt: turn.prompts[0]?.digest ?? null,
+    text: parts.length > 0 ? parts.join("\n\n") : null,
+    bytes: texts.reduce((sum, { bytes }) => sum + bytes + 2, texts.length > 0 ? -2 : 0),
+    truncated: texts.some(({ bytes }) => bytes > MAX_ANSWER),
+    finished: turn.at / 1000,
+    session: turn.session,
+  };
+}
+
+/** The refusal for an agent that has finished no turn whose answer could be given. */
+export function noAnswer({ id, state, hooked }: Pick<Agent, "id" | "state" | "hooked">): BusError {
+  if (!hooked && state !== "unknown") {
+    return new BusError("no_answer", `${id} has no answer on record, since no hook has reported for it`, {
+      hint: `read its pane with \`muxbus peek --id ${id}\`; \`muxbus setup\` installs the hooks`,
+    });
+  }
+  return new BusError("no_answer", `${id} has finished no turn, and is ${state}`, {
+    hint: isInTurn(state) ? `wait with \`muxbus wait --id ${id} --state done,blocked,idle\`` : undefined,
+  });
+}
