@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { type CrashFacts, hasCrashed } from "../../../src/agents/status/crash.ts";
+import type { SnapshotResult } from "../../../src/panes/multiplexer.ts";
+import type { PaneRef } from "../../../src/panes/pane.ts";
+import { judgePane } from "../../../src/panes/snapshots.ts";
+import { processRef } from "../../../src/platform/process/processes.ts";
+
+const env = { MUXBUS_HOST: "here" };
+const place: PaneRef = { host: "here", mux: "tmux", socket: "/s", instance: "1", id: "%1" };
+const alive = processRef(Deno.pid, env)!;
+const exited = { ...alive, started: "earlier" };
+const STOPPED: SnapshotResult = { status: "stopped" };
+const SILENT: SnapshotResult = { status: "unreachable", reason: "it hangs" };
+const EMPTY: SnapshotResult = { status: "answered", instance: "1", panes: [], workspaces: [] };
+const hooked = { agent: "claude", hooked: true, state: "idle" };
+const detected = { agent: "claude", place: { ...place, mux: "herdr" as const }, process: exited };
+const hosting = { job: "j", status: "/f", process: alive };
+
+const CASES: [string, Partial<CrashFacts>, SnapshotResult, boolean][] = [
+  ["its program has exited with no hook", { ...hooked, process: exited }, SILENT, true],
+  ["its pane has closed", hooked, EMPTY, true],
+  ["the machine has been rebooted", { ...hooked, process: { ...alive, space: "another boot" } }, STOPPED, true],
+  ["its server cannot be asked", hooked, SILENT, false],
+  ["its program runs on without its pane", { ...hooked, process: alive }, STOPPED, false],
+  ["its session runs on in a host", { ...hooked, process: exited, memory: { hosting } }, EMPTY, false],
+  ["it has ended", { ...hooked, state: "ended", process: exited }, STOPPED, false],
+  ["it was stopped", { ...hooked, stopped: true, process: exited }, STOPPED, false],
+  ["its crash is known", { ...hooked, dead: true, process: exited }, STOPPED, false],
+  ["it has left a shared server at rest", { ...hooked, process: exited, memory: { host: 7 } }, EMPTY, false],
+  ["a script has died at work", { state: "working" }, EMPTY, true],
+  ["a script has left after its work", { state: "done" }, EMPTY, false],
+  ["a coding agent has died while starting", { state: "unknown", agent: "codex" }, EMPTY, true],
+  ["a spawned command that never reports has ended", { state: "unknown" }, EMPTY, false],
+  ["a detected agent has left", { ...detected, state: "working" }, EMPTY, false],
+  ["a detected agent's server has stopped", { ...detected, state: "idle" }, STOPPED, true],
+];
+
+Deno.test("only a proved death with no clean exit is a crash", () => {
+  for (const [name, facts, answer, expected] of CASES) {
+    const seen = { server: () => answer, pane: (ref: PaneRef) => judgePane(ref, answer) };
+    assert.equal(hasCrashed({ state: "idle", agent: null, place, ...facts }, seen, env), expected, name);
+  }
+});
