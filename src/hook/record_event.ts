@@ -1,4 +1,5 @@
 import type { Report } from "../agents/registry/agent.ts";
+import { hasLostTerminal } from "../agents/status/crash.ts";
 import { hasExited } from "../agents/status/liveness.ts";
 import { applyReport, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
@@ -107,9 +108,11 @@ async function recordOwnEvent(
   const outcome = withSubagents({ agentEvent, subagents: call.event.subagents }, own, { agent, now: tx.now });
   if (outcome.change) {
     const where = agentEvent.type === "end" ? {} : { cwd: cwd ?? call.caller.cwd, ...placeFields(call, hookAgent) };
+    const isHangup = agentEvent.type === "end" && agent && hasLostTerminal(agent, env);
+    const crash = isHangup ? { failure: { kind: "crash" as const } } : {};
     await applyReport(
       tx,
-      { id, agent: call.kind, session, ...where, ...outcome.change, memory: outcome.memory },
+      { id, agent: call.kind, session, ...where, ...outcome.change, ...crash, memory: outcome.memory },
       policy,
     );
   } else if (agent && (own.change || agentEvent.type === "compacted")) saveMemory(tx, agent, outcome.memory);
