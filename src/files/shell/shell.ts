@@ -46,6 +46,8 @@ export interface Scope {
   /** Its status is tested, so that `set -e` does not apply. */
   tested: boolean;
   depth: number;
+  /** In a pipeline, the files that its commands read. Emptying one of them does not wait for its reader. */
+  reading?: Set<string>;
   /** In a function, the variables that it has made its own. */
   locals?: string[];
   /** Where the ways that jump are collected. */

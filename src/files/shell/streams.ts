@@ -34,12 +34,13 @@ export function concat(parts: readonly Data[]): Data {
 }
 
 /** The text of the file that `word` names. */
-export function contents({ shell }: At, word: Arg): Data {
+export function contents({ shell, scope }: At, word: Arg): Data {
   if (word === "-" || word === "/dev/stdin") return shell.input;
   const path = pathOf(shell, word);
   const kind = path && shell.disk.kind(path);
   if (path === "/dev/null") return plain("");
   if (!path || kind === "missing" || kind === "directory") return plain();
+  scope.reading?.add(path);
   const entry = shell.disk.entry(path);
   return { text: entry?.text, shows: entry?.shows?.length ? entry.shows : [path], from: shell.disk.sources(path) };
 }
@@ -71,10 +72,11 @@ export function open(at: At, word: Arg, append: boolean): Sink | undefined {
   if (word!.endsWith("/") || disk.kind(path) === "directory" || parent === "missing" || parent === "file") {
     return undefined;
   }
+  const races = !append && at.scope.reading?.has(path);
   record(at, { type: append ? "edit" : "replace", path });
   disk.put(path, append ? { ...contents(at, path), kind: "file", shows: [] } : { kind: "file", from: [], text: "" });
   return (data, writer) => {
-    if (data.from.includes(path)) recordRewrite(writer, path);
+    if (!races && data.from.includes(path)) recordRewrite(writer, path);
     writer.shell.disk.put(path, { ...concat([held(writer.shell, path), data]), kind: "file", shows: [] });
   };
 }
@@ -94,9 +96,9 @@ export function held(shell: Shell, path: string): Data {
   return { text, shows, from };
 }
 
-/** Writes `data` to a file, and tells whether that works. */
+/** Writes `data` to a file once all of it has been read, and tells whether that works. */
 export function write(at: At, word: Arg, data: Data, append = false): boolean {
-  const sink = open(at, word, append);
+  const sink = open({ ...at, scope: { ...at.scope, reading: undefined } }, word, append);
   sink?.(data, at);
   return sink !== undefined;
 }

@@ -120,12 +120,13 @@ function runPipeline({ commands, prefixes }: Pipeline, shell: Shell, scope: Scop
   let outcome: Outcome = { ok: shell };
   let input = shell.input;
   let mayFail = false;
+  const reading = new Set<string>();
   for (const [index, command] of commands.entries()) {
     let pipe = "";
     mayFail ||= outcome.failed !== undefined;
     if (commands.length === 1) outcome = run(command, shell, { ...scope, tested: scope.tested || negations > 0 });
     else {
-      outcome = inChild({ shell: after(outcome) ?? shell, scope }, (child) => {
+      outcome = inChild({ shell: after(outcome) ?? shell, scope: { ...scope, reading } }, (child) => {
         child.shell.input = input;
         if (index < commands.length - 1) pipe = openPipe(child);
         return run(command, child.shell, child.scope);

@@ -37,6 +37,8 @@ checked("a branch that is provably dead has no steps", [
   ["set -e; cd absent; rm a", ""],
   ["set -euo pipefail; false || true; false && true; rm a", "remove a"],
   ["ls absent && rm a; cat absent && rm b; rm absent && rm x.ts", ""],
+  ["rm src && rm a; rmdir lib && rm b; mv src/. new && rm x.ts", ""],
+  ["rm lib/a && rmdir lib && mv b lib", "remove lib/a, move b lib"],
   ["while false; do rm a; done; until true; do rm b; done", ""],
   ["for f in a b; do rm $f; break; done", "remove a"],
   ["for f in a b; do [ $f = a ] && continue; rm $f; done", "remove b"],

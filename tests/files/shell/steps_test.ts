@@ -23,8 +23,18 @@ table("another program is unknown, unless it changes nothing", [
   ["make && cd out && rm a", "unknown, remove out/a"],
   ["make; cd out; rm a", "unknown, unknown"],
   ["make; [ -f new ] || rm a", "unknown, remove a"],
+  ["tree src; fd x; fd x -x rm", "unknown"],
   ["trap 'rm a' EXIT", "unknown"],
   ["ls -l; rg x | wc -l; sleep 1; diff a b; muxbus who; python --version; mkdir new; chmod +x a", ""],
+]);
+
+table("a patch on standard input names its files", [
+  [
+    "cd src; apply_patch <<'E'\n*** Update File: a\n+*** Delete File: b\n*** Add File: t\n*** Delete File: m.ts\nE",
+    "edit src/a, replace src/t, remove src/m.ts",
+  ],
+  ["apply_patch '*** Update File: a\n*** Move to: t'", "edit a, move a t"],
+  ["apply_patch < a", "unknown"],
 ]);
 
 table("a line that cannot be followed is one unknown step", [

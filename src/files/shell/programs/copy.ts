@@ -88,6 +88,7 @@ function transferOne(call: Call, source: Arg, to: string, options: Options, spar
   if (kind === "missing" || to.startsWith(`${path}/`)) return false;
   if (kind === "directory" && disk.kind(to) === "file") return false;
   if (name === "mv") {
+    if (/(^|\/)\.\.?\/*$/.test(source!)) return false;
     if (disk.kind(to) === "directory" && (kind === "file" || disk.list(to)?.length !== 0)) return false;
     return makeRoom(call, path, to, sparing) ? move(call, path, to) && kind && true : undefined;
   }

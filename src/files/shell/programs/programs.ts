@@ -1,5 +1,6 @@
 import { type Arg, type At, type Outcome, outcomeOf, pathOf, type Status } from "../shell.ts";
 import { plain, print } from "../streams.ts";
+import { applyPatch } from "./apply_patch.ts";
 import * as builtins from "./builtins.ts";
 import { transfer } from "./copy.ts";
 import { awk, perl, query, sort, translate, uniq } from "./filters.ts";
@@ -8,9 +9,9 @@ import { rsync } from "./rsync.ts";
 import { dd, download, truncate } from "./writers.ts";
 import { git, runUnknown } from "./others.ts";
 import type { Call, Program } from "./program.ts";
-import { remove } from "./remove.ts";
+import { remove, rmdir } from "./remove.ts";
 import { echo, ls, mkdir, mktemp, printf, printPath, touch, yes } from "./small.ts";
-import { sed, tee, view, VIEWERS } from "./text.ts";
+import { sed, sponge, tee, view, VIEWERS } from "./text.ts";
 import { command, innerShell, muxbus, wrapper, WRAPPERS, xargs } from "./wrappers.ts";
 
 const SYSTEM_DIRECTORY = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/|^\/.*\/(?=(muxbus|git)$)/;
@@ -22,7 +23,7 @@ const FILTERS = "grep egrep fgrep rg ag paste join comm column rev fmt base64 en
 const HARMLESS = "wc diff cmp stat file du df sleep date which type whereis whoami id uname hostname printenv ps " +
   "pgrep kill wait jobs disown seq expr realpath readlink md5sum sha1sum sha256sum shasum cksum od hexdump strings " +
   "nproc free uptime lsof ss netstat tty tput clear hash alias unalias umask ulimit dirs chmod chown chgrp " +
-  "rmdir sync ping dig man help history getconf locale";
+  "sync ping dig man help history getconf locale";
 
 let programs: Map<string, Program> | undefined;
 
@@ -58,7 +59,11 @@ function programTable(): Map<string, Program> {
     [Object.keys(WRAPPERS).join(" "), wrapper],
     [Object.keys(VIEWERS).join(" "), view],
     ["sed gsed", sed],
-    ["tee sponge", tee],
+    ["tee", tee],
+    ["sponge", sponge],
+    ["rmdir", rmdir],
+    ["apply_patch", applyPatch],
+    ["fd fdfind tree xxd", lister],
     ["rm unlink shred", remove],
     ["mv cp ln install", transfer],
     ["awk gawk mawk nawk", awk],
@@ -99,9 +104,17 @@ function asksForHelp({ args }: Call, program: Program): boolean {
 
 function filter(call: Call): Status {
   const { shell, args } = call;
-  const named = args.flatMap((arg) => pathOf(shell, arg) ?? []).flatMap((path) => shell.disk.sources(path));
-  print(call, { shows: [], from: [...shell.input.from, ...named] });
+  const paths = args.flatMap((arg) => pathOf(shell, arg) ?? []);
+  for (const path of paths) call.scope.reading?.add(path);
+  print(call, { shows: [], from: [...shell.input.from, ...paths.flatMap((path) => shell.disk.sources(path))] });
   return undefined;
+}
+
+/** These only print, unless told to run a command or to write a file. */
+function lister(call: Call): Status {
+  const options = readOptions(call.args, "l s c g");
+  const acts = options.has("x", "X", "exec", "exec-batch", "o") || (call.name === "xxd" && options.operands.length > 1);
+  return acts ? runUnknown(call) : harmless(call);
 }
 
 function harmless(call: Call): Status {

@@ -28,7 +28,21 @@ export function remove(call: Call): Status {
     ? options.value("interactive") !== "never"
     : options.last("I", "f") === "I" && (recursive || options.operands.length > 3);
   if (asks && !confirms(call)) return undefined;
-  return allOf(options.operands.map((word) => removeOne(call, word, recursive, mode?.[0] === "f")));
+  const statuses = options.operands.map((word) => removeOne(call, word, recursive, mode?.[0] === "f"));
+  return options.has("d", "dir") ? undefined : allOf(statuses);
+}
+
+/** `rmdir`, which has no step, since an empty directory holds no work. */
+export function rmdir({ args, shell }: Call): Status {
+  const options = readOptions(args);
+  const statuses = options.operands.map((word) => {
+    const path = pathOf(shell, word);
+    if (path === undefined || shell.disk.stirred || shell.disk.kind(path) === undefined) return undefined;
+    if (shell.disk.typeOf(path) !== "d" || shell.disk.list(path)?.length !== 0) return false;
+    shell.disk.put(path, { kind: "missing", from: [] });
+    return true;
+  });
+  return options.has("ignore-fail-on-non-empty") ? undefined : allOf(statuses);
 }
 
 function removeOne(at: At, word: Arg, recursive: boolean, force: boolean): Status {
@@ -40,7 +54,7 @@ function removeOne(at: At, word: Arg, recursive: boolean, force: boolean): Statu
   const slashed = word!.endsWith("/");
   const kind = !slashed && disk.isLink(path) ? "file" : disk.kind(path);
   if (kind === "missing" || (kind === "file" && slashed)) return force;
-  if (kind === "directory" && !recursive) return undefined;
+  if (kind === "directory" && !recursive) return false;
   removePath(at, slashed && disk.isLink(path) ? disk.real(path) : path);
   return kind !== undefined || force || undefined;
 }

@@ -101,7 +101,7 @@ export function touch(call: Call): Status {
     const path = pathOf(call.shell, word);
     if (path === undefined) return void recordUnknown(call);
     if ((disk.kind(path) ?? "missing") !== "missing") return true;
-    if (disk.kind(parentOf(path)) === "missing") return false;
+    if (word!.endsWith("/") || disk.kind(parentOf(path)) === "missing") return false;
     record(call, { type: "edit", path });
     disk.put(path, { kind: "file", from: [] });
     return true;

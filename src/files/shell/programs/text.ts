@@ -73,12 +73,19 @@ export function editInPlace(call: Call, files: readonly Arg[], suffix?: Arg): St
   return undefined;
 }
 
-/** `tee`, and `sponge`, which prints only if it has no file. */
+/** `tee`. */
 export function tee(call: Call): Status {
   const options = readOptions(call.args);
   const { input } = call.shell;
   const sinks = options.operands.map((word) => open(call, word, options.has("a", "append")));
   for (const sink of sinks) sink?.(input, call);
-  if (call.name === "tee" || sinks.length === 0) print(call, input);
+  print(call, input);
   return !sinks.includes(undefined);
+}
+
+/** `sponge`. */
+export function sponge(call: Call): Status {
+  const options = readOptions(call.args);
+  if (options.operands.length === 0) return tee(call);
+  return write(call, options.operands[0], call.shell.input, options.has("a"));
 }
