@@ -18,6 +18,9 @@ import { changedPaths } from "./steps_of_call.ts";
 
 const MAX_ENDED = 500;
 
+/** How many uncommitted files without a record are given a likely author at a time. */
+export const MAX_UNRECORDED: number = 100;
+
 /** The windows that were open at some time from `start` to `end`. A running call names the files that it writes. */
 export async function windowsAt(observer: Observer, start: number, end: number = start): Promise<Window[]> {
   const { draft, herd, me } = observer;

@@ -1,6 +1,7 @@
 import type { Hold } from "../leases/lease.ts";
 import type { Env } from "../platform/env.ts";
 import type { Worktree } from "../platform/worktree.ts";
+import { attributeFirstVersion, MAX_UNRECORDED } from "./attribution.ts";
 import { ABSENT, Disk, isDirectory, realPath, stampOf } from "./disk.ts";
 import { uncommitted } from "./git/status.ts";
 import { type Bus, Herd, type Member, nameOf } from "./herd.ts";
@@ -60,7 +61,7 @@ export async function factsOfUncommitted(
   options: { env: Env; signal?: AbortSignal },
 ): Promise<FileFacts[]> {
   const { files } = await uncommitted(worktree, options);
-  return await withObserver(bus, (observer) => factsOf(observer, files));
+  return await withObserver(bus, (observer) => factsOf(observer, files, true));
 }
 
 /** What is found on the disk shows in the answer, and is left for a hook to record. */
@@ -69,12 +70,20 @@ function withObserver<T>(bus: Bus, work: (observer: Observer) => Promise<T>): Pr
   return bus.store.local().read((reader) => work({ ...shared, draft: new Draft(reader) }));
 }
 
-async function factsOf(observer: Observer, files: Map<string, { headBlob?: string }>): Promise<FileFacts[]> {
+/** An uncommitted file that has no record gets the likely author that the git guard would give it. */
+async function factsOf(
+  observer: Observer,
+  files: Map<string, { headBlob?: string }>,
+  areUncommitted = false,
+): Promise<FileFacts[]> {
   const { draft, herd } = observer;
+  let unrecorded = areUncommitted ? MAX_UNRECORDED : 0;
   const members = await herd.members(draft);
   const facts: FileFacts[] = [];
   for (const [path, { headBlob }] of files) {
-    const record = isTrackable(path) && await draft.get(FILES, [path]) ? await observe(observer, path) : undefined;
+    const isKnown = isTrackable(path) && (await draft.get(FILES, [path]) || unrecorded-- > 0);
+    const record = isKnown ? await observe(observer, path) : undefined;
+    if (record && areUncommitted) await attributeFirstVersion(observer, { path, record });
     const last = record && latest(record);
     facts.push({
       path,

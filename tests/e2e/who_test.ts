@@ -70,6 +70,12 @@ e2e("who names holders, writers and readers, and an author plainly only when it 
   ]);
 });
 
+e2e("who gives a file that a script made the likely author that the git guard gives it", async (bus) => {
+  const run = await checkout(bus);
+  await run("bob", `python3 -c "open('made', 'w').write('1')"`);
+  assert.deepEqual(await who(bus), ["while bob (in mid-turn) ran a command", "  made  T"]);
+});
+
 e2e("who keeps odd names as text, cuts a long list short, and says what it cannot know", async (bus) => {
   const outside = await bus.run(["who"]);
   assert.equal(outside.code, 1);

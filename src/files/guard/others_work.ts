@@ -7,7 +7,7 @@
 import type { Conflict } from "../../leases/paths/guard.ts";
 import { fingerprint } from "../../platform/fingerprint.ts";
 import { printable } from "../../platform/text.ts";
-import { attributeFirstVersion } from "../attribution.ts";
+import { attributeFirstVersion, MAX_UNRECORDED } from "../attribution.ts";
 import { ABSENT, isDirectory, isLog } from "../disk.ts";
 import type { GitRisk } from "../git/risks.ts";
 import { nameOf } from "../herd.ts";
@@ -51,8 +51,6 @@ interface Stake {
   stands: boolean;
 }
 
-// Of the files that no hook has seen, this many are checked for a likely author.
-const MAX_UNRECORDED = 100;
 const MAX_OWN_NAMED = 20;
 const MAX_AUTHORS_SHOWN = 8;
 
