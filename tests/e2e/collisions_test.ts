@@ -75,7 +75,7 @@ e2e("work follows an agent through a rename, and does not pass to the next progr
   };
   const [api, other] = await Promise.all([start("one"), start("two")]);
   await api.sh("echo the fix >> a.ts");
-  await api.sh("muxbus thread register api");
+  await api.sh("muxbus thread register --as api");
   assert.match(await other.sh("git checkout ."), /a\.ts: changed by api \(in mid-turn\)/);
   assert.equal(text(bus), FIX);
   assert.equal(await api.sh("git checkout ."), "");
