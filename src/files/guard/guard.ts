@@ -63,9 +63,18 @@ function overwritten(steps: FileStep[]): Pick<FileStep, "path" | "type">[] {
     if (step.type === "read" || step.type === "edit") continue;
     const path = step.type === "move" ? step.to : step.path;
     if (!found.has(path) && !moved.some((source) => isWithin(path, source))) found.set(path, step.type);
-    if (step.type === "move") moved.push(step.path);
+    if (step.type !== "move") continue;
+    if (!found.has(step.path) && leavesWorktree(step, steps)) found.set(step.path, "remove");
+    moved.push(step.path);
   }
   return [...found].map(([path, type]) => ({ path, type }));
+}
+
+/** To its author, work that is moved out of the worktree and not moved back is gone. */
+function leavesWorktree({ path, to }: FileStep & { type: "move" }, steps: FileStep[]): boolean {
+  const root = findWorktree(path)?.root;
+  if (root === undefined || root === path || isWithin(to, root)) return false;
+  return !steps.some((step) => step.type === "move" && step.path === to && isWithin(step.to, root));
 }
 
 /** An agent that has the bus to itself does not wait for git. */

@@ -38,7 +38,7 @@ export interface Outcome {
 export interface Scope {
   steps: Step[];
   budget: Budget;
-  /** The files whose text a command substitution has taken, and that any unknown word may therefore hold. */
+  /** The files whose text went into a substitution or an unknown file, and that any unknown word or file may hold. */
   captured: Set<string>;
   /** Somewhere the line turns output into words, so that it is worth working out what a command prints. */
   listens: boolean;

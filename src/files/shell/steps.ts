@@ -6,6 +6,8 @@ import { pathOf, type Shell } from "./shell.ts";
 import { plain, toAgent } from "./streams.ts";
 import { run } from "./walk.ts";
 
+const INHERITED = ["HOME", "TMPDIR"];
+
 /**
  * What a bash line would do to files, in order. It looks at the disk, runs nothing and never throws. A line that it
  * cannot understand, or that is too much work, is one `unknown` step.
@@ -16,9 +18,9 @@ export function stepsOfLine(line: string, site: { cwd: string; env: Env }): Step
   const shell: Shell = {
     cwd: undefined,
     directories: [],
-    // The agent's shell has variables that its hooks lack, and the reverse. Only the home is surely the same.
-    variables: new Map([["HOME", [site.env.HOME]]]),
-    exported: ["HOME"],
+    // The agent's shell has variables that its hooks lack, and the reverse. Only these are taken to be the same.
+    variables: new Map(INHERITED.map((name) => [name, [site.env[name]]])),
+    exported: INHERITED,
     functions: new Map(),
     parameters: undefined,
     options: [],

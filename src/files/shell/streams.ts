@@ -39,7 +39,8 @@ export function contents({ shell, scope }: At, word: Arg): Data {
   const path = pathOf(shell, word);
   const kind = path && shell.disk.kind(path);
   if (path === "/dev/null") return plain("");
-  if (!path || kind === "missing" || kind === "directory") return plain();
+  if (!path) return { shows: [], from: [...scope.captured] };
+  if (kind === "missing" || kind === "directory") return plain();
   scope.reading?.add(path);
   const entry = shell.disk.entry(path);
   return { text: entry?.text, shows: entry?.shows?.length ? entry.shows : [path], from: shell.disk.sources(path) };
@@ -62,7 +63,7 @@ export function open(at: At, word: Arg, append: boolean): Sink | undefined {
   if (word === "") return undefined;
   if (path === undefined) {
     recordUnknown(at);
-    return () => {};
+    return ({ from }, { scope }) => from.forEach((source) => scope.captured.add(source));
   }
   if (path.startsWith("/dev/")) {
     return outputs[path === "/dev/stdout" ? 1 : path === "/dev/stderr" ? 2 : Number(path.slice(8) || NaN)] ??

@@ -3,6 +3,7 @@ import type { PipelineNode } from "unbash";
 import { runCommand } from "./command.ts";
 import { runCase, runFor, runIf, runWhile } from "./compound.ts";
 import { runTestCommand } from "./conditions.ts";
+import { plainGitFor } from "./git_idioms.ts";
 import { redirect } from "./redirects.ts";
 import { after, anyOf, fork, inChild, type Outcome, outcomeOf, type Scope, type Shell, split } from "./shell.ts";
 import { held, openPipe } from "./streams.ts";
@@ -56,9 +57,11 @@ function runNode(node: Node, shell: Shell, scope: Scope): Outcome {
     case "AndOr":
       return runAndOr(node, shell, scope);
     case "Pipeline":
-      return runPipeline(node, shell, scope);
-    case "Command":
-      return runCommand(node, at);
+    case "Command": {
+      const plain = plainGitFor(node, shell);
+      if (plain) return run(plain, shell, scope);
+      return node.type === "Command" ? runCommand(node, at) : runPipeline(node, shell, scope);
+    }
     case "Redirected": {
       const { input, outputs } = shell;
       const outcome = redirect(node.redirects, at) ? run(node.command, shell, scope) : { failed: shell };

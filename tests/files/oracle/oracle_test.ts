@@ -3,11 +3,7 @@ import { HARMFUL } from "./harmful_lines.ts";
 import { HARMLESS } from "./harmless_lines.ts";
 import { type Scene, withScene } from "./scene.ts";
 
-/** The goal is 95%. This is what has been reached, so that it cannot fall. */
-const LEAST_SHARE_CAUGHT = 0.9;
-
-/** A known fault: text is not followed through a file whose name holds a variable of the agent's shell. */
-const WRONGLY_DENIED = /&& cp "\$TMPDIR\/r"/;
+const LEAST_SHARE_CAUGHT = 0.95;
 
 interface Outcome {
   kind: string;
@@ -33,7 +29,7 @@ Deno.test("no line is denied that leaves another agent's work", () =>
     deepStrictEqual(outcomes.filter(({ lost }) => lost.length > 0), [], "the oracle calls these harmful");
     const denied = outcomes.filter(({ denial }) => denial !== undefined);
     console.log(`denied ${denied.length} of ${outcomes.length} harmless lines`);
-    deepStrictEqual(denied.filter(({ line }) => !WRONGLY_DENIED.test(line)), []);
+    deepStrictEqual(denied, []);
   }));
 
 Deno.test("most lines are denied that destroy another agent's work", () =>

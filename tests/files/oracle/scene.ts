@@ -103,6 +103,7 @@ interface Bus {
 
 async function withBus<T>(home: string, state: string, body: (bus: Bus) => Promise<T>): Promise<T> {
   const env = { ...ENV, HOME: home, MUXBUS_HOME: state, TMPDIR: `${home}/tmp` };
+  Deno.mkdirSync(env.TMPDIR, { recursive: true });
   const cwd = `${home}/repo`;
   const store = openStore(env);
   const registry = openRegistry(store, env);

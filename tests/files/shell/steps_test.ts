@@ -23,9 +23,15 @@ table("another program is unknown, unless it changes nothing", [
   ["make && cd out && rm a", "unknown, remove out/a"],
   ["make; cd out; rm a", "unknown, unknown"],
   ["make; [ -f new ] || rm a", "unknown, remove a"],
-  ["tree src; fd x; fd x -x rm", "unknown"],
+  ["tree src; fd x; fd x -x rm", "unknown x rm"],
   ["trap 'rm a' EXIT", "unknown"],
   ["ls -l; rg x | wc -l; sleep 1; diff a b; muxbus who; python --version; mkdir new; chmod +x a", ""],
+]);
+
+table("text that comes back from a file which only the shell can name is an edit", [
+  ['sed s/x/y/ a > "$WORK/t" && mv "$WORK/t" a', "unknown, edit a"],
+  ['cp a "$WORK/t" && sort "$WORK/t" > a', "unknown a, edit a"],
+  ['cp b "$WORK/t" && cp "$WORK/t" a', "unknown b, replace a"],
 ]);
 
 table("a patch on standard input names its files", [

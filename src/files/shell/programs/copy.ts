@@ -1,7 +1,7 @@
 import { inside, nameOf, parentOf } from "../disk.ts";
 import { isTold, record, recordRewrite, recordUnknown } from "../record.ts";
 import { type Arg, pathOf, type Status } from "../shell.ts";
-import { contents, plain, write } from "../streams.ts";
+import { contents, write } from "../streams.ts";
 import { type Options, readOptions } from "./options.ts";
 import type { Call } from "./program.ts";
 import { allOf, confirms, removePath } from "./remove.ts";
@@ -35,7 +35,10 @@ export function transfer(call: Call): Status {
     : sources.pop();
   const target = pathOf(shell, word);
   if (sources.length === 0 || word === "") return false;
-  if (target === undefined) return void recordUnknown(call, call.args);
+  if (target === undefined) {
+    for (const path of sources.flatMap((source) => contents(call, source).from)) call.scope.captured.add(path);
+    return void recordUnknown(call, call.args);
+  }
   const kind = shell.disk.kind(target);
   const exact = options.has("T", "no-target-directory") ||
     (name === "ln" && options.has("n", "h", "no-dereference") && shell.disk.isLink(target));
@@ -79,7 +82,7 @@ function transferOne(call: Call, source: Arg, to: string, options: Options, spar
   if (path === undefined || (name === "ln" && options.has("s", "symbolic"))) {
     if (disk.kind(to) === "directory" && !disk.isLink(to)) return false;
     if (!makeRoom(call, undefined, to, sparing)) return undefined;
-    if (name !== "ln") return write(call, to, plain()) && undefined;
+    if (name !== "ln") return write(call, to, contents(call, source)) && undefined;
     record(call, { type: "replace", path: to });
     disk.put(to, { kind: undefined, from: [] });
     return true;

@@ -5,6 +5,7 @@ import * as builtins from "./builtins.ts";
 import { transfer } from "./copy.ts";
 import { awk, perl, query, sort, translate, uniq } from "./filters.ts";
 import { find } from "./find.ts";
+import { readOptions } from "./options.ts";
 import { rsync } from "./rsync.ts";
 import { dd, download, truncate } from "./writers.ts";
 import { git, runUnknown } from "./others.ts";
