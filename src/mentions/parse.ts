@@ -7,6 +7,7 @@
 // | `@bob请看`  | bob请看, bob         |
 // | `@田中さん` | 田中さん             |
 // | `@shop/dev` | shop/dev, shop       |
+// | `@shop/*`   | shop/*               |
 // | `@%3:`      | %3                   |
 import { paneIdIn } from "../agents/identity/record_ids.ts";
 
@@ -21,7 +22,7 @@ const WORD = String.raw`[\p{L}\p{Nd}_.-][\p{L}\p{M}\p{Nd}${JOINERS}_.-]*`;
 const MAYBE_PANE = String.raw`(?=([^\s\w]?\w+(?::\w+)?(?:-\d+)?)|)`;
 // An @ that follows what may be the first half of an email address is no mention. The ranges cover accented,
 // Greek and Cyrillic letters, and leave out the scripts that put no space between words.
-const MENTION = String.raw`(?<![\w.+%\u00c0-\u052f\u1e00-\u1fff-])@${MAYBE_PANE}(${WORD}(?:/${WORD})*)?`;
+const MENTION = String.raw`(?<![\w.+%\u00c0-\u052f\u1e00-\u1fff-])@${MAYBE_PANE}(${WORD}(?:/${WORD})*(?:/\*)?)?`;
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"]
   .map((script) => String.raw`\p{scx=${script}}`).join("");
 const LATIN = String.raw`\p{sc=Latin}\w.\-`;
@@ -70,6 +71,11 @@ export function readings(name: string): Reading[] {
     .filter((reading) => reading.name);
 }
 
+/** What the names in a project start with, if `name` mentions a whole project, as `shop/*` does. */
+export function projectPrefix(name: string): string | undefined {
+  return name.endsWith("/*") ? foldName(name.slice(0, -1)) : undefined;
+}
+
 /** A name in the form in which names are compared, which is the same for any letter case and either Unicode form. */
 export function foldName(name: string): string {
   // Going through capitals joins ß with ss and ı with i. The final sigma and the dot of İ are left over.
@@ -86,7 +92,7 @@ function wholeNames(text: string): { whole: string; start: number }[] {
 }
 
 function scriptChanges(name: string): number[] {
-  if (paneIdIn(name)) return [];
+  if (paneIdIn(name) || projectPrefix(name)) return [];
   return [...name.matchAll(new RegExp(SCRIPT_CHANGE, "gu"))].map(({ index }) => index);
 }
 

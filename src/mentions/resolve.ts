@@ -1,5 +1,5 @@
 import { type PaneRef, samePane } from "../panes/pane.ts";
-import { EVERYBODY, foldName, readings } from "./parse.ts";
+import { EVERYBODY, foldName, projectPrefix, readings } from "./parse.ts";
 import type { Recipient } from "./recipient.ts";
 
 /** A live recipient, and what it answers to. All names are folded by `foldName`. */
@@ -79,6 +79,8 @@ function inPaneCalled(id: string, candidates: Candidate[], { place }: Sender): C
 }
 
 function answering(name: string, candidates: Candidate[]): Candidate[] {
+  const prefix = projectPrefix(name);
+  if (prefix) return candidates.filter(({ names }) => names.some((known) => known.startsWith(prefix)));
   for (const { name: reading, beforeSlash } of readings(name)) {
     if (reading === EVERYBODY && !beforeSlash) break;
     // Where agents are named shop/dev and the like, @shop/typo names a missing agent, not everybody in shop.

@@ -56,3 +56,13 @@ Deno.test("a name is told from a sentence that goes on in another script", () =>
   ];
   for (const [text, expected] of cases) assert.deepEqual(reached(text, agents), expected, text);
 });
+
+Deno.test("a project's wildcard reaches the names below it, and never a directory or a longer project", () => {
+  const agents = ["shop", "shop/dev", "Shop/api/db", "shopping/dev", "田中/dev"];
+  for (const text of ["@shop/*", "ask @SHOP/*, now", "**@shop/***", "@shop/*: stop", "@shop/*请看"]) {
+    assert.deepEqual(reached(text, agents), ["shop/dev", "Shop/api/db"], text);
+  }
+  assert.deepEqual(reached("@shop/api/* and @田中/*", agents), ["Shop/api/db", "田中/dev"]);
+  assert.deepEqual(reached("@shop/*", ["ada", "shop"]), []);
+  assert.deepEqual(reached("@all/* @/* @*", agents), []);
+});
