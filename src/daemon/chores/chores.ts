@@ -18,6 +18,7 @@ import { sleep } from "../../platform/timers.ts";
 import { busDir } from "../../store/location.ts";
 import { closeOrphanedThreads } from "../../threads/cleanup/orphans.ts";
 import { sweepTrash } from "../../threads/cleanup/trash.ts";
+import { sweepTeams } from "../../threads/teams.ts";
 import type { Log } from "../log.ts";
 import { notifyFailures } from "./failure_notifier.ts";
 import { Notifier } from "./notifier.ts";
@@ -57,6 +58,7 @@ function chores(registry: Registry): Chore[] {
       while (await store.transact(sweepHistory));
       await store.transact(sweepPaneNames);
       await store.transact(sweepReplyCounts);
+      await store.transact(sweepTeams);
       await sweepAnswers(store);
     }),
     { name: "sweep the file record", everyMs: 30 * SECOND, run: () => files.round() },

@@ -8,6 +8,7 @@ import type { Reader, Transaction } from "../../store/table.ts";
 import { readCursor } from "../../threads/reading/cursors.ts";
 import type { Message } from "../../threads/message.ts";
 import { eventCount, readMessages } from "../../threads/messages.ts";
+import { readTeamEvent, teamEvents } from "../../threads/teams.ts";
 import type { Thread } from "../../threads/thread.ts";
 import { Briefing, PROVENANCE } from "./briefing.ts";
 import { threadsOf } from "./threads.ts";
@@ -113,12 +114,20 @@ async function freshEvents(reader: Reader, briefed: BriefedAgent): Promise<Fresh
       if (message?.seq === from[1] && message.ordinal > read) newest.push(message);
     }
     fresh.unseen += Math.max(count - limit, 0);
-    fresh.messages.push(
-      ...newest.filter(({ by, mentioned }) => by.name !== id && !mentioned?.some((to) => addresses.includes(to))),
-    );
+    fresh.messages.push(...newest.filter(({ by }) => by.name !== id));
   }
-  fresh.messages.sort((a, b) => b.seq - a.seq);
-  return { ...fresh, memory: upToDate(reader, memory, threads) };
+  const ofTeam = (await teamEvents(reader, id, threads)).filter(({ number }) => number > (memory.eventCount ?? number));
+  for (const event of ofTeam.slice(0, MAX_EVENTS)) {
+    const found = await readTeamEvent(reader, event);
+    const read = found && (await readCursor(reader, id, found.thread)).event?.ordinal;
+    if (found && found.message.ordinal > (read ?? 0)) fresh.messages.push(found.message);
+  }
+  return {
+    messages: fresh.messages.filter(({ mentioned }) => !mentioned?.some((to) => addresses.includes(to)))
+      .sort((a, b) => b.seq - a.seq),
+    unseen: fresh.unseen + Math.max(ofTeam.length - MAX_EVENTS, 0),
+    memory: upToDate(reader, memory, threads),
+  };
 }
 
 function addressesOf({ id, place }: BriefedAgent): string[] {

@@ -4,7 +4,10 @@ import { readHolds } from "../../leases/lease_store.ts";
 import { describeExpiry } from "../../leases/wording.ts";
 import { counted } from "../../platform/text.ts";
 import type { Reader } from "../../store/table.ts";
-import { GLOBAL } from "../../threads/thread.ts";
+import type { Message } from "../../threads/message.ts";
+import { byPosition } from "../../threads/messages.ts";
+import { readTeamEvent, teamEvents } from "../../threads/teams.ts";
+import { GLOBAL, type Thread } from "../../threads/thread.ts";
 import { DEFAULT_BOUNDS, readWindow } from "../../threads/reading/window.ts";
 import { Briefing, briefName, PROVENANCE } from "./briefing.ts";
 import { type BriefedAgent, type BriefingResult, quoteEvents, upToDate } from "./news.ts";
@@ -24,7 +27,7 @@ export async function writePrimer(reader: Reader, briefed: BriefedAgent): Promis
   const { id, env, memory } = briefed;
   const threads = await threadsOf(reader, briefed);
   const holds = distinctLeases(await readHolds(reader, env)).reverse();
-  const events = await readWindow(reader, threads, ["event"], { ...DEFAULT_BOUNDS, limit: MAX_EVENTS });
+  const events = await recentEvents(reader, id, threads);
   const unmade = threads.length === 1 && memory.workspace ? "this workspace's, made at the first post" : undefined;
   const chosen = chosenThread(env);
   const thread = chosen === undefined ? unmade ?? threads[0]?.id ?? GLOBAL : briefName(chosen);
@@ -44,7 +47,7 @@ export async function writePrimer(reader: Reader, briefed: BriefedAgent): Promis
   });
   briefing.add(held);
   if (events.recent > 0) briefing.say("Recent events:");
-  const quotes = quoteEvents(briefing, events.messages.reverse(), MAX_QUOTE);
+  const quotes = quoteEvents(briefing, events.messages, MAX_QUOTE);
   briefing.add(quotes.map(({ line }) => line).reverse());
   const missing = [
     holds.length > held.length && `${counted(holds.length - held.length, "hold")} (\`muxbus thread status\`)`,
@@ -52,4 +55,21 @@ export async function writePrimer(reader: Reader, briefed: BriefedAgent): Promis
   ].filter(Boolean);
   if (missing.length > 0) briefing.say(`Left out: ${missing.join(" and ")}.`);
   return { text: briefing.toString(), memory: { ...upToDate(reader, memory, threads), primed: true } };
+}
+
+/** The newest events of an agent's threads and of its teammates, newest first, and how many are recent. */
+async function recentEvents(
+  reader: Reader,
+  id: string,
+  threads: Thread[],
+): Promise<{ messages: Message[]; recent: number }> {
+  const { messages, recent } = await readWindow(reader, threads, ["event"], { ...DEFAULT_BOUNDS, limit: MAX_EVENTS });
+  const ofTeam = (await teamEvents(reader, id, threads))
+    .filter(({ position: [at] }) => at >= reader.now - DEFAULT_BOUNDS.since);
+  const found = await Promise.all(ofTeam.slice(0, MAX_EVENTS).map((event) => readTeamEvent(reader, event)));
+  const kept = found.flatMap((event) => event?.message ?? []);
+  return {
+    messages: [...messages, ...kept].sort((a, b) => byPosition(b, a)).slice(0, MAX_EVENTS),
+    recent: recent + ofTeam.length - (found.length - kept.length),
+  };
 }
