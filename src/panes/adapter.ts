@@ -46,6 +46,8 @@ export interface MultiplexerAdapter<Name extends string> {
   variablesFor(pane: PaneRef, workspace: string, env: Env): Record<string, string>;
   /** Whether `process`, the parent of `child` in a chain of ancestors, is the server that runs `pane`. */
   isServerOf(pane: PaneRef, process: ProcessInfo, child: ProcessInfo | undefined): boolean;
+  /** The pid of the server that runs `pane`, if the reference tells it. */
+  serverPidOf?(pane: PaneRef): number | undefined;
   /** Whether a process with `env` that is in no pane is in a popup, which covers the panes until it ends. */
   inPopup(env: Env): boolean;
   /** Asks the installed program for its version. Undefined if only a server's version counts, which snapshots check. */

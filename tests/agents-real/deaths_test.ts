@@ -22,7 +22,7 @@ async function pidOf({ bus, id }: Member) {
   return pid;
 }
 
-eachAgent("kill -9 and a lost server are crashes that notify; a clean exit and Ctrl-Z are not", async (agent, bus) => {
+eachAgent("kill -9 and a lost server are crashes that notify; an exit and a suspension are not", async (agent, bus) => {
   await serve(bus, { env: { MUXBUS_NOTIFY } });
   await bus.ok(["setup"]);
   const start = async (id: string) => {

@@ -59,6 +59,7 @@ e2e("no program can overwrite, reset or `sed -i` away the fix of another", async
   await bus.ok(["thread", "claim", "path:a.ts", "--ttl", "5m", "--as", "api"]);
   await allTry("sed -i /fix/d a.ts", /a\.ts is held by api/);
   assert.equal(text(bus), FIX);
+  assert.equal((await bus.json(["history", "--id", "codex", "--json"])).agents[0].collisions, 3);
 });
 
 e2e("work follows an agent through a rename, and does not pass to the next program in a pane", async (bus) => {

@@ -13,7 +13,7 @@ const reportAll = (bus: Sandbox, ...reports: object[]) =>
   });
 
 e2e("the daemon tells of a crash and of each failure once, and of a lost server once in all", async (bus) => {
-  await serve(bus, { env: { MUXBUS_NOTIFY } });
+  await serve(bus, { env: { MUXBUS_NOTIFY, MUXBUS_NOTIFY_AFTER: "0.001" } });
   const [tmux, other] = [await bus.tmux(), await bus.tmux()];
   const start = async (id: string, server = tmux) =>
     await (await Program.start(bus, server, `MUXBUS_ID=${id}`)).begin(id);
@@ -21,17 +21,18 @@ e2e("the daemon tells of a crash and of each failure once, and of a lost server 
   await bob.hook("SessionEnd", "bob", { reason: "prompt_input_exit" });
   await Promise.all([ada.crash(), bob.crash(), other.run("kill-server")]);
   const limit = { id: "eve", state: "done", failure: "limit", message: "429" };
-  await reportAll(bus, limit, limit);
-  await until(() => told(bus).length >= 3, "three notifications");
+  await reportAll(bus, limit, limit, { id: "fay", state: "blocked", message: "rm -r build" });
+  await until(() => told(bus).length >= 4, "four notifications");
   await reportAll(bus, { id: "eve", failure: "error", message: "500" });
-  await until(() => told(bus).length >= 4, "a fourth");
-  assert.deepEqual(told(bus).sort().map((line) => line.replace("dee, cy", "cy, dee")), [
+  await until(() => told(bus).length >= 5, "a fifth");
+  assert.deepEqual(told(bus).sort().map((line) => line.replace("dee, cy", "cy, dee").replace(/for \w+/, "for T")), [
+    "blocked|muxbus: fay has been blocked for T: rm -r build",
     "crash|muxbus: ada crashed while working: the task",
     "error|muxbus: eve failed: 500",
     "limit|muxbus: eve hit a usage limit: 429",
     "server|muxbus: the tmux server is gone, with 2 agents: cy, dee; `muxbus resume --all` brings them back",
   ]);
-  assert.equal((await bus.ok(["statusline"])).stdout, "3 crashed · 1 failed\n");
+  assert.equal((await bus.ok(["statusline"])).stdout, "3 crashed · 1 failed · 1 blocked\n");
 });
 
 e2e("with no daemon, list and wait notice a crash, and an ack clears it for good", async (bus) => {

@@ -115,12 +115,15 @@ export class Mirror {
     if (!place || record.state === "ended") return undefined;
     // After a restart or a handoff, the same session is in a new terminal.
     const newPane = this.#listed.find(({ agent }) => session && agent.session === session);
-    if (place.instance === terminal) return newPane ? { id, place: newPane.ref } : { id, state: "ended" };
+    // A bare `ended` would pass for word of a clean exit.
+    const crash = record.failure?.kind === "crash" ? record.failure : undefined;
+    if (place.instance === terminal) {
+      return newPane ? { id, place: newPane.ref } : { id, state: "ended", failure: crash };
+    }
     const hasTerminal = this.#evidence.snapshot.panes.some(({ ref }) => ref.instance === terminal);
     if (newPane || hasTerminal || record.process || reported !== positionOf(record)) return undefined;
     // An agent's own reports name no terminal, so without one the record would pass for the next pane with that id.
-    const standing = record.failure?.kind === "crash" ? record.failure : undefined;
-    const failure = standing ?? (canCrash(record) ? { kind: "crash" as const } : undefined);
+    const failure = crash ?? (canCrash(record) ? { kind: "crash" as const } : undefined);
     return { id, state: "ended", place: { ...place, instance: terminal }, failure };
   }
 

@@ -33,5 +33,10 @@ export function totalsOf(entries: HistoryEntry[]): AgentTotals[] {
   }
   const rank = ({ last, deaths, failures }: AgentTotals): number =>
     last.failure ? 0 : last.isOpen ? 1 : deaths + failures > 0 ? 2 : 3;
-  return [...byId.values()].sort((a, b) => rank(a) - rank(b) || (a.id < b.id ? -1 : 1));
+  return [...byId.values()].sort((a, b) => rank(a) - rank(b) || (sortKey(a.id) < sortKey(b.id) ? -1 : 1));
+}
+
+/** Puts w2 before w10. */
+function sortKey(id: string): string {
+  return id.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
 }

@@ -191,7 +191,7 @@ function setFailure(agent: Agent, failure: Failure | undefined, old: Agent | und
 
 /** A dead program's last hooks may still come. If one tells of its end, it had left cleanly after all. */
 function isStillDead(old: Agent, next: Agent, report: Report): boolean {
-  if (next.state === "ended") return old.state === "ended" || Boolean(next.stopped);
+  if (next.state === "ended") return old.state === "ended" || Boolean(next.stopped) || report.failure?.kind === "crash";
   if (startsAgain(old, next) || next.pane !== old.pane || next.place?.instance !== old.place?.instance) return false;
   const isAck = report.failure === null && !report.place && !report.memory;
   return isAck || !report.state || next.process !== undefined && old.process !== undefined;

@@ -7,6 +7,7 @@
 // | has hooks that would have told of its exit                 | is a crash                                    |
 // | is in a turn, or is a coding agent that has yet to start   | is a crash                                    |
 // | any other, such as a script that reported `done` and left  | is a clean exit, for all that anyone can tell |
+import { adapterOf } from "../../panes/adapters.ts";
 import type { Snapshots } from "../../panes/snapshots.ts";
 import type { Env } from "../../platform/env.ts";
 import { probeProcess, tryProcessInfo } from "../../platform/process/processes.ts";
@@ -43,10 +44,16 @@ export function hasCrashed(agent: CrashFacts, seen: Snapshots, env: Env): boolea
   return deathOf(agent, place && seen.pane(place), env) !== undefined;
 }
 
-/** Whether an agent's program has outlived its pane. The end that it then reports is not one that anybody asked for. */
+/**
+ * Whether the end that an agent's hook reports comes from the loss of its pane, and so is no clean exit. It asks no
+ * multiplexer. A pane also closes after a clean exit, so once the program has gone only the loss of the server counts.
+ */
 export function hasLostTerminal(agent: CrashFacts, env: Env): boolean {
   const { place, process, memory } = agent;
-  if (!place || !process || memory?.hosting || !canCrash(agent) || probeProcess(process, env) !== "alive") return false;
-  const info = tryProcessInfo(process.pid);
-  return info !== undefined && info.terminal === undefined;
+  if (!place || !process || memory?.hosting || !canCrash({ ...agent, dead: undefined })) return false;
+  if (probeProcess(process, env) === "unknown") return false;
+  const program = tryProcessInfo(process.pid);
+  if (program?.started === process.started) return program.terminal === undefined;
+  const server = adapterOf(place)?.serverPidOf?.(place);
+  return server !== undefined && tryProcessInfo(server) === undefined;
 }

@@ -1,4 +1,4 @@
-import { STATES } from "../../agents/registry/states.ts";
+import { FAILED, STATES } from "../../agents/registry/states.ts";
 import { listNames } from "../../ops/completion.ts";
 import { KINDS } from "../../threads/message.ts";
 import type { Cli } from "../cli.ts";
@@ -15,7 +15,7 @@ export async function valuesOf(cli: Cli, source: Source): Promise<Candidate[]> {
     case "kind":
       return plain(KINDS);
     case "state":
-      return plain(STATES);
+      return plain([...STATES, FAILED]);
     case "path":
       return [];
     case "thread":

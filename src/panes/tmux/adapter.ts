@@ -24,6 +24,7 @@ export const tmux: MultiplexerAdapter<"tmux"> = {
     TMUX_PANE: pane.id,
   }),
   isServerOf: (pane, process) => String(process.pid) === pane.instance,
+  serverPidOf: (pane) => Number(pane.instance) || undefined,
   inPopup: (env) => Boolean(env.TMUX),
   installation,
   connect: (server, env, newServerEnv) => new Tmux(server, env, newServerEnv),

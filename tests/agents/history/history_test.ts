@@ -134,3 +134,11 @@ registryTest("entries are gone after 14 days, and a sweep frees both their copie
   world.advance(-14 * DAY);
   assert.deepEqual([await lines(registry), await lines(registry, "old")], [["finished"], []]);
 });
+
+registryTest("an end that follows a hangup is the same crash, and not a second one", async (registry, world) => {
+  await report(registry, "ada", "idle", { process: process(1) });
+  await crash(registry, "ada");
+  world.advance(1);
+  await report(registry, "ada", "ended", { failure: "crash" });
+  assert.deepEqual(await lines(registry), ["started", "died crash while idle"]);
+});

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type CrashFacts, hasCrashed } from "../../../src/agents/status/crash.ts";
+import { type CrashFacts, hasCrashed, hasLostTerminal } from "../../../src/agents/status/crash.ts";
 import type { SnapshotResult } from "../../../src/panes/multiplexer.ts";
 import type { PaneRef } from "../../../src/panes/pane.ts";
 import { judgePane } from "../../../src/panes/snapshots.ts";
@@ -40,4 +40,11 @@ Deno.test("only a proved death with no clean exit is a crash", () => {
     const seen = { server: () => answer, pane: (ref: PaneRef) => judgePane(ref, answer) };
     assert.equal(hasCrashed({ state: "idle", agent: null, place, ...facts }, seen, env), expected, name);
   }
+});
+
+Deno.test("an end that is reported after its program has gone is a crash only if the server has gone too", () => {
+  const endsIn = (serverPid: number, facts: Partial<CrashFacts> = {}) =>
+    hasLostTerminal({ ...hooked, process: exited, place: { ...place, instance: String(serverPid) }, ...facts }, env);
+  const noSuchPid = 2 ** 22 + 1;
+  assert.deepEqual([endsIn(Deno.pid), endsIn(noSuchPid), endsIn(noSuchPid, { stopped: true })], [false, true, false]);
 });
