@@ -1,5 +1,7 @@
-// Measures muxbus beside its peers: bench.ts [--rounds=N] [PART...]. HERDLET_BIN and BERMUDA_BIN name the peers.
+// Measures muxbus beside its peers: bench.ts [--rounds=N] [PART...]. HERDLET_BIN and BERMUDA_BIN name the peers, and
+// BASELINE_BIN the dist/muxbus of an older checkout.
 import { idleDaemon, reportRate } from "./bench/daemon.ts";
+import { trackedFiles } from "./bench/files.ts";
 import { manyHooks, singleHook } from "./bench/hooks.ts";
 import { Lab } from "./bench/lab.ts";
 import { formatRows, type Row } from "./bench/report.ts";
@@ -9,6 +11,7 @@ import { runScript } from "./lib/run.ts";
 
 const PARTS = new Map<string, (lab: Lab, rounds: number) => Promise<Row[]>>([
   ["hook", singleHook],
+  ["files", trackedFiles],
   ["threads", threadCommands],
   ["history", longHistory],
   ["handover", handOver],

@@ -3,8 +3,9 @@ import { signalChild } from "../../src/platform/process/run_tool.ts";
 import { sleep } from "../../src/platform/timers.ts";
 import { connectSocket } from "../../src/platform/unix_socket.ts";
 import { build } from "../build.ts";
+import { bundleIn } from "../lib/bundle.ts";
 import { runtimeFlags } from "../lib/compile.ts";
-import { BINARY } from "../lib/project.ts";
+import { BINARY, MAIN } from "../lib/project.ts";
 
 /** A program to measure. */
 export interface Subject {
@@ -16,6 +17,8 @@ export interface Subject {
 export interface Variant extends Subject {
   /** It runs on the Deno that releases use, so the start-up targets against herdlet apply to it. */
   current: boolean;
+  /** The older build that BASELINE_BIN names, run in the same way. */
+  baseline?: Subject;
 }
 
 /** A program with a home and a store of its own. */
@@ -96,10 +99,16 @@ export class Lab {
   /** Builds muxbus. After a fallback build, its bundle is measured on the current Deno too. */
   async prepare(): Promise<void> {
     const { route, runtime, bundle } = await build();
-    this.variants.push({ name: `binary ${runtime}`, argv: [BINARY], current: route === "current" });
+    const baseline = peer("baseline");
+    this.variants.push({ name: `binary ${runtime}`, argv: [BINARY], current: route === "current", baseline });
     if (route === "current") return;
     const deno = [Deno.execPath(), "run", ...runtimeFlags("current"), "--no-config", "--no-lock"];
-    this.variants.push({ name: `bundle ${Deno.version.deno}`, argv: [...deno, bundle.script], current: true });
+    this.variants.push({
+      name: `bundle ${Deno.version.deno}`,
+      argv: [...deno, bundle.script],
+      current: true,
+      baseline: baseline && { ...baseline, argv: [...deno, bundleIn(`${baseline.argv[0]}.bundle`, MAIN).script] },
+    });
   }
 
   /** Remembers a process, to end it with the measurement that started it. */

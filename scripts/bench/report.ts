@@ -17,6 +17,8 @@ export interface Comparison {
   /** The other figure, as it is printed. Absent if that was not run. */
   figure?: string;
   ratio?: number;
+  /** The difference, where the target is on that and not on a ratio. */
+  addedMs?: number;
   atMost?: number;
   atLeast?: number;
 }
@@ -44,13 +46,21 @@ export function formatRows(rows: Row[]): string {
   return [format(table[0]!), format(widths.map((width) => "-".repeat(width))), ...lines.map(format)].join("\n");
 }
 
-function cells({ name, figure, ratio, atMost, atLeast }: Comparison): string[] {
+function cells({ name, figure, ratio, addedMs, atMost, atLeast }: Comparison): string[] {
+  if (addedMs !== undefined) {
+    const target = atMost === undefined ? "" : `≤ ${atMost} ms: ${verdict(addedMs <= atMost)}`;
+    return [`${name} ${figure}`, `${addedMs < 0 ? "" : "+"}${addedMs.toFixed(1)} ms`, target];
+  }
   if (ratio === undefined) return [`${name}: not run`, "", ""];
   const met = ratio <= (atMost ?? Infinity) && ratio >= (atLeast ?? 0);
   const bound = atMost === undefined ? atLeast && `≥ ${atLeast}` : `≤ ${Number(atMost.toFixed(3))}`;
   return [
     `${name} ${figure ?? ""}`.trim(),
     atMost === 0 ? String(ratio) : ratio.toFixed(ratio < 0.1 ? 3 : 2),
-    bound ? `${bound}: ${met ? "met" : "**missed**"}` : "",
+    bound ? `${bound}: ${verdict(met)}` : "",
   ];
+}
+
+function verdict(met: boolean): string {
+  return met ? "met" : "**missed**";
 }

@@ -10,6 +10,13 @@ export function median(samples: number[]): number {
   return quantile(samples, 0.5);
 }
 
+/** The mean of the middle half of the samples. It ignores outliers, and is finer than a median of whole numbers. */
+export function middleMean(samples: number[]): number {
+  const quarter = Math.floor(samples.length / 4);
+  const middle = samples.toSorted((a, b) => a - b).slice(quarter, samples.length - quarter);
+  return middle.reduce((sum, value) => sum + value, 0) / middle.length;
+}
+
 /**
  * Takes `rounds` samples of each measure, one of each in turn and in a rotating order, so that whatever else the machine
  * does falls on all alike. The first `warmUp` rounds are thrown away.
