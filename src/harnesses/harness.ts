@@ -1,6 +1,7 @@
 import type { Env } from "../platform/env.ts";
 import type { ScreenReader } from "./screen.ts";
 import type { HarnessSetup } from "./setup.ts";
+import type { StartFlags } from "./start_flags.ts";
 import type { ToolCall } from "./tool_call.ts";
 
 /** A hook's input. Nothing in it has been checked. */
@@ -170,6 +171,8 @@ export interface Harness {
   variables: HarnessVariables;
   /** The command that resumes a session. */
   resume(session: string): string[];
+  /** Which of the flags that it was started with a resume repeats. */
+  flags: StartFlags;
   /** What ends it, typed into its input box. */
   exitCommand: string;
   /** The command that starts it in a pane, where that is not simply the one given. */

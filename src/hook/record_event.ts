@@ -5,11 +5,13 @@ import { applyReport, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
 import type { HookEvent, Reply } from "../harnesses/harness.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
+import { sameProcess } from "../platform/process/processes.ts";
 import type { Transaction } from "../store/table.ts";
 import { tell } from "./briefing/tell.ts";
 import { seenInWorkspace } from "./briefing/threads.ts";
 import type { HookCall } from "./call.ts";
 import { followTurn } from "./state/open_turn.ts";
+import { expiredRecord, recordLaunch } from "./record_launch.ts";
 import { followQueue } from "./state/queued_prompt.ts";
 import type { HookAgent } from "./attribution/hook_agent.ts";
 import { afterSubagentEvent, withSubagents } from "./state/subagents.ts";
@@ -108,11 +110,16 @@ async function recordOwnEvent(
   const outcome = withSubagents({ agentEvent, subagents: call.event.subagents }, own, { agent, now: tx.now });
   if (outcome.change) {
     const where = agentEvent.type === "end" ? {} : { cwd: cwd ?? call.caller.cwd, ...placeFields(call, hookAgent) };
-    const isHangup = agentEvent.type === "end" && agent && hasLostTerminal(agent, env);
+    const last = agent ?? await expiredRecord(tx, call, hookAgent);
+    const team = agent
+      ? {}
+      : { lead: last?.lead, spawned: sameProcess(last?.process, location?.process) && last?.spawned };
+    await recordLaunch(tx, call, hookAgent, last);
+    const isHangup = agentEvent.type === "end" && last && hasLostTerminal(last, env);
     const crash = isHangup ? { failure: { kind: "crash" as const } } : {};
     await applyReport(
       tx,
-      { id, agent: call.kind, session, ...where, ...outcome.change, ...crash, memory: outcome.memory },
+      { id, agent: call.kind, session, ...where, ...team, ...outcome.change, ...crash, memory: outcome.memory },
       policy,
     );
   } else if (agent && (own.change || agentEvent.type === "compacted")) saveMemory(tx, agent, outcome.memory);

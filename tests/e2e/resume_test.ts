@@ -25,9 +25,6 @@ e2e("resume starts a dead agent in its session, under its name and in its direct
   assert.equal((await bus.json(["get", "--id", id])).result.state, "unknown");
 
   await tmux.run("kill-pane", "-t", agent.pane);
-  const closed = await bus.run(["resume", "--id", id]);
-  assert.equal(closed.code, 1);
-  assert.match(closed.stderr, /--pane/);
   await bus.ok(["resume", "--id", id, "--pane", "%0", "--agent", "codex"], { env: await tmux.envOf("%0") });
   await tmux.waitFor("%0", `<codex|${id}|${cwd}|resume --no-daemon s-1>`);
   assert.equal((await bus.json(["get", "--id", id])).result.pane, "%0");

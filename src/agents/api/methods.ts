@@ -121,7 +121,8 @@ async function requireAgent(reader: Reader, id: string, policy: Policy): Promise
   return agent;
 }
 
-function recordJson(agent: Agent, detail: boolean): AgentDetail {
+/** A record as a client gets it. */
+export function recordJson(agent: Agent, detail: boolean): AgentDetail {
   const { place, process, hooked, blockedAtStart, namesakeOf, formerIds, lead, spawned, stopped, dead } = agent;
   const { host, hosting } = agent.memory ?? {};
   const memory = hosting || host !== undefined ? { host, hosting } : undefined;

@@ -8,9 +8,13 @@ import { SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
+import { processRef } from "../../platform/process/processes.ts";
 import { findProgram } from "../../platform/process/programs.ts";
 import type { AgentDetail, Params } from "../api/methods.ts";
 import type { RegistryApi } from "../api/registry_api.ts";
+import type { LaunchApi } from "../launches/known_agent.ts";
+import { type LaunchRecord, saveLaunch } from "../launches/launch_records.ts";
+import { givenCommand, lastingVariables } from "../launches/start_command.ts";
 import { paneOf } from "../registry/agent.ts";
 import { whyUnlistable } from "../registry/id_list.ts";
 import { nameTaken } from "../registry/records.ts";
@@ -44,7 +48,7 @@ export interface Launch extends PaneSetting {
 }
 
 /** Starts a named agent in a new pane and registers it. Refuses a name that a live agent has. */
-export async function launch(api: RegistryApi, given: Launch): Promise<{ pane: PaneRef; cwd: string }> {
+export async function launch(api: LaunchApi, given: Launch): Promise<{ pane: PaneRef; cwd: string }> {
   const { id, window, lead, branch, variables, unwanted, env } = given;
   if (!id.trim() || isPaneId(id)) throw new BusError("usage", `"${id}" cannot be an agent's name`);
   const flaw = whyUnlistable(id);
@@ -61,13 +65,15 @@ export async function launch(api: RegistryApi, given: Launch): Promise<{ pane: P
     const cwd = branch === undefined ? given.cwd : await worktreeOfBranch(branch, { env, cwd: given.cwd });
     requireProgram(program, cwd, env);
     await reserve(api, old, { id, cwd, agent: harness?.kind, lead, spawned: true });
+    const record = { command: givenCommand(command), cwd, window, variables: lastingVariables(variables) };
+    const own = { MUXBUS_ID: id, ...await recordStart(api, id, record) };
     const request = {
       command,
       cwd,
       window,
       near: currentPane(env)?.id,
       unwanted,
-      env: { ...variables, MUXBUS_ID: id },
+      env: { ...variables, ...own },
     };
     const pane = await multiplexerFor(currentServer(env), env).open(request).catch(async (error: unknown) => {
       await api.call("agent.remove", { id }).catch(() => {});
@@ -78,8 +84,20 @@ export async function launch(api: RegistryApi, given: Launch): Promise<{ pane: P
   });
 }
 
+/** Stores how muxbus is about to start an agent. Returns the variable by which the agent's hooks know that start. */
+export async function recordStart(
+  { isLocal, registry: { store }, caller: { pid, env } }: LaunchApi,
+  id: string,
+  record: LaunchRecord | undefined,
+): Promise<Record<string, string>> {
+  if (!isLocal || !record) return {};
+  const [token, starter] = [crypto.randomUUID().slice(0, 8), pid ? processRef(pid, env) : undefined];
+  await store.transact((tx) => saveLaunch(tx, id, { ...record, token, starter }));
+  return { MUXBUS_LAUNCH: token };
+}
+
 /** Refuses a program that could not start, since its pane would close before anybody read why. */
-function requireProgram(program: string, cwd: string, env: Env): void {
+export function requireProgram(program: string, cwd: string, env: Env): void {
   if (findProgram(program, env, cwd)) return;
   throw new BusError("cannot_start", `cannot run ${program}: no such program`, {
     hint: "no shell is involved, so write a shell line as sh -c 'LINE'",

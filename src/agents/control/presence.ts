@@ -4,7 +4,7 @@
 // | ------------------------------------------------------------------- | ------------ |
 // | A process on record is alive                                        | running      |
 // | Its process has exited, or is from before the machine's last boot   | dead         |
-// | It has ended, or its pane has closed                                | dead         |
+// | It has ended or crashed, or its pane has closed                     | dead         |
 // | A program of its kind is in front or suspended in its pane          | running      |
 // | It has a kind, was not just started, and its pane is at a shell     | dead         |
 // | muxbus opened its pane, whose first process is alive                | running      |
@@ -22,6 +22,7 @@ import {
   type ProcessRef,
   processRef,
   processTable,
+  tryProcessInfo,
 } from "../../platform/process/processes.ts";
 import type { AgentDetail } from "../api/methods.ts";
 import { paneOf } from "../registry/agent.ts";
@@ -43,11 +44,18 @@ export async function presenceOf(agent: AgentDetail, env: Env, now: number): Pro
   const pane = await lookAtPane(agent, env);
   const recorded = [agent.process, agent.memory?.hosting?.process].flatMap((each) => each ?? []);
   const alive = recorded.filter((each) => probeProcess(each, env) === "alive");
-  if (alive.length > 0) return { status: "running", processes: alive, pane };
+  const program = pane?.status === "present" && agent.agent
+    ? agentInPaneOf(processTable(), pane.info.pid, agent.agent.toLowerCase())
+    : undefined;
+  if (alive.length > 0) {
+    // The program on record may have a launcher of its own name, which exits a moment after it.
+    const isLauncher = program && alive.some(({ pid }) => tryProcessInfo(pid)?.parent === program.pid);
+    const launcher = isLauncher ? processRef(program.pid, env) : undefined;
+    return { status: "running", processes: launcher ? [...alive, launcher] : alive, pane };
+  }
   const dead: Presence = { status: "dead", processes: [], pane };
-  if (deathOf(agent, pane, env) || recorded.some((each) => isFromEarlierBoot(each, env))) return dead;
+  if (agent.dead || deathOf(agent, pane, env) || recorded.some((each) => isFromEarlierBoot(each, env))) return dead;
   if (pane?.status !== "present") return { ...dead, status: "unknown" };
-  const program = agent.agent ? agentInPaneOf(processTable(), pane.info.pid, agent.agent.toLowerCase()) : undefined;
   if (!program && agent.agent && !isJustStarted(agent, now) && isAtShell(pane.info)) return dead;
   const pid = program?.pid ?? (agent.spawned ? pane.info.pid : undefined);
   const process = pid === undefined ? undefined : processRef(pid, env);

@@ -1,19 +1,25 @@
-import { DEFAULT_HARNESS, findHarness, HARNESS_KINDS } from "../../harnesses/harnesses.ts";
+// Where a resumed agent goes. The first row that applies decides.
+//
+// | The case                                                        | Its pane                           |
+// | --------------------------------------------------------------- | ---------------------------------- |
+// | A pane is named                                                 | that one, which must be at a shell |
+// | Its own pane has closed, or it had none                         | a new one                          |
+// | It is one of many, and its own pane is not at an empty prompt   | a new one                          |
+// | Any other                                                       | its own, which must be at a shell  |
+import { multiplexerFor } from "../../panes/connect.ts";
 import { paneFromId } from "../../panes/current_pane.ts";
 import { isPaneId, type PaneRef } from "../../panes/pane.ts";
-import { snapshots } from "../../panes/snapshots.ts";
-import { typeText } from "../../panes/typing/typing.ts";
-import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
-import { environmentHas, isAwake, probeProcess } from "../../platform/process/processes.ts";
-import { shellQuote } from "../../platform/text.ts";
-import type { AgentDetail } from "../api/methods.ts";
-import { paneOf } from "../registry/agent.ts";
+import { recordHistory } from "../history/history.ts";
+import { findKnown, type KnownAgent, type LaunchApi } from "../launches/known_agent.ts";
 import { unknownAgent } from "../registry/records.ts";
-import type { RegistryApi } from "../api/registry_api.ts";
-import { requireTyped } from "./send.ts";
-import { typingTo } from "./sender_options.ts";
+import { type PaneSetting, recordStart } from "./launch.ts";
+import { isAtShell, type Presence } from "./presence.ts";
+import { hasDied, isResumable, lookBeforeResume, whyNotDead, whySessionIsTaken } from "./resumable.ts";
+import { resumeCommand, shellLine } from "./resume_command.ts";
+import { resumeAtShell, resumeInNewPane, showsEmptyPrompt } from "./resume_pane.ts";
+import { asOnlyStarter } from "./start_lock.ts";
 
 type Variables = Record<string, string>;
 
@@ -24,90 +30,94 @@ export interface ResumeOptions {
   pane?: string;
   /** Its program, in place of the one on record. */
   kind?: string;
-  /** Type even if the pane is not at a shell, or the agent is only suspended. */
+  /** Start it even if it still runs, and type even if the pane is not at a shell. */
   force?: boolean;
-  /** The variables to set for the program, those of them that are worth showing, and those it must not inherit. */
-  variables: { typed: Variables; shown: Variables; unwanted: string[] };
+  /** At a shell: the variables to set for the program, and those of them that are worth showing. */
+  atShell: { typed: Variables; shown: Variables };
+  newPane: PaneSetting;
 }
 
-/** What was typed, and where. */
+/** What was started, and where. */
 export interface Resumed {
+  id: string;
   pane: PaneRef;
-  /** The line, without the variables that are not worth showing. */
+  /** Its command as a shell line, without the variables that are not worth showing. */
   line: string;
-  /** The directory on record, if it no longer is one. */
-  lostDirectory?: string;
+  /** How it differs from its earlier start. */
+  warnings: string[];
 }
 
-/** Types the command that reopens an agent's session, under its name and in its directory. */
-export async function resume(api: RegistryApi, options: ResumeOptions): Promise<Resumed> {
-  const { id, pane: paneId, kind, force = false, variables } = options;
-  const { env } = api.caller;
-  const agent = await api.find(id);
-  if (!agent) throw unknownAgent(id);
-  const cwd = agent.cwd?.startsWith("/") && statIfPresent(agent.cwd)?.isDirectory ? agent.cwd : null;
-  const command = resumeCommand(agent, kind || agent.agent || DEFAULT_HARNESS.kind);
-  const lineWith = (bus: Variables): string => shellLine(cwd, isPaneId(id) ? bus : { ...bus, MUXBUS_ID: id }, command);
-  const pane = paneId ? paneFromId(paneId, env) : paneOf(agent, env);
-  if (!pane) {
-    throw new BusError("no_pane", `there is no pane to resume ${id} in`, { hint: "name one, like --pane %9" });
-  }
-  if (!force) refuseIfSuspended(agent, env);
-  const typed = { ...await emptied(variables.unwanted, pane, env), ...variables.typed };
-  const result = await typeText(pane, lineWith(typed), {
-    ...typingTo(api, { id, pane, raw: true }, force),
-    beforeTyping: async ({ atShell, info }) => {
-      if (!atShell && !force) {
-        throw new BusError("not_at_shell", `pane ${pane.id} runs ${info.command}, not a shell`, {
-          hint: "name another with --pane, or use --force",
-        });
-      }
-      // Before the first key, so that it cannot overwrite the agent's own first report.
-      await api.call("agent.report", { id, state: "unknown", message: "", place: info.ref });
-      return true;
-    },
-  });
-  if (result.outcome === "refused" && result.code === "gone") {
-    throw new BusError("gone", `cannot resume ${id}: ${result.reason}`, { hint: "name a pane at a shell with --pane" });
-  }
-  requireTyped(result, id);
-  return { pane, line: lineWith(variables.shown), lostDirectory: agent.cwd && !cwd ? agent.cwd : undefined };
-}
-
-/** An empty value for each of `names` that the pane's shell began with. `env -u` would bypass the user's aliases. */
-async function emptied(names: string[], pane: PaneRef, env: Env): Promise<Variables> {
-  const found = (await snapshots([pane], env)).pane(pane);
-  const pid = found.status === "present" ? found.info.pid : undefined;
-  return Object.fromEntries(names.filter((name) => pid && environmentHas(pid, `${name}=`)).map((name) => [name, ""]));
-}
-
-/** A suspended agent's pane is at a shell too, and resuming it would leave two programs on one session. */
-function refuseIfSuspended({ id, process }: AgentDetail, env: Env): void {
-  if (!process || isAwake(process, env) || probeProcess(process, env) !== "alive") return;
-  throw new BusError("not_foreground", `${id} has not ended: its process ${process.pid} is only suspended`, {
-    hint: "bring it back with `fg` in its pane, or use --force",
+/** Starts an agent again as it was started, in its session. Refuses one that is not dead. */
+export function resume(api: LaunchApi, options: ResumeOptions): Promise<Resumed> {
+  return asOnlyStarter(api.registry.env, async () => {
+    const known = await findKnown(api, options.id);
+    if (!known) throw unknownAgent(options.id);
+    // A missing session is told before anything else.
+    resumeCommand(known, options.kind, api.caller.env);
+    const presence = await lookBeforeResume(api, known);
+    const refusal = options.force
+      ? undefined
+      : whyNotDead(api, known, presence, Boolean(options.pane)) ?? await whySessionIsTaken(api, known);
+    if (refusal) throw refusal;
+    const own = presence.pane?.status === "present" && !presence.pane.info.dead ? presence.pane.info.ref : undefined;
+    const named = options.pane ? paneFromId(options.pane, api.caller.env) : undefined;
+    if (options.pane && !named) {
+      throw new BusError("no_pane", `"${options.pane}" is not a pane's id`, { hint: "name one, like --pane %9" });
+    }
+    return await start(api, known, { ...options, presence, shell: named ?? own });
   });
 }
 
-function resumeCommand({ id, session }: AgentDetail, kind: string): string[] {
-  if (!session) {
-    throw new BusError("no_session", `${id} has no session on record`, {
-      hint: "its hooks report one: see `muxbus setup`",
-    });
-  }
-  if (!/^(?!-)[\w./:-]{1,200}$/.test(session)) {
-    throw new BusError("bad_session", `the session of ${id} is not safe to type`);
-  }
-  const harness = findHarness(kind);
-  if (!harness) {
-    throw new BusError("unknown_kind", `no resume syntax is known for ${kind}`, {
-      hint: `--agent takes ${HARNESS_KINDS.join(", ")}`,
-    });
-  }
-  return harness.resume(session);
+/** Like {@link resume}, for one of many. Undefined unless the agent has died and its session runs nowhere. */
+export function resumeIfDied(api: LaunchApi, options: Omit<ResumeOptions, "pane">): Promise<Resumed | undefined> {
+  return asOnlyStarter(api.registry.env, async () => {
+    const known = await findKnown(api, options.id);
+    if (!known || !isResumable(known)) return undefined;
+    const presence = await lookBeforeResume(api, known);
+    if (presence.status === "unknown" && presence.pane?.status === "unknown") {
+      throw whyNotDead(api, known, presence, false);
+    }
+    if (!await hasDied(api, known, presence) || await whySessionIsTaken(api, known)) return undefined;
+    const own = presence.pane?.status === "present" ? presence.pane.info : undefined;
+    const isFree = own && directoryOf(known).cwd && isAtShell(own) && await showsEmptyPrompt(own, api.caller.env);
+    return await start(api, known, { ...options, presence, shell: isFree ? own.ref : undefined });
+  });
 }
 
-function shellLine(cwd: string | null, variables: Variables, command: string[]): string {
-  const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value && shellQuote(value)}`);
-  return [...(cwd ? ["cd", shellQuote(cwd), "&&"] : []), ...assignments, ...command].join(" ");
+async function start(
+  api: LaunchApi,
+  known: KnownAgent,
+  options: ResumeOptions & { presence: Presence; shell: PaneRef | undefined },
+): Promise<Resumed> {
+  const { id, kind, force = false, atShell, newPane, presence, shell } = options;
+  const { agent } = known;
+  const command = resumeCommand(known, kind, api.caller.env);
+  const { cwd, lost } = directoryOf(known);
+  if (!shell && !cwd) {
+    const hint = "name a pane at a shell, like --pane %9";
+    throw lost
+      ? new BusError("no_directory", `${lost}, where ${id} ran, is no longer a directory`, { hint })
+      : new BusError("no_pane", `${id} has no pane, and no directory to open one in`, { hint });
+  }
+  const shown = { ...command.launch?.variables, ...!isPaneId(id) && { MUXBUS_ID: id } };
+  const restart = { known, command, variables: { ...shown, ...await recordStart(api, id, command.launch) } };
+  const pane = shell ?? await resumeInNewPane(api, restart, { ...newPane, cwd: cwd! });
+  if (shell) await resumeAtShell(api, restart, { pane, cwd, bus: atShell.typed, unwanted: newPane.unwanted, force });
+  if (api.isLocal) {
+    await api.registry.store.transact((tx) => recordHistory(tx, { id, kind: "resumed", text: `in pane ${pane.id}` }));
+  }
+  const old = presence.pane?.status === "present" ? presence.pane.info : undefined;
+  if (old?.dead && agent.spawned) await multiplexerFor(old.ref, api.caller.env).closePane(old.ref.id).catch(() => {});
+  const warnings = [
+    lost && `${lost} is no longer a directory, so ${id} starts where that shell is`,
+    command.isFresh && `${id} has no conversation on record, so it begins one`,
+    !command.launch?.command && (agent.hooked || agent.spawned) && `${id} starts without flags: none are on record`,
+  ].filter((warning) => typeof warning === "string");
+  return { id, pane, line: shellLine(cwd, { ...atShell.shown, ...shown }, command), warnings };
+}
+
+/** The directory in which an agent began, or that as `lost` if it is none now. */
+function directoryOf({ agent, launch }: KnownAgent): { cwd?: string; lost?: string } {
+  const path = launch?.cwd ?? agent.cwd ?? undefined;
+  return path?.startsWith("/") && statIfPresent(path)?.isDirectory ? { cwd: path } : { lost: path };
 }

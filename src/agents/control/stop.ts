@@ -8,6 +8,7 @@ import { stopProcesses, untilExited } from "../../platform/process/process_tree.
 import type { ProcessRef } from "../../platform/process/processes.ts";
 import type { AgentDetail } from "../api/methods.ts";
 import { occupantsOf, type RegistryApi } from "../api/registry_api.ts";
+import { type KnownAgent, restoredFields } from "../launches/known_agent.ts";
 import { isInTurn } from "../registry/agent.ts";
 import { hasExited } from "../status/liveness.ts";
 import { unlessRemoved } from "./new_turn.ts";
@@ -23,15 +24,15 @@ const GRACE_MS = 5 * SECOND;
 export type EndedBy = "command" | "signal" | "nothing";
 
 /** Ends an agent's program, and returns once that is seen gone. Its record stays, as `ended` and `stopped`. */
-export async function endProgram(api: RegistryApi, agent: AgentDetail, force: boolean): Promise<EndedBy> {
-  const { id } = agent;
+export async function endProgram(api: RegistryApi, known: KnownAgent, force: boolean): Promise<EndedBy> {
+  const { agent, agent: { id } } = known;
   const presence = await presenceOf(agent, api.caller.env, api.registry.store.now());
   if (presence.status === "unknown") throw cannotBeSeen(id, presence);
   if (presence.processes.some((process) => runsCaller(api, process))) {
     throw new BusError("usage", `${id} is the agent that runs this command`, { hint: "have another stop it" });
   }
   const endedBy = presence.status === "dead" ? "nothing" : await endRunning(api, agent, presence, force);
-  await api.call("agent.report", { id, state: "ended", stopped: true });
+  await api.call("agent.report", { ...restoredFields(known), id, state: "ended", stopped: true });
   return endedBy;
 }
 

@@ -6,6 +6,7 @@ import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { withDeadline } from "../../platform/timers.ts";
 import type { Transaction } from "../../store/table.ts";
+import { renameLaunch } from "../launches/launch_records.ts";
 import { type Agent, positionOf, type Report } from "../registry/agent.ts";
 import type { Policy } from "../registry/policy.ts";
 import { agentInPane, applyReport, findAgent, listAgents, removeAgent } from "../registry/records.ts";
@@ -75,6 +76,7 @@ function mayRename(agent: Agent, paneName: PaneName | undefined): boolean {
 
 async function rename(tx: Transaction, agent: Agent, to: Report, policy: Policy): Promise<void> {
   await removeAgent(tx, agent);
+  await renameLaunch(tx, agent.id, to.id);
   const formerIds = formerIdsAfterRename(agent);
   await applyReport(tx, { ...to, ...agent, id: to.id, place: to.place, formerIds }, policy);
 }

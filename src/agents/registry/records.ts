@@ -4,6 +4,7 @@ import { MAX_NAME, withinLimit } from "../../platform/limits.ts";
 import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
 import { closeTurn } from "../answers/finished_turns.ts";
 import { recordChange } from "../history/changes.ts";
+import { keepFormer } from "../launches/launch_records.ts";
 import { type Agent, mergeReport, positionOf, type Report, withCrash } from "./agent.ts";
 import { appendChange, journalEnd } from "./journal.ts";
 import { isExpired, type Policy } from "./policy.ts";
@@ -11,7 +12,8 @@ import type { SessionMemory } from "./session_memory.ts";
 
 const AGENTS: Table<[id: string], Agent> = { name: "agent", remembered: true };
 const OCCUPANTS: Table<[server: string, pane: string], { id: string }> = { name: "occupant" };
-const SWEEP_BATCH = 100;
+// An id may have 512 bytes, and a commit has room for 80 KiB of keys.
+const SWEEP_BATCH = 32;
 
 /** The record of `id` for as long as it is stored, even if it has expired. */
 export function storedAgent(reader: Reader, id: string): Promise<Agent | undefined> {
@@ -95,8 +97,9 @@ export function saveMemory(tx: Transaction, agent: Agent, memory: SessionMemory)
   tx.set(AGENTS, [agent.id], { ...agent, memory });
 }
 
-/** Deletes a record and journals that. */
-export async function removeAgent(tx: Transaction, agent: Agent): Promise<void> {
+/** Deletes a record and journals that. `resume` can still find it. */
+export async function removeAgent(tx: Transaction, agent: Agent, why: "asked" | "expired" = "asked"): Promise<void> {
+  keepFormer(tx, agent, why === "asked");
   await vacate(tx, agent);
   tx.delete(AGENTS, [agent.id]);
   appendChange(tx, { type: "removed", position: journalEnd(tx) + 1, id: agent.id });
@@ -105,7 +108,7 @@ export async function removeAgent(tx: Transaction, agent: Agent): Promise<void> 
 /** Deletes a batch of expired records. Returns whether more are left. */
 export async function sweepAgents(tx: Transaction, policy: Policy): Promise<boolean> {
   const expired = (await values(tx, AGENTS)).filter((agent) => isExpired(agent, policy, tx.now));
-  for (const agent of expired.slice(0, SWEEP_BATCH)) await removeAgent(tx, agent);
+  for (const agent of expired.slice(0, SWEEP_BATCH)) await removeAgent(tx, agent, "expired");
   return expired.length > SWEEP_BATCH;
 }
 

@@ -2,6 +2,7 @@ import { sweepAnswers } from "../../agents/answers/finished_turns.ts";
 import { sweepPaneNames } from "../../agents/identity/pane_names.ts";
 import { followDetected, refreshDetected } from "../../agents/herdr_sync/sync.ts";
 import { sweepHistory } from "../../agents/history/history.ts";
+import { sweepLaunches } from "../../agents/launches/known_agent.ts";
 import { sweepAgents } from "../../agents/registry/records.ts";
 import type { Registry } from "../../agents/registry/registry.ts";
 import { ScreenCheck } from "../../agents/screen_check/screen_check.ts";
@@ -56,6 +57,7 @@ function chores(registry: Registry): Chore[] {
     periodic("free expired agents", policy.sweepEvery, async () => {
       while (await store.transact((tx) => sweepAgents(tx, policy)));
       while (await store.transact(sweepHistory));
+      await sweepLaunches(store, env);
       await store.transact(sweepPaneNames);
       await store.transact(sweepReplyCounts);
       await store.transact(sweepTeams);

@@ -1,6 +1,7 @@
 import { contextOutput, denialOutput } from "../command_hooks.ts";
 import type { Harness } from "../harness.ts";
 import { parse } from "./events.ts";
+import { FLAGS } from "./flags.ts";
 import { BACKGROUND_HOST } from "./background_host.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
@@ -18,6 +19,7 @@ export const CLAUDE: Harness = {
   },
   readScreen,
   resume: (session) => ["claude", "--resume", session],
+  flags: FLAGS,
   exitCommand: "/exit",
   parse,
   // Context on Stop continues the turn. So does a block, but that shows as a failure and reaches the model twice.

@@ -1,6 +1,7 @@
 import { contextOutput, denialOutput } from "../command_hooks.ts";
 import type { Harness } from "../harness.ts";
 import { parse } from "./events.ts";
+import { FLAGS } from "./flags.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
 import { endInLog } from "./subagents.ts";
@@ -23,6 +24,7 @@ export const CODEX: Harness = {
       : [program, "--no-daemon", ...args],
   launchers: /^node$/,
   readyWhen: "drawn",
+  flags: FLAGS,
   exitCommand: "/exit",
   parse,
   format({ type, text }, payload): unknown {

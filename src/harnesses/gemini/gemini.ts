@@ -1,6 +1,7 @@
 import { contextOutput } from "../command_hooks.ts";
 import type { Harness } from "../harness.ts";
 import { parse } from "./events.ts";
+import { FLAGS } from "./flags.ts";
 import { namedFile } from "./named_file.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
@@ -15,6 +16,7 @@ export const GEMINI: Harness = {
   resume: (session) => ["gemini", "--resume", session],
   launchers: /^node$/,
   readyWhen: "reported",
+  flags: FLAGS,
   exitCommand: "/quit",
   parse,
   namedFile,

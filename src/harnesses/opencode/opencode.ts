@@ -1,5 +1,6 @@
 import type { Harness } from "../harness.ts";
 import { parse } from "./events.ts";
+import { FLAGS } from "./flags.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
 
@@ -9,6 +10,7 @@ export const OPENCODE: Harness = {
   variables: { pid: ["OPENCODE_PID"], session: [], marks: ["OPENCODE"], sandbox: [] },
   readScreen,
   resume: (session) => ["opencode", "--session", session],
+  flags: FLAGS,
   exitCommand: "/exit",
   parse,
   format: ({ type, text }) => ({ [type]: text }),

@@ -27,7 +27,7 @@ export interface HookAgent {
   /** The name that it was given, if that is another running agent's id. */
   namesakeOf?: string;
   /** Where to record it, when that was looked up. Otherwise the record stays where it is. */
-  location?: Pick<HookLocation, "place" | "workspace" | "process" | "host">;
+  location?: Pick<HookLocation, "place" | "workspace" | "process" | "commandLine" | "host">;
   /** The agent whose variables it inherited, which should remember its session as unrelated. */
   mistakenFor?: Agent;
 }

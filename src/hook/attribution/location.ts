@@ -9,6 +9,8 @@ import type { WorkspaceRef } from "../../panes/workspace.ts";
 import { ifInTime } from "../../platform/timers.ts";
 import type { Caller } from "../../platform/process/caller.ts";
 import {
+  type CommandLine,
+  commandLineOf,
   probeProcess,
   type ProcessInfo,
   type ProcessRef,
@@ -27,6 +29,8 @@ export interface HookLocation {
   hasForeignVariables: boolean;
   /** The program whose exit is the agent's death. */
   process?: ProcessRef;
+  /** How that program was started. */
+  commandLine?: CommandLine;
   /** The pid of the hook's program if that is not seen to be in the pane, as a server that panes share is not. */
   host?: number;
   /** The evidence about a record that the hook would report to. */
@@ -51,13 +55,15 @@ export async function findLocation(caller: Caller): Promise<HookLocation> {
   const hasForeignVariables = actual !== undefined && actual.ref.id !== named?.id;
   const place = hasForeignVariables ? actual.ref : named;
   const watched = attached || !named ? program : foregroundOf(info);
+  const process = watched && (named || watched.terminal) ? processRef(watched.pid, env) : undefined;
   const instance = snapshot?.status === "answered" ? snapshot.instance : "";
   return {
     place,
     workspace: info &&
       { host: info.ref.host, mux: info.ref.mux, socket: info.ref.socket, instance, id: info.workspace },
     hasForeignVariables,
-    process: watched && (named || watched.terminal) ? processRef(watched.pid, env) : undefined,
+    process,
+    commandLine: process && commandLineOf(process.pid),
     host: named && !attached ? program?.pid ?? 0 : undefined,
     evidence: (recorded) => {
       const recordedIsAlive = recorded?.process !== undefined && probeProcess(recorded.process, env) === "alive";

@@ -1,7 +1,7 @@
 import type { AgentDetail } from "../../agents/api/methods.ts";
-import type { RegistryApi } from "../../agents/api/registry_api.ts";
 import { closeSpawnedPane, type EndedBy, endProgram, runsCaller } from "../../agents/control/stop.ts";
 import { recordMeantBy } from "../../agents/control/target.ts";
+import { findKnown, type LaunchApi, listKnown } from "../../agents/launches/known_agent.ts";
 import { unknownAgent } from "../../agents/registry/records.ts";
 import { releaseClaimsOf } from "../../leases/release_all.ts";
 import { BusError } from "../../platform/errors.ts";
@@ -31,9 +31,10 @@ export interface Stopped {
 /** Ends an agent, releases its claims and closes its pane if muxbus opened that. Throws `in_turn` unless forced. */
 export function stopAgent(context: Context, { id, force = false }: StopInput): Promise<Stopped> {
   return withAgents(context, async (api) => {
-    const agent = await api.find(await recordMeantBy(api, id));
-    if (!agent) throw unknownAgent(id);
-    const by = await endProgram(api, agent, force);
+    const known = await findKnown(api, await recordMeantBy(api, id));
+    if (!known) throw unknownAgent(id);
+    const { agent } = known;
+    const by = await endProgram(api, known, force);
     const released = await releaseClaimsOf(context.store, { agent, agents: await api.agents() }, context.env);
     await closeSpawnedPane(api, agent);
     return { id: agent.id, by, released: [...new Set(released.map(({ hold }) => hold.resource))] };
@@ -56,9 +57,9 @@ export async function stopAgents(
   return await forEachAgent(ids, (id) => stopAgent(context, { id, force }), { ...progress, atOnce: AT_ONCE });
 }
 
-async function othersWith(context: Context, api: RegistryApi, prefix: string): Promise<AgentDetail[]> {
+async function othersWith(context: Context, api: LaunchApi, prefix: string): Promise<AgentDetail[]> {
   const own = await ownAgentId(context, api);
-  return (await api.agents()).filter(({ id, process }) =>
+  return (await listKnown(api)).filter(({ id, process }) =>
     id.startsWith(prefix) && id !== own && !runsCaller(api, process)
   );
 }

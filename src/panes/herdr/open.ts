@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { BusError } from "../../platform/errors.ts";
 import { removeIfPresent } from "../../platform/files.ts";
-import { byteLength } from "../../platform/limits.ts";
 import { shellQuote } from "../../platform/text.ts";
 import type { HerdrCommand } from "./command.ts";
 import { getPane, type HerdrPane, type HerdrState, PANE } from "./replies.ts";
@@ -9,10 +8,8 @@ import { supportedState } from "./snapshot.ts";
 import { callHerdrSocket } from "./socket.ts";
 import { type OpenRequest, requireOpenable } from "../multiplexer.ts";
 import type { PaneRef, ServerRef } from "../pane.ts";
+import { isPortableLine, writeStartScript } from "../shell_line.ts";
 import { placeFor, type Tile } from "../tiling.ts";
-
-// Until the new shell reads its terminal, the kernel holds the line, and macOS keeps only 1,024 bytes of one.
-const MAX_LINE = 1000;
 
 /** Starts a command in a new herdr pane. herdr opens only shells, so the command is typed into one and replaces it. */
 export async function openHerdrPane(server: ServerRef, herdr: HerdrCommand, request: OpenRequest): Promise<PaneRef> {
@@ -24,11 +21,7 @@ export async function openHerdrPane(server: ServerRef, herdr: HerdrCommand, requ
   const pane = await newShell(server, herdr, { ...request, cwd: Deno.realPathSync(cwd) });
   let script: string | undefined;
   try {
-    // A line editor takes control characters for keys, and shells differ on a backslash or a "!" between quotes.
-    if (/[\p{Cc}\\!]/u.test(line) || byteLength(line) > MAX_LINE) {
-      script = Deno.makeTempFileSync({ prefix: "muxbus-start-" });
-      Deno.writeTextFileSync(script, `rm -f -- "$0"\n${line}\n`);
-    }
+    if (!isPortableLine(line)) script = writeStartScript(line);
     await herdr.text("pane", "run", pane.pane_id, script ? `exec /bin/sh ${shellQuote(script)}` : line);
   } catch (error) {
     await herdr.text("pane", "close", pane.pane_id).catch(() => {});

@@ -21,6 +21,13 @@ export interface ProcessTable {
   readsTerminal(pid: number): boolean;
 }
 
+/** A process's program and arguments. */
+export interface CommandLine {
+  words: string[];
+  /** If not, the system gave one line, which was split at every blank. */
+  isExact: boolean;
+}
+
 /** What is known of a process or a pane. Only `dead` is proof. */
 export type Liveness = "alive" | "dead" | "unknown";
 
@@ -48,13 +55,19 @@ export function processTable(): ProcessTable {
   return { processes: allProcesses(), argumentsOf, readsTerminal };
 }
 
-/** A process's program and arguments; none if it has ended or cannot be asked. */
+/** A process's program and those of its arguments that are not empty; none if it has ended or cannot be asked. */
 export function argumentsOf(pid: number): string[] {
+  return commandLineOf(pid)?.words.filter(Boolean) ?? [];
+}
+
+/** A process's command line, unless it has ended or cannot be asked. */
+export function commandLineOf(pid: number): CommandLine | undefined {
   try {
-    if (Deno.build.os !== "linux") return ps("args=", ["-p", String(pid)]).trim().split(" ");
-    return Deno.readTextFileSync(`/proc/${pid}/cmdline`).split("\0").filter(Boolean);
+    return Deno.build.os === "linux"
+      ? { words: Deno.readTextFileSync(`/proc/${pid}/cmdline`).replace(/\0$/, "").split("\0"), isExact: true }
+      : { words: ps("args=", ["-ww", "-p", String(pid)]).trim().split(" "), isExact: false };
   } catch {
-    return [];
+    return undefined;
   }
 }
 
@@ -87,6 +100,11 @@ export function processRef(pid: number, env: Env): ProcessRef | undefined {
   const space = pidSpace(env);
   const info = tryProcessInfo(pid);
   return space && info ? { pid, started: info.started, space } : undefined;
+}
+
+/** Whether both references are there, and name one process. */
+export function sameProcess(a: ProcessRef | undefined, b: ProcessRef | undefined): boolean {
+  return Boolean(a && b && a.pid === b.pid && a.started === b.started && a.space === b.space);
 }
 
 /** Whether the process still runs. One from another machine, boot or pid namespace is `unknown`. */
