@@ -51,8 +51,8 @@ export type AgentEvent =
   | { type: "stop"; canContinue: boolean; echo?: boolean } & TurnEnd
   /** A person cut the turn short. */
   | { type: "interrupt" }
-  /** A session ended. With `exit`, its program did too. */
-  | { type: "end"; exit?: boolean }
+  /** A session ended. With `exit`, its program did too. `lastTurn` is a failure that has had no event. */
+  | { type: "end"; exit?: boolean; lastTurn?: Status }
   /** A subagent began. With a `parent`, it is a session of its own, whose later events are told apart only by its id. */
   | { type: "child"; parent?: string };
 
@@ -114,6 +114,8 @@ export interface HookEvent {
   cwd?: string;
   /** The id of the turn that runs, from a harness that `announcesQueuedPrompts`. */
   turn?: string;
+  /** The file where the session logs its work, from a harness that has `failureInLog`. */
+  log?: string;
   /** The subagent that it comes from, and the file where that logs its work. */
   subagent?: { id: string; log?: string };
   subagents?: SubagentNews;
@@ -185,7 +187,7 @@ export interface Harness {
   readScreen: ScreenReader;
   /** Where its input box differs from the usual rules, which are in input_rules.ts. */
   input?: Partial<InputRules>;
-  /** What a hook's input means, if anything. */
+  /** What a hook's input means, if anything. At the end of a turn or a session it may read the transcript. */
   parse(payload: Payload): HookEvent | undefined;
   /** The file that a file tool means by `path`, where that may be another than the path leads to. */
   namedFile?(path: string, site: CallSite): Promise<string>;
@@ -196,7 +198,11 @@ export interface Harness {
   /** It reports a turn's end though a queued prompt is about to start the next, which only its screen shows. */
   stopsBeforeQueue?: boolean;
   /** Its state when a turn has stopped with no event. Undefined if every end of a turn has an event. */
-  silentStop: { state: "idle" | "done"; message: string } | undefined;
+  silentStop: { state: "idle" | "done" } & Status | undefined;
+  /** Reads why a turn stopped with no event from the session's `log`. */
+  failureInLog?(log: string): Status | undefined;
+  /** An event tells when a retry is over, so its screen need not. */
+  announcesRetries?: boolean;
   /** It takes context before a tool runs, and not only after. */
   contextBeforeTool?: boolean;
   /** Its session starts before it has a prompt, and cannot be given context then. */

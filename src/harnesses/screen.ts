@@ -56,6 +56,15 @@ export interface Menu {
   options: MenuOption[];
   /** It asks nothing new: its `deny` completes the denial that opened it. */
   confirmsDenial?: boolean;
+  /** It asks how to go on after a usage limit, which no event has told of. */
+  atLimit?: boolean;
+}
+
+/** A failed request that a program is about to try again. */
+export interface Retry {
+  cause: string;
+  /** How long it waits first, if it says. */
+  waitMs?: number;
 }
 
 /** What a coding agent's screen shows: at most one of `menu`, `draft` and `view`. With none, the screen is unknown. */
@@ -67,6 +76,8 @@ export interface ScreenReading {
   view?: string;
   /** A turn is running. Only a screen with an input box tells. */
   busy?: boolean;
+  /** The running turn is held up by a failed request. */
+  retry?: Retry;
   /** A prompt waits for the running turn to end. Only a program that `stopsBeforeQueue` tells. */
   queued?: boolean;
 }
@@ -95,8 +106,8 @@ export function joinRows(rows: string[]): string {
 }
 
 /** The reading of a screen whose input box has the keyboard. */
-export function boxReading(draft: string, busy: boolean): ScreenReading {
-  return busy ? { draft, busy } : { draft };
+export function boxReading(draft: string, busy: boolean, retry?: Retry): ScreenReading {
+  return busy ? { draft, busy, ...(retry && { retry }) } : { draft };
 }
 
 /** The rows that hold more than the sides of a frame. */

@@ -86,6 +86,7 @@ async function recordOwnEvent(
   const memory = memoryAfter(agentEvent, {
     ...inSession(located, agent?.session, session),
     running,
+    log: call.event.log,
     ...(location && { workspace: location.workspace, host: location.host }),
     ...((location || call.background) && { hosting: call.background }),
   });
@@ -102,7 +103,8 @@ async function recordOwnEvent(
   });
   const continues = agentEvent.type === "stop" && told.text !== undefined;
   const change = continues ? { state: "working" } : changeFor(agentEvent, agent, before);
-  const openTurn = await followTurn(tx, agent, { agentEvent, change, answer: call.answer, continues });
+  const mayQueue = harness.announcesQueuedPrompts ? running?.queued ?? true : !harness.stopsBeforeQueue;
+  const openTurn = await followTurn(tx, agent, { agentEvent, change, answer: call.answer, continues, mayQueue });
   const own = {
     change,
     memory: agentEvent.type === "compacted" ? told.memory : { ...told.memory, continued: continues, openTurn },

@@ -76,7 +76,7 @@ const BACKGROUND: Record<string, Chapter> = {
       await yieldTo(member, "task_d");
       asks!.release();
       // A look at the screen would say "awaiting an answer".
-      assert.equal((await member.reaches("blocked")).message, "awaiting approval");
+      assert.equal((await member.reaches("blocked")).message, "awaiting approval: touch made.txt");
       await agent.choose(/^(Yes|Allow once)/);
       await ends!.reached();
       assert.equal((await member.reaches("working")).message, "waiting for 1 subagent");
@@ -159,7 +159,7 @@ eachAgent("a subagent's dialog blocks it by the event, and the answer ends that"
   const ends = agent.model.hold({ task: "task_a", say: "Finished." });
   await agent.prompt("hand it over");
   await agent.menu();
-  assert.notEqual((await member.reaches("blocked")).message, "awaiting an answer", "only the screen told");
+  assert.match((await member.reaches("blocked")).message!, /^awaiting approval/, "only the screen told");
   await member.approve();
   await ends.reached();
   await member.reaches("working");

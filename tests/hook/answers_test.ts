@@ -130,3 +130,20 @@ test("only the last five turns are kept, until they are pruned or expire", async
   await sweepAnswers(store);
   assert.deepEqual(await stored(), [0, 0]);
 });
+
+test("a prompt after a silent Esc does not answer the one before it", async (ada) => {
+  await ada.prompt("a", { prompt_id: "1" });
+  await ada.prompt("b", { prompt_id: "2" });
+  await ada.stop("for b", { prompt_id: "2" });
+  assert.partialDeepStrictEqual(await ada.result({ prompt: "a" }), { outcome: "interrupted", text: null });
+  assert.partialDeepStrictEqual(await ada.result(), { prompt: "b", text: "for b" });
+});
+
+test("a turn that a limit holds up counts as failed until it goes on", async (ada) => {
+  await ada.turn("fine");
+  await ada.prompt("again");
+  await ada.report({ failure: { kind: "limit", resetsAt: 5000 } });
+  assert.partialDeepStrictEqual(await ada.result(), { outcome: "limit", resets_at: 5, text: null, outdated: false });
+  await ada.stop("at last");
+  assert.partialDeepStrictEqual(await ada.result(), { outcome: "answered", text: "at last" });
+});

@@ -35,24 +35,22 @@ export const FINISHED_TURNS: Table<[id: string, position: number], FinishedTurn>
 
 /** Stores the turn that the next change in the journal ends, if it ends one. Returns the record without that turn. */
 export async function closeTurn(tx: Transaction, old: Agent | undefined, agent: Agent): Promise<Agent> {
-  const { id, state, memory, failure } = agent;
+  const { state, memory, failure } = agent;
   if (!memory?.openTurn || (isInTurn(state) && failure?.kind !== "crash")) return agent;
-  const { prompts, texts } = memory.openTurn;
   const died = old !== undefined && startsAgain(old, agent) && !old.stopped;
-  const outcome = failure?.kind ?? (state === "done" ? "answered" : died ? "crash" : "interrupted");
-  await saveTurn(tx, {
-    ...{
-      id,
-      position: journalEnd(tx) + 1,
-      at: tx.now,
-      session: old?.session ?? agent.session,
-      prompts,
-      texts,
-      outcome,
-    },
-    ...(failure && failure.kind !== "crash" && { cause: agent.message ?? undefined, resetsAt: failure.resetsAt }),
-  });
+  const outcome = state === "done" ? "answered" : died ? "crash" : "interrupted";
+  await saveTurn(tx, { ...asFinished(tx, agent, memory.openTurn, outcome), session: old?.session ?? agent.session });
   return { ...agent, memory: { ...memory, openTurn: undefined } };
+}
+
+/** An agent's open turn as it is if it ends now: in the agent's failure, or else in `outcome`. */
+export function asFinished(reader: Reader, agent: Agent, { prompts, texts }: OpenTurn, outcome: Outcome): FinishedTurn {
+  const { id, session, message, failure } = agent;
+  return {
+    ...{ id, position: journalEnd(reader) + 1, at: reader.now, session, prompts, texts },
+    outcome: failure?.kind ?? outcome,
+    ...(failure && failure.kind !== "crash" && { cause: message ?? undefined, resetsAt: failure.resetsAt }),
+  };
 }
 
 /** Stores a turn, and drops the agent's oldest. */

@@ -1,12 +1,13 @@
+import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { Reader } from "../../store/table.ts";
-import { type Agent, isInTurn, positionOf, promptDigest } from "../registry/agent.ts";
+import { type Agent, isInTurn, promptDigest } from "../registry/agent.ts";
 import type { FailureKind } from "../registry/failure.ts";
 import { findAgent, unknownAgent } from "../registry/records.ts";
 import type { Registry } from "../registry/registry.ts";
 import { stillRuns } from "../status/crash.ts";
 import { hasExited } from "../status/liveness.ts";
-import { type FinishedTurn, type Outcome, turnsOf } from "./finished_turns.ts";
+import { asFinished, type FinishedTurn, type Outcome, turnsOf } from "./finished_turns.ts";
 import { MAX_ANSWER, readText } from "./texts.ts";
 
 /** Which turn of an agent is wanted: its last finished one, or the one for a prompt that was sent after `since`. */
@@ -46,10 +47,7 @@ export function findResult({ store, policy, env }: Registry, request: ResultRequ
   return store.read(async (reader) => {
     const agent = await findAgent(reader, id, policy);
     const turns = await turnsOf(reader, [id, ...agent?.formerIds ?? []]);
-    // Until its death is on record, the turn before would pass for the last one.
-    const cutShort = agent?.memory?.openTurn && hasExited(agent, env) && !stillRuns(agent, env)
-      ? [lostTurn(agent, reader.now)]
-      : [];
+    const cutShort = agent ? stuckTurn(reader, agent, env) : [];
     const turn = chooseTurn([...turns, ...cutShort], request);
     if (!turn) throw agent ? noAnswer(agent) : unknownAgent(id);
     return { id, ...await resultOf(reader, turn), outdated: cutShort.length === 0 && isOutdated(turn, agent) };
@@ -65,10 +63,11 @@ function chooseTurn(turns: FinishedTurn[], { since = 0, prompt }: ResultRequest)
   return later.find(isOwn) ?? later.at(-1);
 }
 
-function lostTurn(agent: Agent, now: number): FinishedTurn {
-  const { id, session, memory, stopped } = agent;
-  const outcome = stopped ? "interrupted" : "crash";
-  return { id, session, position: positionOf(agent) + 1, at: now, outcome, ...memory!.openTurn! };
+/** The open turn, if a limit holds it up or its program has died. The turn before must not pass for the last one. */
+function stuckTurn(reader: Reader, agent: Agent, env: Env): FinishedTurn[] {
+  const open = agent.memory?.openTurn;
+  const isStuck = open && (agent.failure || (hasExited(agent, env) && !stillRuns(agent, env)));
+  return isStuck ? [asFinished(reader, agent, open, agent.stopped ? "interrupted" : "crash")] : [];
 }
 
 function isOutdated({ position, session }: FinishedTurn, agent: Agent | undefined): boolean {

@@ -6,6 +6,7 @@ import { SECOND } from "../../platform/duration.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
 import { noAnswer } from "../answers/result.ts";
 import { promptDigest } from "../registry/agent.ts";
+import { FAILED } from "../registry/states.ts";
 import type { AgentDetail, Results } from "../api/methods.ts";
 import { afterSubmit, markTurnStart, mayGoUnreported, type RecordAccess, unlessRemoved } from "./new_turn.ts";
 import { unknownAgent } from "../registry/records.ts";
@@ -70,10 +71,12 @@ export async function sendForResult(
   if (agent && !agent.hooked && !findHarness(seenKind ?? agent.agent ?? "")) {
     throw noAnswer({ ...agent, state: "idle" });
   }
-  const { waited: { id, state, message }, since } = await sendAndWait(api, target, options);
+  // A program may stay `working` until a limit lifts.
+  const states = [...new Set([...options.states, FAILED])];
+  const { waited: { id, state, message, failure }, since } = await sendAndWait(api, target, { ...options, states });
   const unanswered = (what: string, code: "blocked" | "no_answer", next: string): BusError =>
     new BusError(code, `the text was sent to ${id}, but ${what}`, { hint: `do not send it again: ${next}` });
-  if (state === "blocked") {
+  if (state === "blocked" && !failure) {
     const next = `answer with \`muxbus approve --id ${id} --wait\`, then run \`muxbus result --id ${id}\``;
     throw unanswered(`it is blocked${message ? `, ${message}` : ""}`, "blocked", next);
   }

@@ -6,11 +6,16 @@
 // | blocked before it started  |           | unknown        | idle                                        |
 // | working or blocked         | blocked   | working        | working while a subagent is, else its end   |
 // | done, a moment ago         | blocked   | working        |                                             |
+//
+// A running turn may also show a retry, and a dialog a usage limit. Those change the message and the failure.
+import { failedWith, retryStatus, WAITS_FOR_LIMIT } from "../../harnesses/failures.ts";
 import type { Harness } from "../../harnesses/harness.ts";
 import { findHarness } from "../../harnesses/harnesses.ts";
-import type { ScreenReading } from "../../harnesses/screen.ts";
+import type { Menu, ScreenReading } from "../../harnesses/screen.ts";
+import { awaitingAnswer } from "../../harnesses/wants.ts";
 import { SECOND } from "../../platform/duration.ts";
-import { type Agent, isInTurn } from "../registry/agent.ts";
+import { type Agent, isInTurn, promptDigest } from "../registry/agent.ts";
+import type { ReportedFailure } from "../registry/failure.ts";
 import type { SessionMemory } from "../registry/session_memory.ts";
 import { endingAfter, isAtWork, onlyWaits, outstanding, type Subagent, waitingFor } from "../registry/subagents.ts";
 
@@ -25,6 +30,7 @@ const RECHECK_DONE_MS = 5 * SECOND;
 export interface Correction {
   state: string;
   message?: string;
+  failure?: ReportedFailure | null;
   blockedAtStart?: boolean;
   remember?: Partial<SessionMemory>;
 }
@@ -49,12 +55,11 @@ export function correctionFor(
   if (isStarting(agent, now)) return harness && atStart(agent, reading, harness);
   const { menu, busy } = reading;
   if (!menu && !busy) return isInTurn(agent.state) ? atRest(agent, reading, harness) : undefined;
-  const seen = menu
-    ? { state: "blocked", message: "awaiting an answer" }
-    : { state: "working", message: agent.memory?.task ?? "" };
+  if (!menu && agent.state === "working") return inRetry(agent, reading, harness, now);
+  const seen = menu ? atDialog(agent, menu, now) : { state: "working", message: agent.memory?.task ?? "" };
   if (seen.state === agent.state) return undefined;
   // Another hook can make a turn go on after its stop, and a plan can be put to the person then.
-  const ending = { state: agent.state, message: agent.message ?? "", at: agent.updated };
+  const ending = { state: agent.state, message: agent.message ?? "", failure: agent.failure, at: agent.updated };
   return isInTurn(agent.state) ? seen : { ...seen, remember: { ending } };
 }
 
@@ -77,13 +82,38 @@ function hasBeen({ reached }: Agent, state: string): boolean {
 function atStart(agent: Agent, { menu, busy, draft }: ScreenReading, harness: Harness): Correction | undefined {
   const { state } = agent;
   if (menu && state === "blocked") return undefined;
-  if (menu) return { state: "blocked", message: "awaiting an answer before it starts", blockedAtStart: true };
+  if (menu) {
+    const message = promptDigest(`awaiting an answer before it starts${menu.question ? `: ${menu.question}` : ""}`);
+    return { state: "blocked", message, blockedAtStart: true };
+  }
   if (draft === undefined || state === "idle") return undefined;
   // Such a program draws its input box before it takes typing, so only its own report makes it idle.
   if (busy || harness.readyWhen === "reported") {
     return state === "blocked" ? { state: "unknown", message: "" } : undefined;
   }
   return harness.readyWhen === "drawn" || hasBeen(agent, "blocked") ? { state: "idle", message: "" } : undefined;
+}
+
+function atDialog({ failure }: Agent, { question = "", atLimit }: Menu, now: number): Correction {
+  const message = promptDigest(awaitingAnswer(question));
+  return { state: "blocked", message, failure: atLimit ? failedWith(question, true, now).failure : failure };
+}
+
+// A retry is reported once, and once more if it turns into a wait for a limit. So an acknowledged limit stays so.
+function inRetry(
+  agent: Agent,
+  { retry }: ScreenReading,
+  harness: Harness | undefined,
+  now: number,
+): Correction | undefined {
+  const { retrying, task = "" } = agent.memory ?? {};
+  if (!retry) {
+    const isOver = retrying && !harness?.announcesRetries;
+    return isOver ? { state: "working", message: task, failure: null, remember: { retrying: undefined } } : undefined;
+  }
+  const { message, failure } = retryStatus(retry, now);
+  if (retrying && (!failure || agent.message?.startsWith(WAITS_FOR_LIMIT))) return undefined;
+  return { state: "working", message: promptDigest(message), failure, remember: { retrying: true } };
 }
 
 function atRest({ state, memory }: Agent, { draft }: ScreenReading, harness?: Harness): Correction | undefined {
@@ -94,7 +124,18 @@ function atRest({ state, memory }: Agent, { draft }: ScreenReading, harness?: Ha
   if (open.some((each) => isAtWork(each, harness?.subagents))) {
     return state === "working" ? undefined : waitingFor(open);
   }
-  const end = memory?.ending ? endingAfter(memory.ending, open, harness?.subagents) : harness?.silentStop;
+  const end = memory?.ending ? endingAfter(memory.ending, open, harness?.subagents) : silentEnd(harness, memory?.log);
   const subagents = memory?.subagents?.map((each): Subagent => ({ ...each, status: "ended" }));
-  return end && { state: end.state, message: end.message, remember: { subagents, ending: undefined } };
+  return end &&
+    {
+      state: end.state,
+      message: promptDigest(end.message),
+      failure: end.failure,
+      remember: { subagents, ending: undefined },
+    };
+}
+
+function silentEnd(harness: Harness | undefined, log: string | undefined): Harness["silentStop"] {
+  const logged = log ? harness?.failureInLog?.(log) : undefined;
+  return logged ? { state: "done", ...logged } : harness?.silentStop;
 }

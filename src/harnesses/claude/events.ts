@@ -1,5 +1,6 @@
 import { counted } from "../../platform/text.ts";
 import { blockedEvent, commandHookEvent, permissionEvent, startEvent } from "../command_hooks.ts";
+import { failedWith } from "../failures.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
 import { isTaskNotification, subagentNews } from "./subagents.ts";
@@ -48,7 +49,7 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     }
     case "StopFailure": {
       const cause = textAt(payload, "last_assistant_message") ?? textAt(payload, "error") ?? "unknown";
-      return { type: "stop", message: `error: ${cause}`, failure: { kind: "error" }, canContinue: false };
+      return { type: "stop", ...failedWith(cause, payload.error === "rate_limit"), canContinue: false };
     }
     case "SessionEnd":
       // After these two the program lives on, and starts another session.

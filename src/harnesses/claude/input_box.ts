@@ -1,9 +1,11 @@
+import { countdownMs } from "../failures.ts";
 import {
   boxReading,
   type Cell,
   type Cursor,
   draftOf,
   filled,
+  type Retry,
   type Screen,
   type ScreenReading,
   textOf,
@@ -30,6 +32,7 @@ const SIGN = /^(│ )?([❯>!])(\s|$)/;
 const MODE_ROW = /^ {2}(-- [A-Z ]+ -- )?(⏸|⏵⏵) \S|^ {2}\? for shortcuts/;
 const SHOWN_ONLY_WHEN_EMPTY = /· (\? for shortcuts|← for agents|esc to interrupt)/;
 const STATUS_LINE = /^[·✢✳✶✻✽*] [^…]*…/;
+const RETRY_LINE = /^[·✢✳✶✻✽*] (.+?) · retrying(?: in ((?:\d+[smhd] ?)+))?/i;
 
 /** Footers that take the keyboard from a box that stays on the screen. */
 const FOOTER_VIEWS: [RegExp, string][] = [
@@ -62,7 +65,7 @@ export function readInputBox(screen: Screen): ScreenReading | undefined {
   if (box.footer.some((row) => !row.startsWith("  ")) || (screen.cursor && !cursor)) return undefined;
   const draft = typedIn(box, cursor);
   if (box.modeRow.length === 0 && !(box.isPrompt && (cursor || draft))) return undefined;
-  return boxReading(draft, isBusy(box, rows));
+  return boxReading(draft, isBusy(box, rows), retryIn(statusRow(box, rows)));
 }
 
 function findBox({ lines }: Screen, rows: string[]): Box | undefined {
@@ -112,7 +115,17 @@ function typedIn({ sign, inside, modeRow, isPrompt }: Box, cursor: Cursor | unde
   return "\n".repeat(inside.length - 1) || " ".repeat(isPrompt ? Math.max(0, cursor?.column ?? 0) : 0);
 }
 
-function isBusy({ top, sign, modeRow }: Box, rows: string[]): boolean {
-  const status = rows.slice(0, top).findLast((row) => /^\S/.test(row)) ?? "";
+function statusRow({ top }: Box, rows: string[]): string {
+  return rows.slice(0, top).findLast((row) => /^\S/.test(row)) ?? "";
+}
+
+function retryIn(status: string): Retry | undefined {
+  const [, cause, countdown = ""] = RETRY_LINE.exec(status) ?? [];
+  return cause ? { cause, waitMs: countdownMs(countdown) } : undefined;
+}
+
+function isBusy(box: Box, rows: string[]): boolean {
+  const { sign, modeRow } = box;
+  const status = statusRow(box, rows);
   return (sign.char === "❯" && sign.dim) || textOf(modeRow).includes("esc to interrupt") || STATUS_LINE.test(status);
 }

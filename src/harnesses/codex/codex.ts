@@ -2,9 +2,9 @@ import { contextOutput, denialOutput } from "../command_hooks.ts";
 import type { Harness } from "../harness.ts";
 import { parse } from "./events.ts";
 import { FLAGS } from "./flags.ts";
+import { endInLog, failureInLog } from "./log.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
-import { endInLog } from "./subagents.ts";
 
 /** Codex. */
 export const CODEX: Harness = {
@@ -33,7 +33,8 @@ export const CODEX: Harness = {
   },
   contextBeforeTool: true,
   // Esc has an event of its own here, so only a failed request ends a turn in silence.
-  silentStop: { state: "done", message: "error: the turn stopped with no reply" },
+  silentStop: { state: "done", message: "error: the turn stopped with no reply", failure: { kind: "error" } },
+  failureInLog,
   subagents: { endInLog },
   setup: SETUP,
 };

@@ -1,6 +1,7 @@
 import { commandHookEvent, permissionEvent, startEvent } from "../command_hooks.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
+import { failureInLog } from "./log.ts";
 import { subagentNews } from "./subagents.ts";
 import { callOf } from "./tools.ts";
 
@@ -9,7 +10,7 @@ export function parse(payload: Payload): HookEvent | undefined {
   const event = commandHookEvent(payload, eventOf(payload));
   const log = textAt(payload, "agent_transcript_path") ?? textAt(payload, "transcript_path");
   return event &&
-    { ...event, subagent: event.subagent && { ...event.subagent, log }, subagents: subagentNews(payload) };
+    { ...event, log, subagent: event.subagent && { ...event.subagent, log }, subagents: subagentNews(payload) };
 }
 
 function eventOf(payload: Payload): AgentEvent | undefined {
@@ -38,6 +39,7 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     case "Interrupt":
       return { type: "interrupt" };
     case "SessionEnd":
-      return { type: "end" };
+      // `codex exec` ends straight after a failed request.
+      return { type: "end", lastTurn: failureInLog(textAt(payload, "transcript_path") ?? "") };
   }
 }

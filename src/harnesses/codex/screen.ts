@@ -1,4 +1,13 @@
-import { boxReading, type Cell, filled, rowsOf, type Screen, type ScreenReading, textOf } from "../screen.ts";
+import {
+  boxReading,
+  type Cell,
+  filled,
+  type Retry,
+  rowsOf,
+  type Screen,
+  type ScreenReading,
+  textOf,
+} from "../screen.ts";
 import { readDialog, readFloatingDialog, readFoldedQuestion } from "./dialog.ts";
 import { findInputBox, isBusy } from "./input_box.ts";
 
@@ -23,10 +32,16 @@ export function readScreen({ lines: drawn, cursor }: Screen): ScreenReading {
   const menu = readDialog(lines) ?? readFloatingDialog(lines) ??
     (box?.draft === "" ? readFoldedQuestion(lines.slice(0, box.top)) : undefined);
   if (menu) return { menu };
-  if (box) return boxReading(box.draft, isBusy(box, lines));
+  if (box) return boxReading(box.draft, isBusy(box, lines), retryIn(rows.slice(0, box.top)));
   const end = filled(whole.map(textOf)).slice(-6).join("\n");
   const view = VIEWS.find(([pattern]) => pattern.test(end))?.[1];
   return view ? { view } : {};
+}
+
+function retryIn(above: string[]): Retry | undefined {
+  const status = above.findLastIndex((row) => /^\S/.test(row));
+  if (!/^\S Reconnecting\.\.\. .*\(\d/.test(above[status] ?? "")) return undefined;
+  return { cause: /^ {2}└ (.+)/.exec(above[status + 1] ?? "")?.[1] ?? "reconnecting" };
 }
 
 // In a wide pane, a side conversation or a diff stands to the right of a line that runs down the whole screen.

@@ -27,6 +27,7 @@ export function readDialog(lines: Cell[][]): ScreenReading {
   if (TOOL_HEADER.test(textOf(inside[0] ?? []))) return {};
   const text = inside.map(textOf).join("\n");
   const menu = TWO_LISTS.test(text) ? undefined : readMenu(inside);
+  if (menu?.question?.startsWith("Usage limit reached")) return { menu: { ...menu, atLimit: true } };
   return menu ? { menu } : { view: VIEWS.find(([sign]) => sign.test(text))?.[1] ?? "a dialog" };
 }
 

@@ -3,6 +3,7 @@ import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
 import { awaitingAnswer, awaitingApproval, questionsIn, shortPath } from "../wants.ts";
 import { callOf, hasFailed } from "./tools.ts";
+import { turnEndOf } from "./turn_end.ts";
 
 /** What the input of one of Gemini CLI's hooks means, if anything. */
 export function parse(payload: Payload): HookEvent | undefined {
@@ -33,9 +34,8 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     case "Notification":
       return payload.notification_type === "ToolPermission" ? dialogEvent(payload) : undefined;
     case "AfterAgent": {
-      const failed = payload.prompt_response === "[no response text]";
-      const message = failed ? "error: the turn ended with no reply" : "";
-      return { type: "stop", message, canContinue: !failed && payload.stop_hook_active !== true };
+      const end = turnEndOf(payload);
+      return { type: "stop", ...end, canContinue: !end.failure && payload.stop_hook_active !== true };
     }
     case "SessionEnd":
       return payload.reason === "clear" ? undefined : { type: "end", exit: payload.reason === "exit" };

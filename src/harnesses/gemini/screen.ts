@@ -1,4 +1,5 @@
-import { boxReading, rowsOf, type Screen, type ScreenReading } from "../screen.ts";
+import { countdownMs } from "../failures.ts";
+import { boxReading, type Retry, rowsOf, type Screen, type ScreenReading } from "../screen.ts";
 import { readDialog, readDialogAbove } from "./dialog.ts";
 import { findInputBox } from "./input_box.ts";
 import { isScrolledBack, withoutScrollbar } from "./scrollbar.ts";
@@ -8,6 +9,10 @@ const SETTLED = /^(?:[✦ℹ✕▀]| ?> )/;
 const SPINNER = /^ ?[\u2801-\u28ff] |^ ! Shell awaiting input/;
 const TIMER = /\(esc to cancel, \d/;
 const QUEUE = "  Queued (press ↑ to edit):";
+const RETRIES: [RegExp, cause: string][] = [
+  [/^ ?\S Rate limit reached\./, "rate limit reached"],
+  [/^ ?\S (Trying to reach |This is taking a bit longer)/, "the model does not answer"],
+];
 
 const FOCUSED_SHELL = /^│.* to unfocus\) │$/;
 // The header of a focused panel is squeezed, even at 80 columns, and may lose its "(Focused)".
@@ -34,7 +39,13 @@ export function readScreen(screen: Screen): ScreenReading {
   }
   // A queued prompt starts the next turn by itself, after the hook has said that this turn ended.
   const queued = open.some((row, index) => row === QUEUE && lines[start + index]![2]!.dim);
-  return { ...boxReading(box.draft, working || queued), ...(queued && { queued }) };
+  return { ...boxReading(box.draft, working || queued, retryIn(open)), ...(queued && { queued }) };
+}
+
+function retryIn(open: string[]): Retry | undefined {
+  const status = open.findLast((row) => SPINNER.test(row)) ?? "";
+  const cause = RETRIES.find(([pattern]) => pattern.test(status))?.[1];
+  return cause ? { cause, waitMs: countdownMs(/Retrying in (\d+s)/.exec(status)?.[1] ?? "") } : undefined;
 }
 
 function focusElsewhere(open: string[]): ScreenReading | undefined {

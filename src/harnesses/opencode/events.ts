@@ -1,3 +1,4 @@
+import { failedWith, retryStatus } from "../failures.ts";
 import type { AgentEvent, HookEvent, Payload, SubagentNews } from "../harness.ts";
 import { textAt, valueAt } from "../payload.ts";
 import { awaitingAnswer, awaitingApproval, questionsIn, shortPath } from "../wants.ts";
@@ -50,7 +51,7 @@ function busEvent(payload: Payload): AgentEvent | undefined {
       return parent ? { type: "child", parent } : { type: "start", fresh: false };
     }
     case "session.status":
-      return textAt(properties, "status", "type") === "busy" ? { type: "busy" } : undefined;
+      return statusEvent(valueAt(properties, "status"));
     case "permission.asked":
       return { type: "blocked", message: awaitingApproval(permissionOf(properties, textAt(payload, "cwd"))) };
     case "question.asked":
@@ -63,10 +64,19 @@ function busEvent(payload: Payload): AgentEvent | undefined {
       return { type: "stop", message: "", answer: textAt(payload, "answer"), canContinue: false, echo: true };
     case "session.error": {
       const name = textAt(properties, "error", "name") ?? "unknown";
-      const message = `error: ${textAt(properties, "error", "data", "message") ?? name}`;
-      return name === "MessageAbortedError" ? { type: "interrupt" } : { type: "stop", message, canContinue: false };
+      if (name === "MessageAbortedError") return { type: "interrupt" };
+      const data = valueAt(properties, "error", "data");
+      const failed = failedWith(textAt(data, "message") ?? name, valueAt(data, "statusCode") === 429);
+      return { type: "stop", ...failed, canContinue: false };
     }
   }
+}
+
+function statusEvent(status: unknown): AgentEvent | undefined {
+  const [type, next, now] = [textAt(status, "type"), valueAt(status, "next"), Date.now()];
+  if (type !== "retry") return type === "busy" ? { type: "busy" } : undefined;
+  const retry = { cause: textAt(status, "message") ?? "unknown", waitMs: typeof next === "number" ? next - now : 0 };
+  return { type: "busy", retry: retryStatus(retry, now) };
 }
 
 function permissionOf(properties: unknown, cwd: string | undefined): string {

@@ -6,11 +6,14 @@
 //   ┃  Build · Model Provider      shaded under a floating dialog; "Model" is muted while a leader key is pending
 //   ╹▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀     blank in a transparent theme
 //    the footer                    never at the left edge, where a shell or the debug console would write
+import { countdownMs } from "../failures.ts";
 import {
   boxReading,
   type Cell,
   type Cursor,
   filled,
+  joinRows,
+  type Retry,
   type Screen,
   type ScreenReading,
   textOf,
@@ -57,7 +60,12 @@ export function readInputBox({ lines, cursor }: Screen): ScreenReading | undefin
 
   const within = cursor && { row: cursor.row - top - 1, column: cursor.column - bar - 3 };
   const draft = (shell ? "!" : "") + typedIn(text.map((line) => line.slice(2)), model, within);
-  return boxReading(draft, footer.some((row) => BUSY.test(row)));
+  return boxReading(draft, footer.some((row) => BUSY.test(row)), retryIn(footer));
+}
+
+function retryIn(footer: string[]): Retry | undefined {
+  const [, cause, countdown = ""] = /^[^\p{L}\d]*(.+?) ?\[retrying (?:in (.*?) )?attempt/u.exec(joinRows(footer)) ?? [];
+  return cause ? { cause, waitMs: countdownMs(countdown) } : undefined;
 }
 
 // Typed text has the colour of the model's name, as even its blanks do. The placeholder is muted.

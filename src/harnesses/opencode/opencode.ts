@@ -16,6 +16,7 @@ export const OPENCODE: Harness = {
   format: ({ type, text }) => ({ [type]: text }),
   // Every end of a turn is an event here, and the screen looks idle while a slow turn begins.
   silentStop: undefined,
+  announcesRetries: true,
   noContextAtStart: true,
   subagents: { wakeAgent: true },
   setup: SETUP,

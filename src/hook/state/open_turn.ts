@@ -6,7 +6,7 @@
 // | a tool has run                          | has no queued prompt any more: the agent reads them with the result |
 // | a stop                                  | gets its text, in place of an earlier one unless a mention came between |
 // | an answer before a queued prompt begins | is stored, and the queued prompts open the next                   |
-import { saveTurn } from "../../agents/answers/finished_turns.ts";
+import { type FinishedTurn, saveTurn } from "../../agents/answers/finished_turns.ts";
 import type { GivenPrompt, OpenTurn } from "../../agents/answers/open_turn.ts";
 import { deleteText, saveText, type StagedText } from "../../agents/answers/texts.ts";
 import { type Agent, promptDigest } from "../../agents/registry/agent.ts";
@@ -26,22 +26,28 @@ export interface TurnStep {
   answer: StagedText | undefined;
   /** A mention makes the turn go on after this stop. */
   continues: boolean;
+  /** A prompt may be announced while the turn before it runs. Otherwise that turn was cut short with no event. */
+  mayQueue: boolean;
 }
 
 /** The agent's open turn after an event. It stores the event's answer. */
 export async function followTurn(
   tx: Transaction,
   agent: Agent | undefined,
-  { agentEvent, change, answer, continues }: TurnStep,
+  { agentEvent, change, answer, continues, mayQueue }: TurnStep,
 ): Promise<OpenTurn | undefined> {
   const known = agent?.memory?.openTurn;
   const open = known ?? { prompts: [], texts: [] };
   const position = journalEnd(tx) + 1;
+  const store = (end: Omit<FinishedTurn, "id" | "session" | "position" | "at">): Promise<void> =>
+    saveTurn(tx, { id: agent!.id, session: agent!.session, position, at: tx.now, ...end });
   if (change?.prompt !== undefined) {
     // With a text, the earlier prompts have had their stop, and only subagents keep the turn open.
     const queued = open.prompts.length > 0 && open.texts.length === 0;
-    const prompt = { position, digest: promptDigest(change.prompt), queued };
-    return { ...open, prompts: [...open.prompts, prompt].slice(-MAX_PROMPTS) };
+    const prompt = { position, digest: promptDigest(change.prompt) };
+    if (!queued || mayQueue) return { ...open, prompts: [...open.prompts, { ...prompt, queued }].slice(-MAX_PROMPTS) };
+    await store({ outcome: "interrupted", prompts: open.prompts, texts: [] });
+    return { prompts: [prompt], texts: [] };
   }
   if (agentEvent.type === "tool") return open;
   if (agentEvent.type === "toolDone") return known && { ...known, prompts: known.prompts.map(asRead) };
@@ -50,9 +56,11 @@ export async function followTurn(
   }
   if (agentEvent.type !== "busy" || !agentEvent.finished || !agent) return known;
   const { failure, message } = agentEvent.finished;
-  const waiting = open.prompts.some(({ queued }) => !queued) ? open.prompts.filter(({ queued }) => queued) : [];
-  await saveTurn(tx, {
-    ...{ id: agent.id, session: agent.session, position, at: tx.now, outcome: failure?.kind ?? "answered" },
+  const waiting = open.prompts.filter(({ queued }) => queued);
+  // What follows is a subagent's result, which belongs to this turn.
+  if (waiting.length === 0 && mayQueue) return withAnswer(tx, open, answer);
+  await store({
+    outcome: failure?.kind ?? "answered",
     ...(failure && { cause: promptDigest(message), resetsAt: failure.resetsAt }),
     prompts: open.prompts.filter((prompt) => !waiting.includes(prompt)),
     texts: withAnswer(tx, open, answer).texts,

@@ -48,6 +48,7 @@ export function changeFor(
     case "interrupt":
       return { state: "idle", message: "interrupted" };
     case "end":
+      if (agentEvent.lastTurn && isInTurn(agent?.state)) return { state: "ended", ...reported(agentEvent.lastTurn) };
       return agent?.state === "ended" ? undefined : { state: "ended" };
     default:
       return undefined;

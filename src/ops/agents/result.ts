@@ -20,23 +20,23 @@ export function lastResult(context: Context, { id }: { id: string }): Promise<{ 
 }
 
 /** Says so if a result's text is not the whole answer. */
-export function warnOfText({ warn }: Context, { id, outcome, text, truncated, bytes }: TurnResult): void {
+export function warnOfText({ warn }: Context, { truncated, bytes }: TurnResult): void {
   if (truncated) warn(`the answer has ${bytes} bytes, and only the first ${MAX_ANSWER} (1 MiB) were kept`);
-  if (text === null && outcome === "answered") {
-    warn(`${id} ended its turn with no text; if it did answer, \`muxbus setup\` renews its hooks`);
-  }
 }
 
 /** Why a turn gave no answer to rely on. Undefined if it did. */
-export function faultOf({ id, outcome, cause, resets_at }: TurnResult): BusError | undefined {
-  if (outcome === "answered") return undefined;
+export function faultOf({ id, outcome, text, cause, resets_at }: TurnResult): BusError | undefined {
+  if (outcome === "answered") {
+    const hint = "if it did answer, its hooks are out of date: run `muxbus setup` and restart it";
+    return text === null ? new BusError("no_answer", `${id} ended its turn with no answer`, { hint }) : undefined;
+  }
   const what = {
     interrupted: `the turn of ${id} was interrupted`,
     crash: `${id} died in mid-turn`,
     error: `the turn of ${id} failed`,
     limit: `${id} met a usage limit${resets_at === null ? "" : `, which lifts at ${formatDateTime(resets_at * 1000)}`}`,
   }[outcome];
-  return new BusError("turn_failed", cause ? `${what}: ${cause.replace(/^(error|limit): /, "")}` : what, {
+  return new BusError("turn_failed", cause ? `${what}: ${cause.replace(/^error: /, "")}` : what, {
     hint: outcome === "crash" ? `\`muxbus resume --id ${id}\` may bring it back` : undefined,
   });
 }

@@ -10,6 +10,8 @@ export interface AgentRecord {
   agent: string | null;
   pane: string | null;
   session: string | null;
+  failure: string | null;
+  resets_at: number | null;
 }
 
 /** A real agent as a member of the bus, seen from another member's shell. */

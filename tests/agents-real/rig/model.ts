@@ -20,6 +20,8 @@ export interface Step {
   fail?: string;
   /** A 429 for a limit that resets at this time, in epoch milliseconds. It repeats like `fail`. */
   limit?: number;
+  /** A 503, which agents retry. It repeats until `recover` is called. */
+  outage?: boolean;
   /** The step is for the subagent that was told `do TASK`, whose requests then use up no other step. */
   task?: string;
 }
@@ -106,6 +108,11 @@ export class MockModel {
     for (const hold of this.#holds) hold.release();
   }
 
+  /** Ends the repeats of a failure, so that a retry gets the next step. */
+  recover(): void {
+    this.#last = undefined;
+  }
+
   /** Waits for the first request of a turn that holds `text`. */
   heard(text: string): Promise<ModelRequest> {
     const find = () => this.requests.find((request) => request.text.includes(text));
@@ -137,6 +144,7 @@ export class MockModel {
     this.#last = cue;
     if (!midway) await released;
     if (step.fail) return wire.failure(step.fail);
+    if (step.outage) return Response.json({ error: { code: 503, message: "Overloaded" } }, { status: 503 });
     if (step.limit) return wire.limit(step.limit);
     const response = wire.reply({ id, text: step.say, call: this.#callOf(step) }, body, path);
     return midway ? await pausedAfter(response, step.say ?? "", released) : response;
@@ -154,7 +162,7 @@ export class MockModel {
   #retried({ messages }: ModelRequest): Cue | undefined {
     const { step, request } = this.#last ?? {};
     const prompts = messages.filter(({ role, text }) => role === "user" && !text.startsWith("<system-reminder>"));
-    const failed = step?.fail ?? step?.limit;
+    const failed = step?.fail ?? step?.limit ?? step?.outage;
     return failed && prompts.every(({ text }) => request?.text.includes(text.trim())) ? this.#last : undefined;
   }
 

@@ -105,3 +105,36 @@ Deno.test("a muxbus that is gone, crashes, babbles or hangs denies nothing", asy
     assert.deepEqual([parts.length, output, denied], [1, "a large output", undefined]);
   }));
 });
+
+Deno.test("the plugin passes on a reply before a queued prompt and at the end, and no summary or remark", async () => {
+  const { log } = await drive(
+    "cat >>log; echo >>log",
+    `const say = (id, text, info) => {
+      const update = (more) => hooks.event({
+        event: { type: "message.updated", properties: { info: { id, sessionID: "s", role: "assistant", ...info, ...more } } },
+      });
+      update();
+      hooks["experimental.text.complete"]({ sessionID: "s", messageID: id }, { text });
+      update({ time: { completed: 1 } });
+    };
+    event("session.status", { type: "busy" });
+    say("a", "a remark", { finish: "tool-calls" });
+    event("session.idle");
+    event("session.status", { type: "retry" });
+    await hooks["chat.message"]({ sessionID: "s" }, message);
+    say("b", "the first", { finish: "stop", parentID: "msg_0" });
+    say("c", "the second", { finish: "stop", parentID: "msg_1" });
+    say("d", "a summary", { finish: "stop", summary: true });
+    await hooks.event({ event: { type: "session.idle", properties: { sessionID: "s" } } });`,
+  );
+  assert.deepEqual(
+    log.slice(2, -1).map(({ hook, event, answer }) => [event?.properties.status?.type ?? event?.type ?? hook, answer]),
+    [
+      ["session.idle", undefined],
+      ["retry", undefined],
+      ["chat.message", undefined],
+      ["answered", "the first"],
+      ["session.idle", "the second"],
+    ],
+  );
+});

@@ -48,8 +48,14 @@ function partAfter(last, message, text) {
 }
 
 export const Muxbus = async ({ directory }) => {
-  const busy = new Set();
+  // The status of each session that is in a turn.
+  const running = new Map();
   const queued = new Set();
+  // By session: the id of its latest prompt, and the text of its latest reply.
+  const prompts = new Map();
+  const replies = new Map();
+  // The summary of a compaction is written like a reply.
+  const summaries = new Set();
   let queue = Promise.resolve({});
 
   // opencode does not wait for an event's handler, so the calls queue here. An exception would deny a tool.
@@ -62,10 +68,29 @@ export const Muxbus = async ({ directory }) => {
     }
   };
 
+  const takeReply = (session) => {
+    const text = replies.get(session)?.text;
+    replies.delete(session);
+    return text;
+  };
+
+  const onMessage = async ({ id, sessionID, parentID, role, summary, finish, time } = {}) => {
+    if (role !== "assistant") return;
+    if (summary === true) return void summaries.add(id);
+    if (!time?.completed || replies.get(sessionID)?.id !== id) return;
+    // What is said on the way to a tool is no answer.
+    if (finish === "tool-calls") return void takeReply(sessionID);
+    // No idle comes between this reply and that to a prompt which was queued behind it.
+    if (queued.has(sessionID) && parentID !== prompts.get(sessionID)) {
+      await tell({ hook: "answered", input: { sessionID }, answer: takeReply(sessionID) });
+    }
+  };
+
   tell({ hook: "init" });
   return {
     "chat.message": async (input, output) => {
-      if (busy.has(input?.sessionID)) queued.add(input.sessionID);
+      if (running.has(input?.sessionID)) queued.add(input.sessionID);
+      prompts.set(input?.sessionID, output?.message?.id);
       const parts = output?.parts?.filter((part) => part?.type === "text");
       const { context } = await tell({ hook: "chat.message", input, output: { message: output?.message, parts } });
       if (context && output?.message?.id) output.parts?.push(partAfter(output.parts.at(-1), output.message, context));
@@ -85,23 +110,34 @@ export const Muxbus = async ({ directory }) => {
       // The result of an MCP tool is a list.
       else if (Array.isArray(output?.content)) output.content.push({ type: "text", text: context });
     },
+    "experimental.text.complete": (input, output) => {
+      const { sessionID, messageID: id } = input ?? {};
+      if (summaries.has(id) || !output?.text) return;
+      const earlier = replies.get(sessionID);
+      replies.set(sessionID, {
+        id,
+        text: earlier && earlier.id === id ? `${earlier.text}\n\n${output.text}` : output.text,
+      });
+    },
     event: async ({ event }) => {
+      if (event?.type === "message.updated") return await onMessage(event.properties?.info);
       if (!EVENTS.has(event?.type)) return;
       const { sessionID, status } = event.properties ?? {};
       if (event.type === "session.status") {
-        if (status?.type !== "busy") return void busy.delete(sessionID);
-        if (busy.has(sessionID)) return;
-        busy.add(sessionID);
+        if (status?.type !== "busy" && status?.type !== "retry") return void running.delete(sessionID);
+        if (status.type === "busy" && running.get(sessionID) === "busy") return;
+        running.set(sessionID, status.type);
       }
+      const answer = event.type === "session.idle" ? takeReply(sessionID) : undefined;
       if (event.type === "session.idle") {
-        busy.delete(sessionID);
+        running.delete(sessionID);
         // A prompt that came in mid-turn may get a turn of its own now, and then the work has not ended.
         if (queued.delete(sessionID)) {
           await new Promise((resolve) => setTimeout(resolve, NEXT_TURN_MS));
-          if (busy.has(sessionID)) return;
+          if (running.has(sessionID)) return;
         }
       }
-      await tell({ hook: "event", event });
+      await tell({ hook: "event", event, answer });
     },
     dispose: async () => {
       await tell({ hook: "dispose" });

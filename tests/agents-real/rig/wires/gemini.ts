@@ -27,7 +27,10 @@ export const gemini: Wire = {
       usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 10, totalTokenCount: 20 },
     });
     if (!path.endsWith(":streamGenerateContent")) return Response.json(chunk(parts, "STOP"));
-    return eventStream([chunk(parts), chunk([{ text: "" }], "STOP")]);
+    // A long text comes in pieces, as from the real model.
+    const pieces = call ? [] : text?.match(/[^]{1,1000}/gu) ?? [];
+    const chunks = pieces.length > 1 ? pieces.map((text) => chunk([{ text }])) : [chunk(parts)];
+    return eventStream([...chunks, chunk([{ text: "" }], "STOP")]);
   },
   failure: (message) => Response.json({ error: { code: 400, status: "INVALID_ARGUMENT", message } }, { status: 400 }),
   limit(resetsAt) {

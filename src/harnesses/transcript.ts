@@ -1,0 +1,26 @@
+const FIRST_BYTES = 64 * 1024;
+const MAX_BYTES = 16 * 1024 * 1024;
+
+/** The last whole line that matches, within the last 16 MiB of a file. Throws if the file cannot be read. */
+export function lastLineMatching(path: string, pattern: RegExp): string | undefined {
+  // Opening a pipe would wait for its writer.
+  const { size, isFile } = Deno.statSync(path);
+  for (let length = FIRST_BYTES; isFile && length <= MAX_BYTES; length *= 4) {
+    const start = Math.max(0, size - length);
+    const lines = readRange(path, start, size).split("\n").slice(start > 0 ? 1 : 0);
+    const line = lines.findLast((each) => pattern.test(each));
+    if (line !== undefined || start === 0) return line;
+  }
+  return undefined;
+}
+
+function readRange(path: string, start: number, end: number): string {
+  const file = Deno.openSync(path);
+  try {
+    const bytes = new Uint8Array(end - start);
+    file.seekSync(start, Deno.SeekMode.Start);
+    return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
+  } finally {
+    file.close();
+  }
+}
