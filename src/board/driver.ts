@@ -4,11 +4,11 @@ import { onSignals } from "../platform/process/signals.ts";
 import type { Paint } from "../platform/style.ts";
 import { sleep } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
-import { onChange } from "./layout.ts";
-import { type Action, onKey } from "./on_key.ts";
+import { onKey } from "./on_key.ts";
 import { render } from "./render.ts";
+import { onChange } from "./settle.ts";
 import type { Source } from "./sources.ts";
-import type { Size, State } from "./state.ts";
+import type { Action, Size, State } from "./state.ts";
 import { Terminal } from "./terminal.ts";
 
 // However fast the agents report, the bus is not read more often than this.
@@ -16,8 +16,10 @@ const BETWEEN_READS_MS = 80;
 // After this long, the list of keys replaces the message of a success.
 const SUCCESS_SHOWN_MS = 15_000;
 
+type Task = Exclude<Action, { type: "quit" | "suspend" }>;
+
 /** Carries out an action. Returns what to tell the person, or `quit`; throws what went wrong. */
-export type Perform = (action: Exclude<Action, { type: "quit" }>, state: State) => Promise<{ said: string } | "quit">;
+export type Perform = (action: Task, state: State) => Promise<{ said: string } | "quit">;
 
 /** What a view works with. */
 export interface ViewOptions {
@@ -48,7 +50,8 @@ class Driver {
   readonly #options: ViewOptions & { store: Store };
   readonly #end = Promise.withResolvers<void>();
   #ended = false;
-  readonly #approving = new Set<string>();
+  /** The agents that an action other than a send is under way for. */
+  readonly #busy = new Set<string>();
   /** The actions under way. Each resolves with what went wrong, if anything did. */
   readonly #actions = new Set<Promise<string | undefined>>();
   readonly #rereads = new Map<Source, AbortController>();
@@ -62,7 +65,8 @@ class Driver {
   run(stopped: AbortSignal): Promise<void> {
     const { resolve, reject } = this.#end;
     stopped.addEventListener("abort", () => reject(stopped.reason));
-    onSignals(["SIGWINCH", "SIGCONT"], () => {
+    onSignals(["SIGWINCH", "SIGCONT"], (signal) => {
+      if (signal === "SIGCONT") this.#terminal.resume();
       this.#terminal.invalidate();
       this.#update({});
     });
@@ -101,22 +105,25 @@ class Driver {
 
   async #readKeys(): Promise<void> {
     for await (const key of this.#terminal.keys()) {
-      const { state, action } = onKey(this.#state, key, this.#terminal.size);
+      const { state, action } = onKey({ ...this.#state, now: this.#options.store.now() }, key, this.#terminal.size);
       if (this.#ended || action?.type === "quit") return;
+      if (action?.type === "suspend") this.#terminal.suspend();
       this.#show(() => state);
-      if (!action) continue;
+      if (!action || action.type === "suspend") continue;
       const performing = this.#perform(action);
       this.#actions.add(performing);
       void performing.then(() => this.#actions.delete(performing));
     }
   }
 
-  async #perform(action: Exclude<Action, { type: "quit" }>): Promise<string | undefined> {
-    const approving = action.type === "approve" ? action.agent : undefined;
-    this.#update({ status: { text: "…", failed: false } });
-    // A second press would answer the agent's next menu, which nobody has seen yet.
-    if (approving && this.#approving.has(approving)) return;
-    if (approving) this.#approving.add(approving);
+  async #perform(action: Task): Promise<string | undefined> {
+    const agents = agentsOf(action);
+    // A second answer would go to the agent's next menu, and a second resume would start the agent twice.
+    const busy = agents.find((agent) => this.#busy.has(agent));
+    const text = busy ? `nothing done: the last action on ${busy} is still under way` : "…";
+    this.#update({ status: { text, failed: busy !== undefined } });
+    if (busy) return;
+    for (const agent of agents) this.#busy.add(agent);
     try {
       const outcome = await this.#options.perform(action, this.#state);
       if (outcome === "quit") return void this.#end.resolve();
@@ -128,12 +135,12 @@ class Driver {
       this.#update({ status: { text, failed: true }, unsent: [...this.#state.unsent, ...kept] });
       return describeError(error);
     } finally {
-      if (approving) this.#approving.delete(approving);
+      for (const agent of agents) this.#busy.delete(agent);
     }
   }
 
   async #follow(source: Source): Promise<void> {
-    const listener = this.#options.store.listen(source.topic);
+    const listener = source.topic && this.#options.store.listen(source.topic);
     let failure: State["status"];
     while (!this.#ended) {
       const reread = new AbortController();
@@ -147,7 +154,12 @@ class Driver {
         this.#update({ status: failure });
       }
       await sleep(BETWEEN_READS_MS, reread.signal);
-      await listener.next(source.everyMs, reread.signal);
+      await (listener ? listener.next(source.everyMs, reread.signal) : sleep(source.everyMs, reread.signal));
     }
   }
+}
+
+function agentsOf(action: Task): string[] {
+  if (action.type === "approve" || action.type === "stop") return [action.agent];
+  return action.type === "resume" ? action.agents : action.type === "dismiss" ? action.agents.map(({ id }) => id) : [];
 }

@@ -1,7 +1,6 @@
 import type { Key } from "./keys.ts";
 import { graphemes } from "./line.ts";
-import type { Step } from "./on_key.ts";
-import type { Draft, State } from "./state.ts";
+import type { Draft, State, Step } from "./state.ts";
 
 // Backspace looks no further back than this, so it stays quick after a huge paste.
 const MAX_LOOK_BACK = 256;

@@ -34,6 +34,7 @@ const NAMES = {
   "\x03": "ctrl-c",
   "\x15": "ctrl-u",
   "\x17": "ctrl-w",
+  "\x1a": "ctrl-z",
 } as const;
 
 const [PASTE_START, PASTE_END] = ["\x1b[200~", "\x1b[201~"];
@@ -72,6 +73,13 @@ export function decodeKeys(input: string): { keys: Key[]; rest: string } {
 export function unfinished(rest: string): { waitMs: number; keys: Key[] } {
   if (rest.startsWith(PASTE_START)) return { waitMs: 5000, keys: [pasted(rest.slice(PASTE_START.length))] };
   return rest === "\x1b" ? { waitMs: 50, keys: [{ type: "key", name: "escape" }] } : { waitMs: 500, keys: [] };
+}
+
+/** How many rows a key moves in a panel of this height, if it is a key that moves. */
+export function distanceOf(name: string, height: number): number | undefined {
+  const page = Math.max(1, height - 1);
+  const distances = { up: -1, k: -1, down: 1, j: 1, pageup: -page, pagedown: page };
+  return new Map(Object.entries({ ...distances, home: -Infinity, g: -Infinity, end: Infinity, G: Infinity })).get(name);
 }
 
 /** Whether this is a paste that came without its marks, as from `tmux paste-buffer`. */

@@ -1,104 +1,113 @@
 import type { AgentRow } from "../agents/status/overview.ts";
-import { waitingFor } from "../leases/lease.ts";
-import { type Panel, shownAgents, shownAsks, shownHolds, shownMessages, type Size, type State } from "./state.ts";
+import { detailPanel } from "./detail.ts";
+import { type Box, holdRows } from "./panels.ts";
+import { type Lists, listsOf, type Row } from "./rows.ts";
+import { shownMessages, type Size, type State } from "./state.ts";
 
 const TWO_COLUMNS_FROM = 120;
 const GUTTER = 3;
+const FOOTER_ROWS = 2;
+// From this height on, a long list of agents leaves a third of the screen to the other panels.
+const TALL = 30;
+// A detail that nobody has asked for shows only if it gets this many rows.
+const MIN_DETAIL = 4;
 
-/** How the screen is shared out. Heights leave out each panel's heading, and a panel with none is not drawn. */
+/** A part of the screen with a heading of its own. */
+export type Part = keyof Lists | "detail" | "holds" | "thread";
+
+/** How the screen is shared out. Heights leave out each part's heading, and a part with none is not drawn. */
 export interface Layout {
-  /** The width of the agents, the holds and the asks. */
+  lists: Lists;
+  heights: Record<Part, number>;
+  /** The width of the detail. */
   left: number;
-  /** The width of the thread and the preview if they stand beside those, or 0 if they stand below. */
+  /** The width of the holds and the thread if they stand beside the detail, or 0 if they stand below it. */
   right: number;
-  heights: Record<Panel | "preview", number>;
-  /** The rows between the title and the footer. */
-  body: number;
 }
 
-/** Rows at the foot of the screen, for the keys, the input line and the outcome of an action. */
-const FOOTER_ROWS: number = 2;
+/** The room below the title and one heading, and above the footer. A page has all of it. */
+export function pageBox({ columns, rows }: Size): Box {
+  return { width: columns, height: Math.max(0, rows - 2 - FOOTER_ROWS) };
+}
 
-/** Shares out the screen. */
-export function layOut(state: State, { columns, rows }: Size): Layout {
-  const body = Math.max(0, rows - 1 - FOOTER_ROWS);
-  const none = { agents: 0, holds: 0, asks: 0, thread: 0, preview: 0 };
-  if (state.view === "monitor") return { left: columns, right: 0, body, heights: { ...none, agents: body - 1 } };
-  const beside = columns >= TWO_COLUMNS_FROM;
-  const share = (panel: Panel): number => Math.max(1, Math.floor(body / (state.focus === panel ? 3 : beside ? 5 : 7)));
-  const holds = Math.min(Math.max(1, holdRows(state)), share("holds"));
-  const asks = Math.min(shownAsks(state).length, share("asks"));
-  const rest = body - (holds + 1) - (asks > 0 ? asks + 1 : 0) - 1;
-  const wanted = Math.max(1, shownAgents(state).length);
-  if (beside) {
-    const left = Math.min(Math.floor(columns * 0.53), 110);
-    const preview = state.previewing ? Math.floor(body / 2) : 0;
-    const thread = body - 1 - (preview > 0 ? preview + 1 : 0);
-    return {
-      left,
-      right: columns - left - GUTTER,
-      body,
-      heights: { agents: Math.min(wanted, rest), holds, asks, thread, preview },
-    };
+/**
+ * Shares out the rows, in this order: what the person has opened, the whole queue, a little of everything else that has
+ * content, the other agents, the detail, and the rest. The lists are always as wide as the screen.
+ */
+export function layOut(state: State, size: Size): Layout {
+  const body = pageBox(size).height + 1;
+  const lists = listsOf(state, body - 3);
+  const room = new Room(body);
+  const whole = { lists, heights: room.heights, left: size.columns, right: 0 };
+  const agents = lists.agents.length || (lists.queue.length > 0 ? 0 : 1);
+  if (state.view === "monitor") return room.give("agents", agents), whole;
+
+  const [holds, messages] = [holdRows(state), shownMessages(state).length];
+  const beside = size.columns >= TWO_COLUMNS_FROM && holds + messages > 0;
+  const left = beside ? Math.floor((size.columns - GUTTER) / 2) : size.columns;
+  const detail = detailPanel(state, { width: left, height: body })?.rows.length ?? 0;
+  const isOpened = state.previewing || state.input?.type === "answer";
+  const inAgents = lists.agents.some(({ key }) => key === state.selected);
+
+  room.give(inAgents ? "agents" : "queue", Math.min(1, inAgents ? agents : lists.queue.length));
+  if (isOpened) room.give("detail", Math.min(detail, Math.floor(body * 0.6)));
+  if (state.focus === "holds") room.give("holds", Math.min(Math.max(1, holds), Math.floor(body / 3)));
+  if (state.focus === "thread") room.give("thread", Math.floor(body / 2));
+  room.give("queue", lists.queue.length);
+  room.give("agents", Math.min(agents, 5));
+  room.give("holds", Math.min(holds, 2));
+  room.give("thread", Math.min(messages, 2));
+  const { queue } = room.heights;
+  const kept = body >= TALL ? Math.floor(body / 3) : 0;
+  room.give("agents", Math.min(agents, body - kept - (queue > 0 ? queue + 1 : 0) - 1));
+
+  const below = room.free + room.taken("detail", "holds", "thread");
+  if (beside && detail > 0 && below > MIN_DETAIL) {
+    const side = new Room(below);
+    side.give("holds", Math.min(holds, Math.floor(below / (messages > 0 && state.focus !== "holds" ? 3 : 1.5))));
+    side.give("thread", Infinity);
+    const heights = { ...side.heights, queue, agents: room.heights.agents, detail: below - 1 };
+    return { lists, heights, left, right: size.columns - left - GUTTER };
   }
-  const agents = Math.max(
-    1,
-    Math.min(wanted, Math.round((rest - 1) * (state.previewing || state.focus === "thread" ? 0.3 : 0.6))),
-  );
-  const below = Math.max(0, rest - agents - 1);
-  return {
-    left: columns,
-    right: 0,
-    body,
-    heights: { ...none, agents, holds, asks, [state.previewing ? "preview" : "thread"]: below },
-  };
+  if (isOpened || room.free > Math.min(detail, MIN_DETAIL)) room.give("detail", detail);
+  room.give("holds", Math.min(holds, room.heights.holds + Math.ceil(room.free / (messages > 2 ? 2 : 1))));
+  room.give("thread", messages);
+  room.give("agents", agents);
+  room.give("thread", 1);
+  room.give("holds", Math.max(1, holds));
+  room.give("thread", Infinity);
+  return whole;
 }
 
-/** Mends the selections and scroll positions. With `follow`, the list scrolls to the selected agent. */
-export function settle(state: State, size: Size, follow: boolean): State {
-  const [agents, asks] = [shownAgents(state), shownAsks(state)];
-  const agent = state.agent ?? agents[0]?.id;
-  const ask = asks.some(({ seq }) => seq === state.ask) ? state.ask : asks[0]?.seq;
-  const focus = state.focus === "asks" && asks.length === 0 ? "agents" : state.focus;
-  const { heights } = layOut({ ...state, focus }, size);
-  const row = agents.findIndex(({ id }) => id === agent);
-  const top = follow && row >= 0 ? clamp(state.agentTop, row - heights.agents + 1, row) : state.agentTop;
-  return {
-    ...state,
-    agent,
-    ask,
-    focus,
-    agentTop: clamp(top, 0, agents.length - heights.agents),
-    holdTop: clamp(state.holdTop, 0, holdRows(state) - heights.holds),
-    threadBack: clamp(state.threadBack, 0, shownMessages(state).length - 1),
-  };
+/** The rows of both lists that are on the screen. */
+export function rowsInView({ tops }: State, { lists, heights }: Layout): Row[] {
+  return (["queue", "agents"] as const).flatMap((name) => lists[name].slice(tops[name], tops[name] + heights[name]));
 }
 
-/** The state after anything but a key: news from the bus, the outcome of an action, a resize or the clock. */
-export function onChange(before: State, change: Partial<State>, size: Size): State {
-  const state = { ...before, ...change };
-  if (state.now > (state.status?.until ?? Infinity)) state.status = undefined;
-  // What somebody has scrolled back to stays put as messages arrive.
-  const reading = before.threadBack > 0 ? shownMessages(before).at(-1 - before.threadBack) : undefined;
-  if (reading) state.threadBack = shownMessages(state).filter(({ seq }) => seq > reading.seq).length;
-  // A list that shows its top stays there: a selected agent that moves down must not scroll the blocked ones off the screen.
-  return settle(state, size, state.agentTop > 0);
+/** The agents that the digits 1 to 9 jump to: the first on the screen. */
+export function numberedAgents(state: State, layout: Layout): AgentRow[] {
+  return rowsInView(state, layout).flatMap((row) => row.type === "agent" ? [row.agent] : []).slice(0, 9);
 }
 
-/** The agents whose rows are on the screen. */
-export function agentsInView(state: State, size: Size): AgentRow[] {
-  return shownAgents(state).slice(state.agentTop, state.agentTop + Math.max(0, layOut(state, size).heights.agents));
-}
+/** Rows that are handed out until none is left. */
+class Room {
+  readonly heights: Record<Part, number> = { queue: 0, agents: 0, detail: 0, holds: 0, thread: 0 };
+  free: number;
 
-/** `value` within bounds. The lower one wins if they cross. */
-export function clamp(value: number, lowest: number, highest: number): number {
-  return Math.max(lowest, Math.min(value, highest));
-}
+  constructor(rows: number) {
+    this.free = rows;
+  }
 
-function holdRows(state: State): number {
-  const holds = shownHolds(state);
-  const queues = new Set(
-    holds.map(({ resource }) => resource).filter((name) => waitingFor(name, state.leases.queue).length > 0),
-  );
-  return holds.length + queues.size;
+  /** Makes a part as high as `height`, as far as there is room. Its first row takes another for the heading. */
+  give(part: Part, height: number): void {
+    const heading = this.heights[part] === 0 ? 1 : 0;
+    const more = Math.min(height - this.heights[part], this.free - heading);
+    if (more <= 0) return;
+    this.heights[part] += more;
+    this.free -= more + heading;
+  }
+
+  taken(...parts: Part[]): number {
+    return parts.reduce((sum, part) => sum + (this.heights[part] && this.heights[part] + 1), 0);
+  }
 }

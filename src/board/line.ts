@@ -20,8 +20,7 @@ export function span(text: string, ...styles: (Style | undefined | false)[]): Sp
 
 /** The characters of a text as a reader sees them: a flag or an accented letter is one. */
 export function graphemes(text: string): string[] {
-  if (isPlain(text)) return text.split("");
-  return Array.from((segmenter ??= new Intl.Segmenter()).segment(text), ({ segment }) => segment);
+  return isPlain(text) ? text.split("") : [...segments(text)];
 }
 
 /** How many columns a text takes. */
@@ -49,20 +48,33 @@ export function spread(left: Line, right: Line, width: number): Line {
   return room > lineWidth(left) ? [...fit(left, room), ...right] : fit(left, width);
 }
 
-/** A line broken into at most `most` rows of `width` columns, between words where it can be. */
-export function wrap(line: Line, width: number, most: number): Line[] {
+/** A line broken into at most `most` rows of `width` columns, between words where it can be. The last has the rest. */
+export function wrap(line: Line, width: number, most: number = Infinity): Line[] {
   const rows: Line[] = [];
   let rest = line;
   while (rows.length < most - 1 && width > 1) {
     let cut = take(rest, width);
-    if (cut.rest.length === 0) break;
     const text = cut.head.map((part) => part.text).join("");
+    if (cut.rest.length === 0 || text === "") break;
     const wordEnd = widthOf(text.slice(0, text.lastIndexOf(" ") + 1));
     if (wordEnd > width / 2) cut = take(rest, wordEnd);
     rows.push(cut.head);
     rest = cut.rest;
   }
-  return [...rows, rest].map((row) => fit(row, width));
+  return [...rows, rest];
+}
+
+/** A text of any length as rows of `width` columns, each of which begins with a blank. */
+export function wrapText(text: string, width: number, style?: Style): Line[] {
+  const margin = span(" ");
+  return text.trimEnd().split(/\r?\n/)
+    .flatMap((paragraph) => wrap([span(paragraph.replaceAll("\t", "    ").trimEnd(), style)], width - 1))
+    .map((row) => [margin, ...row]);
+}
+
+/** `value` within bounds. The lower one wins if they cross. */
+export function clamp(value: number, lowest: number, highest: number): number {
+  return Math.max(lowest, Math.min(value, highest));
 }
 
 /** A line with one more style throughout. */
@@ -97,8 +109,9 @@ function take(line: Line, width: number): { head: Line; rest: Line } {
   for (const [index, { text, styles }] of line.entries()) {
     let length = 0;
     // A long text is never measured further than could be shown.
-    for (const grapheme of graphemes(text.slice(0, (room + 1) * 16))) {
-      const columns = widthOf(grapheme);
+    const near = text.slice(0, room + 1);
+    for (const grapheme of isPlain(near) ? near : segments(text.slice(0, (room + 1) * 16))) {
+      const columns = isPlain(grapheme) ? 1 : stringWidth(grapheme);
       if (columns > room) break;
       room -= columns;
       length += grapheme.length;
@@ -109,7 +122,11 @@ function take(line: Line, width: number): { head: Line; rest: Line } {
   return { head, rest: [] };
 }
 
+function* segments(text: string): Generator<string> {
+  for (const { segment } of (segmenter ??= new Intl.Segmenter()).segment(text)) yield segment;
+}
+
 /** Whether each code unit is one column on every terminal. */
 function isPlain(text: string): boolean {
-  return /^[ -~─━│└▸●…·↑↓▏]*$/.test(text);
+  return /^[ -~─━│└▸●✗…·↑↓▏]*$/.test(text);
 }

@@ -1,152 +1,145 @@
-import type { Key } from "./keys.ts";
-import { agentsInView, clamp, layOut, settle } from "./layout.ts";
-import {
-  type Draft,
-  type Panel,
-  selectedAgent,
-  selectedAsk,
-  shownAgents,
-  shownAsks,
-  type Size,
-  type State,
-} from "./state.ts";
 import { startTyping, whileTyping } from "./input_line.ts";
+import { distanceOf, type Key } from "./keys.ts";
+import { type Layout, layOut, pageBox, rowsInView } from "./layout.ts";
+import { clamp } from "./line.ts";
+import { onPage } from "./page_keys.ts";
+import { onRow, openRow } from "./row_keys.ts";
+import { agentKey, selectedAsk, selectedName } from "./rows.ts";
+import { REACTION_MS } from "./seen_request.ts";
+import { settle } from "./settle.ts";
+import { type Panel, refuse, shownAsks, type Size, type State, type Step } from "./state.ts";
 
-/** Something that a key asks to have done outside the screen. */
-export type Action =
-  | { type: "quit" }
-  | { type: "jump" | "approve"; agent: string }
-  | Draft;
-
-/** The state after a key, and what is to be done. */
-export interface Step {
-  state: State;
-  action?: Action;
-}
-
-const PANELS: Panel[] = ["agents", "holds", "asks", "thread"];
+const PANELS: Panel[] = ["agents", "holds", "thread"];
+const ROW_KEYS = ["enter", ..."o advsRSxH"];
 
 /** What a key does. */
 export function onKey(before: State, key: Key, size: Size): Step {
   // A failure that came while the person typed is kept, for them to read afterwards.
   const state = { ...before, status: before.input && before.status?.failed ? before.status : undefined };
-  const step = state.input ? whileTyping(state, state.input, key) : whileWatching(state, key, size);
-  const lost = step.state.filter !== before.filter && !selectedAgent(step.state);
-  const after = lost ? { ...step.state, agent: undefined } : step.state;
-  const follow = after.agent !== before.agent || after.filter !== before.filter || isInView(before, size);
-  return { ...step, state: settle(after, size, follow) };
+  const layout = layOut(before, size);
+  const step = stepOf(state, key, layout, size);
+  const refiltered = step.state.filter !== before.filter;
+  const lost = refiltered && !allRows(layOut(step.state, size)).includes(step.state.selected);
+  const after = lost ? { ...step.state, selected: undefined } : step.state;
+  const wasInView = rowsInView(before, layout).some((row) => row.key === before.selected);
+  const follow = after.selected !== before.selected || refiltered || wasInView;
+  return { ...step, state: settle(after, size, { byKey: true, follow }) };
 }
 
-function whileWatching(state: State, key: Key, size: Size): Step {
-  if (key.type === "paste") return refuse(state, "pasted text is ignored until a line is open");
-  const name = key.type === "key" ? key.name : key.char;
-  return inAnyView(state, name, size) ?? (state.view === "board" ? onBoard(state, name, size) : undefined) ?? { state };
+function stepOf(state: State, key: Key, layout: Layout, size: Size): Step {
+  const name = key.type === "key" ? key.name : key.type === "char" ? key.char : undefined;
+  if (name === "ctrl-z") return { state, action: { type: "suspend" } };
+  if (state.confirm) {
+    return { state: { ...state, confirm: undefined }, action: name === "y" ? state.confirm.action : undefined };
+  }
+  if (state.input) return whileTyping(state, state.input, key);
+  if (name === undefined) return refuse(state, "pasted text is ignored until a line is open");
+  if (["q", "Q", "ctrl-c"].includes(name)) return { state, action: { type: "quit" } };
+  if (name === "n" && state.view === "board") return nextInQueue(state, layout);
+  if (state.page) return onPage(state, state.page, name, pageBox(size));
+  return inAnyView(state, name, layout) ?? (state.view === "board" ? onBoard(state, name, layout) : undefined) ??
+    { state };
 }
 
-function inAnyView(state: State, name: string, size: Size): Step | undefined {
-  const { heights } = layOut(state, size);
-  const page = Math.max(1, heights[state.focus] - 1);
-  const moves = new Map([
-    ...["up", "k"].map((key) => [key, -1] as const),
-    ...["down", "j"].map((key) => [key, 1] as const),
-    ...["home", "g"].map((key) => [key, -Infinity] as const),
-    ...["end", "G"].map((key) => [key, Infinity] as const),
-    ["pageup", -page],
-    ["pagedown", page],
-  ]);
-  if (moves.has(name)) return { state: move(state, moves.get(name)!, size) };
+function inAnyView(state: State, name: string, layout: Layout): Step | undefined {
+  const height = state.focus === "agents" ? rowsInView(state, layout).length : layout.heights[state.focus];
+  const distance = distanceOf(name, height);
+  if (distance !== undefined) return { state: move(state, distance, layout) };
   if (/^[1-9]$/.test(name)) {
-    const agent = agentsInView(state, size)[Number(name) - 1];
-    return agent ? { state: { ...state, agent: agent.id }, action: { type: "jump", agent: agent.id } } : { state };
+    const { agent, movedAt = 0 } = state.digits[Number(name) - 1] ?? {};
+    if (agent === undefined) return { state };
+    if (state.now < movedAt + REACTION_MS) return refuse(state, `the list has just moved: ${name} is now ${agent}`);
+    return { state: { ...state, selected: agentKey(agent) }, action: { type: "jump", agent } };
   }
   switch (name) {
     case "enter":
-      return state.focus === "asks"
-        ? startAnswer(state)
-        : withAgent(state, size, (agent) => ({ state, action: { type: "jump", agent } }));
+      return onSelected(state, name, layout);
     case "/":
       return { state: { ...state, input: { type: "filter", text: state.filter } } };
     case "escape":
-      if (state.filter || state.previewing) {
-        return { state: { ...state, ...(state.filter ? { filter: "" } : { previewing: false }) } };
-      }
-      return { state, action: { type: "quit" } };
-    case "ctrl-c":
-    case "q":
-    case "Q":
-      return { state, action: { type: "quit" } };
+      if (state.filter) return { state: { ...state, filter: "" } };
+      return state.previewing ? { state: { ...state, previewing: false } } : { state, action: { type: "quit" } };
   }
 }
 
-function onBoard(state: State, name: string, size: Size): Step | undefined {
+function onBoard(state: State, name: string, layout: Layout): Step | undefined {
+  if (ROW_KEYS.includes(name)) {
+    const answers = name === "a" || name === "d";
+    if (answers && state.focus !== "agents") return refuse(state, `${name} answers an agent: tab to the agents first`);
+    return onSelected(state, name, layout);
+  }
   switch (name) {
     case "tab":
     case "backtab": {
-      const panels = PANELS.filter((panel) => panel !== "asks" || shownAsks(state).length > 0);
-      const focus = next(panels, state.focus, name === "tab" ? 1 : -1);
-      return { state: { ...state, focus, previewing: state.previewing && focus !== "thread" && focus !== "asks" } };
+      const focus = next(PANELS, state.focus, name === "tab" ? 1 : -1);
+      return { state: { ...state, focus, previewing: state.previewing && focus !== "thread" } };
     }
     case "t":
     case "right":
     case "T":
     case "left": {
       const thread = next(state.threads.map(({ id }) => id), state.thread, name === "t" || name === "right" ? 1 : -1);
-      return { state: { ...state, thread, threadBack: 0, previewing: false } };
+      const turned = { ...state, thread, threadBack: 0, previewing: false };
+      // The thread may have no room on the screen.
+      return { state: layout.heights.thread > 0 ? turned : { ...turned, focus: "thread" } };
     }
     case "p":
       return { state: { ...state, previewing: !state.previewing, focus: "agents" } };
-    case "a":
-      // On an ask, "a" is easily pressed for "answer".
-      if (state.focus !== "agents") return refuse(state, "a approves an agent: tab to AGENTS first; r answers an ask");
-      return withAgent(state, size, (agent) => ({ state, action: { type: "approve", agent } }));
-    case "s":
-      return withAgent(state, size, (agent) => startTyping(state, { type: "send", agent, text: "" }));
     case "m":
       return startTyping(state, { type: "post", thread: state.thread, text: "" });
-    case "r":
-      return startAnswer(state);
+    case "r": {
+      if (state.selected?.startsWith("ask ") && !selectedAsk(state)) return lostSelection(state);
+      const ask = selectedAsk(state) ?? shownAsks(state)[0];
+      return ask ? startTyping(state, { type: "answer", ask, text: "" }) : refuse(state, "no ask is open");
+    }
+    case "h":
+      return { state: { ...state, page: { type: "history", top: Infinity } } };
+    case "?":
+      return { state: { ...state, page: { type: "keys", top: 0 } } };
   }
 }
 
-function move(state: State, by: number, size: Size): State {
-  const stepped = <T>(items: T[], current: T | undefined): T | undefined =>
-    items[clamp(items.indexOf(current as T) + by, 0, items.length - 1)];
+/** Acts on the selected row, but only if the person can see which that is. */
+function onSelected(state: State, name: string, layout: Layout): Step {
+  const { queue, agents } = layout.lists;
+  const visible = state.previewing && layout.heights.detail > 0 ? [...queue, ...agents] : rowsInView(state, layout);
+  const row = visible.find(({ key }) => key === state.selected);
+  return row ? onRow(state, row, name) : lostSelection(state);
+}
+
+function lostSelection(state: State): Step {
+  if (!state.selected) return refuse(state, "no agent is selected");
+  return refuse(state, `${selectedName(state)} is no longer on show; choose with ↑↓`);
+}
+
+/** On a page, the next row is opened too, so that the queue can be worked through without leaving it. */
+function nextInQueue(state: State, { lists: { queue } }: Layout): Step {
+  const row = queue[(queue.findIndex(({ key }) => key === state.selected) + 1) % queue.length];
+  const left: State = { ...state, page: undefined, focus: "agents" };
+  if (!row) return { state: { ...left, status: { text: "nothing needs you", failed: false } } };
+  const moved = { ...left, selected: row.key };
+  return state.page && row.type !== "group" ? openRow(moved, row) : { state: moved };
+}
+
+function move(state: State, by: number, layout: Layout): State {
   switch (state.focus) {
-    case "agents":
-      if (Math.abs(by) === 1 && !isInView(state, size)) {
-        return { ...state, agent: shownAgents(state)[state.agentTop]?.id };
-      }
-      return { ...state, agent: stepped(shownAgents(state).map(({ id }) => id), state.agent) };
-    case "asks":
-      return { ...state, ask: stepped(shownAsks(state).map(({ seq }) => seq), state.ask) };
+    case "agents": {
+      const [keys, inView] = [allRows(layout), rowsInView(state, layout)];
+      const isLost = !inView.some(({ key }) => key === state.selected);
+      if (isLost && Math.abs(by) === 1) return { ...state, selected: inView[0]?.key ?? keys[0] };
+      return { ...state, selected: keys[clamp(keys.indexOf(state.selected) + by, 0, keys.length - 1)] };
+    }
     case "holds":
-      return { ...state, holdTop: state.holdTop + by };
+      return { ...state, tops: { ...state.tops, holds: state.tops.holds + by } };
     case "thread":
       return { ...state, threadBack: state.threadBack - by };
   }
 }
 
+function allRows({ lists }: Layout): (string | undefined)[] {
+  return [...lists.queue, ...lists.agents].map(({ key }) => key);
+}
+
 function next<T>(items: T[], current: T, by: 1 | -1): T {
   return items[(items.indexOf(current) + by + items.length) % items.length] ?? current;
-}
-
-function isInView(state: State, size: Size): boolean {
-  return agentsInView(state, size).some(({ id }) => id === state.agent);
-}
-
-/** Acts on the selected agent, but only if the person can see which that is. */
-function withAgent(state: State, size: Size, step: (agent: string) => Step): Step {
-  const agent = selectedAgent(state);
-  if (agent && (state.previewing || isInView(state, size))) return step(agent.id);
-  return refuse(state, state.agent ? `${state.agent} is no longer on show; choose with ↑↓` : "no agent is selected");
-}
-
-function startAnswer(state: State): Step {
-  const ask = selectedAsk(state);
-  if (!ask) return refuse(state, "no ask is open");
-  return startTyping({ ...state, previewing: false }, { type: "answer", ask, text: "" });
-}
-
-function refuse(state: State, text: string): Step {
-  return { state: { ...state, status: { text, failed: true } } };
 }

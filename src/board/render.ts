@@ -1,58 +1,59 @@
-import { formatClockSeconds } from "../platform/local_time.ts";
-import { footer } from "./footer.ts";
-import { type Layout, layOut } from "./layout.ts";
-import { fit, type Line, lineWidth, span, spread } from "./line.ts";
-import { agentPanel, askPanel, type Box, type Content, holdPanel } from "./panels.ts";
-import { askTextPanel, previewPanel, threadPanel } from "./reading_panels.ts";
-import { openedAsk, type Size, type State } from "./state.ts";
 import { summarize } from "../agents/status/summary.ts";
-
-type Name = keyof Layout["heights"];
-
-const PANELS: Record<Name, (state: State, box: Box) => Content> = {
-  agents: agentPanel,
-  holds: holdPanel,
-  asks: askPanel,
-  preview: previewPanel,
-  thread: threadPanel,
-};
+import { formatClockSeconds } from "../platform/local_time.ts";
+import { detailPanel } from "./detail.ts";
+import { footer } from "./footer.ts";
+import { type Layout, layOut, pageBox, type Part } from "./layout.ts";
+import { fit, type Line, lineWidth, span, spread } from "./line.ts";
+import { listPanels } from "./list_panels.ts";
+import { pagePanel } from "./pages.ts";
+import { type Box, type Content, holdPanel } from "./panels.ts";
+import type { Size, State } from "./state.ts";
+import { threadPanel } from "./thread_panel.ts";
 
 /** The whole screen: exactly `rows` lines of exactly `columns` columns. */
 export function render(state: State, size: Size): Line[] {
-  const layout = layOut(state, size);
-  const stack = (names: Name[], width: number): Line[] =>
-    names.flatMap((name) => panel(state, name, { width, height: layout.heights[name] }));
-  const left = stack(
-    layout.right ? ["agents", "holds", "asks"] : ["agents", "holds", "asks", "preview", "thread"],
-    layout.left,
-  );
-  const right = layout.right ? stack(["preview", "thread"], layout.right) : [];
-  const body = Array.from({ length: layout.body }, (_, row) => [
-    ...fit(left[row] ?? [], layout.left),
-    ...(layout.right ? [span(" │ ", "dim"), ...right[row] ?? []] : []),
-  ]);
-  const lines = [title(state, size.columns), ...body, ...footer(state, size.columns)];
+  const [box, layout] = [pageBox(size), layOut(state, size)];
+  const parts = state.page ? framed(pagePanel(state, state.page, box), box, true) : panels(state, layout, size.columns);
+  const body = Array.from({ length: box.height + 1 }, (_, row) => parts[row] ?? []);
+  const foot = footer(state, layout, size.columns);
+  // A question must be seen before it is answered, however low the window.
+  const lines = [...[title(state, size.columns), ...body].slice(0, Math.max(0, size.rows - foot.length)), ...foot];
   return lines.slice(0, size.rows).map((line) => fit(line, size.columns));
+}
+
+function panels(state: State, layout: Layout, width: number): Line[] {
+  const { heights, lists, left, right } = layout;
+  const inQueue = lists.agents.length === 0
+    ? lists.queue.length > 0
+    : lists.queue.some(({ key }) => key === state.selected);
+  const focus = state.view === "monitor" ? undefined : state.focus === "agents" && inQueue ? "queue" : state.focus;
+  const part = (name: Part, width: number, content: (state: State, box: Box) => Content | undefined): Line[] => {
+    const box = { width, height: heights[name] };
+    return box.height > 0 ? framed(content(state, box)!, box, name === focus) : [];
+  };
+  const { queue, agents } = listPanels(state, layout, width);
+  const detail = part("detail", left, detailPanel);
+  const others = [...part("holds", right || width, holdPanel), ...part("thread", right || width, threadPanel)];
+  const below = right
+    ? detail.map((row, index) => [...row, span(" │ ", "dim"), ...others[index] ?? []])
+    : [...detail, ...others];
+  return [...part("queue", width, () => queue), ...part("agents", width, () => agents), ...below];
 }
 
 function title(state: State, width: number): Line {
   const counts = summarize(state.agents ?? [], state.asks.length)
-    .flatMap(({ text, style }, index) => [span(index === 0 ? "  " : " · ", "dim"), span(text, style, "bold")]);
-  const filter = state.filter ? [span(`  /${state.filter}`, "cyan")] : [];
-  const unsent = state.unsent.length > 0 ? [span(`  ${state.unsent.length} unsent`, "yellow", "bold")] : [];
-  return spread([span(" muxbus ", "inverse", "bold"), ...counts, ...unsent, ...filter], [
+    .flatMap(({ text, style }, index) => [span(index === 0 ? " " : " · ", "dim"), span(text, style, "bold")]);
+  const filter = state.filter ? [span(` /${state.filter} `, "cyan")] : [];
+  const unsent = state.unsent.length > 0 ? [span(` ${state.unsent.length} unsent `, "yellow", "bold")] : [];
+  const [name, news] = [span(" muxbus ", "inverse", "bold"), [...unsent, ...filter, ...counts]];
+  return spread(lineWidth([name, ...news]) > width ? news : [name, ...news], [
     span(`${formatClockSeconds(state.now)} `, "dim"),
   ], width);
 }
 
-function panel(state: State, name: Name, box: Box): Line[] {
-  if (box.height <= 0) return [];
-  const ask = name === "thread" ? openedAsk(state) : undefined;
-  const { note, rows } = ask ? askTextPanel(ask, box) : PANELS[name](state, box);
-  const subject = ask ? `#${ask.seq}` : name === "thread" ? state.thread : name === "preview" ? state.agent : undefined;
-  const focused = state.focus === name && state.view === "board";
+function framed({ title, subject, note, rows }: Content, box: Box, focused: boolean): Line[] {
   const heading = [
-    span(` ${ask ? "ASK" : name.toUpperCase()} `, "bold", focused && "cyan"),
+    span(` ${title} `, "bold", focused && "cyan"),
     span(subject ? `${subject} ` : "", "bold"),
     span(note ? `${note} ` : "", "dim"),
   ];

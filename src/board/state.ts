@@ -1,6 +1,11 @@
+import type { Request } from "../agents/control/approve.ts";
+import type { HistoryEntry } from "../agents/history/entry.ts";
 import { formatIdentity } from "../agents/identity/identity.ts";
+import type { FailureKind } from "../agents/registry/failure.ts";
 import type { AgentRow } from "../agents/status/overview.ts";
 import type { Hold, Leases } from "../leases/lease.ts";
+import type { Preview } from "../ops/panes/show.ts";
+import type { Answer } from "../panes/typing/approval.ts";
 import type { Message } from "../threads/message.ts";
 import type { Thread } from "../threads/thread.ts";
 
@@ -21,11 +26,29 @@ export interface Data {
   /** The newest messages of one thread, oldest first, and how many came before them. */
   log?: { thread: string; messages: Message[]; earlier: number };
   /** The screen of one agent's pane. */
-  screen?: { agent: string; text: string };
+  screen?: { agent: string } & Preview;
+  /** The answer of one agent's last finished turn, and what the reader must know about it. */
+  result?: { agent: string; text: string; finished?: number; notes: string[] };
+  /** The history of one agent, or of all. */
+  history?: { agent?: string; entries: HistoryEntry[]; notes: string[] };
 }
 
 /** A part of the board that the arrow keys can move in. */
-export type Panel = "agents" | "holds" | "asks" | "thread";
+export type Panel = "agents" | "holds" | "thread";
+
+/** What the agents that share a row have in common. */
+export type Group = FailureKind | "dead";
+
+/** Something to read that takes the whole screen. `top` is its first row on show, and Infinity keeps to its end. */
+export type Page =
+  & { top: number }
+  & (
+    | { type: "dialog"; agent: string; pointer?: string }
+    | { type: "result"; agent: string }
+    | { type: "history"; agent?: string }
+    | { type: "ask"; ask: Message }
+    | { type: "keys" }
+  );
 
 /** What a line that is being typed is for. It is fixed when typing begins, whatever the list does meanwhile. */
 export type Purpose =
@@ -37,19 +60,51 @@ export type Purpose =
 /** A line for an agent or a thread. */
 export type Draft = Exclude<Purpose, { type: "filter" }> & { text: string };
 
+/** Something that a key asks to have done outside the screen. It names its agents, and never a place in the list. */
+export type Action =
+  | { type: "quit" }
+  | { type: "suspend" }
+  | { type: "jump"; agent: string }
+  | { type: "approve"; agent: string; answer: Answer; seen: Request }
+  | { type: "stop"; agent: string; force: boolean }
+  | { type: "resume"; agents: string[] }
+  | { type: "dismiss"; agents: AgentRow[] }
+  | Draft;
+
+/** The state after a key, and what is to be done. */
+export interface Step {
+  state: State;
+  action?: Action;
+}
+
+/** The selected agent's request, as the person has had it before them. `seen_request.ts` has the rules. */
+export interface Seen extends Request {
+  agent: string;
+  /** The agent's screen has been read, so without a `menu` it shows none. */
+  hasScreen: boolean;
+  /** `replaced`: this request has gone, and not by the person's answer. */
+  stage: "open" | "answered" | "replaced";
+  /** No answer is taken before this time. */
+  readyAt: number;
+}
+
 /** All that the screen is drawn from. */
 export interface State extends Data {
   /** The monitor shows the agents alone. */
   view: "board" | "monitor";
   now: number;
   focus: Panel;
-  /** The id of the selected agent. Only a key changes it, whether its row moves, leaves the screen or is removed. */
-  agent?: string;
-  /** The `seq` of the selected ask. */
-  ask?: number;
-  /** The first agent row on show. */
-  agentTop: number;
-  holdTop: number;
+  /** The key of the selected row. Only a key changes it, whether the row moves, leaves the screen or is removed. */
+  selected?: string;
+  /** The first row on show in each list. */
+  tops: Record<"queue" | "agents" | "holds", number>;
+  unfolded: Group[];
+  /** The agent that each digit jumps to, and when that last changed. */
+  digits: { agent?: string; movedAt: number }[];
+  seen?: Seen;
+  page?: Page;
+  /** An action that waits for a `y`. */
+  confirm?: { question: string; action: Action };
   thread: string;
   /** How many messages the thread is scrolled back. */
   threadBack: number;
@@ -71,8 +126,9 @@ export function initialState(view: State["view"], thread: string, now: number): 
     now,
     thread,
     focus: "agents",
-    agentTop: 0,
-    holdTop: 0,
+    tops: { queue: 0, agents: 0, holds: 0 },
+    unfolded: [],
+    digits: [],
     threadBack: 0,
     filter: "",
     previewing: false,
@@ -82,7 +138,9 @@ export function initialState(view: State["view"], thread: string, now: number): 
 
 /** The agents that pass the filter. */
 export function shownAgents({ agents = [], filter }: State): AgentRow[] {
-  return agents.filter((agent) => passes(filter, agent.id, agent.state, agent.agent, agent.message, agent.info?.where));
+  return agents.filter(({ id, state, failure, agent, message, info }) =>
+    passes(filter, id, state, failure, agent, message, info?.where)
+  );
 }
 
 /** The leases that pass the filter. */
@@ -101,20 +159,9 @@ export function shownMessages({ log, thread, filter }: State): Message[] {
   return messages.filter(({ kind, by, resource, body }) => passes(filter, kind, by.name, resource, body));
 }
 
-/** The selected agent, if any is on show. */
-export function selectedAgent(state: State): AgentRow | undefined {
-  return shownAgents(state).find(({ id }) => id === state.agent);
-}
-
-/** The selected ask, if any is on show. */
-export function selectedAsk(state: State): Message | undefined {
-  return shownAsks(state).find(({ seq }) => seq === state.ask);
-}
-
-/** The ask that the person is reading or answering. It is shown whole, in the thread's place. */
-export function openedAsk(state: State): Message | undefined {
-  if (state.input?.type === "answer") return state.input.ask;
-  return state.focus === "asks" ? selectedAsk(state) : undefined;
+/** The step of a key that does nothing, and says why. */
+export function refuse(state: State, text: string): Step {
+  return { state: { ...state, status: { text, failed: true } } };
 }
 
 function passes(filter: string, ...texts: (string | null | undefined)[]): boolean {

@@ -13,14 +13,13 @@ const LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 export class Terminal {
   readonly #paint: Paint;
   #shown: string[] = [];
-  #open = true;
+  #open = false;
 
   constructor(paint: Paint) {
     this.#paint = paint;
     // However the process ends, short of being killed outright.
     addEventListener("unload", () => this.restore());
-    Deno.stdin.setRaw(true);
-    write("stdout", ENTER);
+    this.#take();
   }
 
   get size(): Size {
@@ -40,6 +39,18 @@ export class Terminal {
   /** Makes the next frame a whole one, as after a resize. */
   invalidate(): void {
     this.#shown = [];
+  }
+
+  /** Takes the terminal again after the process was stopped, since a shell has had it meanwhile. */
+  resume(): void {
+    if (this.#open) this.#take();
+  }
+
+  /** Does what Ctrl-Z does to any program, and returns when the job is continued. With no job control that is at once. */
+  suspend(): void {
+    this.restore();
+    Deno.kill(0, "SIGTSTP");
+    this.#take();
   }
 
   /** The keys as they are pressed, until the terminal goes away. */
@@ -72,5 +83,12 @@ export class Terminal {
     } catch {
       // It has hung up.
     }
+  }
+
+  #take(): void {
+    this.#open = true;
+    Deno.stdin.setRaw(true);
+    write("stdout", ENTER);
+    this.invalidate();
   }
 }

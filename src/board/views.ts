@@ -21,7 +21,7 @@ export async function showBoard(context: Context, input: ViewInput & { thread?: 
   requireTerminal();
   const perform = await boardActions(context, input.as);
   const state = initialState("board", await startingThread(context, input.thread), context.store.now());
-  const sources = [await agentSource(context, input.scope), ...boardSources(context)];
+  const sources = [await agentSource(context, input.scope), ...boardSources(context, input.scope)];
   await showView(context, state, { sources, perform, paint: input.paint });
 }
 

@@ -1,5 +1,5 @@
 import type { NamedKey } from "./keys.ts";
-import { type Cell, type Effect, type MenuOption, textOf } from "./screen.ts";
+import { type Cell, type Effect, type Menu, type MenuOption, textOf } from "./screen.ts";
 
 /** A row of a numbered list. */
 export interface NumberedRow {
@@ -78,4 +78,12 @@ export function withKeyOptions(options: MenuOption[], added: KeyOption[], lastHi
 /** What the option with this label does, if that is known. */
 export function effectByLabel(effects: Effects, label: string): Effect | undefined {
   return (["allow", "widen", "deny"] as const).find((effect) => effects[effect]?.test(label));
+}
+
+/** Whether two readings show one dialog, with the same ticks. The pointer may have moved. */
+export function isSameDialog(a: Menu, b: Menu): boolean {
+  const [one, other] = [a, b].map(({ question, options }) =>
+    JSON.stringify([question, options.map(({ label, checked }) => [label, checked])])
+  );
+  return one === other;
 }

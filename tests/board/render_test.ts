@@ -3,13 +3,13 @@ import { paintLine, span } from "../../src/board/line.ts";
 import { render } from "../../src/board/render.ts";
 import { summarize } from "../../src/agents/status/summary.ts";
 import { painter } from "../../src/platform/style.ts";
-import { agent, herd, hold, message, NOW, TAB, View, who } from "./states.ts";
+import { agent, DOWN, herd, hold, message, NOW, TAB, View, who } from "./states.ts";
 
-Deno.test("every key is named on an 80x24 screen", () => {
-  const { text } = new View({ agents: herd(30) });
-  for (const hint of ["enter jump", "p preview", "a approve", "s send", "r answer", "m post", "t thread", "q quit"]) {
-    assert.ok(text.includes(hint), hint);
-  }
+Deno.test("at 80 columns the foot names the keys of the selected row, and ? shows every key", () => {
+  const view = new View({ agents: [agent("ada", "blocked"), ...herd(30)] });
+  assert.match(view.text, /o dialog +a approve +d deny +p preview +enter jump +S stop *\n.*h history.*\? keys +q quit/);
+  assert.match(view.press(DOWN).text, /p preview +enter jump +s send/);
+  assert.match(view.press("?").text, /KEYS ━[^]*q, ctrl-c +quit/);
 });
 
 Deno.test("a hold shows its countdown and its queue", () => {
@@ -33,8 +33,8 @@ Deno.test("a mention is coloured, and the words around it are not", () => {
 
 Deno.test("a long ask can be read to its end while it is chosen or answered", () => {
   const asks = [message(3, `${"There is much to say. ".repeat(12)}\nShall I drop the table?`, "ask")];
-  assert.doesNotMatch(new View({ asks }).text, /drop the table/);
-  for (const keys of [["r"], [TAB, TAB], ["p", "r"]]) {
+  assert.doesNotMatch(new View({ agents: [agent("bob", "blocked")], asks }).text, /drop the table/);
+  for (const keys of [["r"], ["o"], ["p"], ["p", "r"]]) {
     assert.match(new View({ agents: herd(30), asks }).press(...keys).text, /ASK #3 from ada[^]*drop the table\?/);
   }
 });

@@ -1,9 +1,9 @@
 import type { AgentRow } from "../../src/agents/status/overview.ts";
 import { decodeKeys, type Key } from "../../src/board/keys.ts";
-import { onChange } from "../../src/board/layout.ts";
-import { type Action, onKey } from "../../src/board/on_key.ts";
+import { onKey } from "../../src/board/on_key.ts";
 import { render } from "../../src/board/render.ts";
-import { initialState, type Size, type State } from "../../src/board/state.ts";
+import { onChange } from "../../src/board/settle.ts";
+import { type Action, initialState, type Size, type State } from "../../src/board/state.ts";
 import type { Hold } from "../../src/leases/lease.ts";
 import type { Message } from "../../src/threads/message.ts";
 
@@ -20,6 +20,15 @@ export function agent(id: string, state = "working", message = ""): AgentRow {
 /** The agents `w01`, `w02` and so on. */
 export function herd(count: number): AgentRow[] {
   return Array.from({ length: count }, (_, n) => agent(`w${String(n + 1).padStart(2, "0")}`));
+}
+
+export function failed(id: string, failure: AgentRow["failure"], message = "", resets_at: number | null = null) {
+  return { ...agent(id, failure === "crash" ? "gone" : "done", message), failure, resets_at };
+}
+
+/** An action that approves the request with this message. */
+export function approval(agent: string, message = "") {
+  return { type: "approve", agent, answer: "allow", seen: { message, menu: undefined } };
 }
 
 export function message(seq: number, body: string, kind: Message["kind"] = "note", name = "ada"): Message {
@@ -56,6 +65,11 @@ export class View {
   change(data: Partial<State>): this {
     this.state = onChange(this.state, data, this.size);
     return this;
+  }
+
+  /** Lets enough time pass for a person to read the screen. */
+  pause(): this {
+    return this.change({ now: this.state.now + 1000 });
   }
 
   get rows(): string[] {

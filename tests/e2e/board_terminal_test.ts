@@ -49,18 +49,18 @@ e2e("a change rewrites its own rows alone, nothing clears the screen, and NO_COL
   const tmux = await bus.tmux();
   const board = await Screen.open(tmux, "view", "read go; NO_COLOR=1 exec muxbus board");
   await tmux.run("pipe-pane", "-t", board.pane, `cat > ${bus.root}/out`);
-  await board.press(["Enter"], /ada.*first[^]*nothing in the last week/);
+  await board.press(["Enter"], /ada.*first[^]*blocked: first[^]*nothing in the last week/);
   const written = (word: RegExp) =>
     until(() => {
       const text = Deno.readTextFileSync(`${bus.root}/out`);
       return word.test(text) && text;
     }, `${word} to be written`);
-  const before = await written(/^(?=[^]*first)(?=[^]*nothing in the last week)/);
+  const before = await written(/^(?=[^]*blocked: first)(?=[^]*nothing in the last week)/);
   await report(bus, { id: "ada", message: "second" });
   const all = await written(/second/);
   const rows = [...all.slice(before.length).matchAll(/\x1b\[(\d+);1H/g)].map((match) => Number(match[1]));
-  // The clock is in row 1, and the agents with their ages in rows 3 to 6.
-  assert.deepEqual(rows.filter((row) => row === 2 || row > 6), []);
+  // The clock is in row 1, the agents with their ages in rows 3 and 5 to 7, and the message again in row 10.
+  assert.deepEqual(rows.filter((row) => row === 2 || row === 4 || row > 10), []);
   assert.ok(rows.includes(3));
   assert.doesNotMatch(all, /\x1b\[\d*[Jm]|\x1bc/);
 });
@@ -91,4 +91,13 @@ e2e("the board ends when its terminal is closed", async (bus) => {
   const pid = Number(await board.format("#{pane_pid}"));
   await tmux.run("kill-pane", "-t", board.pane);
   await until(() => !isAlive(pid), "the board to end");
+});
+
+e2e("Ctrl-Z gives the terminal to the shell, and fg gives it back to the board", async (bus) => {
+  const board = await Screen.open(await bus.tmux(), "view", "PS1='$ ' exec sh -i");
+  await board.press(["muxbus board", "Enter"], "no agents registered");
+  await board.press(["C-z"], "Stopped");
+  assert.equal(await board.format("#{alternate_on} #{cursor_flag}"), "0 1");
+  await board.press(["fg", "Enter"], "no agents registered");
+  await board.press(["?"], "KEYS");
 });

@@ -13,10 +13,10 @@ e2e("with 30 agents, keys scroll, filter, preview, approve, send, jump, resize a
   await report(bus, ...idlers(28));
   const [ada, bob] = await Promise.all([FakeAgent.named(bus, tmux, "ada", ASKING), FakeAgent.named(bus, tmux, "bob")]);
   const board = await Screen.open(tmux, "view", BOARD);
-  await board.shows(/1 blocked[^]*AGENTS 1-\d+ of 30.*\n▸1 ! ada +blocked.*may I\?/);
-  await board.press(["End"], /AGENTS \d+-30 of 30[^]*▸.*w\d\d.*\n HOLDS/);
+  await board.shows(/1 blocked[^]*NEEDS YOU 1 .*\n▸1 ! ada +blocked.*may I\?\n AGENTS 1-\d+ of 29/);
+  await board.press(["End"], /! ada[^]*AGENTS \d+-29 of 29[^]*▸.*w28/);
   await board.press(["Home", "Down"], /▸2 ● bob/);
-  await board.press(["Up", "p"], /PREVIEW ada[^]*Do you want to proceed/);
+  await board.press(["Up", "p"], /DIALOG ada[^]*Do you want to proceed/);
   await board.press(["a", "a"], "approved ada");
   assert.equal(await ada.received(), "1");
 
@@ -28,10 +28,10 @@ e2e("with 30 agents, keys scroll, filter, preview, approve, send, jump, resize a
   assert.deepEqual(bob.prompts, ["a quick 翻訳\nsecond line"]);
 
   await tmux.run("resize-window", "-t", board.pane, "-x", "160", "-y", "48");
-  await board.press(["Escape"], /AGENTS 30 .* │ +THREAD global[^]*w01/);
+  await board.press(["Escape"], /AGENTS 30 [^]*w28[^]*THREAD global/);
   await tmux.run("resize-window", "-t", board.pane, "-x", "1", "-y", "1");
   await tmux.run("resize-window", "-t", board.pane, "-x", "80", "-y", "24");
-  await board.shows(/of 30[^]*\n THREAD global[^]*q quit$/);
+  await board.shows(/of 30[^]*q quit$/);
 
   await Screen.attach(bus, tmux, "view");
   await board.press(["Enter"], "jumped to bob");
@@ -47,21 +47,21 @@ e2e("news shows by itself, and a person switches thread, posts and answers", asy
   await report(bus, { id: "ada", state: "blocked" });
   await bus.ok(["thread", "claim", "browser", "--as", "ada", "--ttl", "10m", "--why", "signup"]);
   await bus.ok(["thread", "ask", "--as", "ada", "--thread", "shop", "ship it?"]);
-  await board.shows(/1 blocked · 1 ask[^]*browser +ada.* left +signup[^]*#\d+ +ada.*ship it\?/);
+  await board.shows(/1 blocked · 1 ask[^]*ada +asks.*#\d+ ship it\?[^]*browser +ada.* left +signup/);
   await board.press(["t"], /THREAD shop[^]*ship it\?/);
   await board.press(["m"], "Post in shop");
   await board.press(["-l", "--", "--lunch $HOME"], "> --lunch $HOME");
   await board.press(["Enter"], /note +boss +--lunch \$HOME[^]*posted/);
   await board.press(["r"], /Answer #\d+: ship it\?/);
-  await board.press(["yes", "Enter"], /^(?![^]*ASKS)[^]*answered #/);
+  await board.press(["yes", "Enter"], /^(?![^]* asks )[^]*answered #/);
   const log = await bus.json(["thread", "log", "--thread", "shop", "--json"]);
   assert.deepEqual(log.map(({ Body }: { Body: string }) => Body), ["ship it?", "--lunch $HOME", "yes"]);
 });
 
 e2e("neither a paste nor a vanished selection approves anybody, and a refused line is kept", async (bus) => {
   const tmux = await bus.tmux();
-  const bob = await FakeAgent.named(bus, tmux, "bob", ASKING);
   await report(bus, { id: "ada", state: "blocked" });
+  const bob = await FakeAgent.named(bus, tmux, "bob", ASKING);
   const board = await Screen.open(tmux, "view", BOARD);
   await board.shows(/▸1 ! ada/);
   await bus.ok(["remove", "--id", "ada"]);

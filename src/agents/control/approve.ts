@@ -1,4 +1,5 @@
-import { answerMenu } from "../../panes/typing/answer_menu.ts";
+import type { Menu } from "../../harnesses/screen.ts";
+import { answerMenu, notChosen } from "../../panes/typing/answer_menu.ts";
 import type { Answer } from "../../panes/typing/approval.ts";
 import { refusalError } from "../../panes/typing/refusal.ts";
 import { readPane } from "../../panes/typing/pane_view.ts";
@@ -13,9 +14,17 @@ import { requireOwnPane, type Target } from "./target.ts";
 const DRAWING_MS = 3 * SECOND;
 const POLL_MS = 100;
 
+/** What an agent asks of a person: the message with which it is blocked, the dialog on its screen, or both. */
+export interface Request {
+  message?: string;
+  menu?: Menu;
+}
+
 /** How to answer a menu. */
 export interface ApproveOptions {
   answer: Answer;
+  /** What the person has read. If the agent asks something else by now, nothing is pressed. */
+  seen?: Request;
   /** Press the key even where no menu is to be seen. */
   force: boolean;
   /** A wait for the next state follows, so the agent counts as answered even if its menu could not be read. */
@@ -36,14 +45,16 @@ export interface Approved {
 export async function approve(
   api: RegistryApi,
   target: Target,
-  { answer, force, wait }: ApproveOptions,
+  { answer, seen, force, wait }: ApproveOptions,
 ): Promise<Approved> {
   if (target.agent?.state === "blocked") await untilDrawn(api, target, target.agent);
   let before = target.agent;
   const result = await answerMenu(target.pane, answer, {
     ...typingTo(api, target, force),
+    seen: seen?.menu,
     beforeKeys: async () => {
       before = before && (await api.find(before.id) ?? before);
+      if (seen?.message !== undefined && seen.message !== blockedMessage(before)) throw notChosen("the dialog changed");
       if (!force) await requireOwnPane(api, { ...target, agent: before });
     },
     wentOn: async () => {
@@ -59,6 +70,11 @@ export async function approve(
     await api.call("agent.report", report).catch(() => {});
   }
   return { before, asksAgain: result.asksAgain, mayIdle: Boolean(result.denied || before?.blockedAtStart) };
+}
+
+/** The message of an agent that is blocked, or "" if it gave none. Undefined for any other agent. */
+export function blockedMessage(agent: Pick<AgentDetail, "state" | "message"> | undefined): string | undefined {
+  return agent?.state === "blocked" ? agent.message ?? "" : undefined;
 }
 
 /** A program may report a dialog before drawing it, and show its input box until then. */

@@ -4,8 +4,8 @@ import { defineCommand } from "../definition.ts";
 import { textFlag } from "../flags.ts";
 
 export default defineCommand({
-  brief: "See the agents, holds, asks and a thread on one screen, and act on them",
-  details: "The keys are shown at the foot. In a tmux popup, a jump closes the board.",
+  brief: "See what needs you, and answer, read, resume or stop agents from one screen",
+  details: "The keys are shown at the foot, and ? lists them all. In a tmux popup, a jump closes the board.",
   examples: ["muxbus board", "muxbus board --session work --thread billing"],
   flags: {
     ...SCOPE_FLAGS,

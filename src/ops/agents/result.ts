@@ -1,15 +1,15 @@
 import type { TurnResult } from "../../agents/answers/result.ts";
 import { MAX_ANSWER } from "../../agents/answers/texts.ts";
-import { recordMeantBy } from "../../agents/control/target.ts";
+import { recordMeantBy, type TargetName } from "../../agents/control/target.ts";
 import { BusError } from "../../platform/errors.ts";
 import { formatDateTime } from "../../platform/local_time.ts";
 import type { Context } from "../context.ts";
 import { withAgents } from "./connect.ts";
 
 /** The result of an agent's last finished turn, failed or not. Throws `not_found` or `no_answer`. */
-export function lastResult(context: Context, { id }: { id: string }): Promise<{ type: "result" } & TurnResult> {
+export function lastResult(context: Context, { id, agentOnly }: TargetName): Promise<{ type: "result" } & TurnResult> {
   return withAgents(context, async (api) => {
-    const result = await api.call("agent.result", { id: await recordMeantBy(api, id) });
+    const result = await api.call("agent.result", { id: agentOnly ? id : await recordMeantBy(api, id) });
     if (result.outdated) {
       const when = formatDateTime(result.finished * 1000);
       context.warn(`${id} has begun anew since; this is the turn that it finished at ${when}`);

@@ -1,6 +1,6 @@
 import type { AgentDetail } from "../../agents/api/methods.ts";
 import type { RegistryApi } from "../../agents/api/registry_api.ts";
-import { approve } from "../../agents/control/approve.ts";
+import { approve, type Request } from "../../agents/control/approve.ts";
 import { findTypingTarget, type TargetName } from "../../agents/control/target.ts";
 import { unknownAgent } from "../../agents/registry/records.ts";
 import { peek } from "../../panes/peek.ts";
@@ -16,6 +16,8 @@ const SETTLE_AFTER_WAIT_MS = 300;
 /** A menu to answer. */
 export interface ApproveInput extends TargetName {
   answer: Answer;
+  /** What the person has read. If the agent asks something else by now, nothing is pressed. */
+  seen?: Request;
   /** Press the key even where no menu is to be seen. */
   force?: boolean;
   /**
@@ -41,11 +43,11 @@ export interface ApproveOutput {
 
 /** Answers the menu in a pane. Once the dialog has taken the answer, a failed wait or read is only a warning. */
 export function approveMenu(context: Context, input: ApproveInput): Promise<ApproveOutput> {
-  const { answer, force = false, wait, settleMs = 0, lines = 0 } = input;
+  const { answer, seen, force = false, wait, settleMs = 0, lines = 0 } = input;
   return withAgents(context, async (api) => {
     const target = await findTypingTarget(api, input);
     if (wait && !target.agent) throw unknownAgent(input.id);
-    const { before, asksAgain, mayIdle } = await approve(api, target, { answer, force, wait: wait !== undefined });
+    const { before, asksAgain, mayIdle } = await approve(api, target, { answer, seen, force, wait: !!wait });
     const states = [...wait?.states ?? [], ...wait?.orIdle && mayIdle ? ["idle"] : []];
     const next = wait && before && await nextState(context, api, { ...wait, states, before, asksAgain });
     await sleep(wait ? Math.min(settleMs, SETTLE_AFTER_WAIT_MS) : settleMs);

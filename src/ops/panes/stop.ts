@@ -16,6 +16,8 @@ const AT_ONCE = 4;
 /** An agent to end. */
 export interface StopInput {
   id: string;
+  /** It was picked from a list of agents, so it is an agent's id even if it has the form of a pane's. */
+  agentOnly?: boolean;
   /** End it even in mid-turn, and with signals if its exit command cannot be typed or has no effect. */
   force?: boolean;
 }
@@ -29,9 +31,9 @@ export interface Stopped {
 }
 
 /** Ends an agent, releases its claims and closes its pane if muxbus opened that. Throws `in_turn` unless forced. */
-export function stopAgent(context: Context, { id, force = false }: StopInput): Promise<Stopped> {
+export function stopAgent(context: Context, { id, agentOnly, force = false }: StopInput): Promise<Stopped> {
   return withAgents(context, async (api) => {
-    const known = await findKnown(api, await recordMeantBy(api, id));
+    const known = await findKnown(api, agentOnly ? id : await recordMeantBy(api, id));
     if (!known) throw unknownAgent(id);
     const { agent } = known;
     const by = await endProgram(api, known, force);
@@ -54,7 +56,10 @@ export async function stopAgents(
     });
   }
   const ids = agents.map(({ id }) => id);
-  return await forEachAgent(ids, (id) => stopAgent(context, { id, force }), { ...progress, atOnce: AT_ONCE });
+  return await forEachAgent(ids, (id) => stopAgent(context, { id, agentOnly: true, force }), {
+    ...progress,
+    atOnce: AT_ONCE,
+  });
 }
 
 async function othersWith(context: Context, api: LaunchApi, prefix: string): Promise<AgentDetail[]> {

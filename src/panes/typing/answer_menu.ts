@@ -1,4 +1,5 @@
 import { type Key, parseKey } from "../../harnesses/keys.ts";
+import { isSameDialog } from "../../harnesses/menu.ts";
 import { type Menu, type MenuOption, type ScreenReading, textOf } from "../../harnesses/screen.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
@@ -20,6 +21,8 @@ const MAX_MOVES = 30;
 
 /** How to answer a menu. */
 export interface AnswerOptions extends SenderOptions {
+  /** The dialog that a person has read. No other is answered, and no key is pressed once it has closed. */
+  seen?: Menu;
   /** Runs under the pane's lock, before the first key. */
   beforeKeys?: () => Promise<void>;
   /** Whether the agent has reported that it went on, as it may have to a dialog that looks the same. */
@@ -48,7 +51,8 @@ export async function answerMenu(pane: PaneRef, answer: Answer, options: AnswerO
     const refusal = checkKeys(paneView, options);
     if (refusal) return refusal;
     const { reading: { menu, draft, view }, keyboard: { harness } } = paneView;
-    const meant = atCall.reading.menu ?? first.reading.menu;
+    const meant = options.seen ?? atCall.reading.menu ?? first.reading.menu;
+    if (options.seen && !menu) throw notChosen("the dialog closed");
     if (meant && menu && !isSameDialog(meant, menu)) throw notChosen("the dialog changed");
     const blind = options.force || (draft === undefined && !view && (options.anyProgram || !harness));
     const choice = choose(paneView, answer, { blind: Boolean(blind) });
@@ -135,13 +139,7 @@ function pointerOf(menu: Menu | undefined): string | undefined {
   return option && `${option.key} ${option.label}`;
 }
 
-function isSameDialog(a: Menu, b: Menu): boolean {
-  const [one, other] = [a, b].map(({ question, options }) =>
-    JSON.stringify([question, options.map(({ label, checked }) => [label, checked])])
-  );
-  return one === other;
-}
-
-function notChosen(reason: string): BusError {
+/** The error for an answer that was given up before its last key. */
+export function notChosen(reason: string): BusError {
   return new BusError("not_chosen", `chose nothing: ${reason}`, { hint: "look with `muxbus peek`, then try again" });
 }
