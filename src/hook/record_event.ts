@@ -1,7 +1,7 @@
 import type { Report } from "../agents/registry/agent.ts";
-import { hasLostTerminal } from "../agents/status/crash.ts";
+import { hasCrashedByProcess, hasLostTerminal } from "../agents/status/crash.ts";
 import { hasExited } from "../agents/status/liveness.ts";
-import { applyReport, saveMemory } from "../agents/registry/records.ts";
+import { applyCrash, applyReport, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
 import type { HookEvent, Reply } from "../harnesses/harness.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
@@ -117,6 +117,10 @@ async function recordOwnEvent(
       ? {}
       : { lead: last?.lead, spawned: sameProcess(last?.process, location?.process) && last?.spawned };
     await recordLaunch(tx, call, hookAgent, last);
+    // A loop that restarts a program can be quicker than the daemon is to notice its death.
+    if (agentEvent.type === "start" && agent && location && hasCrashedByProcess(agent, env)) {
+      await applyCrash(tx, agent);
+    }
     const isHangup = agentEvent.type === "end" && last && hasLostTerminal(last, env);
     const crash = isHangup ? { failure: { kind: "crash" as const } } : {};
     await applyReport(

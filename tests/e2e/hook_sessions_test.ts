@@ -38,6 +38,8 @@ e2e("late events of a cleared session change nothing, and a restart after kill -
   await first.crash();
   await (await Program.start(bus, tmux, "", pane)).begin("again");
   assert.deepEqual(await roster(bus), [`${pane} working again ${pane}`]);
+  const { entries } = await bus.json(["history", "--json"]);
+  assert.deepEqual(entries.map(({ kind }: { kind: string }) => kind), ["started", "died", "started"]);
 });
 
 e2e("an agent that carries another pane's variables and name is recorded in its own pane", async (bus) => {

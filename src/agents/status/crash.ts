@@ -14,7 +14,7 @@ import { probeProcess, tryProcessInfo } from "../../platform/process/processes.t
 import { isMirrored } from "../herdr_sync/rules.ts";
 import { type Agent, isInTurn } from "../registry/agent.ts";
 import type { SessionMemory } from "../registry/session_memory.ts";
-import { deathOf } from "./liveness.ts";
+import { deathOf, hasExited } from "./liveness.ts";
 
 /** What a crash is judged by. */
 export interface CrashFacts
@@ -42,6 +42,11 @@ export function hasCrashed(agent: CrashFacts, seen: Snapshots, env: Env): boolea
   const { place } = agent;
   if (place && isMirrored(agent)) return seen.server(place).status === "stopped";
   return deathOf(agent, place && seen.pane(place), env) !== undefined;
+}
+
+/** {@link hasCrashed} for a caller that must ask no multiplexer. It sees only the exit of a recorded program. */
+export function hasCrashedByProcess(agent: CrashFacts, env: Env): boolean {
+  return canCrash(agent) && !isMirrored(agent) && hasExited(agent, env) && !stillRuns(agent, env);
 }
 
 /**

@@ -5,8 +5,7 @@ import { type Agent, positionOf } from "../registry/agent.ts";
 import { journalEnd } from "../registry/journal.ts";
 import { applyCrash, findAgent, listAgents } from "../registry/records.ts";
 import type { Registry } from "../registry/registry.ts";
-import { canCrash, hasCrashed, stillRuns } from "./crash.ts";
-import { hasExited } from "./liveness.ts";
+import { canCrash, hasCrashed, hasCrashedByProcess, stillRuns } from "./crash.ts";
 
 // A program need not wait for the hook that tells of its exit.
 const LAST_HOOK_MS = 500;
@@ -20,7 +19,7 @@ type Bus = Pick<Registry, "store" | "env" | "policy">;
 export async function noticeCrashes(bus: Bus, agents: Agent[]): Promise<void> {
   const { store, env, policy } = bus;
   const suspects = agents.filter((agent) => canCrash(agent) && !stillRuns(agent, env));
-  const unclear = suspects.filter((agent) => !agent.hooked || !hasExited(agent, env));
+  const unclear = suspects.filter((agent) => !hasCrashedByProcess(agent, env));
   const seen = await quickSnapshots(unclear.flatMap(({ place }) => place ?? []), env);
   const crashed = suspects.filter((agent) => hasCrashed(agent, seen, env));
   if (crashed.some(({ hooked }) => hooked)) await sleep(LAST_HOOK_MS);

@@ -9,8 +9,7 @@ import type { Feed, FeedItem } from "./feed.ts";
 import { journalEnd } from "../registry/journal.ts";
 import type { Policy } from "../registry/policy.ts";
 import { findAgent, listAgents } from "../registry/records.ts";
-import { canCrash } from "../status/crash.ts";
-import { hasExited } from "../status/liveness.ts";
+import { canCrash, hasCrashedByProcess } from "../status/crash.ts";
 import { tryNoticeCrashes } from "../status/notice_crashes.ts";
 import { isTarget, nextAnnouncement, Tally, type Waited, type WaitRequest } from "./wait_rules.ts";
 
@@ -149,7 +148,7 @@ class Wait {
   /** An agent that has died since its `done` must not pass for one that is well. */
   async #start(): Promise<Waited | undefined> {
     const agents = await this.#load();
-    const dead = agents.filter((agent) => canCrash(agent) && hasExited(agent, this.#context.env));
+    const dead = agents.filter((agent) => hasCrashedByProcess(agent, this.#context.env));
     const waited = this.#tally.start(agents);
     if (!waited || !await this.#noticeCrashes(dead)) return waited;
     return new Tally(this.#request).start(await this.#load()) ?? waited;
