@@ -1,11 +1,12 @@
 import { graphemes, widthOf } from "../../src/board/line.ts";
 
 const [CELL, LINE, MARGIN] = [8.4, 19, 14];
-const [BACKGROUND, FOREGROUND] = ["#16181d", "#d7dae0"];
+const [BACKGROUND, FOREGROUND, ALARM] = ["#16181d", "#d7dae0", "#c0392b"];
 const COLOURS = ["#16181d", "#ff6b6b", "#8fd694", "#f0c674", "#7ab0f5", "#d19aff", "#5fd7d7", "#d7dae0"];
 
 interface Pen {
   colour?: string;
+  ground?: string;
   bold?: boolean;
   dim?: boolean;
   inverse?: boolean;
@@ -31,14 +32,16 @@ export function screenToSvg(screen: string, columns: number, rows: number): stri
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`,
     ` font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14">`,
-    `<rect width="${width}" height="${height}" rx="8" fill="${BACKGROUND}"/>`,
-    ...shapes,
+    `  <rect width="${width}" height="${height}" rx="8" fill="${BACKGROUND}"/>`,
+    ...shapes.map((shape) => `  ${shape}`),
     "</svg>\n",
   ].join("\n");
 }
 
 function applyCode(pen: Pen, code: number): Pen {
   if (code === 0) return {};
+  if (code === 97) return { ...pen, colour: "#ffffff" };
+  if (code === 41 || code === 49) return { ...pen, ground: code === 41 ? ALARM : undefined };
   if (code === 22) return { ...pen, bold: false, dim: false };
   if (code === 39 || (code >= 30 && code <= 37)) return { ...pen, colour: COLOURS[code - 30] };
   return { ...pen, ...{ 1: { bold: true }, 2: { dim: true }, 7: { inverse: true }, 27: { inverse: false } }[code] };
@@ -56,6 +59,7 @@ function draw(text: string, pen: Pen, column: number, row: number): string[] {
     const length = graphemes(word).length > 1 ? ` textLength="${width(word)}"` : "";
     return `<text x="${x(column + widthOf(text.slice(0, index)))}" y="${top + 14}"${length} ${look}>${escaped}</text>`;
   });
-  const ground = `<rect x="${x(column)}" y="${top}" width="${width(text)}" height="${LINE}" fill="${ink}"/>`;
-  return pen.inverse && text ? [ground, ...words] : words;
+  const fill = pen.inverse ? ink : pen.ground;
+  const ground = `<rect x="${x(column)}" y="${top}" width="${width(text)}" height="${LINE}" fill="${fill}"/>`;
+  return fill && text ? [ground, ...words] : words;
 }

@@ -14,6 +14,7 @@ import { withMentions } from "./thread_panel.ts";
 
 // A panel is drawn often, so it breaks no more of a text into rows than a large screen could show.
 const PANEL_CHARACTERS = 6000;
+const MIN_SCREEN_ROWS = 3;
 const FILLER = /([─━╌▔▄▀ ])\1{3,}/g;
 
 /** Something to read about a row. */
@@ -40,13 +41,24 @@ export function detailPanel(state: State, { width, height }: Box): Content | und
   if (!detail || state.page) return undefined;
   if (detail.type === "screen") {
     const { title, subject, rows } = screenContent(state, detail.agent.id, width);
-    return { title, subject, note: "", rows: rows.slice(-height) };
+    const message = blockedMessage(detail.agent);
+    if (!message || rows.length <= height || state.previewing) {
+      return { title, subject, note: "", rows: rows.slice(-height) };
+    }
+    // The end of a dialog is its options, which do not tell what it is about.
+    const said = wrapText(collapse(message.slice(0, PANEL_CHARACTERS)), width, "bold").slice(0, height);
+    const end = height - said.length >= MIN_SCREEN_ROWS ? rows.slice(said.length - height) : [];
+    return { title, subject, note: "o shows it whole", rows: [...said, ...end] };
   }
   const content = detail.type === "ask"
     ? askContent({ ...detail.ask, body: detail.ask.body.slice(0, PANEL_CHARACTERS) }, width)
     : resultContent(state, detail.agent.id, width, PANEL_CHARACTERS);
-  const more = content.rows.length > height ? state.input ? ", cut short" : ", o reads on" : "";
-  return { ...content, note: content.note + more, rows: content.rows.slice(0, height) };
+  // A failure that ended no turn has no answer to tell of it.
+  const { failure, message } = detail.type === "result" && !state.result?.finished ? detail.agent : {};
+  const cause = failure && message ? wrapText(collapse(message.slice(0, PANEL_CHARACTERS)), width, "red") : [];
+  const rows = [...cause, ...content.rows];
+  const more = rows.length > height ? state.input ? ", cut short" : ", o reads on" : "";
+  return { ...content, note: content.note + more, rows: rows.slice(0, height) };
 }
 
 /** An agent's screen, with long rows wrapped: the end of a command matters as much as its start. */

@@ -1,5 +1,6 @@
 import type { AgentRow } from "../agents/status/overview.ts";
 import { detailPanel } from "./detail.ts";
+import { widthOf } from "./line.ts";
 import { type Box, holdRows } from "./panels.ts";
 import { type Lists, listsOf, type Row } from "./rows.ts";
 import { shownMessages, type Size, type State } from "./state.ts";
@@ -31,8 +32,8 @@ export function pageBox({ columns, rows }: Size): Box {
 }
 
 /**
- * Shares out the rows, in this order: what the person has opened, the whole queue, a little of everything else that has
- * content, the other agents, the detail, and the rest. The lists are always as wide as the screen.
+ * Shares out the rows, in this order: what the person has opened, the whole queue, its selected text, a little of everything
+ * else that has content, the other agents, the detail, and the rest. The lists are always as wide as the screen.
  */
 export function layOut(state: State, size: Size): Layout {
   const body = pageBox(size).height + 1;
@@ -54,7 +55,8 @@ export function layOut(state: State, size: Size): Layout {
   if (state.focus === "holds") room.give("holds", Math.min(Math.max(1, holds), Math.floor(body / 3)));
   if (state.focus === "thread") room.give("thread", Math.floor(body / 2));
   room.give("queue", lists.queue.length);
-  room.give("agents", Math.min(agents, 5));
+  room.give("detail", Math.min(detail, rowsForCutText(state, lists, size.columns)));
+  room.give("agents", Math.min(agents, 4));
   room.give("holds", Math.min(holds, 2));
   room.give("thread", Math.min(messages, 2));
   const { queue } = room.heights;
@@ -62,7 +64,7 @@ export function layOut(state: State, size: Size): Layout {
   room.give("agents", Math.min(agents, body - kept - (queue > 0 ? queue + 1 : 0) - 1));
 
   const below = room.free + room.taken("detail", "holds", "thread");
-  if (beside && detail > 0 && below > MIN_DETAIL) {
+  if (beside && Math.min(detail, below) > MIN_DETAIL && detail + holds + messages + 3 > below) {
     const side = new Room(below);
     side.give("holds", Math.min(holds, Math.floor(below / (messages > 0 && state.focus !== "holds" ? 3 : 1.5))));
     side.give("thread", Infinity);
@@ -87,6 +89,14 @@ export function rowsInView({ tops }: State, { lists, heights }: Layout): Row[] {
 /** The agents that the digits 1 to 9 jump to: the first on the screen. */
 export function numberedAgents(state: State, layout: Layout): AgentRow[] {
   return rowsInView(state, layout).flatMap((row) => row.type === "agent" ? [row.agent] : []).slice(0, 9);
+}
+
+/** How many rows it takes to show what the queue's selected row has no room for. A key may be about to approve it. */
+function rowsForCutText({ selected }: State, { queue }: Lists, columns: number): number {
+  const row = queue.find(({ key }) => key === selected);
+  const text = row?.type === "agent" ? row.agent.message ?? "" : row?.type === "ask" ? row.ask.body : "";
+  const width = widthOf(text.slice(0, columns * MIN_DETAIL));
+  return width > columns * 0.45 ? Math.min(MIN_DETAIL, Math.ceil(width / (columns * 0.9))) : 0;
 }
 
 /** Rows that are handed out until none is left. */

@@ -4,7 +4,7 @@ import { formatAge, SECOND } from "../platform/duration.ts";
 import { collapse } from "../platform/text.ts";
 import { type Layout, numberedAgents } from "./layout.ts";
 import { fit, type Line, span, styled } from "./line.ts";
-import { shortNames } from "./names.ts";
+import { labelsFor } from "./names.ts";
 import { column, type Content, emptyPanel, GAP, range } from "./panels.ts";
 import { isDead, type Lists, type Row } from "./rows.ts";
 import type { Group, State } from "./state.ts";
@@ -28,8 +28,7 @@ interface Cells {
 /** The queue and the other agents, with their columns in line. Their first nine agents carry the digit that jumps. */
 export function listPanels(state: State, layout: Layout, width: number): Record<keyof Lists, Content> {
   const { lists, heights } = layout;
-  const everyone = [...(state.agents ?? []).map(({ id }) => id), ...state.asks.map(({ by }) => by.name)];
-  const names = shortNames(everyone, Math.max(8, Math.floor(width * 0.24)));
+  const names = labelsFor(state, state.asks.map(({ by }) => by.name), Math.max(8, Math.floor(width * 0.25)));
   const cells = new Map([...lists.queue, ...lists.agents].map((row) => [row, cellsOf(row, names, state.now)]));
   const all = [...cells.values()];
   const widths = {
@@ -43,23 +42,28 @@ export function listPanels(state: State, layout: Layout, width: number): Record<
     const { sign, name, label, since, kind, where, text } = cells.get(row)!;
     const [selected, digit] = [row.key === state.selected, row.type === "agent" ? numbered.indexOf(row.agent) + 1 : 0];
     const padded = fit([span(name, lists.queue.includes(row) && "bold")], widths.name);
+    const facts = [
+      ...fit([span(label.text, label.style)], widths.label),
+      span(formatAge(state.now - since).padStart(4), "dim"),
+      ...optional(kind, widths.kind),
+      ...optional(where, widths.where),
+      GAP,
+    ];
     return [
       span(selected ? "▸" : " ", "cyan", "bold"),
       span(digit > 0 ? `${digit} ` : "  ", "dim"),
       span(`${sign} `, label.style === FAILURE_STYLE ? "red" : label.style, sign !== "●" && "bold"),
       ...(selected && state.focus === "agents" ? styled(padded, "inverse") : padded),
       GAP,
-      ...fit([span(label.text, label.style)], widths.label),
-      span(formatAge(state.now - since).padStart(4), "dim"),
-      ...optional(kind, widths.kind),
-      ...optional(where, widths.where),
-      GAP,
+      ...(label.text ? facts : []),
       ...text,
     ];
   };
   const panel = (title: string, name: keyof Lists): Content => {
     const rows = lists[name].slice(state.tops[name], state.tops[name] + heights[name]);
-    return { title, note: range(state.tops[name], rows.length, lists[name].length), rows: rows.map(draw) };
+    const hidden = lists[name].flatMap((row) => row.type === "group" && !rows.includes(row) ? describeGroup(row) : []);
+    const note = [range(state.tops[name], rows.length, lists[name].length), ...hidden].join(" · ");
+    return { title, note, rows: rows.map(draw) };
   };
   return {
     queue: panel("NEEDS YOU", "queue"),

@@ -1,12 +1,14 @@
-// Names are shortened where they agree, so that what tells them apart stays.
+// Names are shortened where they agree, so that what tells them apart stays. Each step is taken only as far as needed:
 //
-//   acme/shop/checkout-dev   acme/shop/checkout-test   acme/api/dev      in 16 columns:
-//   …shop/…dev               …shop/…test               …api/dev
+//   1. What nearly all alike names share goes from them all       acme/shop/checkout-dev     …shop/checkout-dev
+//   2. A name loses the start that it shares with some others     …shop/checkout-review      …checkout-review
+//   3. A name is cut at its end                                   alpha-integration-worker   alpha-integration…
 import { fit, span, widthOf } from "./line.ts";
+import type { State } from "./state.ts";
 
 // A word with the signs after it. A long word counts as several, so that its agreeing start can go.
 const PIECE = /(?:[\p{L}\p{M}]{1,12}|\p{N}{1,6}|[^])[^\p{L}\p{M}\p{N}]*/gu;
-const MIN_DROPPED = 2;
+const NEARLY_ALL = 0.75;
 
 /** A piece that some names have in common, along with all the pieces before it. */
 interface Piece {
@@ -25,17 +27,20 @@ export function shortNames(names: string[], width: number): Map<string, string> 
   if ([...shown.values()].every((text) => widthOf(text) <= width)) return shown;
   const paths = piecesOf(shown);
   for (const path of paths.values()) {
-    // A piece goes from every name that has it, so that alike names are shortened alike.
-    for (const piece of droppable(path)) {
-      const shared = path.filter(({ count }) => count > 1).length;
-      // Names differ in a piece that most of them lack. It goes only to leave room for the piece that is a name's own.
-      if (widthOf(labelOf(piece.agreement > 0.5 ? path : path.slice(0, shared + 1))) > width) piece.dropped = true;
+    for (const piece of path.slice(0, -1).filter(({ count, agreement }) => count > 1 && agreement >= NEARLY_ALL)) {
+      if (widthOf(labelOf(path)) > width) piece.dropped = true;
     }
   }
-  const labels = new Map([...paths].map(([name, path]) => [name, cut(labelOf(path), width)]));
+  const wholes = [...shown.values()];
+  const labels = new Map([...paths].map(([name, path]) => [name, cut(shortened(path, wholes, width), width)]));
   const uses = new Map<string, number>();
   for (const label of labels.values()) uses.set(label, (uses.get(label) ?? 0) + 1);
   return new Map([...labels].map(([name, label]) => [name, uses.get(label) === 1 ? label : shown.get(name)!]));
+}
+
+/** Labels for some names, beside those of all the agents: what tells a name apart is the same in every panel. */
+export function labelsFor({ agents = [] }: State, names: string[], width: number): Map<string, string> {
+  return shortNames([...agents.map(({ id }) => id), ...names], width);
 }
 
 function piecesOf(names: Map<string, string>): Map<string, Piece[]> {
@@ -57,10 +62,22 @@ function piecesOf(names: Map<string, string>): Map<string, Piece[]> {
   return paths;
 }
 
-/** The pieces that a name shares with others, the least telling first. Its last piece always stays. */
-function droppable(path: Piece[]): Piece[] {
-  return path.slice(0, -1).filter(({ count, text }) => count > 1 && text.length >= MIN_DROPPED)
-    .sort((a, b) => b.agreement - a.agreement);
+/** A label without as little of its start as makes it fit, unless another name ends the same. Else the whole label. */
+function shortened(path: Piece[], names: string[], width: number): string {
+  const shared = Math.min(path.filter(({ count }) => count > 1).length, path.length - 1);
+  const without = (count: number, end?: number): string =>
+    labelOf(path.slice(0, end).map((piece, index) => index < count ? { ...piece, dropped: true } : piece));
+  const isOwn = (count: number): boolean => {
+    const rest = path.slice(count).map(({ text }) => text).join("");
+    return count === 0 || names.filter((name) => name.endsWith(rest)).length === 1;
+  };
+  // If the whole cannot fit, at least the first piece that is the name's own must.
+  for (const end of [undefined, shared + 1]) {
+    for (let count = 0; count <= shared; count++) {
+      if (widthOf(without(count, end)) <= width && isOwn(count)) return without(count);
+    }
+  }
+  return labelOf(path);
 }
 
 function labelOf(path: Piece[]): string {

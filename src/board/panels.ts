@@ -4,7 +4,7 @@ import { describeElapsed, describeExpiry } from "../leases/wording.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../platform/duration.ts";
 import { collapse } from "../platform/text.ts";
 import { fit, type Line, type Span, span, tail, widthOf } from "./line.ts";
-import { shortNames } from "./names.ts";
+import { labelsFor } from "./names.ts";
 import { shownHolds, type State } from "./state.ts";
 
 /** The room that a panel has below its heading. */
@@ -31,8 +31,9 @@ export function holdPanel(state: State, { width, height }: Box): Content {
   const holds = shownHolds(state).sort((a, b) => a.resource.localeCompare(b.resource) || a.slot - b.slot);
   if (holds.length === 0) return emptyPanel("HOLDS", state.filter ? "no hold matches" : "nothing is claimed");
   const names = holds.map((hold) => resourceLabel(hold, Math.floor(width * 0.3)));
-  const holders = shortNames(holds.map((hold) => formatIdentity(hold.holder)), Math.floor(width * 0.28));
-  const [nameWidth, holderWidth] = [column(names), column([...holders.values()])];
+  const labels = labelsFor(state, holds.map(({ holder }) => holder.name), Math.max(8, Math.floor(width * 0.25)));
+  const holders = holds.map(({ holder }) => formatIdentity({ ...holder, name: labels.get(holder.name)! }));
+  const [nameWidth, holderWidth] = [column(names), column(holders, Math.floor(width * 0.4))];
   const timeWidth = column(holds.map((hold) => countdown(hold, now)));
   const rows = holds.flatMap((hold, index): Line[] => {
     const urgent = (hold.expiresAt ?? Infinity) - now < MINUTE;
@@ -43,7 +44,7 @@ export function holdPanel(state: State, { width, height }: Box): Content {
         span(" "),
         ...fit([span(names[index]!, "yellow")], nameWidth),
         GAP,
-        ...fit([span(holders.get(formatIdentity(hold.holder))!)], holderWidth),
+        ...fit([span(holders[index]!)], holderWidth),
         GAP,
         span(countdown(hold, now).padStart(timeWidth), urgent ? "red" : "green"),
         GAP,

@@ -3,7 +3,7 @@ import { formatClock } from "../platform/local_time.ts";
 import { collapse, counted } from "../platform/text.ts";
 import { KIND_STYLES, type Message, messageText } from "../threads/message.ts";
 import { fit, type Line, lineWidth, span, wrap } from "./line.ts";
-import { shortNames } from "./names.ts";
+import { labelsFor } from "./names.ts";
 import { type Box, column, type Content, emptyPanel } from "./panels.ts";
 import { shownMessages, type State } from "./state.ts";
 
@@ -24,7 +24,7 @@ export function threadPanel(state: State, { width, height }: Box): Content {
   }
   const end = messages.length - state.threadBack;
   const candidates = messages.slice(Math.max(0, end - height), end);
-  const names = shortNames(messages.map(({ by }) => by.name), Math.floor(width * 0.2));
+  const names = labelsFor(state, candidates.map(({ by }) => by.name), Math.floor(width * 0.25));
   const nameWidth = column(candidates.map(({ by }) => names.get(by.name)!));
   const author = ({ by }: Message): Line => fit([span(names.get(by.name)!, "bold")], nameWidth);
   const rows = candidates.flatMap((message) =>

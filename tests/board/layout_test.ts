@@ -69,11 +69,11 @@ Deno.test("after a lost server one row resumes all, and a queue that does not fi
 });
 
 Deno.test("at 160x48 every live agent shows with a long message, and no empty panel stands beside another", () => {
-  const long = `${"word ".repeat(24)}end`;
+  const long = `${"word ".repeat(20)}end`;
   const agents = MIXED.map((each) => ({ ...each, message: long }));
-  const result = { agent: "c1", text: "the last answer", notes: [] };
+  const result = { agent: "c1", text: "the last answer\n".repeat(9), notes: [] };
   const quiet = new View({ agents, result }, LARGE);
-  assert.equal(quiet.text.match(/word end/g)!.length, 19);
+  assert.equal(quiet.text.match(/^...[✗!●] .*word end/gm)!.length, 20);
   assert.doesNotMatch(quiet.text, /│/);
   assert.match(new View({ agents, result, ...BUSY_BUS }, LARGE).text, /ANSWER c1 .* │ +HOLDS 4/);
 });
@@ -91,9 +91,10 @@ Deno.test("agents that report keep their rows, and a search finds the dead", () 
 Deno.test("names lose what they share, and keep what tells them apart", () => {
   const labels = (width: number, ...names: string[]) => [...shortNames(names, width).values()];
   assert.deepEqual(labels(20, "acme/shop/dev", "acme/api/dev"), ["acme/shop/dev", "acme/api/dev"]);
+  const team = ["shop/checkout-review", "shop/cart-dev", "api/orders-dev", "api/auth-dev", "docs/orders-dev"];
   assert.deepEqual(
-    labels(16, "acme/shop/checkout-dev", "acme/shop/checkout-test", "acme/api/dev"),
-    ["…shop/…dev", "…shop/…test", "…api/dev"],
+    labels(17, "lead", ...team.map((name) => `acme/${name}`)),
+    ["lead", "…checkout-review", "…shop/cart-dev", "…api/orders-dev", "…api/auth-dev", "…docs/orders-dev"],
   );
   assert.deepEqual(labels(12, "alpha-integration-worker", "beta-integration-worker"), ["alpha-integ…", "beta-integr…"]);
   assert.deepEqual(labels(14, "integrationtestworker1", "integrationtestworker2"), ["…estworker1", "…estworker2"]);
@@ -110,4 +111,11 @@ Deno.test("no two names get one label, and names of ordinary words fit", () => {
     }),
     { seed: 15 },
   );
+});
+
+Deno.test("the end of a command that the selected row cuts off shows below it, even on a full screen", () => {
+  const long = agent("b0", "blocked", `Bash: ${"make all; ".repeat(9)}rm -rf build`);
+  const screen = { agent: "b0", text: "a row\n".repeat(20), menu: { options: [] } };
+  const view = new View({ agents: [long, ...MIXED], asks: ASKS, ...BUSY_BUS, screen, selected: "agent b0" });
+  assert.match(view.text, /ship it\?[^]*AGENTS .* 5 dead[^]*rm -rf build/);
 });
