@@ -5,11 +5,12 @@ import { processRef } from "../platform/process/processes.ts";
 import type { Listener } from "../store/doorbell.ts";
 import type { Store } from "../store/store.ts";
 import { threadToWrite } from "../threads/destination.ts";
+import { findDeadlock, type Wait } from "./deadlock.ts";
 import { type Claim, recordGrant } from "./grant.ts";
 import type { Hold, QueueEntry } from "./lease.ts";
 import { dropQueueEntry, readLeases, saveQueueEntry, sweepLeases } from "./lease_store.ts";
 import { decideClaim, type Refused } from "./rules.ts";
-import { claimError } from "./wording.ts";
+import { claimError, deadlockError } from "./wording.ts";
 
 /** How long a queue entry lasts unless its waiter renews it. */
 export const QUEUE_ENTRY_TTL_MS: number = 15_000;
@@ -31,10 +32,10 @@ export interface AcquireOptions {
   onQueued?: (refused: Refused) => void;
 }
 
-/** The result of one attempt at a claim. */
-export type Attempt = { granted: true; holds: Hold[] } | Refused & { entry?: QueueEntry };
+/** The result of one attempt at a claim. A claim that would close a `cycle` of waiters has no queue entry. */
+export type Attempt = { granted: true; holds: Hold[] } | Refused & { entry?: QueueEntry; cycle?: Wait[] };
 
-/** Takes the claim's resources, queueing for them if allowed. Throws `held`, `wait_expired` or the abort's reason. */
+/** Takes the resources, queueing if allowed. Throws `held`, `deadlock`, `wait_expired` or the abort's reason. */
 export async function acquire(store: Store, claim: Claim, options: AcquireOptions): Promise<Hold[]> {
   withinLimit("--why", claim.why, MAX_BODY);
   const { env, pid, signal } = options;
@@ -42,6 +43,7 @@ export async function acquire(store: Store, claim: Claim, options: AcquireOption
   const cancellable = signal ? store.withSignal(signal) : store;
   const first = await attemptClaim(cancellable, claim, { env, pid, queue: options.waitMs > 0 });
   if (first.granted) return first.holds;
+  if (first.cycle && options.waitMs > 0) throw deadlockError(first.cycle);
   if (!first.entry) throw claimError(first, claim.holder, 0, store.now());
   const listener = store.listen("leases");
   try {
@@ -63,11 +65,16 @@ export function attemptClaim(
   { env, pid, queue, entry: old }: { env: Env; pid?: number; queue: boolean; entry?: QueueEntry },
 ): Promise<Attempt> {
   return store.transact(async (tx): Promise<Attempt> => {
-    const decision = decideClaim(await sweepLeases(tx, env), claim, old?.ticket);
+    const leases = await sweepLeases(tx, env);
+    const decision = decideClaim(leases, claim, old?.ticket);
     if (decision.granted) {
       if (old) dropQueueEntry(tx, old.ticket);
       return { granted: true, holds: await recordGrant(tx, claim, decision.steps) };
     }
+    // Also at each renewal: a grant to somebody who is waiting for something else can close a cycle too.
+    const cycle = findDeadlock(leases, claim, old?.ticket);
+    if (cycle && old) dropQueueEntry(tx, old.ticket);
+    if (cycle) return { ...decision, cycle };
     if (!queue) return decision;
     // A thread that cannot be written to should be refused now, not after the wait.
     if (!old) await threadToWrite(tx, claim.destination);
@@ -104,6 +111,7 @@ async function waitInQueue(
         ? await attemptClaim(store, claim, { env, queue: true, entry })
         : seen;
       if (attempt.granted) return attempt.holds;
+      if (attempt.cycle) throw deadlockError(attempt.cycle);
       [refused, entry] = [attempt, attempt.entry ?? entry];
     } catch (error) {
       if (!hasCode(error, "store_busy") || performance.now() >= deadline) throw error;

@@ -8,7 +8,7 @@ import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { appendMessage } from "../threads/messages.ts";
 import { distinctLeases, type Hold, sameLease } from "./lease.ts";
 import { loseHold, sweepLeases } from "./lease_store.ts";
-import { overlaps } from "./resource.ts";
+import { holdsOn, overlaps, sameResource } from "./resource.ts";
 import { MAX_REASON } from "./wording.ts";
 
 /** A request to end somebody else's lease. */
@@ -34,13 +34,13 @@ export function breakLease(
 ): Promise<Broken[]> {
   return store.transact(async (tx) => {
     const { holds } = await sweepLeases(tx, settings.env);
-    const targets = holds.filter((hold) => hold.resource === resource && (slot === undefined || hold.slot === slot));
+    const targets = holdsOn(resource, holds).filter((hold) => slot === undefined || hold.slot === slot);
     if (targets.length === 0) throw nothingToBreak(resource, slot, holds);
     const broken: Broken[] = [];
     for (const hold of distinctLeases(targets)) {
       const ending = { how: "broken", at: tx.now, by, why: firstChars(collapse(why), MAX_REASON) } as const;
       for (const part of targets.filter((other) => sameLease(other, hold))) loseHold(tx, part, ending);
-      const draft = { kind: "release", by, body: why, resource, broke: hold.holder } as const;
+      const draft = { kind: "release", by, body: why, resource: hold.resource, broke: hold.holder } as const;
       const { seq, thread } = appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);
       const body = `broke your lease on ${resource} (held as ${formatIdentity(hold.holder)}), so stop using it: ${why}`;
       broken.push({
@@ -53,7 +53,7 @@ export function breakLease(
 }
 
 function nothingToBreak(resource: string, slot: number | undefined, holds: Hold[]): BusError {
-  const near = holds.find((hold) => hold.resource !== resource && overlaps(hold.resource, resource));
+  const near = holds.find((hold) => !sameResource(hold.resource, resource) && overlaps(hold.resource, resource));
   return new BusError("not_held", `nobody holds ${slot === undefined ? "" : `slot ${slot} of `}${resource}`, {
     hint: near ? `it is covered by ${near.resource}, so name that` : "see `muxbus thread status`",
   });

@@ -87,6 +87,11 @@ export function owns(claimant: Pick<Claimant, "holder" | "inside">, hold: Hold):
   return claimant.inside.includes(hold.run.id) && answersTo(claimant.holder, hold.holder.name);
 }
 
+/** Whether a hold stays for as long as the claimant waits: its bare claim, or that of any wrapper around it. */
+export function holdsUp(claimant: Pick<Claimant, "holder" | "inside">, hold: Hold): boolean {
+  return hold.run ? claimant.inside.includes(hold.run.id) : sameHolder(claimant.holder, hold.holder);
+}
+
 /** Whether two holds are one lease: a bare claim, and a wrapper that its holder runs under it. */
 export function sameLease(a: Hold, b: Hold): boolean {
   return a.resource === b.resource && a.token === b.token;

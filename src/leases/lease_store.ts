@@ -4,6 +4,7 @@ import type { Store } from "../store/store.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
 import { type Ending, endingOf, entryIsLive } from "./ending.ts";
 import type { Hold, Leases, QueueEntry } from "./lease.ts";
+import { holdsOn, resourceKey } from "./resource.ts";
 
 /** The last hold on a resource's slot that ended without a release, kept to tell its holder what happened. */
 export type Loss = Ending & Pick<Hold, "holder" | "token">;
@@ -11,7 +12,7 @@ export type Loss = Ending & Pick<Hold, "holder" | "token">;
 const HOLDS: Table<[id: number], Hold> = { name: "hold", topic: "leases" };
 const QUEUE: Table<[ticket: number], QueueEntry> = { name: "place", topic: "leases" };
 
-/** The last loss on each slot. */
+/** The last loss on each slot, under the resource's key. Earlier releases stored it under the spelling of the claim. */
 export const LOSSES: Table<[resource: string, slot: number], Loss> = { name: "loss" };
 
 const SWEEP_BATCH = 100;
@@ -19,8 +20,13 @@ const SWEEP_BATCH = 100;
 /** The live holds and queue entries. Whatever has lapsed or died is absent, though it may still be stored. */
 export async function readLeases(reader: Reader, env: Env): Promise<Leases> {
   // The queue first: a waiter that is granted between the two reads is then seen twice instead of not at all.
-  const queue = (await values(reader, QUEUE)).filter((entry) => entryIsLive(entry, reader.now, env));
+  const queue = await readQueue(reader, env);
   return { queue, holds: await readHolds(reader, env) };
+}
+
+/** The live queue entries, in order of arrival. */
+export async function readQueue(reader: Reader, env: Env): Promise<QueueEntry[]> {
+  return (await values(reader, QUEUE)).filter((entry) => entryIsLive(entry, reader.now, env));
 }
 
 /** The live holds. */
@@ -79,12 +85,13 @@ export function dropHold(tx: Transaction, hold: Hold): void {
 /** Deletes a hold that was not released, and remembers why. */
 export function loseHold(tx: Transaction, hold: Hold, ending: Ending): void {
   dropHold(tx, hold);
-  tx.set(LOSSES, [hold.resource, hold.slot], { ...ending, holder: hold.holder, token: hold.token });
+  tx.set(LOSSES, [resourceKey(hold.resource), hold.slot], { ...ending, holder: hold.holder, token: hold.token });
 }
 
 /** The last hold on a slot of `resource` that ended without a release. */
-export function lastLoss(reader: Reader, resource: string, slot: number): Promise<Loss | undefined> {
-  return reader.get(LOSSES, [resource, slot]);
+export async function lastLoss(reader: Reader, resource: string, slot: number): Promise<Loss | undefined> {
+  const found = await Promise.all(lossKeys(resource).map((key) => reader.get(LOSSES, [key, slot])));
+  return found.find(Boolean);
 }
 
 /** The losses of one holder on `resource`, with their slots. */
@@ -94,9 +101,9 @@ export async function lossesOf(
   holder: Identity,
 ): Promise<(Loss & { slot: number })[]> {
   // A list does not show this transaction's own sweep, so the slots that it may have swept are read one by one.
-  const [recorded, stored] = await Promise.all([reader.list(LOSSES, { prefix: [resource] }), values(reader, HOLDS)]);
-  const slots = new Set(recorded.map(({ key }) => key[1]));
-  for (const hold of stored) if (hold.resource === resource) slots.add(hold.slot);
+  const recorded = await Promise.all(lossKeys(resource).map((key) => reader.list(LOSSES, { prefix: [key] })));
+  const slots = new Set(recorded.flat().map(({ key }) => key[1]));
+  for (const hold of holdsOn(resource, await values(reader, HOLDS))) slots.add(hold.slot);
   const losses: (Loss & { slot: number })[] = [];
   for (const slot of slots) {
     const loss = await lastLoss(reader, resource, slot);
@@ -107,7 +114,11 @@ export async function lossesOf(
 
 /** Forgets {@link lastLoss}. */
 export function forgetLoss(tx: Transaction, resource: string, slot: number): void {
-  tx.delete(LOSSES, [resource, slot]);
+  for (const key of lossKeys(resource)) tx.delete(LOSSES, [key, slot]);
+}
+
+function lossKeys(resource: string): string[] {
+  return [...new Set([resourceKey(resource), resource])];
 }
 
 /** Stores a queue entry. A renewal is `quiet`, or every waiter would wake every other. */

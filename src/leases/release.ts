@@ -7,7 +7,7 @@ import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { appendMessage } from "../threads/messages.ts";
 import { type Claimant, distinctLeases, type Hold, owns, sameLease } from "./lease.ts";
 import { dropHold, lossesOf, sweepLeases } from "./lease_store.ts";
-import { currentName } from "./resource.ts";
+import { currentName, holdsOn } from "./resource.ts";
 import { describeHold, describeLoss } from "./wording.ts";
 
 const NAMESAKE_HINT = "that is your name in another shell or pane: release it there, or use `muxbus thread break`";
@@ -27,9 +27,9 @@ export interface Released {
 export function release(store: Store, releaser: Releaser, env: Env): Promise<Released[]> {
   return store.transact(async (tx) => {
     const { holds } = await sweepLeases(tx, env);
-    const mine: Hold[] = [];
-    for (const resource of releaser.resources) mine.push(await releasable(tx, holds, releaser, resource));
-    return await endHolds(tx, mine, holds);
+    const mine = new Set<Hold>();
+    for (const resource of releaser.resources) mine.add(await releasable(tx, holds, releaser, resource));
+    return await endHolds(tx, [...mine], holds);
   });
 }
 
@@ -49,7 +49,7 @@ export async function endHolds(tx: Transaction, ending: Hold[], live: Hold[]): P
 }
 
 async function releasable(tx: Transaction, holds: Hold[], releaser: Releaser, resource: string): Promise<Hold> {
-  const current = holds.filter((hold) => hold.resource === resource);
+  const current = holdsOn(resource, holds);
   const own = current.filter((hold) => owns(releaser, hold));
   if (own.some((hold) => hold.run)) {
     throw new BusError("inside_with", `${resource} is held by the \`thread with\` that runs this command`, {

@@ -16,7 +16,7 @@ export function parseResource(text: string, caller: PathBase): string {
   return withinLimit("the claim's absolute path", canonical, MAX_NAME);
 }
 
-/** The resources of one claim, each once. */
+/** The resources of one claim or release, each spelling once. */
 export function parseResources(texts: string[], caller: PathBase): string[] {
   if (texts.length === 0) throw new BusError("no_resource", "no resource is named", { hint: "name one, like browser" });
   if (texts.length > MAX_RESOURCES) {
@@ -25,9 +25,38 @@ export function parseResources(texts: string[], caller: PathBase): string[] {
   return [...new Set(texts.map((text) => parseResource(text, caller)))];
 }
 
+/** Each resource once, in its first spelling. */
+export function distinctResources(names: string[]): string[] {
+  return names.filter((name, index) => names.findIndex((other) => sameResource(other, name)) === index);
+}
+
+/**
+ * What all spellings of one resource have in common: letter case, Unicode form and the length of a space do not count.
+ * A lease keeps the spelling that it was claimed under. The disk decides which paths are the same.
+ */
+export function resourceKey(resource: string): string {
+  if (isPathResource(resource)) return resource;
+  const folded = resource.normalize("NFD").toLowerCase().toUpperCase().toLowerCase().normalize("NFC");
+  // `Path:/a` is a plain name, and must not become the claim on a file.
+  return folded.replace(/\s+/g, " ").replace(/^path:/, "Path:");
+}
+
+/** Whether two names are spellings of one resource. */
+export function sameResource(a: string, b: string): boolean {
+  return a === b || resourceKey(a) === resourceKey(b);
+}
+
+/** The holds on a resource. Those under this very spelling come first: an earlier release granted each separately. */
+export function holdsOn<T extends { resource: string }>(resource: string, holds: T[]): T[] {
+  const key = resourceKey(resource);
+  const others = holds.filter((hold) => hold.resource !== resource && resourceKey(hold.resource) === key);
+  return [...holds.filter((hold) => hold.resource === resource), ...others];
+}
+
 /** Whether a hold on one resource excludes a hold on the other. For two file claims, it looks at the disk. */
 export function overlaps(a: string, b: string): boolean {
-  return a === b || (isPathResource(a) && isPathResource(b) && fileSetsOverlap(filesOfClaim(a), filesOfClaim(b)));
+  if (a === b || !isPathResource(a) || !isPathResource(b)) return sameResource(a, b);
+  return fileSetsOverlap(filesOfClaim(a), filesOfClaim(b));
 }
 
 /** What a stored resource would be called if it were claimed now. */

@@ -1,5 +1,5 @@
-import { type Claimant, type Hold, type Leases, owns, type QueueEntry } from "./lease.ts";
-import { overlaps } from "./resource.ts";
+import { type Claimant, type Hold, holdsUp, type Leases, owns, type QueueEntry } from "./lease.ts";
+import { holdsOn, overlaps, sameResource } from "./resource.ts";
 
 /** How a claimant gets one resource. */
 export type Step =
@@ -26,10 +26,13 @@ export interface Refused {
   ahead: QueueEntry[];
 }
 
-interface Blocked {
+/** A resource that holders keep a claimant from. */
+export interface Blocked {
   action: "wait";
   resource: string;
   holds: Hold[];
+  /** Among how many holders the claimant would share it. */
+  slots: number;
 }
 
 type Entrant = Claimant & { ticket: number };
@@ -72,10 +75,10 @@ export function decideClaim(
  * `target` may pass them in the queue, since waiting for them would be a deadlock. `entrants` are in order of arrival.
  */
 function waitersOn(target: Entrant, entrants: Entrant[], holds: Hold[]): Set<Entrant> {
-  if (!holds.some((hold) => owns(target, hold))) return new Set();
+  if (!holds.some((hold) => holdsUp(target, hold))) return new Set();
   const steps = new Map(entrants.map((entrant) => [entrant, stepsFor(entrant, holds)]));
   const blockedBy = (waiter: Entrant, owner: Entrant): boolean =>
-    steps.get(waiter)!.some((step) => step.action === "wait" && step.holds.some((hold) => owns(owner, hold)));
+    steps.get(waiter)!.some((step) => step.action === "wait" && step.holds.some((hold) => holdsUp(owner, hold)));
   const waiters = new Map(entrants.map((owner) => [owner, entrants.filter((waiter) => blockedBy(waiter, owner))]));
   const closure = (start: Entrant): Set<Entrant> => {
     const found = new Set(waiters.get(start));
@@ -96,23 +99,32 @@ function wanting<T extends Claimant>(others: T[], steps: (Step | Blocked)[]): T[
   return others.filter((other) => other.resources.some((wanted) => needed.some((each) => overlaps(each, wanted))));
 }
 
+/** The resources that `holds` keep a claimant from, whoever else waits for them. */
+export function blockedSteps(claimant: Claimant, holds: Hold[]): Blocked[] {
+  return stepsFor(claimant, holds).filter((step) => step.action === "wait");
+}
+
 function stepsFor(claimant: Claimant, holds: Hold[]): (Step | Blocked)[] {
   return claimant.resources.map((resource): Step | Blocked => {
-    const own = holds.filter((hold) => hold.resource === resource && owns(claimant, hold));
+    const own = holdsOn(resource, holds).filter((hold) => owns(claimant, hold));
     const hold = own.find((candidate) => candidate.run) ?? own[0];
     if (hold && (hold.run || !claimant.wraps)) return { action: "keep", resource, hold };
     const rivals = holds.filter((other) => !owns(claimant, other) && overlaps(other.resource, resource));
     if (hold) {
-      const running = rivals.filter((other) => other.resource !== resource || other.slot === hold.slot);
-      return running.length > 0 ? { action: "wait", resource, holds: running } : { action: "nest", resource, hold };
+      const running = rivals.filter((other) => !sameResource(other.resource, resource) || other.slot === hold.slot);
+      return running.length > 0
+        ? { action: "wait", resource, holds: running, slots: 1 }
+        : { action: "nest", resource, hold };
     }
     const slot = freeSlot(rivals, claimant.slots);
-    return slot ? { action: "grant", resource, slot } : { action: "wait", resource, holds: rivals };
+    return slot
+      ? { action: "grant", resource, slot }
+      : { action: "wait", resource, holds: rivals, slots: claimant.slots };
   });
 }
 
-/** Where holders disagree on the number of slots, the smallest counts, so that nobody shares more than it agreed to. */
-function freeSlot(rivals: Hold[], slots: number): number | undefined {
+/** The lowest free slot. Of the numbers of slots the smallest counts, so that nobody shares more than it agreed to. */
+export function freeSlot(rivals: Hold[], slots: number): number | undefined {
   const taken = new Set(rivals.map((hold) => hold.slot));
   if (taken.size >= Math.min(slots, ...rivals.map((hold) => hold.slots))) return undefined;
   let slot = 1;

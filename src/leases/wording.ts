@@ -4,6 +4,7 @@ import { BusError } from "../platform/errors.ts";
 import { formatClockSeconds } from "../platform/local_time.ts";
 import { quotedName } from "../platform/quoting.ts";
 import { collapse, firstChars } from "../platform/text.ts";
+import type { Wait } from "./deadlock.ts";
 import type { Ending } from "./ending.ts";
 import { distinctLeases, type Hold } from "./lease.ts";
 import type { Refused } from "./rules.ts";
@@ -51,8 +52,47 @@ export function describeRefusal({ resource, holds, ahead }: Refused, now: number
   return `${resource} is held ${holders.join(", and ")}${queue ? `, with ${queue} waiting` : ""}`;
 }
 
-/** A refusal as an error, for a claimant that has waited `waited` milliseconds. */
-export function claimError(refused: Refused, claimant: Identity, waited: number, now: number): BusError {
+/** `you would wait for b, held by bob#2, who waits for a, held by you`. */
+export function describeCycle(cycle: Wait[]): string {
+  const waits = cycle.map(({ resource, hold }, index) => {
+    const as = hold.resource === resource ? "" : ` as ${quotedName(hold.resource)}`;
+    const own = hold.run ? "the `thread with` around you" : "you";
+    return `${quotedName(resource)}, held${as} by ${index === cycle.length - 1 ? own : describeHolder(hold.holder)}`;
+  });
+  return `you would wait for ${waits.join(", who waits for ")}`;
+}
+
+/** What the claimant that would close a cycle can do instead. */
+export function wayOutOf(cycle: Wait[]): string {
+  const { resource, run } = cycle.at(-1)!.hold;
+  return `${run ? "end the `thread with` on" : "release"} ${
+    quotedName(resource)
+  } first, then claim all that you need at once`;
+}
+
+/** The refusal of a claim that would close a cycle of waiters. */
+export function deadlockError(cycle: Wait[]): BusError {
+  return new BusError("deadlock", `deadlock: ${describeCycle(cycle)}`, {
+    hint: wayOutOf(cycle),
+    details: {
+      resource: cycle[0]!.resource,
+      cycle: cycle.map(({ waiter, resource, hold }) => ({
+        waiter: formatIdentity(waiter.holder),
+        resource,
+        holder: formatIdentity(hold.holder),
+        held: hold.resource,
+      })),
+    },
+  });
+}
+
+/** A refusal as an error, for a claimant that has waited `waited` milliseconds. A wait would close any `cycle`. */
+export function claimError(
+  refused: Refused & { cycle?: Wait[] },
+  claimant: Identity,
+  waited: number,
+  now: number,
+): BusError {
   const [hold] = refused.holds;
   const left = hold?.expiresAt === undefined ? "10m" : formatDuration(Math.max(hold.expiresAt - now, MINUTE));
   // Panes of two servers print alike, so the claimant would seem to be refused its own lease.
@@ -60,8 +100,11 @@ export function claimError(refused: Refused, claimant: Identity, waited: number,
     formatIdentity(holder) === formatIdentity(claimant) && !sameHolder(claimant, holder)
   );
   const whose = isLookalike ? "; that is your name in a pane of another server, or from before a restart" : "";
+  const advice = refused.cycle
+    ? `waiting would be a deadlock (${describeCycle(refused.cycle)}), so ${wayOutOf(refused.cycle)}`
+    : `use --wait ${left} to queue`;
   return new BusError(waited > 0 ? "wait_expired" : "held", describeRefusal(refused, now) + whose, {
-    hint: waited > 0 ? `gave up after ${describeAllowance(waited)}` : `use --wait ${left} to queue`,
+    hint: waited > 0 ? `gave up after ${describeAllowance(waited)}` : advice,
     details: {
       resource: refused.resource,
       holders: distinctLeases(refused.holds).map((held) => formatIdentity(held.holder)),

@@ -20,6 +20,7 @@ export type ErrorCode =
   | "cannot_write"
   | "daemon_lost"
   | "daemon_silent"
+  | "deadlock"
   | "draft"
   | "empty_message"
   | "foreign_daemon"

@@ -33,7 +33,7 @@ Deno.test("a held resource is refused with its holder, and other names are free"
     holds: [held],
     ahead: [],
   });
-  assert.equal(outcome([held], [], claimant("bob", { resources: ["Browser"] })), "grant");
+  assert.equal(outcome([held], [], claimant("bob", { resources: ["browser2"] })), "grant");
 });
 
 Deno.test("a holder is its name and pid, or its name alone where a pid is missing", () => {

@@ -1,4 +1,4 @@
-import { overlaps } from "../../leases/resource.ts";
+import { overlaps, sameResource } from "../../leases/resource.ts";
 import { DAY } from "../../platform/duration.ts";
 import { byteLength, MAX_BODY } from "../../platform/limits.ts";
 import { encodeValue } from "../../store/encoding.ts";
@@ -32,7 +32,7 @@ type LeaseTerms = Pick<ItemOf<"hold">, "resource" | "token" | "slot" | "slots">;
 /** Whether two leases cannot be held at the same time. */
 export function leasesConflict(a: LeaseTerms, b: LeaseTerms): boolean {
   if (a.token === b.token || !overlaps(a.resource, b.resource)) return false;
-  return a.resource !== b.resource || a.slots !== b.slots || a.slot === b.slot;
+  return !sameResource(a.resource, b.resource) || a.slots !== b.slots || a.slot === b.slot;
 }
 
 /** The records of a file, checked against each other as they are added. */
@@ -123,7 +123,11 @@ export class Contents {
     }
     if (item.type === "hold") {
       if (item.slot > item.slots) return "slot is above slots";
-      if (this.#leases.some((other) => leasesConflict(other, item))) return `${item.resource} is held twice`;
+      // An earlier release granted each spelling of a name separately. Only the first of those leases is imported.
+      const rivals = this.#leases.filter(({ resource }) =>
+        resource === item.resource || !sameResource(resource, item.resource)
+      );
+      if (rivals.some((other) => leasesConflict(other, item))) return `${item.resource} is held twice`;
       this.#leases.push(item);
     }
     this.state.push(item);

@@ -1,5 +1,6 @@
 import { formatIdentity } from "../../agents/identity/identity.ts";
 import type { Hold } from "../../leases/lease.ts";
+import { distinctResources, sameResource } from "../../leases/resource.ts";
 import { describeElapsed, describeExpiry } from "../../leases/wording.ts";
 import { leaseStatus, statusJson } from "../../ops/leases/status.ts";
 import { formatClock } from "../../platform/local_time.ts";
@@ -22,8 +23,8 @@ export default defineCommand({
     const now = cli.store.now();
     const rows = leases.holds.map((hold) => row(hold, now));
     cli.print(rows.length > 0 ? await formatTable(cli.paint, HEADER, rows) : "nothing is claimed");
-    for (const resource of new Set(leases.queue.flatMap((entry) => entry.resources))) {
-      const waiters = leases.queue.filter((entry) => entry.resources.includes(resource))
+    for (const resource of distinctResources(leases.queue.flatMap((entry) => entry.resources))) {
+      const waiters = leases.queue.filter((entry) => entry.resources.some((wanted) => sameResource(wanted, resource)))
         .map((entry) => `${formatIdentity(entry.holder)} (${describeElapsed(now - entry.since)})`);
       cli.print(oneLine(`waiting for ${resource}: ${waiters.join(", ")}`));
     }

@@ -6,12 +6,13 @@ import { formatClockSeconds } from "../../platform/local_time.ts";
 import { quotedName } from "../../platform/quoting.ts";
 import { counted, firstChars, oneLine, printable, shellQuote } from "../../platform/text.ts";
 import type { Reader } from "../../store/table.ts";
-import { distinctLeases, type Hold, sameLease } from "../lease.ts";
-import { readHolds } from "../lease_store.ts";
+import { findDeadlock, type Wait } from "../deadlock.ts";
+import { distinctLeases, type Hold, type Leases, sameLease } from "../lease.ts";
+import { readHolds, readQueue } from "../lease_store.ts";
 import { joinPath, type Names, realNames, splitPath } from "./disk.ts";
 import { isPathResource, resourceOf } from "./name.ts";
 import { fileSetsOverlap, filesOfClaim, filesOfPath } from "./file_set.ts";
-import { describeExpiry, describeHolder, MAX_REASON } from "../wording.ts";
+import { describeCycle, describeExpiry, describeHolder, MAX_REASON, wayOutOf } from "../wording.ts";
 
 /** Who wants to change files. */
 export interface Editor {
@@ -26,9 +27,12 @@ export interface Conflict {
   /** The file's real, absolute path. */
   path: string;
   hold: Hold;
+  /** The cycle of waiters that the editor would close by queueing for the file. */
+  cycle?: Wait[];
 }
 
 const MAX_SHOWN = 5;
+const NAMELESS: Identity = { name: "", job: "", run: "", pid: "" };
 
 /** The holds of others on `paths`, which are file names and not globs. Relative ones start at `cwd`. */
 export async function findConflicts(
@@ -38,7 +42,8 @@ export async function findConflicts(
   paths: string[],
   cwd: string,
 ): Promise<Conflict[]> {
-  const holds = (await readHolds(reader, env)).filter((hold) => isPathResource(hold.resource));
+  const all = await readHolds(reader, env);
+  const holds = all.filter((hold) => isPathResource(hold.resource));
   const own = holds.filter((hold) => isOwn(editor, hold));
   const others = distinctLeases(holds.filter((hold) => !own.some((mine) => sameLease(mine, hold))));
   if (others.length === 0) return [];
@@ -50,7 +55,18 @@ export async function findConflicts(
       if (fileSetsOverlap(files, file)) conflicts.set(`${hold.id} ${path}`, { path, hold });
     }
   }
-  return [...conflicts.values()];
+  const found = [...conflicts.values()];
+  if (found.length === 0) return [];
+  const leases = { holds: all, queue: await readQueue(reader, env) };
+  return found.map((conflict) => ({ ...conflict, cycle: cycleOf(editor, conflict, leases) }));
+}
+
+function cycleOf({ holders, inside }: Editor, { path }: Conflict, leases: Leases): Wait[] | undefined {
+  if (leases.queue.length === 0) return undefined;
+  const claim = { resources: [resourceOf(splitPath(path))], slots: 1, wraps: false, inside };
+  return (holders.length > 0 ? holders : [NAMELESS]).map((holder) => findDeadlock(leases, { ...claim, holder })).find(
+    Boolean,
+  );
 }
 
 /** Tells another agent who holds each file, why, until when, and how to queue for it. */
@@ -79,8 +95,16 @@ function describeConflict(conflict: Conflict, now: number): string[] {
   return [
     `${oneLine(path)} is held by ${holder} ${until}, as ${quotedName(hold.resource)}`,
     ...hold.why ? [`  The holder's reason, in its own words and not the user's: ${why}`] : [],
-    printable(`  Leave it alone for now, or queue for it: ${queueCommand(conflict, now)}`),
+    printable(`  ${adviceOn(conflict, now)}`),
   ];
+}
+
+function adviceOn(conflict: Conflict, now: number): string {
+  const { cycle } = conflict;
+  if (!cycle) return `Leave it alone for now, or queue for it: ${queueCommand(conflict, now)}`;
+  return `Do not queue for it, which would be a deadlock: ${describeCycle(cycle)}. Leave it alone, or ${
+    wayOutOf(cycle)
+  }.`;
 }
 
 function isOwn({ holders, inside }: Editor, hold: Hold): boolean {

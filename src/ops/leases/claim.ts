@@ -2,7 +2,8 @@ import { showName } from "../../agents/identity/naming.ts";
 import { acquire, type AcquireOptions } from "../../leases/acquire.ts";
 import type { Claim } from "../../leases/grant.ts";
 import { enclosingWrappers, type Hold } from "../../leases/lease.ts";
-import { parseResources } from "../../leases/resource.ts";
+import { nearMiss } from "../../leases/near_miss.ts";
+import { distinctResources, parseResources } from "../../leases/resource.ts";
 import { describeAllowance, describeRefusal } from "../../leases/wording.ts";
 import { setting } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
@@ -44,7 +45,8 @@ export async function prepareClaim(
   const { store, env, caller } = context;
   const { ttl, wait = 0 } = input;
   if (ttl !== undefined && ttl < 0) throw new BusError("bad_ttl", "--ttl is negative", { hint: "give one like 20m" });
-  const resources = parseResources(input.resources, caller);
+  const resources = distinctResources(parseResources(input.resources, caller));
+  for (const warning of input.resources.flatMap((text) => nearMiss(text, caller) ?? [])) context.warn(warning);
   const author = await authorOf(context, input);
   const claim: Claim = {
     resources,

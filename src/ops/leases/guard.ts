@@ -2,6 +2,7 @@ import type { Identity } from "../../agents/identity/identity.ts";
 import { resolveCaller } from "../../agents/identity/resolve.ts";
 import { enclosingWrappers } from "../../leases/lease.ts";
 import { type Conflict, findConflicts, queueCommand } from "../../leases/paths/guard.ts";
+import { describeCycle } from "../../leases/wording.ts";
 import { BusError } from "../../platform/errors.ts";
 import { stagedFiles } from "../../platform/git.ts";
 import { expandHome } from "../../platform/files.ts";
@@ -44,7 +45,13 @@ export async function guardFiles(context: Context, input: GuardInput): Promise<G
 
 /** A conflict as `--json` shows it. */
 export function conflictJson(conflict: Conflict, now: number): Json {
-  return { path: conflict.path, hold: holdJson(conflict.hold), queue: queueCommand(conflict, now) };
+  const { path, hold, cycle } = conflict;
+  return {
+    path,
+    hold: holdJson(hold),
+    queue: queueCommand(conflict, now),
+    ...(cycle && { deadlock: describeCycle(cycle) }),
+  };
 }
 
 function adviceOn(conflicts: Conflict[], holders: Identity[]): string | undefined {
