@@ -54,7 +54,7 @@ e2e("after a tmux restart, resume --all brings back those that died, once and as
   ]);
   assert.equal(await tmux.run("display", "-p", "-t", "main:shop", "#{window_panes}"), "2");
   assert.match((await bus.run(["resume", "--id", "shop/a", "--pane", "%0"])).stderr, /shop\/a is still running/);
-  assert.match((await bus.ok(["history", "--id", "shop/a"])).stdout, /resumed/);
+  assert.match((await bus.ok(["history", "--id", "shop/a"])).stdout, /died.*\n.*resumed/);
 
   await bus.ok(["remove", "--id", "other/c"]);
   assert.equal((await bus.ok(["resume", "--all"])).stdout, "no agent has died\n");

@@ -18,6 +18,8 @@ import type { Table } from "../../store/table.ts";
 const SETTLE_MS = 1500;
 // A failure that is over is no news after this long, as when no daemon ran meanwhile.
 const NEWS_MS = 10 * MINUTE;
+// The crashes that one loss causes are noticed within this time of each other.
+const TOGETHER_MS = 10 * SECOND;
 const NAMES_SHOWN = 8;
 const MAX_COVERED = 500;
 
@@ -72,15 +74,16 @@ export function planNotifications(
     if (!standing && now - entry.at > NEWS_MS) continue;
     const lost = entry.place && lostRun(entry.place, seen);
     if (lost && ((agent && covered.has(agent.registered)) || toldServers.has(lost))) continue;
-    const diedWithIt = ({ place, failure }: Agent): boolean =>
-      failure?.kind === "crash" && failure.at >= entry.at - 10 * SECOND && place !== undefined;
-    const victims = agents.filter((each) =>
-      lost && each.place && lostRun(each.place, seen) === lost && (canCrash(each) || diedWithIt(each))
-    );
-    if (lost && victims.length > 1) {
+    const wasThere = ({ place }: { place?: PaneRef }): boolean =>
+      Boolean(lost && place && lostRun(place, seen) === lost);
+    const diedThen = ({ failure }: Agent): boolean => failure?.kind === "crash" && failure.at > entry.at - TOGETHER_MS;
+    const victims = agents.filter((each) => wasThere(each) && (canCrash(each) || diedThen(each)));
+    // Some may have been resumed elsewhere already.
+    const ids = [...new Set([...failures.filter(wasThere), ...victims].map(({ id }) => id))];
+    if (lost && ids.length > 1) {
       toldServers.add(lost);
       for (const { registered } of victims) covered.add(registered);
-      notifications.push(lostServer(entry.place!, victims));
+      notifications.push(lostServer(entry.place!, ids));
     } else notifications.push(failureNotification({ ...entry, resetsAt: standing?.resetsAt ?? entry.resetsAt }, now));
   }
   const isDue = (agent: Agent): boolean => covered.has(agent.registered) && !failures.some(({ id }) => id === agent.id);
@@ -95,9 +98,9 @@ function lostRun(place: PaneRef, seen: Situation["seen"]): string | undefined {
   return answer.status === "stopped" || isReplaced ? serverKey(place) : undefined;
 }
 
-function lostServer({ mux }: PaneRef, victims: Agent[]): Notification {
+function lostServer({ mux }: PaneRef, victims: string[]): Notification {
   const more = victims.length > NAMES_SHOWN ? ` and ${victims.length - NAMES_SHOWN} more` : "";
-  const names = victims.slice(0, NAMES_SHOWN).map(({ id }) => id).join(", ") + more;
+  const names = victims.slice(0, NAMES_SHOWN).join(", ") + more;
   const text = `the ${mux} server is gone, with ${counted(victims.length, "agent")}: ${names}`;
   return { kind: "server", agent: "", text: `${text}; \`muxbus resume --all\` brings them back` };
 }

@@ -1,6 +1,7 @@
 import { resume, type Resumed, resumeIfDied, type ResumeOptions } from "../../agents/control/resume.ts";
 import { listKnown } from "../../agents/launches/known_agent.ts";
 import { stillRuns } from "../../agents/status/crash.ts";
+import { tryNoticeCrashes } from "../../agents/status/notice_crashes.ts";
 import { machineName } from "../../platform/machine/name.ts";
 import { withAgents } from "../agents/connect.ts";
 import { busVariables, chosenBusVariables, newPaneSetting } from "../child_variables.ts";
@@ -23,6 +24,8 @@ export interface ResumeInput {
 /** Starts a dead agent again as it was started: in its session, on the caller's bus, and in a new pane if it has none. */
 export function resumeAgent(context: Context, input: ResumeInput): Promise<Resumed> {
   return withAgents(context, async (api) => {
+    // The history should have the death that it comes back from.
+    if (api.isLocal) await tryNoticeCrashes(context, [input.id]);
     const resumed = await resume(api, { ...input, ...settingOf(context) });
     for (const warning of resumed.warnings) context.warn(warning);
     if (api.isLocal) await startDaemon(context);
@@ -37,6 +40,7 @@ export function resumeAllAgents(
 ): Promise<Outcomes<Resumed>> {
   const { env } = context.caller;
   return withAgents(context, async (api) => {
+    if (api.isLocal) await tryNoticeCrashes(context);
     const candidates = (await listKnown(api)).filter((agent) =>
       agent.id.startsWith(prefix) && (agent.place?.host ?? machineName(env)) === machineName(env) && !agent.stopped &&
       (agent.dead || (agent.state !== "ended" && !stillRuns(agent, env)))
