@@ -64,7 +64,7 @@ async function takeSnapshot(reader: Reader, env: Env, policy: Policy): Promise<S
   const state: Item[] = [];
   for (const agent of await listAgents(reader, policy)) state.push({ ...agent, type: "agent" });
   for (const paneName of await listPaneNames(reader)) state.push({ ...paneName, type: "alias" });
-  for (const { tie, ...hold } of await readHolds(reader, env)) {
+  for (const { tie, signs: _, ...hold } of await readHolds(reader, env)) {
     state.push({ ...hold, type: "hold", whileAlive: tie && { processes: tie.processes, agent: tie.record?.id } });
   }
   for (const ask of await openAsks(reader)) state.push({ ...ask, type: "ask" });

@@ -6,6 +6,7 @@ import type { Listener } from "../store/doorbell.ts";
 import type { Store } from "../store/store.ts";
 import { threadToWrite } from "../threads/destination.ts";
 import { findDeadlock, type Wait } from "./deadlock.ts";
+import { markGone } from "./gone.ts";
 import { type Claim, recordGrant } from "./grant.ts";
 import type { Hold, QueueEntry } from "./lease.ts";
 import { dropQueueEntry, readLeases, saveQueueEntry, sweepLeases } from "./lease_store.ts";
@@ -44,10 +45,10 @@ export async function acquire(store: Store, claim: Claim, options: AcquireOption
   const first = await attemptClaim(cancellable, claim, { env, pid, queue: options.waitMs > 0 });
   if (first.granted) return first.holds;
   if (first.cycle && options.waitMs > 0) throw deadlockError(first.cycle);
-  if (!first.entry) throw claimError(first, claim.holder, 0, store.now());
+  if (!first.entry) throw claimError(await shown(store, first, env), claim.holder, 0, store.now());
   const listener = store.listen("leases");
   try {
-    options.onQueued?.(first);
+    options.onQueued?.(await shown(store, first, env));
     return await waitInQueue({ store: cancellable, claim, options, listener }, first.entry, first);
   } catch (error) {
     // If this fails too, the entry lapses by itself.
@@ -69,7 +70,7 @@ export function attemptClaim(
     const decision = decideClaim(leases, claim, old?.ticket);
     if (decision.granted) {
       if (old) dropQueueEntry(tx, old.ticket);
-      return { granted: true, holds: await recordGrant(tx, claim, decision.steps) };
+      return { granted: true, holds: await recordGrant(tx, claim, decision.steps, leases.overdue) };
     }
     // Also at each renewal: a grant to somebody who is waiting for something else can close a cycle too.
     const cycle = findDeadlock(leases, claim, old?.ticket);
@@ -85,6 +86,11 @@ export function attemptClaim(
     saveQueueEntry(tx, entry, { quiet: old !== undefined });
     return { ...decision, entry };
   });
+}
+
+/** A refusal that says which of its holders are gone. */
+async function shown<T extends Refused>(store: Store, refused: T, env: Env): Promise<T> {
+  return { ...refused, holds: await store.read((reader) => markGone(reader, refused.holds, env)) };
 }
 
 interface Waiter {
@@ -117,7 +123,7 @@ async function waitInQueue(
       if (!hasCode(error, "store_busy") || performance.now() >= deadline) throw error;
     }
     const left = deadline - performance.now();
-    if (left <= 0) throw claimError(refused, claim.holder, waitMs, store.now());
+    if (left <= 0) throw claimError(await shown(store, refused, env), claim.holder, waitMs, store.now());
     const expiries = [...refused.holds, ...refused.ahead].map(({ expiresAt = Infinity }) => expiresAt - store.now());
     // A hold whose renewal is awaited is past its expiry, and must not make this loop spin.
     await listener.next(

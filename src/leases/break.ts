@@ -33,7 +33,8 @@ export function breakLease(
   settings: NoticeSettings,
 ): Promise<Broken[]> {
   return store.transact(async (tx) => {
-    const { holds } = await sweepLeases(tx, settings.env);
+    const { holds: live, overdue } = await sweepLeases(tx, settings.env);
+    const holds = [...live, ...overdue];
     const targets = holdsOn(resource, holds).filter((hold) => slot === undefined || hold.slot === slot);
     if (targets.length === 0) throw nothingToBreak(resource, slot, holds);
     const broken: Broken[] = [];

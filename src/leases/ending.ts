@@ -1,5 +1,6 @@
 import type { Identity } from "../agents/identity/identity.ts";
 import { hasEnded } from "./while_alive.ts";
+import { DAY } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
 import { isAwake, probeEnvironments, probeProcess } from "../platform/process/processes.ts";
 import type { Reader } from "../store/table.ts";
@@ -10,6 +11,9 @@ import type { Hold, QueueEntry, Wrapper } from "./lease.ts";
  * waits its turn behind every other writer, among them the claim that would take the lease.
  */
 export const OVERTIME_MS: number = 10_000;
+
+// How long the overdue hold of a wrapper that cannot be seen from here is kept for it.
+const KEEP_OVERDUE_MS = 30 * DAY;
 
 /** How a hold came to end without a release. */
 export type Ending = { how: "lapsed" | "died"; at: number } | { how: "broken"; at: number; by: Identity; why: string };
@@ -24,6 +28,15 @@ export async function endingOf(reader: Reader, hold: Hold, env: Env): Promise<En
   }
   const dead = run ? wrapperIsDead(run, env) : hold.tie && await hasEnded(reader, hold.tie, env);
   return dead ? { how: "died", at: reader.now } : undefined;
+}
+
+/**
+ * Whether a hold that has lapsed is *overdue*: its wrapper may only be asleep or stalled. An overdue hold keeps nobody
+ * out, but stays stored, so that the wrapper can renew it unless somebody is granted the resource first.
+ */
+export function isOverdue({ run }: Hold, { how, at }: Ending, now: number, env: Env): boolean {
+  if (how !== "lapsed" || !run?.renews || now - at >= KEEP_OVERDUE_MS) return false;
+  return !run.wrapper || probeProcess(run.wrapper, env) !== "dead";
 }
 
 /** Whether a stored queue entry still counts. */

@@ -7,7 +7,7 @@ import type { Message } from "../threads/message.ts";
 import { appendMessage } from "../threads/messages.ts";
 import type { Thread } from "../threads/thread.ts";
 import type { Claimant, Hold, Wrapper } from "./lease.ts";
-import { forgetLoss, lossesOf, saveHold } from "./lease_store.ts";
+import { displaceOverdue, forgetLoss, lossesOf, saveHold } from "./lease_store.ts";
 import { extendHold, type Step } from "./rules.ts";
 
 /** A claimant with the terms that it asks for. */
@@ -22,10 +22,12 @@ export interface Claim extends Claimant {
   wrapper?: Wrapper;
   /** Ends a bare claim when its agent is proved gone. */
   whileAlive?: AliveCondition;
+  /** Shows when the agent of a bare claim with no other end is gone. */
+  signs?: AliveCondition;
 }
 
 /** Writes the holds of a granted claim, each with its message. Returns them in the order of the resources. */
-export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[]): Promise<Hold[]> {
+export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[], overdue: Hold[]): Promise<Hold[]> {
   const holds: Hold[] = [];
   let token: number | undefined;
   sign(tx, claim.paneName);
@@ -37,15 +39,16 @@ export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[]):
     } else if (step.action === "nest") holds.push(nest(tx, claim, step.hold));
     else holds.push(claim.wraps ? step.hold : await extend(tx, claim, step.hold));
   }
+  displaceOverdue(tx, overdue, holds.filter((_, index) => steps[index]!.action !== "keep"));
   return holds;
 }
 
 /** All the resources of one claim share the first one's token, so that a command needs only one. */
 async function grant(tx: Transaction, claim: Claim, step: Step & { action: "grant" }, token?: number): Promise<Hold> {
   const { resource, slot } = step;
-  const { holder, why, slots, wrapper: run, whileAlive: tie } = claim;
+  const { holder, why, slots, wrapper: run, whileAlive: tie, signs } = claim;
   const thread = await threadToWrite(tx, claim.destination);
-  const terms = { ...newTerms(tx, claim), resource, holder, why, slots, slot, run, tie, thread: thread.id };
+  const terms = { ...newTerms(tx, claim), resource, holder, why, slots, slot, run, tie, signs, thread: thread.id };
   const message = writeClaim(tx, thread, terms);
   const hold = { ...terms, token: token ?? message.seq };
   saveHold(tx, hold);
@@ -62,7 +65,7 @@ function nest(tx: Transaction, claim: Claim, bare: Hold): Hold {
 }
 
 async function extend(tx: Transaction, claim: Claim, old: Hold): Promise<Hold> {
-  const hold = { ...extendHold(old, claim, tx.now), tie: claim.whileAlive ?? old.tie };
+  const hold = { ...extendHold(old, claim, tx.now), tie: claim.whileAlive ?? old.tie, signs: claim.signs ?? old.signs };
   writeClaim(tx, await openThreadOrGlobal(tx, hold.thread), hold);
   saveHold(tx, hold);
   return hold;

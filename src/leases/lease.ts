@@ -46,6 +46,10 @@ export interface Hold {
   run?: Wrapper;
   /** Set by `--while-alive`: the lease ends when these signs prove its agent gone. */
   tie?: AliveCondition;
+  /** The same signs for a claim with neither a tie nor a TTL. They end nothing, and only show that its agent is gone. */
+  signs?: AliveCondition;
+  /** Never stored: `markGone` sets it. */
+  gone?: boolean;
 }
 
 /** Who wants what. */

@@ -2,9 +2,9 @@ import { type Identity, sameHolder } from "../agents/identity/identity.ts";
 import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
-import { type Ending, endingOf, entryIsLive } from "./ending.ts";
+import { type Ending, endingOf, entryIsLive, isOverdue } from "./ending.ts";
 import type { Hold, Leases, QueueEntry } from "./lease.ts";
-import { holdsOn, resourceKey } from "./resource.ts";
+import { holdsOn, overlaps, resourceKey, sameResource } from "./resource.ts";
 
 /** The last hold on a resource's slot that ended without a release, kept to tell its holder what happened. */
 export type Loss = Ending & Pick<Hold, "holder" | "token">;
@@ -34,6 +34,13 @@ export async function readHolds(reader: Reader, env: Env): Promise<Hold[]> {
   return (await storedHolds(reader, env)).flatMap(({ hold, ending }) => ending ? [] : [hold]);
 }
 
+/** The holds that a wrapper still has, overdue ones included. */
+export async function readWrapperHolds(reader: Reader, wrapper: string, env: Env): Promise<Hold[]> {
+  const own = (await values(reader, HOLDS)).filter(({ run }) => run?.id === wrapper);
+  const endings = await Promise.all(own.map((hold) => endingOf(reader, hold, env)));
+  return own.filter((hold, index) => !endings[index] || isOverdue(hold, endings[index], reader.now, env));
+}
+
 /** The id of the newest hold that there has been, which costs no read. */
 export function newestHoldId(reader: Reader): number {
   return reader.counter("hold");
@@ -55,21 +62,32 @@ export async function sweepDeadHolds(store: Store, env: Env): Promise<boolean> {
 }
 
 /** Like {@link readLeases}, and deletes what is no longer live. Every write does this, so reads stay short. */
-export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases> {
+export async function sweepLeases(tx: Transaction, env: Env): Promise<Leases & { overdue: Hold[] }> {
   const [holds, queue] = await Promise.all([values(tx, HOLDS), values(tx, QUEUE)]);
   const live: Leases = { holds: [], queue: [] };
+  const overdue: Hold[] = [];
   let swept = 0;
   for (const hold of holds) {
     const ending = await endingOf(tx, hold, env);
     if (!ending) live.holds.push(hold);
-    // A hold that its wrapper renews is deleted before the resource is granted again, or a late renewal could revive it.
+    else if (isOverdue(hold, ending, tx.now, env)) overdue.push(hold);
+    // A hold that its wrapper renews is never left for later: a machine with another clock could take it for overdue.
     else if (hold.run?.renews || swept++ < SWEEP_BATCH) loseHold(tx, hold, ending);
   }
   for (const entry of queue) {
     if (entryIsLive(entry, tx.now, env)) live.queue.push(entry);
     else if (swept++ < SWEEP_BATCH) dropQueueEntry(tx, entry.ticket);
   }
-  return live;
+  return { ...live, overdue };
+}
+
+/** Ends those of the `overdue` holds that cannot stand beside the `granted` ones, or a late renewal would revive them. */
+export function displaceOverdue(tx: Transaction, overdue: Hold[], granted: Hold[]): void {
+  const excludes = (a: Hold, b: Hold): boolean =>
+    sameResource(a.resource, b.resource) ? a.slot === b.slot || a.slots !== b.slots : overlaps(a.resource, b.resource);
+  for (const hold of overdue) {
+    if (granted.some((other) => excludes(other, hold))) loseHold(tx, hold, { how: "lapsed", at: hold.expiresAt! });
+  }
 }
 
 /** Stores a hold. A change that lets nobody in and shows nowhere can be `quiet`. */

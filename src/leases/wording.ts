@@ -3,7 +3,7 @@ import { formatDuration, MINUTE, SECOND } from "../platform/duration.ts";
 import { BusError } from "../platform/errors.ts";
 import { formatClockSeconds } from "../platform/local_time.ts";
 import { quotedName } from "../platform/quoting.ts";
-import { collapse, firstChars } from "../platform/text.ts";
+import { collapse, firstChars, shellQuote } from "../platform/text.ts";
 import type { Wait } from "./deadlock.ts";
 import type { Ending } from "./ending.ts";
 import { distinctLeases, type Hold } from "./lease.ts";
@@ -22,9 +22,9 @@ export function describeAllowance(ms: number): string {
   return formatDuration(Math.ceil(ms / SECOND) * SECOND);
 }
 
-/** `in 20m`, `while alive` or `no expiry`. */
-export function describeExpiry({ expiresAt, tie }: Hold, now: number): string {
-  if (expiresAt === undefined) return tie ? "while alive" : "no expiry";
+/** `in 20m`, `while alive`, `no expiry` or `no expiry, holder gone`. */
+export function describeExpiry({ expiresAt, tie, gone }: Hold, now: number): string {
+  if (expiresAt === undefined) return tie ? "while alive" : gone ? "no expiry, holder gone" : "no expiry";
   return `in ${describeAllowance(Math.max(expiresAt - now, 1))}`;
 }
 
@@ -39,6 +39,11 @@ export function describeHold(hold: Hold, now: number): string {
   const expiry = `${hold.expiresAt === undefined ? "" : "expires "}${describeExpiry(hold, now)}`;
   const why = hold.why ? `: ${firstChars(collapse(hold.why), MAX_REASON)}` : "";
   return `${describeHolder(hold.holder)} since ${formatClockSeconds(hold.since)} (${expiry})${why}`;
+}
+
+/** The shell line that ends a lease whose holder is gone. */
+export function breakCommand({ resource, slot, slots }: Hold): string {
+  return `muxbus thread break ${shellQuote(resource)}${slots > 1 ? ` --slot ${slot}` : ""} --why 'its holder is gone'`;
 }
 
 /** What is in the way of a claim. */
@@ -102,12 +107,17 @@ export function claimError(
   const whose = isLookalike ? "; that is your name in a pane of another server, or from before a restart" : "";
   const advice = refused.cycle
     ? `waiting would be a deadlock (${describeCycle(refused.cycle)}), so ${wayOutOf(refused.cycle)}`
+    : waited > 0
+    ? `gave up after ${describeAllowance(waited)}`
     : `use --wait ${left} to queue`;
+  const gone = refused.holds.find((held) => held.gone);
+  const breaking = gone && `nobody is left to release it, so check what it left behind and run ${breakCommand(gone)}`;
   return new BusError(waited > 0 ? "wait_expired" : "held", describeRefusal(refused, now) + whose, {
-    hint: waited > 0 ? `gave up after ${describeAllowance(waited)}` : advice,
+    hint: breaking ? (waited > 0 ? `${advice}; ${breaking}` : breaking) : advice,
     details: {
       resource: refused.resource,
       holders: distinctLeases(refused.holds).map((held) => formatIdentity(held.holder)),
+      ...(gone && { holder_gone: true }),
     },
   });
 }

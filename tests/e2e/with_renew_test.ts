@@ -55,24 +55,26 @@ Deno.test("a renewed lease lasts as long as its command, and one that is lost st
       assert.equal((await next.closed).stdout, "alone\n");
     },
 
-    async "a wrapper that was stopped past the expiry has lost the lease, even if nobody took it"(bus) {
-      const { wrapper, command } = await holding(bus, RENEWED);
+    async "a wrapper that was stopped past the expiry carries on if nobody took the lease"(bus) {
+      const { wrapper } = await holding(bus, RENEWED, GATE);
       await suspend(bus, wrapper.pid);
       await until(async () => await check(bus, "--token 1") === 1, "the lapse");
+      await bus.ok(thread("claim other --as bob"));
       wrapper.kill("SIGCONT");
-      await wrapper.waitFor("lapsed");
+      await until(async () => await check(bus, "--token 1") === 0, () => `the renewal by ${wrapper}`);
+      open(bus);
+      assert.equal((await wrapper.closed).code, 0, `${wrapper}`);
+    },
+
+    async "a wrapper that resumes leaves the next holder alone"(bus) {
+      const { wrapper, command } = await holding(bus, RENEWED);
+      await suspend(bus, wrapper.pid);
+      await bus.ok(thread("claim browser --as bob --wait 10m"));
+      wrapper.kill("SIGCONT");
       const { code, stderr } = await wrapper.closed;
       assert.equal(code, 75);
       assert.match(stderr, /the lease on browser lapsed at .*, so the command was stopped/);
       assert.ok(!isAlive(command));
-    },
-
-    async "a wrapper that resumes leaves the next holder alone"(bus) {
-      const { wrapper } = await holding(bus, RENEWED);
-      await suspend(bus, wrapper.pid);
-      await bus.ok(thread("claim browser --as bob --wait 10m"));
-      wrapper.kill("SIGCONT");
-      assert.equal((await wrapper.closed).code, 75);
       assert.equal(await check(bus, "--token 2"), 0);
     },
 

@@ -4,7 +4,6 @@ import { OVERTIME_MS } from "../../src/leases/ending.ts";
 import type { Claim } from "../../src/leases/grant.ts";
 import { readLeases } from "../../src/leases/lease_store.ts";
 import { release } from "../../src/leases/release.ts";
-import { LeaseKeeper } from "../../src/leases/wrapper/lease_keeper.ts";
 import { processRef } from "../../src/platform/process/processes.ts";
 import { withStore } from "../support/store.ts";
 import { until } from "../support/until.ts";
@@ -72,20 +71,6 @@ Deno.test("a late renewal is awaited only from a wrapper that is seen to run, an
     assert.equal(await held(), true);
     advance(1);
     assert.equal(await held(), false);
-  }));
-
-Deno.test("a wrapper that wakes past its expiry has lost the lease, even if its renewal comes first", () =>
-  withStore(async (store, { env, advance }) => {
-    const wrapper = { id: "one", wrapper: processRef(Deno.pid, env), renews: true };
-    const holds = await acquire(store, claim("ada", { ttl: 1000, wraps: true, wrapper }), { env, waitMs: 0 });
-    const tenure = new LeaseKeeper(store, env, holds);
-    advance(999);
-    tenure.forfeitOverdue();
-    assert.deepEqual(await tenure.check(), []);
-    advance(1);
-    await tenure.renew(1000);
-    tenure.forfeitOverdue();
-    assert.equal((await tenure.check())[0]?.ending.how, "lapsed");
   }));
 
 Deno.test("a release tells of a lapse that nothing has swept yet, but not of one before the last claim", () =>

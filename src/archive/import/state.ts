@@ -4,7 +4,7 @@ import { isExpired } from "../../agents/registry/policy.ts";
 import { findAgent, restoreAgent } from "../../agents/registry/records.ts";
 import { endingOf } from "../../leases/ending.ts";
 import { waitingFor } from "../../leases/lease.ts";
-import { readLeases, saveHold } from "../../leases/lease_store.ts";
+import { displaceOverdue, saveHold, sweepLeases } from "../../leases/lease_store.ts";
 import { hasExpired, MENTION_BODIES, rereadMention, saveMention } from "../../mentions/outbox.ts";
 import type { Env } from "../../platform/env.ts";
 import type { Transaction } from "../../store/table.ts";
@@ -94,9 +94,9 @@ async function importLease(tx: Transaction, context: StateImportContext, item: I
   if (token === undefined) return "skipped";
   const record = whileAlive?.agent === undefined ? undefined : { id: whileAlive.agent, position: journalEnd(tx) };
   const hold = { ...terms, id: 0, token, tie: whileAlive && { processes: whileAlive.processes, record } };
-  const { holds, queue } = await readLeases(tx, context.env);
+  const { holds, queue, overdue } = await sweepLeases(tx, context.env);
   if (
-    holds.some(({ token, resource, run }) =>
+    [...holds, ...overdue].some(({ token, resource, run }) =>
       token === hold.token && resource === hold.resource && run?.id === hold.run?.id
     )
   ) {
@@ -105,6 +105,7 @@ async function importLease(tx: Transaction, context: StateImportContext, item: I
   const contested = holds.some((other) => leasesConflict(other, hold)) || waitingFor(hold.resource, queue).length > 0;
   // A token from before the import, with no lease here, belongs to a lease that has ended on this bus.
   if (token <= context.floor || contested || await endingOf(tx, hold, context.env)) return "skipped";
+  displaceOverdue(tx, overdue, [hold]);
   saveHold(tx, { ...hold, id: tx.next("hold") });
   return "added";
 }

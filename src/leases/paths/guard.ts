@@ -7,12 +7,13 @@ import { quotedName } from "../../platform/quoting.ts";
 import { counted, firstChars, oneLine, printable, shellQuote } from "../../platform/text.ts";
 import type { Reader } from "../../store/table.ts";
 import { findDeadlock, type Wait } from "../deadlock.ts";
+import { markGone } from "../gone.ts";
 import { distinctLeases, type Hold, type Leases, sameLease } from "../lease.ts";
 import { readHolds, readQueue } from "../lease_store.ts";
 import { joinPath, type Names, realNames, splitPath } from "./disk.ts";
 import { isPathResource, resourceOf } from "./name.ts";
 import { fileSetsOverlap, filesOfClaim, filesOfPath } from "./file_set.ts";
-import { describeCycle, describeExpiry, describeHolder, MAX_REASON, wayOutOf } from "../wording.ts";
+import { breakCommand, describeCycle, describeExpiry, describeHolder, MAX_REASON, wayOutOf } from "../wording.ts";
 
 /** Who wants to change files. */
 export interface Editor {
@@ -58,7 +59,12 @@ export async function findConflicts(
   const found = [...conflicts.values()];
   if (found.length === 0) return [];
   const leases = { holds: all, queue: await readQueue(reader, env) };
-  return found.map((conflict) => ({ ...conflict, cycle: cycleOf(editor, conflict, leases) }));
+  const shown = await markGone(reader, [...new Set(found.map(({ hold }) => hold))], env);
+  return found.map((conflict) => ({
+    path: conflict.path,
+    hold: shown.find(({ id }) => id === conflict.hold.id)!,
+    cycle: cycleOf(editor, conflict, leases),
+  }));
 }
 
 function cycleOf({ holders, inside }: Editor, { path }: Conflict, leases: Leases): Wait[] | undefined {
@@ -89,7 +95,7 @@ function describeConflict(conflict: Conflict, now: number): string[] {
   const { path, hold } = conflict;
   const holder = describeHolder(hold.holder);
   const until = hold.expiresAt === undefined
-    ? "until it is released (no expiry)"
+    ? `until it is released (${hold.gone ? "no expiry, holder gone" : "no expiry"})`
     : `until ${formatClockSeconds(hold.expiresAt)} (${describeExpiry(hold, now)})`;
   const why = JSON.stringify(firstChars(oneLine(hold.why), MAX_REASON));
   return [
@@ -100,7 +106,10 @@ function describeConflict(conflict: Conflict, now: number): string[] {
 }
 
 function adviceOn(conflict: Conflict, now: number): string {
-  const { cycle } = conflict;
+  const { cycle, hold } = conflict;
+  if (hold.gone) {
+    return `Nobody is left to release it. Check what was left half done, then: ${oneLine(breakCommand(hold))}`;
+  }
   if (!cycle) return `Leave it alone for now, or queue for it: ${queueCommand(conflict, now)}`;
   return `Do not queue for it, which would be a deadlock: ${describeCycle(cycle)}. Leave it alone, or ${
     wayOutOf(cycle)

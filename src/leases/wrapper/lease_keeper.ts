@@ -3,15 +3,15 @@ import { hasCode } from "../../platform/errors.ts";
 import { type ProcessRef, processRef } from "../../platform/process/processes.ts";
 import { ifInTime, withDeadline } from "../../platform/timers.ts";
 import type { Store } from "../../store/store.ts";
+import type { Reader } from "../../store/table.ts";
 import { type Ending, OVERTIME_MS } from "../ending.ts";
 import type { Hold } from "../lease.ts";
-import { lastLoss, readHolds, saveHold, sweepLeases } from "../lease_store.ts";
+import { lastLoss, readWrapperHolds, saveHold, sweepLeases } from "../lease_store.ts";
 import { endHolds } from "../release.ts";
 import { describeLoss } from "../wording.ts";
 
 // The least time that a read of the store gets, and the most that the cause of a loss is waited for.
 const READ_MS = 500;
-const SIGNAL_LAG_MS = 1000;
 
 /** A hold that ended before its command did. */
 export interface Lost {
@@ -22,14 +22,11 @@ export interface Lost {
 
 /** Renews, checks and releases the holds of one wrapper. */
 export class LeaseKeeper {
-  /** Those that were live when last read. */
+  /** Those that it still had when last read. */
   holds: Hold[];
   readonly #granted: Hold[];
   readonly #store: Store;
   readonly #env: Env;
-  readonly #forfeited = new Set<number>();
-  /** When each hold was last renewed after its expiry. */
-  readonly #renewedLate = new Map<number, number>();
   #command: ProcessRef | undefined;
 
   constructor(store: Store, env: Env, holds: Hold[]) {
@@ -49,31 +46,21 @@ export class LeaseKeeper {
     if (this.#command && this.holds.length > 0) await this.renew(0);
   }
 
-  /** Makes the holds last at least `ms` from now. Only live holds are rewritten, so a lost one never comes back. */
+  /** Makes the holds last at least `ms` from now. An overdue hold carries on, and a lost one never comes back. */
   async renew(ms: number): Promise<void> {
     this.#remember(
       await this.#store.transact(async (tx) => {
-        const live = this.#kept(await readHolds(tx, this.#env));
-        for (const { id, expiresAt = Infinity } of live) if (expiresAt <= tx.now) this.#renewedLate.set(id, tx.now);
+        const live = await this.#read(tx);
+        const quiet = live.every(({ expiresAt = Infinity }) => expiresAt > tx.now);
         const holds = live.map((hold) => ({
           ...hold,
           run: { ...hold.run!, command: this.#command },
           expiresAt: ms > 0 ? Math.max(hold.expiresAt ?? 0, tx.now + ms) : hold.expiresAt,
         }));
-        for (const hold of holds) saveHold(tx, hold, { quiet: true });
+        for (const hold of holds) saveHold(tx, hold, { quiet });
         return holds;
       }),
     );
-  }
-
-  /** Gives up the holds that are past their expiry. While this process was suspended, others saw them as free. */
-  forfeitOverdue(): void {
-    const now = this.#store.now();
-    for (const { id, expiresAt = Infinity } of this.holds) {
-      // On waking, a renewal can be quicker than the signal that tells of the stop.
-      const justRenewed = now - (this.#renewedLate.get(id) ?? -Infinity) < SIGNAL_LAG_MS;
-      if (expiresAt <= now || justRenewed) this.#forfeited.add(id);
-    }
   }
 
   /**
@@ -83,16 +70,14 @@ export class LeaseKeeper {
   async check(): Promise<Lost[]> {
     // Other machines do not wait for a late renewal, and may well reach a store that this one cannot.
     const overtime = this.holds[0]?.run?.renews && !setting(this.#env, "STORE") ? OVERTIME_MS : 0;
-    const reading = this.#store.read((reader) => readHolds(reader, this.#env));
-    const live = this.#kept(
-      await withDeadline(reading, Math.max(this.timeLeft() + overtime, READ_MS), () => new Error())
-        .catch((error: unknown) =>
-          // A new store in the same directory knows nothing of these holds.
-          hasCode(error, "store_removed")
-            ? []
-            : this.holds.filter(({ expiresAt = Infinity }) => expiresAt + overtime > this.#store.now())
-        ),
-    );
+    const reading = this.#store.read((reader) => this.#read(reader));
+    const live = await withDeadline(reading, Math.max(this.timeLeft() + overtime, overtime, READ_MS), () => new Error())
+      .catch((error: unknown) =>
+        // A new store in the same directory knows nothing of these holds.
+        hasCode(error, "store_removed")
+          ? []
+          : this.holds.filter(({ expiresAt = Infinity }) => expiresAt + overtime > this.#store.now())
+      );
     this.#remember(live);
     const before = this.holds;
     this.holds = before.filter((hold) => live.some(({ id }) => id === hold.id));
@@ -103,8 +88,8 @@ export class LeaseKeeper {
   async release(): Promise<Lost[]> {
     if (this.#granted.length === 0) return [];
     const released = await this.#store.transact(async (tx) => {
-      const { holds } = await sweepLeases(tx, this.#env);
-      return (await endHolds(tx, this.#mine(holds), holds)).map(({ hold }) => hold);
+      const { holds, overdue } = await sweepLeases(tx, this.#env);
+      return (await endHolds(tx, this.#mine([...holds, ...overdue]), holds)).map(({ hold }) => hold);
     });
     return await this.#lost(this.#granted, released);
   }
@@ -116,8 +101,9 @@ export class LeaseKeeper {
     );
   }
 
-  #kept(holds: Hold[]): Hold[] {
-    return this.#mine(holds).filter((hold) => !this.#forfeited.has(hold.id));
+  async #read(reader: Reader): Promise<Hold[]> {
+    const wrapper = this.#granted[0]?.run?.id;
+    return wrapper ? await readWrapperHolds(reader, wrapper, this.#env) : [];
   }
 
   #mine(holds: Hold[]): Hold[] {

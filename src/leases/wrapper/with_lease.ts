@@ -2,7 +2,6 @@ import { BusError, describeError } from "../../platform/errors.ts";
 import { type Foreground, startForeground } from "../../platform/process/foreground.ts";
 import { stopProcesses, treeOf } from "../../platform/process/process_tree.ts";
 import { processRef } from "../../platform/process/processes.ts";
-import { onSignals } from "../../platform/process/signals.ts";
 import { sleep } from "../../platform/timers.ts";
 import type { Store } from "../../store/store.ts";
 import { acquire, type AcquireOptions } from "../acquire.ts";
@@ -38,7 +37,6 @@ export async function withLease(store: Store, claim: Claim, options: WithOptions
   const wrapper = { id: crypto.randomUUID(), wrapper: pid ? processRef(pid, env) : undefined, renews: options.renew };
   const holds = await acquire(store, { ...claim, wraps: true, wrapper }, options);
   const keeper = new LeaseKeeper(store, env, holds.filter((hold) => hold.run?.id === wrapper.id));
-  const stopListening = onSignals(options.renew ? ["SIGCONT"] : [], () => keeper.forfeitOverdue());
   let status: number;
   let stoppedFor: Lost | undefined;
   let lost: Lost[];
@@ -54,7 +52,6 @@ export async function withLease(store: Store, claim: Claim, options: WithOptions
     ended.abort();
     stoppedFor = await watching;
   } finally {
-    stopListening();
     lost = await keeper.release().catch((error: unknown) => {
       options.onWarning(`could not release: ${describeError(error)}`);
       return [];

@@ -1,3 +1,4 @@
+import type { AliveCondition } from "../../agents/identity/alive_condition.ts";
 import { showName } from "../../agents/identity/naming.ts";
 import { acquire, type AcquireOptions } from "../../leases/acquire.ts";
 import type { Claim } from "../../leases/grant.ts";
@@ -6,7 +7,7 @@ import { nearMiss } from "../../leases/near_miss.ts";
 import { distinctResources, parseResources } from "../../leases/resource.ts";
 import { describeAllowance, describeRefusal } from "../../leases/wording.ts";
 import { setting } from "../../platform/env.ts";
-import { BusError } from "../../platform/errors.ts";
+import { BusError, hasCode } from "../../platform/errors.ts";
 import { type Context, startDaemon } from "../context.ts";
 import { type Author, authorOf, destinationFor, startDaemonFor, type ThreadInput } from "../threads/author.ts";
 
@@ -34,7 +35,11 @@ export async function claimLeases(context: Context, input: ClaimInput & { whileA
   const { store, caller } = context;
   const { author, claim, options } = await prepareClaim(context, input);
   const whileAlive = input.whileAlive ? await author.aliveCondition() : undefined;
-  return await acquire(store, { ...claim, whileAlive }, { ...options, signal: input.wait ? caller.signal : undefined });
+  const signs = whileAlive || input.ttl ? undefined : await signsOf(author);
+  return await acquire(store, { ...claim, whileAlive, signs }, {
+    ...options,
+    signal: input.wait ? caller.signal : undefined,
+  });
 }
 
 /** Turns a request into the caller's claim, and starts the daemon if the lease will need one. */
@@ -65,4 +70,13 @@ export async function prepareClaim(
   const onQueued: AcquireOptions["onQueued"] = (refused) =>
     context.warn(`waiting up to ${describeAllowance(wait)}: ${describeRefusal(refused, store.now())}`);
   return { author, claim, options: { env, pid: caller.pid ?? caller.proxyPid, waitMs: wait, onQueued } };
+}
+
+/** A job run gives no signs: its claims outlast the programs that it runs, and are released when it ends. */
+async function signsOf(author: Author): Promise<AliveCondition | undefined> {
+  try {
+    return author.holder.run ? undefined : await author.aliveCondition();
+  } catch (error) {
+    if (!hasCode(error, "no_agent")) throw error;
+  }
 }

@@ -13,6 +13,7 @@ export function holdJson(hold: Hold, waiting: QueueEntry[] = []): Json {
     ExpiresAt: timeOrNull(hold.expiresAt),
     Seq: hold.token,
     ...(hold.tie && { WhileAlive: true }),
+    ...(hold.gone && { HolderGone: true }),
     ...(hold.slots > 1 && { Slot: hold.slot, Slots: hold.slots }),
     ...(queue.length > 0 && { Waiting: queue }),
   };

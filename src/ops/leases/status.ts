@@ -1,3 +1,4 @@
+import { markGone } from "../../leases/gone.ts";
 import { distinctLeases, type Leases, waitingFor } from "../../leases/lease.ts";
 import { readLeases } from "../../leases/lease_store.ts";
 import type { Context } from "../context.ts";
@@ -5,9 +6,11 @@ import type { Json } from "../threads/json.ts";
 import { holdJson } from "./json.ts";
 
 /** Who holds what, with each lease once, and who waits. */
-export async function leaseStatus({ store, env }: Context): Promise<Leases> {
-  const leases = await store.read((reader) => readLeases(reader, env));
-  return { ...leases, holds: distinctLeases(leases.holds) };
+export function leaseStatus({ store, env }: Context): Promise<Leases> {
+  return store.read(async (reader) => {
+    const { holds, queue } = await readLeases(reader, env);
+    return { holds: await markGone(reader, distinctLeases(holds), env), queue };
+  });
 }
 
 /** The status as `--json` shows it: each lease with those who wait for it. */
