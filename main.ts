@@ -3,6 +3,7 @@ import { hookFlags } from "./src/cli/hook_flags.ts";
 import { main } from "./src/cli/main.ts";
 import { exitWith } from "./src/platform/process/exit.ts";
 import { ownEnvironment } from "./src/platform/process/own.ts";
+import { allowDeferredSuspension } from "./src/platform/process/suspend.ts";
 
 /** bermuda has a `hook` command of its own, with subcommands, which must not seem to succeed. */
 async function isBermudaHook([command, word = "-"]: string[]): Promise<boolean> {
@@ -10,6 +11,7 @@ async function isBermudaHook([command, word = "-"]: string[]): Promise<boolean> 
 }
 
 async function run(args: string[]): Promise<number> {
+  allowDeferredSuspension();
   // The hook runs on every tool call of every agent, so it does without the command line's machinery.
   const flags = await isBermudaHook(args) ? undefined : hookFlags(args);
   if (!flags) return await main(args, ownEnvironment());

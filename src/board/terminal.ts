@@ -1,3 +1,4 @@
+import { withPlainSuspension } from "../platform/process/suspend.ts";
 import { write } from "../platform/stdio.ts";
 import type { Paint } from "../platform/style.ts";
 import { sleep } from "../platform/timers.ts";
@@ -49,7 +50,7 @@ export class Terminal {
   /** Does what Ctrl-Z does to any program, and returns when the job is continued. With no job control that is at once. */
   suspend(): void {
     this.restore();
-    Deno.kill(0, "SIGTSTP");
+    withPlainSuspension(() => Deno.kill(0, "SIGTSTP"));
     this.#take();
   }
 

@@ -1,11 +1,24 @@
 import { tooLarge } from "./limits.ts";
+import { withPlainSuspension } from "./process/suspend.ts";
 
 /** Standard output or standard error. */
 export type Stream = "stdout" | "stderr";
 
+// A pipe holds more than this, so less cannot block for want of a reader.
+const SURE_TO_FIT_BYTES = 16 * 1024;
+
+let bytesSoFar = 0;
+
 /** Writes all of `text`. Returns false when nobody reads the stream any more, as after `| head`. */
 export function write(stream: Stream, text: string): boolean {
   const bytes = new TextEncoder().encode(text);
+  bytesSoFar += bytes.length;
+  // In `muxbus … | less`, Ctrl-Z must stop this process while it waits for the pager.
+  const mayBlock = bytesSoFar > SURE_TO_FIT_BYTES && !isTerminal(stream);
+  return mayBlock ? withPlainSuspension(() => writeAll(stream, bytes)) : writeAll(stream, bytes);
+}
+
+function writeAll(stream: Stream, bytes: Uint8Array): boolean {
   for (let written = 0; written < bytes.length;) {
     try {
       written += Deno[stream].writeSync(bytes.subarray(written));

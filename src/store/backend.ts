@@ -18,6 +18,8 @@ export interface Backend {
   takeTurn(ms: number, hasLost: boolean, signal?: AbortSignal): Promise<EndTurn | undefined>;
   /** The process whose turn it is, or last was, where that is known. */
   lastWriter?(): number | undefined;
+  /** The stopped process of this machine that keeps the writers out, if there is one. */
+  stoppedHolder?(): number | undefined;
   /** Tells other processes of a commit. */
   ring(topic: Topic): void;
   /** Calls `onRing` after other processes' commits. Returns the function that stops, or undefined if it cannot listen. */

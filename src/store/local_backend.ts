@@ -1,7 +1,9 @@
 import { BusError } from "../platform/errors.ts";
 import { FileLock, lastSigner } from "../platform/file_lock.ts";
 import { statIfPresent } from "../platform/files.ts";
+import { stoppedLockHolder } from "../platform/lock_holders.ts";
 import { withoutVariables } from "../platform/process/own.ts";
+import { withoutSuspension } from "../platform/process/suspend.ts";
 import type { Backend } from "./backend.ts";
 import type { Database } from "./database.ts";
 import { inspect } from "./inspection.ts";
@@ -39,7 +41,8 @@ export class LocalBackend implements Backend {
         }),
       );
     }
-    return this.#opening ??= this.#openFile().catch((error: unknown) => {
+    // Opening takes SQLite's own write lock, even in a process that will only read.
+    return this.#opening ??= withoutSuspension(() => this.#openFile()).catch((error: unknown) => {
       this.#opening = undefined;
       throw error;
     });
@@ -72,6 +75,10 @@ export class LocalBackend implements Backend {
 
   lastWriter(): number | undefined {
     return lastSigner(this.#lockPath);
+  }
+
+  stoppedHolder(): number | undefined {
+    return stoppedLockHolder(this.#lockPath, [this.#path, `${this.#path}-shm`]);
   }
 
   ring(topic: Topic): void {

@@ -1,6 +1,7 @@
 import { formatDuration } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
+import { withoutSuspension } from "../platform/process/suspend.ts";
 import { ifInTime, sleep, unlessAborted, withDeadline } from "../platform/timers.ts";
 import { Access } from "./access.ts";
 import type { Backend } from "./backend.ts";
@@ -104,24 +105,8 @@ export class Store {
   transact<T>(work: (tx: Transaction) => T | Promise<T>): Promise<T> {
     return this.#persist(async (progress) => {
       await this.#explained(() => this.#backend.open());
-      const endTurn = await this.#explained(() =>
-        this.#backend.takeTurn(this.#deadlineMs, progress.hasLost, this.#signal)
-      );
-      if (!endTurn) return RETRY;
-      let access: Access;
-      let result: T | typeof RETRY;
-      try {
-        access = await this.#begin();
-        result = await this.#attempt(access, work, progress);
-      } finally {
-        const ended = endTurn();
-        // A server that stalls now must not make a commit that it has confirmed look failed.
-        if (ended) await ifInTime(ended, END_TURN_MS);
-      }
-      progress.hasLost = result === RETRY;
-      if (result === RETRY) return RETRY;
-      for (const topic of access.topics) this.#doorbell(topic).ring();
-      return result;
+      // From before the turn: the lock is granted on another thread, and a stop could fall in between.
+      return await withoutSuspension(() => this.#inTurn(work, progress));
     });
   }
 
@@ -141,6 +126,27 @@ export class Store {
     for (const doorbell of this.#common.doorbells.values()) doorbell.close();
     this.#common.local?.close();
     this.#backend.close();
+  }
+
+  async #inTurn<T>(work: (tx: Transaction) => T | Promise<T>, progress: Progress): Promise<T | typeof RETRY> {
+    const endTurn = await this.#explained(() =>
+      this.#backend.takeTurn(this.#deadlineMs, progress.hasLost, this.#signal)
+    );
+    if (!endTurn) return RETRY;
+    let access: Access;
+    let result: T | typeof RETRY;
+    try {
+      access = await this.#begin();
+      result = await this.#attempt(access, work, progress);
+    } finally {
+      const ended = endTurn();
+      // A server that stalls now must not make a commit that it has confirmed look failed.
+      if (ended) await ifInTime(ended, END_TURN_MS);
+    }
+    progress.hasLost = result === RETRY;
+    if (result === RETRY) return RETRY;
+    for (const topic of access.topics) this.#doorbell(topic).ring();
+    return result;
   }
 
   async #attempt<T>(
@@ -214,6 +220,13 @@ export class Store {
   #busy({ committing }: Progress): BusError {
     const late = `the store in ${this.#backend.where} did not answer within ${formatDuration(this.#deadlineMs)}`;
     if (committing) return unconfirmed(late);
+    const pid = this.#backend.stoppedHolder?.();
+    if (pid) {
+      return new BusError("store_busy", `${late}, and nothing was changed`, {
+        hint: `a suspended muxbus process, pid ${pid}, is holding it: resume it with \`kill -CONT ${pid}\`, or end it`,
+        details: { pid },
+      });
+    }
     return new BusError("store_busy", `${late}, and nothing was changed`, {
       hint: this.#backend.isShared
         ? "check its server and the network, and that no muxbus process here is suspended"

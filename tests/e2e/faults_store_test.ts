@@ -120,6 +120,7 @@ e2e("when the state directory is removed, each waiter says so, and the next comm
 e2e("a writer that is stopped with the lock fails other writers in one line, and no reader or waiter", async (bus) => {
   await bus.ok(post("before"));
   const follower = await started(bus, thread("log --follow"), "before");
+  const renewer = await started(bus, thread("with gpu --as cy --ttl 1s --renew -- sh -c", GATE), "ready");
   const script = `import { openStore } from ${JSON.stringify(import.meta.resolve("../../src/store/store.ts"))};
     await openStore(Deno.env.toObject()).transact((tx) => {
       console.log("held"); Deno.kill(Deno.pid, "SIGSTOP"); tx.next("stopped");
@@ -127,16 +128,19 @@ e2e("a writer that is stopped with the lock fails other writers in one line, and
     Deno.exit();`;
   const writer = bus.start([Deno.execPath(), "eval", "--unstable-kv", script]);
   await writer.waitFor("held");
-  const busy = /did not answer within 10s, and nothing was changed; a suspended muxbus process/;
+  const busy = new RegExp(`within 10s, and nothing was changed; a suspended muxbus process, pid ${writer.pid},`);
   await Promise.all([
     assertRefused(bus, post("lost"), 1, busy),
     assertRefused(bus, wrap("echo ran"), 1, busy),
+    bus.run(["doctor"]).then(({ stdout }) => assert.match(stdout, new RegExp(`kill -CONT ${writer.pid}`))),
     notes(bus).then((found) => assert.deepEqual(found, ["before"])),
   ]);
   writer.kill("SIGCONT");
   assert.equal((await writer.closed).code, 0);
   await bus.ok(post("after"));
   await follower.waitFor("after");
+  open(bus);
+  assert.equal((await renewer.closed).code, 0, `${renewer}`);
   assert.deepEqual([await notes(bus), await holds(bus)], [["before", "after"], []]);
 });
 

@@ -19,10 +19,49 @@ export function onSignals(signals: readonly Deno.Signal[], handler: (signal: Den
   return () => listeners.forEach(([signal, listener]) => Deno.removeSignalListener(signal, listener));
 }
 
+/** How this process was started, as far as signals go. */
+export interface InheritedSignals {
+  /** Whether it was to ignore the signal of this number. */
+  ignores(signal: number): boolean;
+  /** It is in the process group of its session's leader. */
+  inLeadersGroup: boolean;
+}
+
+let inherited: InheritedSignals | null | undefined;
+
+/** What Linux says of this process. The first answer is kept, since a listener changes it. */
+export function inheritedSignals(): InheritedSignals | undefined {
+  if (inherited === undefined) inherited = readInherited();
+  return inherited ?? undefined;
+}
+
+function readInherited(): InheritedSignals | null {
+  try {
+    const status = Deno.readTextFileSync("/proc/self/status");
+    const field = (name: string): string | undefined => new RegExp(`^${name}:\\s*(\\w+)`, "m").exec(status)?.[1];
+    const [mask, group] = [BigInt(`0x${field("SigIgn")}`), field("NSpgid")];
+    return {
+      ignores: (signal) => Boolean(mask >> BigInt(signal - 1) & 1n),
+      inLeadersGroup: Boolean(Number(group)) && group === field("NSsid"),
+    };
+  } catch {
+    return null;
+  }
+}
+
+/** Goes on ignoring the signals that the current Deno takes over with the first listener, as under `nohup` or `&`. */
+export function keepIgnoredSignals(): void {
+  for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"] as const) {
+    if (inheritedSignals()?.ignores(NUMBERS[signal]!)) Deno.addSignalListener(signal, () => {});
+  }
+}
+
 let hangUpIgnored: boolean | undefined;
 
 /** Whether this process was started with SIGHUP ignored. */
 export function underNohup(): boolean {
+  const known = inheritedSignals();
+  if (known) return known.ignores(NUMBERS.SIGHUP!);
   try {
     // Deno does not tell, but until the first listener is added, a child inherits the setting.
     return hangUpIgnored ??= new Deno.Command("/bin/sh", { args: ["-c", "kill -HUP $$"] }).outputSync().success;

@@ -1,4 +1,5 @@
 import { FileLock } from "../../platform/file_lock.ts";
+import { stoppedLockHolder } from "../../platform/lock_holders.ts";
 import { sleep } from "../../platform/timers.ts";
 import type { Head } from "../access.ts";
 import type { Backend, EndTurn } from "../backend.ts";
@@ -48,6 +49,10 @@ export class SharedBackend implements Backend {
       if (!leaveLine) unlock();
     }
     return leaveLine && (() => leaveLine().finally(unlock));
+  }
+
+  stoppedHolder(): number | undefined {
+    return stoppedLockHolder(`${this.#directory}/store.lock`);
   }
 
   ring(): void {
