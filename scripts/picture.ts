@@ -7,7 +7,7 @@ import { onStage } from "./demo/stage.ts";
 import { screenToSvg } from "./demo/svg.ts";
 import { ROOT } from "./lib/project.ts";
 
-const [file = join(ROOT, "docs/board.svg"), columns = "120", rows = "36", ...given] = Deno.args;
+const [file = join(ROOT, "docs/board.svg"), columns = "120", rows = "46", ...given] = Deno.args;
 // With no arguments, the first blocked agent is selected.
 const keys = Deno.args.length > 0 ? given : ["n", "n", "n", "n"];
 
@@ -24,5 +24,6 @@ await onStage(async (stage) => {
   }
   await sleep(1500);
   await Deno.writeTextFile(file, screenToSvg(await capture(), Number(columns), Number(rows)));
+  await new Deno.Command(Deno.execPath(), { args: ["fmt", "-q", file], cwd: ROOT }).output();
   console.log(`wrote ${file}`);
 });

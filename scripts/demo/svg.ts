@@ -31,8 +31,8 @@ export function screenToSvg(screen: string, columns: number, rows: number): stri
   const [width, height] = [Math.round(columns * CELL + 2 * MARGIN), rows * LINE + 2 * MARGIN];
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}"`,
-    ` font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14">`,
-    `  <rect width="${width}" height="${height}" rx="8" fill="${BACKGROUND}"/>`,
+    `  font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14">`,
+    `  <rect width="${width}" height="${height}" rx="8" fill="${BACKGROUND}" />`,
     ...shapes.map((shape) => `  ${shape}`),
     "</svg>\n",
   ].join("\n");
@@ -60,6 +60,6 @@ function draw(text: string, pen: Pen, column: number, row: number): string[] {
     return `<text x="${x(column + widthOf(text.slice(0, index)))}" y="${top + 14}"${length} ${look}>${escaped}</text>`;
   });
   const fill = pen.inverse ? ink : pen.ground;
-  const ground = `<rect x="${x(column)}" y="${top}" width="${width(text)}" height="${LINE}" fill="${fill}"/>`;
+  const ground = `<rect x="${x(column)}" y="${top}" width="${width(text)}" height="${LINE}" fill="${fill}" />`;
   return fill && text ? [ground, ...words] : words;
 }

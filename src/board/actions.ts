@@ -34,7 +34,9 @@ export async function boardActions(context: Context, as: string | undefined): Pr
       return (await jump(context, state, action.agent)).covered ? "quit" : { said: `jumped to ${action.agent}` };
     }
     const warnings: string[] = [];
-    const person = personsContext(context, (text) => warnings.push(oneLine(text)));
+    const lasting = lastingContext(context, (text) => warnings.push(oneLine(text)));
+    // An agent that needs a new pane gets one near the board's.
+    const person = action.type === "resume" ? lasting : outsidePanes(lasting);
     try {
       const done = "text" in action ? await submit(person, name, action) : await control(person, action);
       return { said: [done, ...warnings].join("; ") };
@@ -97,12 +99,16 @@ async function submit(context: Context, as: string, draft: Draft): Promise<strin
   }
 }
 
-/** The person is in no pane, so is not taken for whoever is known by the board's. Nothing calls an action off. */
-function personsContext(context: Context, warn: Context["warn"]): Context {
+/** Nothing calls an action off, not even the end of the board. */
+function lastingContext(context: Context, warn: Context["warn"]): Context {
+  return { ...context, caller: { ...context.caller, signal: new AbortController().signal }, warn };
+}
+
+/** The person is in no pane, so is not taken for whoever is known by the board's. */
+function outsidePanes(context: Context): Context {
   const outside = (env: Env): Env => ({
     ...env,
     ...Object.fromEntries(PANE_ID_VARIABLES.map((name) => [name, undefined])),
   });
-  const caller = { ...context.caller, env: outside(context.caller.env), signal: new AbortController().signal };
-  return { ...context, env: outside(context.env), caller, warn };
+  return { ...context, env: outside(context.env), caller: { ...context.caller, env: outside(context.caller.env) } };
 }

@@ -107,13 +107,21 @@ class Driver {
     for await (const key of this.#terminal.keys()) {
       const { state, action } = onKey({ ...this.#state, now: this.#options.store.now() }, key, this.#terminal.size);
       if (this.#ended || action?.type === "quit") return;
-      if (action?.type === "suspend") this.#terminal.suspend();
       this.#show(() => state);
-      if (!action || action.type === "suspend") continue;
-      const performing = this.#perform(action);
-      this.#actions.add(performing);
-      void performing.then(() => this.#actions.delete(performing));
+      if (action?.type === "suspend") this.#suspend();
+      else if (action) {
+        const performing = this.#perform(action);
+        this.#actions.add(performing);
+        void performing.then(() => this.#actions.delete(performing));
+      }
     }
+  }
+
+  /** An action that was stopped halfway would keep its pane locked, with half a text in it. */
+  #suspend(): void {
+    const isBusy = this.#actions.size > 0;
+    if (!isBusy) this.#terminal.suspend();
+    this.#update(isBusy ? { status: { text: "not suspended: an action is under way", failed: true } } : {});
   }
 
   async #perform(action: Task): Promise<string | undefined> {

@@ -16,7 +16,9 @@ const BOARD_KEYS = ["n next", "h history", "m post", "t thread", "/ filter", "ta
 export function footer(state: State, layout: Layout, width: number): Line[] {
   const { input, status, confirm, page } = state;
   if (confirm) {
-    return [[span(` ${confirm.question}`, "yellow", "bold")], hints([`y ${confirm.action.type}`, "esc cancel"], width)];
+    const { action } = confirm;
+    const yes = `y ${action.type}${action.type === "stop" && action.force ? " in mid-turn" : ""}`;
+    return [[span(` ${confirm.question}`, "yellow", "bold")], hints([yes, "esc cancel"], width)];
   }
   if (input) {
     const recall = input.type !== "filter" && !input.text && state.unsent.length > 0 && "↑ unsent";
@@ -31,7 +33,7 @@ export function footer(state: State, layout: Layout, width: number): Line[] {
     : page
     ? pageKeys(state, page)
     : [rowKeys(row), BOARD_KEYS];
-  const keys = both.map((each) => hints(each, width));
+  const keys = both.map((each, row) => hints(each, width, row === 0 ? 0 : 2));
   if (!status) return keys;
   const said = wrap([span(status.text, status.failed ? "red" : "green")], width - 1, 2);
   return [...said.map((part) => [span(" "), ...part]), ...keys.slice(said.length)];
@@ -84,10 +86,10 @@ function pageKeys(state: State, page: Page): Hint[][] {
   return [acting, ["↑↓ scroll", "space page", "g top", "G end", ...leaving]];
 }
 
-/** As many hints as fit. The last two stay longest, since they are the way out. */
-function hints(all: Hint[], width: number): Line {
+/** As many hints as fit. The last `ways` of them stay longest, since they are the way out. */
+function hints(all: Hint[], width: number, ways: number = 0): Line {
   const kept = all.filter((hint) => hint !== false);
-  while (kept.length > 2 && kept.join("  ").length + 1 > width) kept.splice(-3, 1);
+  while (kept.length > 2 && kept.join("  ").length + 1 > width) kept.splice(-1 - ways, 1);
   return kept.flatMap((hint, index) => {
     const [key, ...effect] = hint.split(" ");
     return [span(`${index > 0 ? "  " : " "}${key} `, "cyan", "bold"), span(effect.join(" "), "dim")];

@@ -5,7 +5,7 @@ import { type Box, holdRows } from "./panels.ts";
 import { type Lists, listsOf, type Row } from "./rows.ts";
 import { shownMessages, type Size, type State } from "./state.ts";
 
-const TWO_COLUMNS_FROM = 120;
+const TWO_COLUMNS_FROM = 140;
 const GUTTER = 3;
 const FOOTER_ROWS = 2;
 // From this height on, a long list of agents leaves a third of the screen to the other panels.

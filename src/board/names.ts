@@ -3,7 +3,8 @@
 //   1. What nearly all alike names share goes from them all       acme/shop/checkout-dev     …shop/checkout-dev
 //   2. A name loses the start that it shares with some others     …shop/checkout-review      …checkout-review
 //   3. A name is cut at its end                                   alpha-integration-worker   alpha-integration…
-import { fit, span, widthOf } from "./line.ts";
+//   4. Names that would now look alike keep their ends, or else stay whole
+import { fit, span, tail, widthOf } from "./line.ts";
 import type { State } from "./state.ts";
 
 // A word with the signs after it. A long word counts as several, so that its agreeing start can go.
@@ -33,14 +34,20 @@ export function shortNames(names: string[], width: number): Map<string, string> 
   }
   const wholes = [...shown.values()];
   const labels = new Map([...paths].map(([name, path]) => [name, cut(shortened(path, wholes, width), width)]));
-  const uses = new Map<string, number>();
-  for (const label of labels.values()) uses.set(label, (uses.get(label) ?? 0) + 1);
-  return new Map([...labels].map(([name, label]) => [name, uses.get(label) === 1 ? label : shown.get(name)!]));
+  const ends = whereAlike(labels, (name) => `…${tail(shown.get(name)!, width - 1)}`);
+  return whereAlike(ends, (name) => shown.get(name)!);
 }
 
 /** Labels for some names, beside those of all the agents: what tells a name apart is the same in every panel. */
 export function labelsFor({ agents = [] }: State, names: string[], width: number): Map<string, string> {
   return shortNames([...agents.map(({ id }) => id), ...names], width);
+}
+
+/** Gives each name that shares its label another one. */
+function whereAlike(labels: Map<string, string>, other: (name: string) => string): Map<string, string> {
+  const uses = new Map<string, number>();
+  for (const label of labels.values()) uses.set(label, (uses.get(label) ?? 0) + 1);
+  return new Map([...labels].map(([name, label]) => [name, uses.get(label) === 1 ? label : other(name)]));
 }
 
 function piecesOf(names: Map<string, string>): Map<string, Piece[]> {

@@ -1,7 +1,7 @@
 import { startTyping } from "./input_line.ts";
 import { distanceOf } from "./keys.ts";
 import { clamp } from "./line.ts";
-import { lastTop, optionsOf } from "./pages.ts";
+import { optionsOf, scrollOf } from "./pages.ts";
 import type { Box } from "./panels.ts";
 import { onAgent } from "./row_keys.ts";
 import { selectedAgent } from "./rows.ts";
@@ -15,9 +15,9 @@ export function onPage(state: State, page: Page, name: string, box: Box): Step {
   if (chosen) return chosen;
   const distance = distanceOf(name === " " ? "pagedown" : name, page.type === "dialog" ? box.height >> 1 : box.height);
   if (distance !== undefined) {
-    const last = lastTop(state, box);
-    const top = clamp(Math.min(page.top, last) + distance, 0, last);
-    const keepsToEnd = top === last && (page.type === "dialog" || page.type === "history");
+    const { top: from, last } = scrollOf(state, page, box);
+    const top = clamp(from + distance, 0, last);
+    const keepsToEnd = top === last && page.type === "history";
     return { state: { ...state, page: { ...page, top: keepsToEnd ? Infinity : top } } };
   }
   if (page.type === "ask" && (name === "r" || name === "enter")) {

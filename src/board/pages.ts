@@ -4,7 +4,7 @@ import { formatMoment } from "../platform/local_time.ts";
 import type { Style } from "../platform/style.ts";
 import { collapse } from "../platform/text.ts";
 import { askContent, resultContent, screenContent } from "./detail.ts";
-import { fit, type Line, lineWidth, type Span, span, styled, wrap, wrapText } from "./line.ts";
+import { clamp, fit, type Line, lineWidth, type Span, span, styled, wrap, wrapText } from "./line.ts";
 import { shortNames } from "./names.ts";
 import { type Box, column, type Content, GAP, range } from "./panels.ts";
 import type { Page, State } from "./state.ts";
@@ -40,16 +40,23 @@ const KEYS: [keys: string, effect: string][] = [
 export function pagePanel(state: State, page: Page, box: Box): Content {
   const [{ rows, note, ...heading }, pinned] = [contentOf(state, page, box.width), pinnedRows(state, box)];
   const height = box.height - pinned.length;
-  const top = Math.max(0, Math.min(page.top, rows.length - height));
+  const { top } = scrollOf(state, page, box);
   const shown = rows.slice(top, top + height);
   const place = shown.length < rows.length ? `rows ${range(top, shown.length, rows.length)}` : "";
   return { ...heading, note: [note, place].filter(Boolean).join(", "), rows: [...shown, ...pinned] };
 }
 
-/** The scroll position at which the open page shows its end. */
-export function lastTop(state: State, box: Box): number {
-  const length = state.page ? contentOf(state, state.page, box.width).rows.length : 0;
-  return Math.max(0, length - (box.height - pinnedRows(state, box).length));
+/** The first row of a page that is on show, and the furthest that it can scroll. */
+export function scrollOf(state: State, page: Page, box: Box): { top: number; last: number } {
+  const { rows } = contentOf(state, page, box.width);
+  const height = box.height - pinnedRows(state, box).length;
+  const last = Math.max(0, rows.length - height);
+  // The options are listed below in any case, so they must not push the question off the screen.
+  const [start] = page.top < Infinity ? [] : optionsOf(state).map(({ key, label }) => `${key}. ${label.slice(0, 10)}`);
+  const first = start
+    ? rows.findLastIndex((row) => row.some(({ text }) => text.replace(/^\D*/, "").startsWith(start)))
+    : -1;
+  return { top: clamp(first < 0 ? page.top : first - Math.ceil(height * 0.7), 0, last), last };
 }
 
 /** The options of the dialog on the open page. */

@@ -49,7 +49,7 @@ export function answerRequest(state: State, agent: string, answer: Answer): Step
     state: hold({
       ...state,
       seen: { ...seen, stage: "answered" },
-      page: onPage ? { ...page, pointer: undefined } : page,
+      page: onPage ? { ...page, pointer: undefined, top: Infinity } : page,
     }),
     action: { type: "approve", agent, answer, seen: onPage ? { menu } : { message, menu } },
   };

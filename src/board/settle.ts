@@ -1,6 +1,6 @@
 import { type Layout, layOut, numberedAgents, pageBox } from "./layout.ts";
 import { clamp } from "./line.ts";
-import { lastTop } from "./pages.ts";
+import { scrollOf } from "./pages.ts";
 import { holdRows } from "./panels.ts";
 import { watchRequest } from "./seen_request.ts";
 import { shownMessages, type Size, type State } from "./state.ts";
@@ -35,7 +35,7 @@ export function settle(before: State, size: Size, { byKey, follow }: { byKey: bo
     ...scrolled,
     digits: digitsOf(scrolled, layout, byKey),
     threadBack: clamp(state.threadBack, 0, shownMessages(state).length - 1),
-    page: page && page.top < Infinity ? { ...page, top: clamp(page.top, 0, lastTop(state, pageBox(size))) } : page,
+    page: page && page.top < Infinity ? { ...page, top: scrollOf(state, page, pageBox(size)).top } : page,
   };
 }
 

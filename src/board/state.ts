@@ -39,7 +39,7 @@ export type Panel = "agents" | "holds" | "thread";
 /** What the agents that share a row have in common. */
 export type Group = FailureKind | "dead";
 
-/** Something to read that takes the whole screen. `top` is its first row on show, and Infinity keeps to its end. */
+/** Something to read that takes the whole screen. `top` is its first row on show; Infinity keeps to what is newest. */
 export type Page =
   & { top: number }
   & (

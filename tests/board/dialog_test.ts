@@ -87,3 +87,12 @@ Deno.test("the end of a command in a wide pane can be read on a narrow board", (
   const view = new View(asking(`echo ${"x".repeat(150)} && rm -rf build`)).press("o");
   assert.match(view.text, /rm -rf build\?/);
 });
+
+Deno.test("a dialog with many options opens on its question, and the pointer reaches those with no digit", () => {
+  const options = Array.from({ length: 13 }, (_, n) => ({ key: String(n + 1), label: `choice ${n + 1}` }));
+  const text = [..."earlier\n".repeat(30).split("\n"), "Which one?", ...options.map((o) => `${o.key}. ${o.label}`)];
+  const view = new View({ ...asking("ls"), screen: { agent: "ada", text: text.join("\n"), menu: { options } } });
+  assert.match(view.press("o").text, /Which one\?[^]*CHOOSE 1-11 of 13/);
+  assert.match(view.press(...Array(13).fill(DOWN)).text, /▸13 +choice 13/);
+  assert.deepEqual(view.press(ENTER).actions, [{ ...chosen({ option: "13" }, ""), seen: { menu: { options } } }]);
+});

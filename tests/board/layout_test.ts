@@ -97,6 +97,7 @@ Deno.test("names lose what they share, and keep what tells them apart", () => {
     ["lead", "…checkout-review", "…shop/cart-dev", "…api/orders-dev", "…api/auth-dev", "…docs/orders-dev"],
   );
   assert.deepEqual(labels(12, "alpha-integration-worker", "beta-integration-worker"), ["alpha-integ…", "beta-integr…"]);
+  assert.deepEqual(labels(8, "翻訳/担当者その一", "翻訳/担当者その二"), ["…その一", "…その二"]);
   assert.deepEqual(labels(14, "integrationtestworker1", "integrationtestworker2"), ["…estworker1", "…estworker2"]);
 });
 

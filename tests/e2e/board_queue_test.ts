@@ -3,7 +3,7 @@ import { currentPane } from "../../src/panes/current_pane.ts";
 import { answerMenu } from "../../src/panes/typing/answer_menu.ts";
 import { withPaneLock } from "../../src/panes/typing/pane_lock.ts";
 import { FakeAgent } from "../panes/fake_agent_driver.ts";
-import { e2e } from "../support/e2e.ts";
+import { e2e, until, writeExecutable } from "../support/e2e.ts";
 import { report, Screen } from "./board_rig.ts";
 
 const BLOCKED = ["--state", "blocked", "--message", "may I?"];
@@ -51,4 +51,19 @@ e2e("a person reads an answer to its end, stops an agent, sees the history and d
   await board.press(["G", "x"], "Dismiss all 2 dead?");
   await board.press(["y"], "dismissed 2 agents");
   assert.deepEqual((await bus.json(["list", "--json"])).map(({ id }: { id: string }) => id), ["ada"]);
+});
+
+e2e("one row resumes all that crashed, in new panes, and says who could not come back", async (bus) => {
+  await writeExecutable(`${bus.bin}/claude`, '#!/bin/sh\necho "$MUXBUS_ID $*" >> "$HOME/resumed"; exec cat\n');
+  const crashed = { state: "ended", failure: "crash", agent: "claude", cwd: bus.cwd };
+  await report(bus, { ...crashed, id: "a", session: "s-a" }, { ...crashed, id: "b", agent: "other" });
+  await report(bus, { ...crashed, id: "c", session: "s-c" });
+  const board = await Screen.open(await bus.tmux(), "view", "exec muxbus board");
+  await board.tmux.run("resize-window", "-t", board.pane, "-y", "8");
+  await board.shows("+ 3 crashed");
+  await board.press(["g", "R"], "Resume all 3 crashed?");
+  await board.press(["y"], /resumed only 2 of 3; .*\bb\b/);
+  const resumed = () => Deno.readTextFileSync(`${bus.home}/resumed`).trim().split("\n").sort();
+  await until(() => resumed().length === 2, "both programs");
+  assert.deepEqual(resumed(), ["a --resume s-a", "c --resume s-c"]);
 });
