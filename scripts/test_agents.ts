@@ -13,14 +13,17 @@ const PACKAGES: Record<string, string> = {
   "node": "22.23.3",
 };
 
-async function install(): Promise<void> {
-  const prefix = join(ROOT, ".tools", "agents");
+// For the MCP server that the agents take turns on.
+const MCP_SDK: Record<string, string> = { "@modelcontextprotocol/sdk": "1.32.3" };
+
+async function install(folder: string, dependencies: Record<string, string>): Promise<void> {
+  const prefix = join(ROOT, ".tools", folder);
   await Deno.mkdir(prefix, { recursive: true });
   using _lock = await lockTool(prefix);
-  const manifest = JSON.stringify({ private: true, dependencies: PACKAGES });
+  const manifest = JSON.stringify({ private: true, dependencies });
   const record = join(prefix, "installed.json");
   if (await Deno.readTextFile(record).catch(() => "") === manifest) return;
-  console.error("test:agents: installing the agents into .tools/agents");
+  console.error(`test:agents: installing ${Object.keys(dependencies).join(", ")} into .tools/${folder}`);
   await Deno.writeTextFile(join(prefix, "package.json"), manifest);
   await run("npm", ["install", "--no-audit", "--no-fund", "--no-package-lock"], { cwd: prefix });
   await Deno.writeTextFile(record, manifest);
@@ -45,7 +48,8 @@ async function isolation(): Promise<string[]> {
 
 async function main(args: string[]): Promise<number> {
   const isolated = await isolation();
-  await install();
+  await install("agents", PACKAGES);
+  await install("mcp", MCP_SDK);
   // Here, because a first build needs the network.
   await build();
   const paths = args.every((arg) => arg.startsWith("-")) ? ["tests/agents-real"] : [];

@@ -3,6 +3,7 @@ import type { Policy } from "../agents/registry/policy.ts";
 import type { Registry } from "../agents/registry/registry.ts";
 import { listAgents } from "../agents/registry/records.ts";
 import { readHolds } from "../leases/lease_store.ts";
+import { listWants } from "../leases/notices/wants.ts";
 import { hasExpired, listMentions, readMentionBody } from "../mentions/outbox.ts";
 import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";
@@ -65,10 +66,15 @@ async function takeSnapshot(reader: Reader, env: Env, policy: Policy): Promise<S
   for (const agent of await listAgents(reader, policy)) state.push({ ...agent, type: "agent" });
   for (const paneName of await listPaneNames(reader)) state.push({ ...paneName, type: "alias" });
   for (const { tie, signs: _, ...hold } of await readHolds(reader, env)) {
+    // It belongs to calls that run on this bus.
+    if (hold.rule) continue;
     state.push({ ...hold, type: "hold", whileAlive: tie && { processes: tie.processes, agent: tie.record?.id } });
   }
   for (const ask of await openAsks(reader)) state.push({ ...ask, type: "ask" });
+  // A notice that a lease is free may be untrue by the time of an import.
+  const notices = (await listWants(reader)).map(({ notice }) => notice?.seq);
   for (const mention of await listMentions(reader)) {
+    if (notices.includes(mention.seq)) continue;
     const body = await readMentionBody(reader, mention);
     if (body && !hasExpired(mention, reader.now)) state.push({ ...body, ...mention, type: "mention" });
   }

@@ -40,6 +40,8 @@ export type AgentEvent =
   | { type: "tool"; call: ToolCall; shell: boolean; delegates?: boolean; question?: string }
   /** A tool has run, or with no `call` a whole batch has. A file tool that `failed` did not do its work. */
   | { type: "toolDone"; call?: ToolCall; failed?: boolean; delegates?: boolean }
+  /** A tool has failed, and its result can carry no news. This says nothing of the agent's state. */
+  | { type: "toolLost"; call: ToolCall }
   /** The agent is working. It may wait to `retry` a request, or have `finished` a turn that a queued prompt follows. */
   | { type: "busy"; retry?: Status; finished?: TurnEnd }
   /**
@@ -119,6 +121,8 @@ export interface HookEvent {
   /** The subagent that it comes from, and the file where that logs its work. */
   subagent?: { id: string; log?: string };
   subagents?: SubagentNews;
+  /** Whether the session's log has the result of an earlier call, as it does for one that was refused with no event. */
+  callEnded?(id: string): boolean;
 }
 
 /** What a hook can answer. */
@@ -189,6 +193,8 @@ export interface Harness {
   input?: Partial<InputRules>;
   /** What a hook's input means, if anything. At the end of a turn or a session it may read the transcript. */
   parse(payload: Payload): HookEvent | undefined;
+  /** The names by which a rule may know the tool of a hook's input. For an MCP tool, those are every program's. */
+  toolNames(payload: Payload): string[];
   /** The file that a file tool means by `path`, where that may be another than the path leads to. */
   namedFile?(path: string, site: CallSite): Promise<string>;
   /** A reply as the JSON that the hook prints. */

@@ -14,6 +14,16 @@ export function lastLineMatching(path: string, pattern: RegExp): string | undefi
   return undefined;
 }
 
+/** Whether the last 256 KiB of a file hold `text`. False if the file cannot be read. */
+export function endIncludes(path: string, text: string): boolean {
+  try {
+    const { size, isFile } = Deno.statSync(path);
+    return isFile && readRange(path, Math.max(0, size - 4 * FIRST_BYTES), size).includes(text);
+  } catch {
+    return false;
+  }
+}
+
 function readRange(path: string, start: number, end: number): string {
   const file = Deno.openSync(path);
   try {

@@ -6,10 +6,10 @@ import { unlessAborted } from "../platform/timers.ts";
 import type { Store } from "../store/store.ts";
 import { adoptHosted } from "./attribution/hosted.ts";
 import type { HookCall } from "./call.ts";
-import { recordCollision } from "./collision.ts";
-import { guardEdit } from "./edit_guard.ts";
-import { prepareFiles } from "./files.ts";
+import { type Denial, recordDenial } from "./denial.ts";
 import { forwardEvent } from "./forward.ts";
+import { guardCall } from "./guards.ts";
+import { endCall } from "./leases/end_calls.ts";
 import { withNamedFiles } from "./named_files.ts";
 import { reportEvent } from "./report.ts";
 import { withoutBadSettings } from "./settings.ts";
@@ -44,7 +44,7 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
   const kind = input.kind || DEFAULT_HARNESS.kind;
   const harness = findHarness(kind) ?? DEFAULT_HARNESS;
   const formatted = (reply: Reply | undefined): unknown => reply && harness.format(reply, payload);
-  let denial: Reply | undefined;
+  let denial: Denial | undefined;
   try {
     const parsed = harness.parse(payload);
     if (!parsed) return { recorded: false };
@@ -57,31 +57,32 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
     const store = context.store.withSignal(caller.signal);
     const call = await asHosted(store, { ...given, event: await withNamedFiles(given, payload) });
     if (!call) return { recorded: false };
-    denial = await guardEdit(store, call);
-    // Whatever goes wrong with the file record, the agent keeps its state and its news.
+    if (event.agentEvent.type === "toolLost") {
+      await endCall(store, call);
+      return { recorded: false };
+    }
+    // Whatever goes wrong with the rules or the file record, the agent keeps its state and its news.
     const warned = (error: unknown): undefined => void (caller.signal.aborted || context.warn(describeError(error)));
-    const files = denial ? undefined : await prepareFiles(store, call).catch(warned);
-    denial ??= denialOf(files?.result.denial);
+    const guarded = await guardCall(store, call, { payload, warned });
+    denial = guarded.denial;
     const news = await unlessStalled(store, (stalled) => {
       const signal = AbortSignal.any([caller.signal, stalled]);
       const reporting = reportEvent(store.withSignal(stalled), { ...call, caller: { ...call.caller, signal } });
       // A commit that is under way is waited for, since it may have taken news. No event has both news and a denial.
       return denial ? unlessAborted(reporting, signal) : reporting;
     });
-    const local = store.local();
-    const outcome = files &&
-      await unlessStalled(local, (stalled) => files.commit(local.withSignal(stalled))).catch(warned);
-    if (outcome) denial = denialOf(outcome.denial);
-    if (denial) await recordCollision(store, call, denial.text);
-    return { reply: formatted(denial ?? withNotice(news, outcome?.notice)), recorded: true };
+    const verdict = await guarded.commit();
+    denial = verdict.denial;
+    if (denial) await recordDenial(store, call, denial);
+    return { reply: formatted(denied(denial) ?? withNotice(news, verdict.notice)), recorded: true };
   } catch (error) {
     context.warn(describeError(error));
-    return { reply: formatted(denial), recorded: false };
+    return { reply: formatted(denied(denial)), recorded: false };
   }
 }
 
-function denialOf(text: string | undefined): Reply | undefined {
-  return text === undefined ? undefined : { type: "deny", text };
+function denied(denial: Denial | undefined): Reply | undefined {
+  return denial && { type: "deny", text: denial.text };
 }
 
 function withNotice(news: Reply | undefined, notice: string | undefined): Reply | undefined {

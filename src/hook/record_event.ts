@@ -4,6 +4,7 @@ import { hasExited } from "../agents/status/liveness.ts";
 import { applyCrash, applyReport, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
 import type { HookEvent, Reply } from "../harnesses/harness.ts";
+import { takeHolderNotices } from "../leases/notices/holders.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import { sameProcess } from "../platform/process/processes.ts";
 import type { Transaction } from "../store/table.ts";
@@ -129,7 +130,10 @@ async function recordOwnEvent(
       policy,
     );
   } else if (agent && (own.change || agentEvent.type === "compacted")) saveMemory(tx, agent, outcome.memory);
-  return told.text === undefined ? undefined : { type: continues ? "continue" : "context", text: told.text };
+  const hears = agent && (agentEvent.type === "prompt" || (agentEvent.type === "toolDone" && !memory.delegations));
+  const text = [...hears ? await takeHolderNotices(tx, { env, policy }, agent) : [], ...told.text ? [told.text] : []]
+    .join("\n");
+  return text ? { type: continues ? "continue" : "context", text } : undefined;
 }
 
 /** The agent's subagent that an event comes from: one that the event names, or a session that is known as one. */

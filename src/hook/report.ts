@@ -7,6 +7,8 @@ import { findHookAgent, NEEDS_LOCATION } from "./attribution/hook_agent.ts";
 import { findLocation, type HookLocation } from "./attribution/location.ts";
 import { paneToCheck } from "./briefing/tell.ts";
 import type { HookCall } from "./call.ts";
+import { endCalls } from "./leases/end_calls.ts";
+import { settleOwnWants } from "./leases/notices.ts";
 import { recordEvent } from "./record_event.ts";
 
 const WORKSPACE_MS = 1000;
@@ -22,14 +24,20 @@ export async function reportEvent(store: Store, given: HookCall): Promise<Reply 
   const locate = (): Promise<HookLocation> => unlessAborted(findLocation(caller), caller.signal);
   let location = event.agentEvent.type === "start" && !background ? await locate() : undefined;
   let checked: Pick<HookLocation, "workspace"> | undefined;
+  // The news is read from what has been committed, so each of these that changes something gets a commit of its own.
+  let chores = [endCalls, settleOwnWants];
   while (true) {
     const step = await store.transact(async (tx) => {
       const hookAgent = await findHookAgent(tx, call, location);
       if (typeof hookAgent !== "object") return { needsLocation: hookAgent === NEEDS_LOCATION && !location };
+      for (const [index, chore] of chores.entries()) {
+        if (await chore(tx, call, hookAgent)) return { chores: chores.slice(index + 1) };
+      }
       const pane = checked ? undefined : paneToCheck(tx, call, hookAgent);
       return pane ? { pane } : { reply: await recordEvent(tx, call, hookAgent, checked?.workspace) };
     });
     if (step.needsLocation) location = await locate();
+    else if (step.chores) chores = step.chores;
     else if (step.pane) {
       const { pane } = step;
       const found = await ifInTime(

@@ -10,6 +10,7 @@ import { markGone } from "./gone.ts";
 import { type Claim, recordGrant } from "./grant.ts";
 import type { Hold, QueueEntry } from "./lease.ts";
 import { dropQueueEntry, readLeases, saveQueueEntry, sweepLeases } from "./lease_store.ts";
+import { withdrawFreeNotices } from "./notices/wants.ts";
 import { decideClaim, type Refused } from "./rules.ts";
 import { claimError, deadlockError } from "./wording.ts";
 
@@ -70,7 +71,9 @@ export function attemptClaim(
     const decision = decideClaim(leases, claim, old?.ticket);
     if (decision.granted) {
       if (old) dropQueueEntry(tx, old.ticket);
-      return { granted: true, holds: await recordGrant(tx, claim, decision.steps, leases.overdue) };
+      const holds = await recordGrant(tx, claim, decision.steps, leases.overdue);
+      await withdrawFreeNotices(tx, leases, holds);
+      return { granted: true, holds };
     }
     // Also at each renewal: a grant to somebody who is waiting for something else can close a cycle too.
     const cycle = findDeadlock(leases, claim, old?.ticket);

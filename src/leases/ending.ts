@@ -1,10 +1,12 @@
 import type { Identity } from "../agents/identity/identity.ts";
+import { isInTurn } from "../agents/registry/agent.ts";
+import { storedAgent } from "../agents/registry/records.ts";
 import { hasEnded } from "./while_alive.ts";
 import { DAY } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
 import { isAwake, probeEnvironments, probeProcess } from "../platform/process/processes.ts";
 import type { Reader } from "../store/table.ts";
-import type { Hold, QueueEntry, Wrapper } from "./lease.ts";
+import type { Hold, QueueEntry, RuleCall, Wrapper } from "./lease.ts";
 
 /**
  * How long a lease outlasts its expiry while the wrapper that renews it is seen to run. A renewal is a write, and
@@ -26,6 +28,9 @@ export async function endingOf(reader: Reader, hold: Hold, env: Env): Promise<En
       isAwake(run.wrapper, env);
     return renewalIsComing ? undefined : { how: "lapsed", at: expiresAt };
   }
+  if (hold.rule && hold.rule.keptUntil <= reader.now && (await runningCalls(reader, hold)).length === 0) {
+    return { how: "lapsed", at: hold.rule.keptUntil || reader.now };
+  }
   const dead = run ? wrapperIsDead(run, env) : hold.tie && await hasEnded(reader, hold.tie, env);
   return dead ? { how: "died", at: reader.now } : undefined;
 }
@@ -37,6 +42,15 @@ export async function endingOf(reader: Reader, hold: Hold, env: Env): Promise<En
 export function isOverdue({ run }: Hold, { how, at }: Ending, now: number, env: Env): boolean {
   if (how !== "lapsed" || !run?.renews || now - at >= KEEP_OVERDUE_MS) return false;
   return !run.wrapper || probeProcess(run.wrapper, env) !== "dead";
+}
+
+/** The calls of a rule's hold that may still run. No call outlives a rest of its agent, whether or not a hook told of it. */
+export async function runningCalls(reader: Reader, { rule, claimedAt }: Hold): Promise<RuleCall[]> {
+  if (!rule?.calls.length) return [];
+  const agent = await storedAgent(reader, rule.agent);
+  // A record that was renamed or removed can tell of no rest.
+  if (!agent) return rule.calls.filter(({ ttl }) => claimedAt + ttl > reader.now);
+  return rule.calls.filter((call) => !agent.reached.some(([state, at]) => at > call.position && !isInTurn(state)));
 }
 
 /** Whether a stored queue entry still counts. */

@@ -7,7 +7,8 @@ import type { Message } from "../threads/message.ts";
 import { appendMessage } from "../threads/messages.ts";
 import type { Thread } from "../threads/thread.ts";
 import type { Claimant, Hold, Wrapper } from "./lease.ts";
-import { displaceOverdue, forgetLoss, lossesOf, saveHold } from "./lease_store.ts";
+import { displaceOverdue, dropHold, forgetLoss, lossesOf, saveHold } from "./lease_store.ts";
+import { fileHolding } from "./notices/holdings.ts";
 import { extendHold, type Step } from "./rules.ts";
 
 /** A claimant with the terms that it asks for. */
@@ -32,19 +33,30 @@ export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[], 
   let token: number | undefined;
   sign(tx, claim.paneName);
   for (const step of steps) {
-    if (step.action === "grant") {
-      const hold = await grant(tx, claim, step, token);
-      token = hold.token;
-      holds.push(hold);
+    // A claim takes the place of its agent's lease by a rule, so that it does not end with a call.
+    const ruled = step.action === "keep" && step.hold.rule && !claim.wraps ? step.hold : undefined;
+    if (ruled) {
+      dropHold(tx, ruled);
+      holds.push(await grant(tx, { ...claim, slots: ruled.slots }, ruled, token));
+      token = holds.at(-1)!.token;
+    } else if (step.action === "grant") {
+      holds.push(await grant(tx, claim, step, token));
+      token = holds.at(-1)!.token;
     } else if (step.action === "nest") holds.push(nest(tx, claim, step.hold));
     else holds.push(claim.wraps ? step.hold : await extend(tx, claim, step.hold));
   }
   displaceOverdue(tx, overdue, holds.filter((_, index) => steps[index]!.action !== "keep"));
+  for (const hold of holds) await fileHolding(tx, hold);
   return holds;
 }
 
 /** All the resources of one claim share the first one's token, so that a command needs only one. */
-async function grant(tx: Transaction, claim: Claim, step: Step & { action: "grant" }, token?: number): Promise<Hold> {
+async function grant(
+  tx: Transaction,
+  claim: Claim,
+  step: Pick<Hold, "resource" | "slot">,
+  token?: number,
+): Promise<Hold> {
   const { resource, slot } = step;
   const { holder, why, slots, wrapper: run, whileAlive: tie, signs } = claim;
   const thread = await threadToWrite(tx, claim.destination);
@@ -59,7 +71,14 @@ async function grant(tx: Transaction, claim: Claim, step: Step & { action: "gran
 
 /** Adds a wrapper's hold to its holder's bare claim. That claim is in the log already, so this writes no message. */
 function nest(tx: Transaction, claim: Claim, bare: Hold): Hold {
-  const hold = { ...bare, ...newTerms(tx, claim), why: claim.why || bare.why, run: claim.wrapper, tie: undefined };
+  const hold = {
+    ...bare,
+    ...newTerms(tx, claim),
+    why: claim.why || bare.why,
+    run: claim.wrapper,
+    tie: undefined,
+    rule: undefined,
+  };
   saveHold(tx, hold);
   return hold;
 }

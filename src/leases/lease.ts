@@ -50,6 +50,32 @@ export interface Hold {
   signs?: AliveCondition;
   /** Never stored: `markGone` sets it. */
   gone?: boolean;
+  /** Set if a rule took it. It has no `expiresAt` while it has calls. */
+  rule?: {
+    /** The id of the agent's record. */
+    agent: string;
+    /** The calls whose end has not been seen. */
+    calls: RuleCall[];
+    /** When it lapses once they have ended, or 0 for at once. */
+    keptUntil: number;
+  };
+}
+
+/** A hold that a rule took. */
+export type RuleHold = Hold & Required<Pick<Hold, "rule">>;
+
+/** A tool call that runs under a rule's hold. */
+export interface RuleCall {
+  id: string;
+  /** The subagent that made it, or "". */
+  owner: string;
+  /** The id of its turn, where the program gives one. */
+  turn?: string;
+  /** The journal position of its agent's record when it began. */
+  position: number;
+  ttl: number;
+  /** The hold lasts `ttl` beyond this call. */
+  lingers: boolean;
 }
 
 /** Who wants what. */

@@ -3,7 +3,8 @@ import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";
 import { type Reader, type Table, type Transaction, values } from "../store/table.ts";
 import { type Ending, endingOf, entryIsLive, isOverdue } from "./ending.ts";
-import type { Hold, Leases, QueueEntry } from "./lease.ts";
+import type { Hold, Leases, QueueEntry, RuleHold } from "./lease.ts";
+import { forgetHolding, holdingOf } from "./notices/holdings.ts";
 import { holdsOn, overlaps, resourceKey, sameResource } from "./resource.ts";
 
 /** The last hold on a resource's slot that ended without a release, kept to tell its holder what happened. */
@@ -39,6 +40,18 @@ export async function readWrapperHolds(reader: Reader, wrapper: string, env: Env
   const own = (await values(reader, HOLDS)).filter(({ run }) => run?.id === wrapper);
   const endings = await Promise.all(own.map((hold) => endingOf(reader, hold, env)));
   return own.filter((hold, index) => !endings[index] || isOverdue(hold, endings[index], reader.now, env));
+}
+
+/** The live holds that rules took for the agent with these ids. */
+export async function ruleHoldsOf(reader: Reader, ids: string[], env: Env): Promise<RuleHold[]> {
+  const own = (await values(reader, HOLDS)).filter((hold): hold is RuleHold => ids.includes(hold.rule?.agent ?? ""));
+  const endings = await Promise.all(own.map((hold) => endingOf(reader, hold, env)));
+  return own.filter((_, index) => !endings[index]);
+}
+
+/** Whether the queue has an entry, live or not. */
+export async function anybodyQueues(reader: Reader): Promise<boolean> {
+  return (await values(reader, QUEUE, { limit: 1 })).length > 0;
 }
 
 /** The id of the newest hold that there has been, which costs no read. */
@@ -98,11 +111,14 @@ export function saveHold(tx: Transaction, hold: Hold, options: { quiet: boolean 
 /** Deletes a hold that was released. */
 export function dropHold(tx: Transaction, hold: Hold): void {
   tx.delete(HOLDS, [hold.id]);
+  forgetHolding(tx, holdingOf(hold));
 }
 
 /** Deletes a hold that was not released, and remembers why. */
 export function loseHold(tx: Transaction, hold: Hold, ending: Ending): void {
-  dropHold(tx, hold);
+  // The holder of a claim has yet to hear that it lapsed.
+  if (ending.how === "lapsed" && holdingOf(hold).expiresAt) tx.delete(HOLDS, [hold.id]);
+  else dropHold(tx, hold);
   tx.set(LOSSES, [resourceKey(hold.resource), hold.slot], { ...ending, holder: hold.holder, token: hold.token });
 }
 

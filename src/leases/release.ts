@@ -42,7 +42,7 @@ export async function endHolds(tx: Transaction, ending: Hold[], live: Hold[]): P
     remaining.delete(hold);
     const stillInUse = [...remaining].some((other) => sameLease(other, hold));
     const draft = { kind: "release", by: hold.holder, body: "", resource: hold.resource } as const;
-    if (!stillInUse) appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);
+    if (!stillInUse && !hold.rule) appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);
     released.push({ hold, at: tx.now, stillInUse });
   }
   return released;

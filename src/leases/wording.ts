@@ -22,8 +22,9 @@ export function describeAllowance(ms: number): string {
   return formatDuration(Math.ceil(ms / SECOND) * SECOND);
 }
 
-/** `in 20m`, `while alive`, `no expiry` or `no expiry, holder gone`. */
-export function describeExpiry({ expiresAt, tie, gone }: Hold, now: number): string {
+/** `in 20m`, `while in use`, `while alive`, `no expiry` or `no expiry, holder gone`. */
+export function describeExpiry({ expiresAt, tie, gone, rule }: Hold, now: number): string {
+  if (expiresAt === undefined && rule) return "while in use";
   if (expiresAt === undefined) return tie ? "while alive" : gone ? "no expiry, holder gone" : "no expiry";
   return `in ${describeAllowance(Math.max(expiresAt - now, 1))}`;
 }

@@ -1,8 +1,9 @@
-import { parse, TomlError } from "smol-toml";
 import type { Env } from "./env.ts";
 import { systemCause } from "./errors.ts";
 import { nearest } from "./nearest.ts";
-import { quoted, quotedName } from "./quoting.ts";
+import { quotedName } from "./quoting.ts";
+import { complainOfSyntax, type LeaseRule, readLeaseRules, salvageLeaseRules } from "./settings/lease_rules.ts";
+import { type Complain, describeValue, indexOfKey, parseToml } from "./settings/toml.ts";
 import { stateDir } from "./state_dir.ts";
 import { firstChars } from "./text.ts";
 
@@ -13,9 +14,13 @@ import { firstChars } from "./text.ts";
 // | is absent, or sound and silent on it  | nothing, so the next file is asked                     |
 // | has a good value                      | that value, whatever else is wrong in the file         |
 // | has a problem, and no good value      | the default, since a typo may hide a stricter setting  |
+//
+// The `[[lease]]` rules of both files apply.
 
 const COLLISION_MODES = ["deny", "warn", "off"] as const;
 const MAX_KIB = 64;
+const MAX_PROBLEMS = 10;
+const RULES = "lease";
 
 /** What happens to a tool call that would destroy another agent's work. */
 export type CollisionMode = typeof COLLISION_MODES[number];
@@ -32,6 +37,8 @@ export interface Problem {
 
 /** The settings in force, and what is wrong in their files. */
 export interface Settings extends Values {
+  /** The state directory's first. */
+  rules: LeaseRule[];
   problems: Problem[];
 }
 
@@ -39,8 +46,7 @@ interface Values {
   collisions: CollisionMode;
 }
 
-/** Takes what is wrong with a value. */
-type Complain = (message: string, hint: string) => undefined;
+type FileSettings = Pick<Settings, "rules" | "problems"> & { values: Partial<Values> };
 
 const DEFAULTS: Values = { collisions: "deny" };
 
@@ -55,10 +61,11 @@ const READERS: { [Key in keyof Values]: (value: unknown, complain: Complain) => 
 
 /** Reads `.muxbus.toml` in the worktree at `root` over `config.toml` in the state directory. It never throws. */
 export function readSettings(env: Env, root: string | undefined): Settings {
-  const settings: Settings = { ...DEFAULTS, problems: [] };
+  const settings: Settings = { ...DEFAULTS, rules: [], problems: [] };
   for (const file of settingsFiles(env, root)) {
-    const { values, problems } = readFile(file);
+    const { values, rules, problems } = readFile(file);
     Object.assign(settings, problems.length > 0 ? DEFAULTS : {}, values);
+    settings.rules.push(...rules);
     settings.problems.push(...problems);
   }
   return settings;
@@ -85,10 +92,11 @@ function settingsFiles(env: Env, root: string | undefined): string[] {
   }
 }
 
-function readFile(file: string): { values: Partial<Values>; problems: Problem[] } {
-  const refuse = (message: string, hint: string, line?: number): ReturnType<typeof readFile> => ({
+function readFile(file: string): FileSettings {
+  const refuse = (message: string, hint: string): FileSettings => ({
     values: {},
-    problems: [{ file, line, message, hint }],
+    rules: [],
+    problems: [{ file, line: undefined, message, hint }],
   });
   let exists = false;
   try {
@@ -102,49 +110,47 @@ function readFile(file: string): { values: Partial<Values>; problems: Problem[] 
     const text = new TextDecoder().decode(Deno.readFileSync(file));
     return text.includes("\0") ? refuse("it is not UTF-8 text", "save it as UTF-8") : readText(file, text);
   } catch (error) {
-    if (error instanceof TomlError) {
-      return refuse("this is not valid TOML", 'write a setting once, as in collisions = "warn"', error.line);
-    }
-    if (!exists && !(error instanceof Deno.errors.PermissionDenied)) return { values: {}, problems: [] };
+    if (!exists && !(error instanceof Deno.errors.PermissionDenied)) return { values: {}, rules: [], problems: [] };
     return error instanceof Deno.errors.NotFound
       ? refuse("it is a link to a file that is missing", "mend or remove the link")
       : refuse(`it cannot be read: ${systemCause(error)}`, "make it a file that you can read");
   }
 }
 
-function readText(file: string, text: string): ReturnType<typeof readFile> {
-  const values: Record<string, unknown> = {};
+function readText(file: string, text: string): FileSettings {
+  const lines = text.split("\n");
   const problems: Problem[] = [];
-  for (const [written, value] of Object.entries(parse(text, { integersAsBigInt: "asNeeded" }))) {
-    const complain: Complain = (message, hint) =>
-      void problems.push({ file, line: lineOfKey(text, written), message, hint });
-    const key = written.toLowerCase();
-    if (!Object.hasOwn(READERS, key)) {
-      const shown = firstChars(written, 40);
-      const meant = nearest(shown, Object.keys(READERS));
-      complain(
-        `there is no setting ${quotedName(shown)}`,
-        meant ? `did you mean ${meant}?` : `the settings are: ${Object.keys(READERS).join(", ")}`,
-      );
-    } else if (key in values) values[key] = complain(`${key} is set twice`, "remove one");
-    else values[key] = READERS[key as keyof Values](value, complain);
-    // A file of the wrong kind has thousands, and every hook would look for their lines.
-    if (problems.length === 10) return { values: {}, problems };
+  const complain: Complain = (message, hint, line) => {
+    const isNew = !problems.some((other) => other.line === line && other.message === message);
+    if (isNew && problems.length < MAX_PROBLEMS) problems.push({ file, line, message, hint });
+  };
+  const parsed = parseToml(text);
+  if (typeof parsed === "number") {
+    complainOfSyntax(complain, parsed);
+    return { values: {}, rules: salvageLeaseRules(lines, complain), problems };
   }
-  return { values: Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)), problems };
+  const values: Record<string, unknown> = {};
+  const rules: LeaseRule[] = [];
+  for (const [written, value] of Object.entries(parsed)) {
+    const key = written.toLowerCase();
+    const here: Complain = (message, hint, line) =>
+      complain(message, hint, line ?? (indexOfKey(lines, written) + 1 || undefined));
+    if (key === RULES) rules.push(...readLeaseRules(value, lines, here));
+    // A file of the wrong kind has thousands, and every hook would look for their lines.
+    else if (problems.length === MAX_PROBLEMS) continue;
+    else if (!Object.hasOwn(READERS, key)) complainOfKey(written, here);
+    else if (key in values) values[key] = here(`${key} is set twice`, "remove one");
+    else values[key] = READERS[key as keyof Values](value, here);
+  }
+  const good = Object.entries(values).filter(([, value]) => value !== undefined && problems.length < MAX_PROBLEMS);
+  return { values: Object.fromEntries(good), rules, problems };
 }
 
-/** The first line that starts with `key`, as a setting or a table. The parser keeps no positions. */
-function lineOfKey(text: string, key: string): number | undefined {
-  const index = text.split("\n").findIndex((line) => {
-    const rest = line.replace(/^[\s[]*["']?/, "");
-    return rest.startsWith(key) && /^["']?\s*[=.\]]/.test(rest.slice(key.length));
-  });
-  return index < 0 ? undefined : index + 1;
-}
-
-function describeValue(value: unknown): string {
-  if (typeof value === "string") return quoted(firstChars(value, 40));
-  if (typeof value !== "object") return String(value);
-  return Array.isArray(value) ? "a list" : value instanceof Date ? "a date" : "a table";
+function complainOfKey(written: string, complain: Complain): void {
+  const [shown, keys] = [firstChars(written, 40), [...Object.keys(READERS), RULES]];
+  const meant = nearest(shown, keys);
+  complain(
+    `there is no setting ${quotedName(shown)}`,
+    meant ? `did you mean ${meant}?` : `the settings are: ${keys.join(", ")}`,
+  );
 }

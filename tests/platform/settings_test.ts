@@ -18,7 +18,7 @@ Deno.test("the worktree's file wins over the state directory's, and that over th
   assert.deepEqual(await read({ [OWN]: 'collisions = "off"', [SHARED]: "# nothing" }), ["off"]);
   assert.deepEqual(await read({ [OWN]: 'collisions = "off"', [SHARED]: 'collisions = "warn"' }), ["warn"]);
   assert.deepEqual(await read({ state: "a file" }), ["deny"]);
-  assert.deepEqual(readSettings({}, undefined), { collisions: "deny", problems: [] });
+  assert.deepEqual(readSettings({}, undefined), { collisions: "deny", rules: [], problems: [] });
 });
 
 Deno.test("a BOM, CRLF, letter case, spaces and a link change nothing", async () => {
@@ -33,7 +33,7 @@ Deno.test("a bad setting is named with its line, and denies though the weaker fi
     ['# a\n[collisions]\nmode = "off"', /^2: collisions is a table;/],
     ["# a\r\n\r\ncollisions = off\r\n", /^3: this is not valid TOML/],
     ['# colisions\n"colisions" = "off"', /^2: there is no setting colisions; did you mean collisions\?$/],
-    ['[muxbus]\ncollisions = "off"', /^1: there is no setting muxbus; the settings are: collisions$/],
+    ['[muxbus]\ncollisions = "off"', /^1: there is no setting muxbus; the settings are: collisions, lease$/],
     ["constructor = 1", /^1: there is no setting constructor/],
     ['collisions = "off"\nCOLLISIONS = "off"', /^2: collisions is set twice/],
     ['collisions = "\\u001b[2J\\n"', /^1: collisions is "\\u001b\[2J\\n";/],

@@ -5,6 +5,7 @@ import { findAgent, restoreAgent } from "../../agents/registry/records.ts";
 import { endingOf } from "../../leases/ending.ts";
 import { waitingFor } from "../../leases/lease.ts";
 import { displaceOverdue, saveHold, sweepLeases } from "../../leases/lease_store.ts";
+import { fileHolding } from "../../leases/notices/holdings.ts";
 import { hasExpired, MENTION_BODIES, rereadMention, saveMention } from "../../mentions/outbox.ts";
 import type { Env } from "../../platform/env.ts";
 import type { Transaction } from "../../store/table.ts";
@@ -106,7 +107,9 @@ async function importLease(tx: Transaction, context: StateImportContext, item: I
   // A token from before the import, with no lease here, belongs to a lease that has ended on this bus.
   if (token <= context.floor || contested || await endingOf(tx, hold, context.env)) return "skipped";
   displaceOverdue(tx, overdue, [hold]);
-  saveHold(tx, { ...hold, id: tx.next("hold") });
+  const added = { ...hold, id: tx.next("hold") };
+  saveHold(tx, added);
+  await fileHolding(tx, added);
   return "added";
 }
 

@@ -2,6 +2,7 @@ import { formatIdentity } from "../../agents/identity/identity.ts";
 import type { Hold } from "../../leases/lease.ts";
 import { distinctResources, sameResource } from "../../leases/resource.ts";
 import { describeElapsed, describeExpiry } from "../../leases/wording.ts";
+import { warnOfSettings } from "../../ops/files/settings.ts";
 import { leaseStatus, statusJson } from "../../ops/leases/status.ts";
 import { formatClock } from "../../platform/local_time.ts";
 import { oneLine } from "../../platform/text.ts";
@@ -18,6 +19,7 @@ export default defineCommand({
   flags: { json: JSON_FLAG, thread: IGNORED_THREAD_FLAG },
   async run(cli, flags): Promise<void> {
     noteIgnoredThread(cli, flags.thread);
+    warnOfSettings(cli.context, [cli.context.caller.cwd]);
     const leases = await leaseStatus(cli.context);
     if (flags.json) return cli.json(statusJson(leases));
     const now = cli.store.now();

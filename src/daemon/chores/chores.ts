@@ -9,6 +9,7 @@ import { ScreenCheck } from "../../agents/screen_check/screen_check.ts";
 import { CrashCheck } from "../../agents/status/notice_crashes.ts";
 import { FileSweep } from "../../files/sweep.ts";
 import { readHolds, sweepDeadHolds } from "../../leases/lease_store.ts";
+import { sweepHoldings, tellOfFreeLeases } from "../../leases/notices/chore.ts";
 import { RetryLoop } from "../../mentions/retry_loop.ts";
 import { sweepReplyCounts } from "../../mentions/pacing.ts";
 import { MINUTE, SECOND } from "../../platform/duration.ts";
@@ -54,6 +55,7 @@ function chores(registry: Registry): Chore[] {
     ...(notifier ? [{ name: "notify of failures", everyMs: SECOND, run: tellFailures }] : []),
     { name: "notice crashes", everyMs: SECOND, slackMs: 4 * SECOND, run: () => crashes.round() },
     { name: "free the leases of dead holders", everyMs: SECOND, run: () => sweepDeadHolds(store, env) },
+    { name: "tell of leases that are free", everyMs: SECOND, run: () => tellOfFreeLeases(registry) },
     periodic("free expired agents", policy.sweepEvery, async () => {
       while (await store.transact((tx) => sweepAgents(tx, policy)));
       while (await store.transact(sweepHistory));
@@ -62,6 +64,7 @@ function chores(registry: Registry): Chore[] {
       await store.transact(sweepReplyCounts);
       await store.transact(sweepTeams);
       await sweepAnswers(store);
+      await sweepHoldings(registry);
     }),
     { name: "sweep the file record", everyMs: 30 * SECOND, run: () => files.round() },
     periodic("free removed threads", MINUTE, () => sweepTrash(store, Infinity)),

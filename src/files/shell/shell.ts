@@ -34,9 +34,21 @@ export interface Outcome {
   failed?: Shell;
 }
 
+/** One run of a program that a line may make. */
+export interface Run {
+  words: readonly Arg[];
+  cwd: Arg;
+  background: boolean;
+  /** The words of each `muxbus thread with` around it, among which are the resources that those take. */
+  leased: readonly string[];
+}
+
 /** What surrounds a command. */
 export interface Scope {
   steps: Step[];
+  /** Where the runs of programs are collected, if anybody asks. */
+  runs?: Run[];
+  leased?: Run["leased"];
   budget: Budget;
   /** The files whose text went into a substitution or an unknown file, and that any unknown word or file may hold. */
   captured: Set<string>;

@@ -2,7 +2,7 @@ import type { Env } from "../../platform/env.ts";
 import type { Step } from "../step.ts";
 import { Budget } from "./budget.ts";
 import { Disk } from "./disk.ts";
-import { pathOf, type Shell } from "./shell.ts";
+import { pathOf, type Run, type Shell } from "./shell.ts";
 import { plain, toAgent } from "./streams.ts";
 import { run } from "./walk.ts";
 
@@ -13,6 +13,17 @@ const INHERITED = ["HOME", "TMPDIR"];
  * cannot understand, or that is too much work, is one `unknown` step.
  */
 export function stepsOfLine(line: string, site: { cwd: string; env: Env }): Step[] {
+  return follow(line, site);
+}
+
+/** The programs that a bash line may run, wrappers included. Of a line that cannot be followed, those found so far. */
+export function runsOfLine(line: string, site: { cwd: string; env: Env }): Run[] {
+  const runs: Run[] = [];
+  follow(line, site, runs);
+  return runs;
+}
+
+function follow(line: string, site: { cwd: string; env: Env }, runs?: Run[]): Step[] {
   const steps: Step[] = [];
   const budget = new Budget();
   const shell: Shell = {
@@ -33,7 +44,7 @@ export function stepsOfLine(line: string, site: { cwd: string; env: Env }): Step
     shell.cwd = pathOf(shell, site.cwd);
     const listens = /xargs|\bread\b|\$\(|`/.test(line);
     const start = { background: false, tested: false, depth: 0, jumps: { exit: [] } };
-    run(line, shell, { steps, budget, captured: new Set(), listens, run, ...start });
+    run(line, shell, { steps, runs, budget, captured: new Set(), listens, run, ...start });
     return steps;
   } catch {
     return [{ type: "unknown", mentions: [] }];

@@ -1,5 +1,7 @@
 import { contextOutput, denialOutput } from "../command_hooks.ts";
 import type { Harness } from "../harness.ts";
+import { textAt } from "../payload.ts";
+import { prefixedToolNames } from "../tool_names.ts";
 import { parse } from "./events.ts";
 import { FLAGS } from "./flags.ts";
 import { BACKGROUND_HOST } from "./background_host.ts";
@@ -22,6 +24,7 @@ export const CLAUDE: Harness = {
   flags: FLAGS,
   exitCommand: "/exit",
   parse,
+  toolNames: (payload) => prefixedToolNames(textAt(payload, "tool_name")),
   // Context on Stop continues the turn. So does a block, but that shows as a failure and reaches the model twice.
   format: ({ type, text }, payload) => type === "deny" ? denialOutput(text) : contextOutput(text, payload),
   // Its own installer names the program after its version.

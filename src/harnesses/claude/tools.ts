@@ -1,6 +1,7 @@
 import type { Payload } from "../harness.ts";
 import { textAt, valueAt } from "../payload.ts";
 import { onFile, type ToolAction, type ToolCall, toolCall } from "../tool_call.ts";
+import { endIncludes } from "../transcript.ts";
 
 /** The call that one of Claude Code's tool events is about. After a `cd`, the event's directory is the new one. */
 export function callOf(payload: Payload): ToolCall {
@@ -8,6 +9,11 @@ export function callOf(payload: Payload): ToolCall {
   const call = toolCall(textAt(payload, "tool_use_id"), tool, actionOf(tool, payload.tool_input));
   // A command also goes to the background when it outlasts its time limit.
   return textAt(payload, "tool_response", "backgroundTaskId") ? { ...call, background: true } : call;
+}
+
+/** Whether the end of a transcript has the result of a call. */
+export function hasResult(transcript: string, id: string): boolean {
+  return endIncludes(transcript, `"tool_use_id":${JSON.stringify(id)}`);
 }
 
 function actionOf(tool: string, input: unknown): ToolAction {

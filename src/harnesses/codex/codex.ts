@@ -1,5 +1,7 @@
 import { contextOutput, denialOutput } from "../command_hooks.ts";
 import type { Harness } from "../harness.ts";
+import { textAt } from "../payload.ts";
+import { prefixedToolNames } from "../tool_names.ts";
 import { parse } from "./events.ts";
 import { FLAGS } from "./flags.ts";
 import { endInLog, failureInLog } from "./log.ts";
@@ -27,6 +29,7 @@ export const CODEX: Harness = {
   flags: FLAGS,
   exitCommand: "/exit",
   parse,
+  toolNames: (payload) => prefixedToolNames(textAt(payload, "tool_name")),
   format({ type, text }, payload): unknown {
     if (type === "continue") return { decision: "block", reason: text };
     return type === "deny" ? denialOutput(text) : contextOutput(text, payload);

@@ -5,6 +5,7 @@ import { FLAGS } from "./flags.ts";
 import { namedFile } from "./named_file.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
+import { toolNames } from "./tools.ts";
 
 /** Gemini CLI. */
 export const GEMINI: Harness = {
@@ -19,6 +20,7 @@ export const GEMINI: Harness = {
   flags: FLAGS,
   exitCommand: "/quit",
   parse,
+  toolNames,
   namedFile,
   format: ({ type, text }, payload) =>
     type === "context" ? contextOutput(text, payload) : { decision: "deny", reason: text },

@@ -1,6 +1,7 @@
 import type { Payload } from "../harness.ts";
 import { textAt, valueAt } from "../payload.ts";
 import { onFile, type ToolAction, type ToolCall, toolCall } from "../tool_call.ts";
+import { joinedToolNames, mcpToolNames } from "../tool_names.ts";
 
 const MOVED = /^(<untrusted_context>\n)?Command moved to background/;
 
@@ -11,6 +12,14 @@ export function callOf(payload: Payload): ToolCall {
   // A person can also send a running command to the background.
   const moved = call.command && MOVED.test(textAt(payload, "tool_response", "llmContent") ?? "");
   return moved ? { ...call, background: true } : call;
+}
+
+/** The names of an event's tool. Gemini CLI shortens a long one, and then only `mcp_context` has its parts. */
+export function toolNames(payload: Payload): string[] {
+  const name = textAt(payload, "tool_name") ?? "";
+  const [server, tool] = ["server_name", "tool_name"].map((part) => textAt(payload, "mcp_context", part));
+  if (server && tool) return [name, ...mcpToolNames(server, tool)];
+  return [name, ...name.startsWith("mcp_") ? joinedToolNames(name.slice("mcp_".length)) : []];
 }
 
 /** Whether a file tool that has run did not do its work. */

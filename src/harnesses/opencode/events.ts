@@ -35,6 +35,8 @@ function handlerEvent(payload: Payload): AgentEvent | undefined {
     case "tool.execute.after":
       // It does not come after a tool that failed.
       return { type: "toolDone", call: callOf(payload) };
+    case "tool.failed":
+      return { type: "toolLost", call: callOf(payload) };
     case "answered":
       return { type: "busy", finished: { message: "", answer: textAt(payload, "answer") } };
     case "dispose":

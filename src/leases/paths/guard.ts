@@ -116,7 +116,8 @@ function adviceOn(conflict: Conflict, now: number): string {
   }.`;
 }
 
-function isOwn({ holders, inside }: Editor, hold: Hold): boolean {
+/** Whether a hold is the editor's own. */
+export function isOwn({ holders, inside }: Editor, hold: Hold): boolean {
   return holders.some((holder) => sameHolder(holder, hold.holder)) || inside.some((id) => id === hold.run?.id);
 }
 

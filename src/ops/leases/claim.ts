@@ -9,7 +9,9 @@ import { describeAllowance, describeRefusal } from "../../leases/wording.ts";
 import { setting } from "../../platform/env.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
 import { type Context, startDaemon } from "../context.ts";
+import { warnOfSettings } from "../files/settings.ts";
 import { type Author, authorOf, destinationFor, startDaemonFor, type ThreadInput } from "../threads/author.ts";
+import { rememberRefusal } from "./refusal.ts";
 
 /** What to claim, and on which terms. Times are in milliseconds. */
 export interface ClaimInput extends ThreadInput {
@@ -39,7 +41,7 @@ export async function claimLeases(context: Context, input: ClaimInput & { whileA
   return await acquire(store, { ...claim, whileAlive, signs }, {
     ...options,
     signal: input.wait ? caller.signal : undefined,
-  });
+  }).catch((error: unknown) => rememberRefusal(context, claim, error));
 }
 
 /** Turns a request into the caller's claim, and starts the daemon if the lease will need one. */
@@ -52,6 +54,7 @@ export async function prepareClaim(
   if (ttl !== undefined && ttl < 0) throw new BusError("bad_ttl", "--ttl is negative", { hint: "give one like 20m" });
   const resources = distinctResources(parseResources(input.resources, caller));
   for (const warning of input.resources.flatMap((text) => nearMiss(text, caller) ?? [])) context.warn(warning);
+  warnOfSettings(context, [caller.cwd]);
   const author = await authorOf(context, input);
   const claim: Claim = {
     resources,

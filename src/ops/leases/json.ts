@@ -14,6 +14,7 @@ export function holdJson(hold: Hold, waiting: QueueEntry[] = []): Json {
     Seq: hold.token,
     ...(hold.tie && { WhileAlive: true }),
     ...(hold.gone && { HolderGone: true }),
+    ...(hold.rule && { ByRule: true }),
     ...(hold.slots > 1 && { Slot: hold.slot, Slots: hold.slots }),
     ...(queue.length > 0 && { Waiting: queue }),
   };

@@ -4,6 +4,7 @@ import { BusError } from "../../platform/errors.ts";
 import { childVariables } from "../child_variables.ts";
 import type { Context } from "../context.ts";
 import { type ClaimInput, prepareClaim } from "./claim.ts";
+import { rememberRefusal } from "./refusal.ts";
 
 /** A command to run under a lease. */
 export interface WithInput extends ClaimInput {
@@ -31,5 +32,5 @@ export async function runWithLeases(context: Context, input: WithInput): Promise
     signal: context.caller.signal,
     onHolding,
     onWarning: (text) => context.warn(`warning: ${text}`),
-  });
+  }).catch((error: unknown) => rememberRefusal(context, claim, error));
 }

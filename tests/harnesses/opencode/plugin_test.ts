@@ -50,6 +50,17 @@ Deno.test("the plugin passes events on one at a time and in order, without repea
   assert.ok(log.every(({ cwd }) => cwd === "/project"));
 });
 
+Deno.test("the plugin tells of a tool that failed, and of no other change of a part", async () => {
+  const { log } = await drive(
+    "cat >>log; echo >>log",
+    `for (const status of ["running", "completed", "error"]) {
+      const part = { type: "tool", tool: "bash", sessionID: "s", callID: status, state: { status } };
+      await hooks.event({ event: { type: "message.part.updated", properties: { part } } });
+    }`,
+  );
+  assert.deepEqual(log.slice(1, -1).map(({ hook, input }) => [hook, input.callID]), [["tool.failed", "error"]]);
+});
+
 Deno.test("the plugin leaves out the idle before a queued prompt's turn, and no other", async () => {
   const idles = async (then: string) => {
     const { log } = await drive(

@@ -33,6 +33,8 @@ export function runProgram(words: readonly Arg[], at: At): Outcome {
   const name = words[0]?.replace(SYSTEM_DIRECTORY, "") ?? "";
   const call: Call = { shell: at.shell, scope: at.scope, name, args: words.slice(1), start: runProgram };
   at.scope.budget.spend(1 + words.length / 10);
+  const { runs, background, leased = [] } = at.scope;
+  runs?.push({ words, cwd: at.shell.cwd, background, leased });
   const program = (programs ??= programTable()).get(name) ?? runUnknown;
   const result = (program !== git && asksForHelp(call, program) ? harmless : program)(call);
   return typeof result === "object" ? result : outcomeOf(at.shell, result);

@@ -62,7 +62,11 @@ export function muxbus(call: Call): Status | Outcome {
   const dashes = call.args.indexOf("--");
   const own = call.args.slice(0, Math.max(dashes, 0));
   if (own[0] === "thread" && own.includes("with") && !own.includes("--help")) {
-    const { ok, failed } = inChild(call, (child) => call.start(call.args.slice(dashes + 1), child));
+    const leased = [...call.scope.leased ?? [], ...own.slice(own.indexOf("with") + 1).flatMap((word) => word ?? [])];
+    const { ok, failed } = inChild(
+      call,
+      ({ shell, scope }) => call.start(call.args.slice(dashes + 1), { shell, scope: { ...scope, leased } }),
+    );
     return { ok, failed: failed ?? call.shell };
   }
   print(call, plain());

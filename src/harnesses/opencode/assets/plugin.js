@@ -86,6 +86,13 @@ export const Muxbus = async ({ directory }) => {
     }
   };
 
+  // No handler runs after a tool that failed, was refused or was denied.
+  const onPart = async ({ type, state, tool, sessionID, callID } = {}) => {
+    if (type === "tool" && state?.status === "error") {
+      await tell({ hook: "tool.failed", input: { tool, sessionID, callID } });
+    }
+  };
+
   tell({ hook: "init" });
   return {
     "chat.message": async (input, output) => {
@@ -121,6 +128,7 @@ export const Muxbus = async ({ directory }) => {
     },
     event: async ({ event }) => {
       if (event?.type === "message.updated") return await onMessage(event.properties?.info);
+      if (event?.type === "message.part.updated") return await onPart(event.properties?.part);
       if (!EVENTS.has(event?.type)) return;
       const { sessionID, status } = event.properties ?? {};
       if (event.type === "session.status") {

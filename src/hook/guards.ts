@@ -1,0 +1,60 @@
+// The guards of a call, in order. The first denial stands, and a denied call keeps no lease.
+//
+// | Guard                      | With no lock | Once the event is on record                  |
+// | -------------------------- | ------------ | -------------------------------------------- |
+// | the claims on edited files | judges       |                                              |
+// | the `[[lease]]` rules      | judges       | judges again, and takes the leases           |
+// | the file record            | judges       | commits, and judges again if it has changed  |
+import type { Payload } from "../harnesses/harness.ts";
+import type { Conflict } from "../leases/paths/guard.ts";
+import type { Store } from "../store/store.ts";
+import { type HookCall, siteOf } from "./call.ts";
+import { type Denial, wantedFiles } from "./denial.ts";
+import { guardEdit } from "./edit_guard.ts";
+import { prepareFiles } from "./files.ts";
+import { endCall } from "./leases/end_calls.ts";
+import { applyRules } from "./leases/rules.ts";
+import { unlessStalled } from "./stall.ts";
+
+/** What the guards make of an event. A denial comes with no notice. */
+export interface Verdict {
+  denial?: Denial;
+  notice?: string;
+}
+
+/** The denial that holds even if nothing can be written, and the step that gives the last word. */
+export interface Guarded extends Pick<Verdict, "denial"> {
+  commit(): Promise<Verdict>;
+}
+
+/** Puts an event before the guards. What goes wrong with the rules or the file record only goes to `warned`. */
+export async function guardCall(
+  store: Store,
+  call: HookCall,
+  { payload, warned }: { payload: Payload; warned(error: unknown): undefined },
+): Promise<Guarded> {
+  const settled = (denial: Denial | undefined): Guarded => ({ denial, commit: () => Promise.resolve({ denial }) });
+  const claimed = await guardEdit(store, call);
+  const site = claimed ? undefined : siteOf(call);
+  if (!site) return settled(claimed);
+  const ruling = await applyRules(store, call, site, payload).catch(warned);
+  if (ruling?.denial) return settled(ruling.denial);
+  const met: Conflict[] = [];
+  const files = await prepareFiles(store, call, site, met).catch(warned);
+  const denialOf = (text: string | undefined): Denial | undefined =>
+    text ? { text, wanted: wantedFiles(met) } : undefined;
+  const denial = denialOf(files?.result.denial);
+  const write = <T>(target: Store, work: (store: Store) => Promise<T>): Promise<T | undefined> =>
+    unlessStalled(target, (stalled) => work(target.withSignal(stalled))).catch(warned);
+
+  const commit = async (): Promise<Verdict> => {
+    const overtaken = ruling && !denial ? await write(store, ruling.take) : undefined;
+    if (overtaken) return { denial: overtaken };
+    const outcome = files && await write(store.local(), files.commit);
+    // The second look may lift a denial, but a call that rules apply to has no lease then.
+    if (!outcome || (denial && ruling)) return { denial };
+    if (outcome.denial && ruling) await write(store, (store) => endCall(store, call));
+    return { denial: denialOf(outcome.denial), notice: outcome.notice };
+  };
+  return { denial, commit };
+}

@@ -1,0 +1,58 @@
+import { findAgent } from "../../agents/registry/records.ts";
+import type { Payload } from "../../harnesses/harness.ts";
+import { readLeases } from "../../leases/lease_store.ts";
+import { firstUnmet, takeRuleLeases, type Unmet } from "../../leases/rule_leases.ts";
+import { describeRefusal } from "../../leases/wording.ts";
+import { formatDuration } from "../../platform/duration.ts";
+import { quotedName, withoutEndTags } from "../../platform/quoting.ts";
+import { oneLine, shellQuote } from "../../platform/text.ts";
+import type { Store } from "../../store/store.ts";
+import { callId, type HookCall, ownerOf, type Site } from "../call.ts";
+import type { Denial } from "../denial.ts";
+import { identify } from "../attribution/identify.ts";
+import { needsOf } from "./match.ts";
+import { partyOf } from "./party.ts";
+
+/** What the rules say to a call that is about to run. */
+export interface Ruling {
+  /** Found with no lock, so that a stalled writer cannot turn the rules off. */
+  denial?: Denial;
+  /** Takes the leases, once the event is on record. Another agent may have been quicker. */
+  take(store: Store): Promise<Denial | undefined>;
+}
+
+/** Applies the rules to a hook call. Undefined if none matches. */
+export async function applyRules(
+  store: Store,
+  call: HookCall,
+  { cwd, settings: { rules } }: Site,
+  payload: Payload,
+): Promise<Ruling | undefined> {
+  const { event: { agentEvent, turn }, caller: { env }, harness, policy } = call;
+  if (agentEvent.type !== "tool" || rules.length === 0) return undefined;
+  const needs = needsOf(rules, { ...agentEvent.call, names: harness.toolNames(payload), cwd, env });
+  const found = needs.length > 0 ? await identify(store, call) : undefined;
+  if (!found) return undefined;
+  const party = await partyOf(store, call, found);
+  const deny = (unmet: Unmet | undefined): Denial | undefined => unmet && denialOf(unmet, store.now());
+  return {
+    denial: deny(firstUnmet(await store.read((reader) => readLeases(reader, env)), party, needs)),
+    take: (store) =>
+      store.transact(async (tx) => {
+        const agent = await findAgent(tx, found.id, policy);
+        const running = { id: callId(agentEvent.call), owner: ownerOf(call, found), turn };
+        return agent && deny(await takeRuleLeases(tx, { party, agent, call: running, needs }, env));
+      }),
+  };
+}
+
+function denialOf(unmet: Unmet, now: number): Denial {
+  const { resource, slots, ttl, what } = unmet.need;
+  const terms = `${slots > 1 ? ` --slots ${slots}` : ""} --ttl ${formatDuration(ttl)} --wait 10m`;
+  const text = [
+    `muxbus: ${quotedName(what)} did not run, because ${describeRefusal(unmet, now)}`,
+    "  You will be told when it is free, also after your turn has ended. Do not work around it.",
+    `  Or queue for it now, and release it afterwards: muxbus thread claim ${oneLine(shellQuote(resource))}${terms}`,
+  ].join("\n");
+  return { text: withoutEndTags(text), wanted: { resources: [resource], slots } };
+}

@@ -1,0 +1,106 @@
+// The lease that a rule takes for an agent's calls. It writes nothing to a thread.
+//
+// | The agent…                                         | Its call                                  |
+// | -------------------------------------------------- | ----------------------------------------- |
+// | holds the resource by a claim or a `thread with`   | runs on that lease, which stays as it is  |
+// | holds it by a rule                                 | joins that lease                          |
+// | would be granted a claim                           | gets a new lease                          |
+// | would be refused one                               | is denied, and takes none of its resources |
+import { type Agent, positionOf } from "../agents/registry/agent.ts";
+import type { Env } from "../platform/env.ts";
+import type { Reader, Transaction } from "../store/table.ts";
+import { GLOBAL } from "../threads/thread.ts";
+import { runningCalls } from "./ending.ts";
+import type { Hold, Leases, RuleCall, RuleHold } from "./lease.ts";
+import { displaceOverdue, dropHold, saveHold, sweepLeases } from "./lease_store.ts";
+import { holdingOf, saveHolding } from "./notices/holdings.ts";
+import { withdrawFreeNotices } from "./notices/wants.ts";
+import { decideFor, type Party } from "./party.ts";
+import type { Refused } from "./rules.ts";
+
+const RULE_HOLDS = "rule_hold";
+const MAX_CALLS = 64;
+
+/** A resource that a rule takes for a call. */
+export interface Need extends Pick<RuleCall, "ttl" | "lingers"> {
+  resource: string;
+  slots: number;
+  /** The tool or the command that matched. */
+  what: string;
+}
+
+/** A need that cannot be met now. */
+export type Unmet = Refused & { need: Need };
+
+/** A call that is about to run. */
+export interface Use {
+  party: Party;
+  agent: Agent;
+  call: Pick<RuleCall, "id" | "owner" | "turn">;
+  needs: Need[];
+}
+
+/** Whether a rule has ever taken a lease on this bus. Asking costs no read. */
+export function rulesHaveLeased(reader: Reader): boolean {
+  return reader.counter(RULE_HOLDS) > 0;
+}
+
+/** The first of `needs` that the party would be refused. */
+export function firstUnmet(leases: Leases, party: Party, needs: Need[]): Unmet | undefined {
+  for (const need of needs) {
+    const decision = decideFor(leases, party, need);
+    if (!decision.granted) return { ...decision, need };
+  }
+  return undefined;
+}
+
+/** Takes all that a call needs, or else nothing. */
+export async function takeRuleLeases(tx: Transaction, use: Use, env: Env): Promise<Unmet | undefined> {
+  const { party, agent, needs } = use;
+  const leases = await sweepLeases(tx, env);
+  const unmet = firstUnmet(leases, party, needs);
+  if (unmet) return unmet;
+  const granted: Hold[] = [];
+  for (const need of needs) {
+    const decision = decideFor(leases, party, need);
+    const step = decision.granted ? decision.steps[0]! : undefined;
+    if (step?.action === "grant") granted.push(newHold(tx, use, need, step.slot));
+    const hold = step?.action === "grant" ? granted.at(-1) : step?.hold;
+    if (!hold?.rule) continue;
+    const { ttl, lingers, what } = need;
+    const call = { ...use.call, position: positionOf(agent), ttl, lingers };
+    const calls = [...await runningCalls(tx, hold), call].slice(-MAX_CALLS);
+    const keptUntil = Math.max(hold.rule.keptUntil, lingers ? tx.now + ttl : 0);
+    const rule = { agent: agent.id, calls, keptUntil };
+    saveHold(tx, { ...hold, why: `for ${what}`, claimedAt: tx.now, ttl, expiresAt: undefined, rule });
+  }
+  displaceOverdue(tx, leases.overdue, granted);
+  for (const hold of granted) saveHolding(tx, holdingOf(hold));
+  await withdrawFreeNotices(tx, leases, granted);
+  return undefined;
+}
+
+/** Takes `ended` calls off a rule's hold. After the last, the hold ends or runs out its time. */
+export function endRuleCalls(
+  tx: Transaction,
+  hold: RuleHold,
+  ended: RuleCall[],
+  { background = false }: { background?: boolean } = {},
+): void {
+  const calls = hold.rule.calls.filter((call) => !ended.includes(call));
+  const lingering = ended.filter(({ lingers }) => lingers || background).map(({ ttl }) => tx.now + ttl);
+  const keptUntil = Math.max(hold.rule.keptUntil, ...lingering);
+  const expiresAt = calls.length > 0 ? undefined : keptUntil;
+  if (expiresAt !== undefined && expiresAt <= tx.now) dropHold(tx, hold);
+  else saveHold(tx, { ...hold, expiresAt, rule: { ...hold.rule, calls, keptUntil } });
+}
+
+function newHold(tx: Transaction, { party, agent }: Use, { resource, slots, ttl }: Need, slot: number): Hold {
+  tx.next(RULE_HOLDS);
+  return {
+    ...{ id: tx.next("hold"), token: tx.next("seq"), resource, slots, slot, ttl },
+    ...{ holder: party.holders[0]!, why: "", thread: GLOBAL, since: tx.now, claimedAt: tx.now },
+    tie: { processes: agent.process ? [agent.process] : [], record: { id: agent.id, position: positionOf(agent) } },
+    rule: { agent: agent.id, calls: [], keptUntil: 0 },
+  };
+}
