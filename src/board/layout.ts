@@ -86,6 +86,11 @@ export function rowsInView({ tops }: State, { lists, heights }: Layout): Row[] {
   return (["queue", "agents"] as const).flatMap((name) => lists[name].slice(tops[name], tops[name] + heights[name]));
 }
 
+/** The keys of the rows of both lists, from the top. */
+export function rowKeys({ lists }: Layout): string[] {
+  return [...lists.queue, ...lists.agents].map(({ key }) => key);
+}
+
 /** The agents that the digits 1 to 9 jump to: the first on the screen. */
 export function numberedAgents(state: State, layout: Layout): AgentRow[] {
   return rowsInView(state, layout).flatMap((row) => row.type === "agent" ? [row.agent] : []).slice(0, 9);

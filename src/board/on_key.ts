@@ -1,7 +1,8 @@
 import { startTyping, whileTyping } from "./input_line.ts";
 import { distanceOf, type Key } from "./keys.ts";
-import { type Layout, layOut, pageBox, rowsInView } from "./layout.ts";
+import { type Layout, layOut, pageBox, rowKeys, rowsInView } from "./layout.ts";
 import { clamp } from "./line.ts";
+import { afterSelecting } from "./moves.ts";
 import { onPage } from "./page_keys.ts";
 import { onRow, openRow } from "./row_keys.ts";
 import { agentKey, selectedAsk, selectedName } from "./rows.ts";
@@ -10,7 +11,9 @@ import { settle } from "./settle.ts";
 import { type Panel, refuse, shownAsks, type Size, type State, type Step } from "./state.ts";
 
 const PANELS: Panel[] = ["agents", "holds", "thread"];
-const ROW_KEYS = ["enter", ..."o advsRSxH"];
+// These only show something, or ask a question that names the agent.
+const READING_KEYS = [..."o vHS"];
+const ROW_KEYS = [...READING_KEYS, "enter", ..."adsRx"];
 
 /** What a key does. */
 export function onKey(before: State, key: Key, size: Size): Step {
@@ -19,8 +22,8 @@ export function onKey(before: State, key: Key, size: Size): Step {
   const layout = layOut(before, size);
   const step = stepOf(state, key, layout, size);
   const refiltered = step.state.filter !== before.filter;
-  const lost = refiltered && !allRows(layOut(step.state, size)).includes(step.state.selected);
-  const after = lost ? { ...step.state, selected: undefined } : step.state;
+  const lost = refiltered && !rowKeys(layOut(step.state, size)).some((row) => row === step.state.selected);
+  const after = lost ? { ...step.state, selected: undefined } : afterSelecting(before, step.state);
   const wasInView = rowsInView(before, layout).some((row) => row.key === before.selected);
   const follow = after.selected !== before.selected || refiltered || wasInView;
   return { ...step, state: settle(after, size, { byKey: true, follow }) };
@@ -104,6 +107,9 @@ function onSelected(state: State, name: string, layout: Layout): Step {
   const { queue, agents } = layout.lists;
   const visible = state.previewing && layout.heights.detail > 0 ? [...queue, ...agents] : rowsInView(state, layout);
   const row = visible.find(({ key }) => key === state.selected);
+  if (row?.type === "agent" && state.now < state.unsureUntil && !READING_KEYS.includes(name)) {
+    return refuse(state, `the list has just moved: ${row.agent.id} is now selected`);
+  }
   return row ? onRow(state, row, name) : lostSelection(state);
 }
 
@@ -124,20 +130,16 @@ function nextInQueue(state: State, { lists: { queue } }: Layout): Step {
 function move(state: State, by: number, layout: Layout): State {
   switch (state.focus) {
     case "agents": {
-      const [keys, inView] = [allRows(layout), rowsInView(state, layout)];
+      const [keys, inView] = [rowKeys(layout), rowsInView(state, layout)];
       const isLost = !inView.some(({ key }) => key === state.selected);
       if (isLost && Math.abs(by) === 1) return { ...state, selected: inView[0]?.key ?? keys[0] };
-      return { ...state, selected: keys[clamp(keys.indexOf(state.selected) + by, 0, keys.length - 1)] };
+      return { ...state, selected: keys[clamp(keys.indexOf(state.selected ?? "") + by, 0, keys.length - 1)] };
     }
     case "holds":
       return { ...state, tops: { ...state.tops, holds: state.tops.holds + by } };
     case "thread":
       return { ...state, threadBack: state.threadBack - by };
   }
-}
-
-function allRows({ lists }: Layout): (string | undefined)[] {
-  return [...lists.queue, ...lists.agents].map(({ key }) => key);
 }
 
 function next<T>(items: T[], current: T, by: 1 | -1): T {

@@ -1,5 +1,6 @@
-import { type Layout, layOut, numberedAgents, pageBox } from "./layout.ts";
+import { layOut, pageBox } from "./layout.ts";
 import { clamp } from "./line.ts";
+import { trackMoves } from "./moves.ts";
 import { scrollOf } from "./pages.ts";
 import { holdRows } from "./panels.ts";
 import { watchRequest } from "./seen_request.ts";
@@ -33,7 +34,7 @@ export function settle(before: State, size: Size, { byKey, follow }: { byKey: bo
   const { page } = state;
   return {
     ...scrolled,
-    digits: digitsOf(scrolled, layout, byKey),
+    ...trackMoves(scrolled, layout, byKey),
     threadBack: clamp(state.threadBack, 0, shownMessages(state).length - 1),
     page: page && page.top < Infinity ? { ...page, top: scrollOf(state, page, pageBox(size)).top } : page,
   };
@@ -44,12 +45,4 @@ function firstRow(state: State, size: Size): string | undefined {
   if (!state.agents) return undefined;
   const { queue, agents } = layOut(state, size).lists;
   return (queue[0] ?? agents[0])?.key;
-}
-
-/** A move that the person made with a key surprises nobody. */
-function digitsOf(state: State, layout: Layout, byKey: boolean): State["digits"] {
-  return numberedAgents(state, layout).map(({ id }, index) => {
-    const { agent = id, movedAt = 0 } = state.digits[index] ?? {};
-    return { agent: id, movedAt: agent === id ? movedAt : byKey ? 0 : state.now };
-  });
 }

@@ -101,6 +101,10 @@ export interface State extends Data {
   unfolded: Group[];
   /** The agent that each digit jumps to, and when that last changed. */
   digits: { agent?: string; movedAt: number }[];
+  /** The keys of all rows, and each earlier order that the person may still have in mind. */
+  order: { rows: string[]; formers: { rows: string[]; until: number }[] };
+  /** Until then no key acts on the selected agent: the list moved just before the key that selected it. */
+  unsureUntil: number;
   seen?: Seen;
   page?: Page;
   /** An action that waits for a `y`. */
@@ -129,6 +133,8 @@ export function initialState(view: State["view"], thread: string, now: number): 
     tops: { queue: 0, agents: 0, holds: 0 },
     unfolded: [],
     digits: [],
+    order: { rows: [], formers: [] },
+    unsureUntil: 0,
     threadBack: 0,
     filter: "",
     previewing: false,

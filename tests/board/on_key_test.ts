@@ -13,7 +13,7 @@ Deno.test("once the selected agent vanishes, no key acts on another until the pe
   const view = new View({ agents: [ADA, BOB] }).change({ agents: [BOB] }).press("a", "a", ENTER, "s");
   assert.deepEqual([view.actions, view.state.input], [[], undefined]);
   assert.match(view.text, /ada is no longer on show/);
-  assert.deepEqual(view.press(DOWN, "a").actions, [approval("bob")]);
+  assert.deepEqual(view.pause().press(DOWN, "a").actions, [approval("bob")]);
 });
 
 Deno.test("an agent that stops matching the filter does not hand its selection on", () => {
@@ -166,4 +166,15 @@ Deno.test("n goes round the queue, and from a page opens the next one", () => {
   assert.match(view.press("o", "n").text, /ASK #9/);
   assert.equal(view.press("n").state.page?.type, "dialog");
   assert.match(new View({ agents: herd(2) }).press("n").text, /nothing needs you/);
+});
+
+Deno.test("Down and a, pressed just after the next row has gone, approve nobody", () => {
+  const [cy, dee] = [agent("cy", "blocked"), agent("dee", "blocked")];
+  const view = new View({ agents: [ADA, BOB, cy] }).change({ agents: [ADA, cy] }).press(DOWN, "a", "d", ENTER, "s");
+  assert.deepEqual([view.actions, view.state.input], [[], undefined]);
+  assert.match(view.text, /the list has just moved: cy is now selected/);
+  assert.deepEqual(view.pause().press("a").actions, [approval("cy")]);
+  // A change elsewhere in the list is no reason to wait.
+  const other = new View({ agents: [ADA, BOB] }).change({ agents: [ADA, BOB, dee] });
+  assert.deepEqual(other.press(DOWN, "a").actions, [approval("bob")]);
 });

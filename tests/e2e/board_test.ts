@@ -64,11 +64,8 @@ e2e("neither a paste nor a vanished selection approves anybody, and a refused li
   const bob = await FakeAgent.named(bus, tmux, "bob", ASKING);
   const board = await Screen.open(tmux, "view", BOARD);
   await board.shows(/▸1 ! ada/);
-  await bus.ok(["remove", "--id", "ada"]);
-  await board.shows(/ 1 ! bob/);
-  await board.press(["a"], "ada is no longer on show");
   for (const marked of [true, false]) {
-    await board.press(["Down"], /▸1 ! bob[^]*a approve/);
+    await board.press(["Down"], /▸2 ! bob[^]*a approve/);
     await board.paste("a quit\n1", marked);
     await board.shows("pasted text is ignored");
   }
@@ -79,6 +76,9 @@ e2e("neither a paste nor a vanished selection approves anybody, and a refused li
   await board.press(["s"], "> long story");
   await board.press(["Enter"], "sent to bob");
   assert.deepEqual(bob.prompts, ["long story"]);
+  await bus.ok(["remove", "--id", "bob"]);
+  await board.shows(/^(?![^]*● bob)/);
+  await board.press(["a"], "bob is no longer on show");
 });
 
 e2e("an agent named by a pane of another server is not mistaken for that pane of the board's", async (bus) => {
