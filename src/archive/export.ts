@@ -7,9 +7,10 @@ import { listWants } from "../leases/notices/wants.ts";
 import { hasExpired, listMentions, readMentionBody } from "../mentions/outbox.ts";
 import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";
-import type { Key, Reader } from "../store/table.ts";
+import type { Entry, Key, Reader, Table } from "../store/table.ts";
 import { ANSWERS, openAsks } from "../threads/asks/asks.ts";
 import { closedThreads, openThreads } from "../threads/catalog.ts";
+import { endingOf, FACTS, standingFacts, WITHDRAWN, withEnding } from "../threads/facts/facts.ts";
 import { CURSORS } from "../threads/reading/cursors.ts";
 import { type Kind, KINDS, type Message } from "../threads/message.ts";
 import { byPosition } from "../threads/messages.ts";
@@ -21,13 +22,15 @@ import type { Spool } from "./spool.ts";
 
 const PAGE = 500;
 
-/** All but the messages and answers, at one moment. Those never change, so they can be read afterwards. */
+/** All but the messages, the answers and what has ended, at one moment. Those never change, so they can be read afterwards. */
 interface Snapshot {
   lastSeq: number;
   threads: Thread[];
   linked: Set<string>;
   cursors: Map<number, ItemOf<"cursor">[]>;
   state: Item[];
+  /** The seqs of the facts in `state`. */
+  standing: Set<number>;
 }
 
 /** Writes the bus as it is at one moment into `spool`, while others go on writing. Returns the number of records. */
@@ -47,6 +50,7 @@ export function exportBus(
     };
     spool.add(format({ type: "muxbus-export", version: EXPORT_VERSION, lastSeq: snapshot.lastSeq }));
     for (const thread of snapshot.threads) await exportThread(store, thread, snapshot, add);
+    await exportEnded(store, snapshot, add);
     snapshot.state.forEach(add);
     await exportAnswers(store, snapshot.lastSeq, add);
     spool.add(format({ type: "end", records }));
@@ -71,6 +75,8 @@ async function takeSnapshot(reader: Reader, env: Env, policy: Policy): Promise<S
     state.push({ ...hold, type: "hold", whileAlive: tie && { processes: tie.processes, agent: tie.record?.id } });
   }
   for (const ask of await openAsks(reader)) state.push({ ...ask, type: "ask" });
+  const facts = await standingFacts(reader);
+  for (const fact of facts) state.push({ ...fact, type: "fact" });
   // A notice that a lease is free may be untrue by the time of an import.
   const notices = (await listWants(reader)).map(({ notice }) => notice?.seq);
   for (const mention of await listMentions(reader)) {
@@ -79,7 +85,8 @@ async function takeSnapshot(reader: Reader, env: Env, policy: Policy): Promise<S
     if (body && !hasExpired(mention, reader.now)) state.push({ ...body, ...mention, type: "mention" });
   }
   const linked = new Set((await allLinks(reader)).map((link) => link.thread));
-  return { lastSeq: reader.counter("seq"), threads, linked, cursors, state };
+  const standing = new Set(facts.map(({ message }) => message.seq));
+  return { lastSeq: reader.counter("seq"), threads, linked, cursors, state, standing };
 }
 
 async function exportThread(
@@ -105,12 +112,27 @@ async function exportThread(
 }
 
 async function exportAnswers(store: Store, lastSeq: number, add: (item: Item) => void): Promise<void> {
+  for await (const { key: [ask], value: { message } } of entriesOf(store, ANSWERS)) {
+    if (message.seq <= lastSeq) add({ type: "answer", ask, message });
+  }
+}
+
+/** The facts and events that had ended by the time of the snapshot. Those of removed threads have no message to mark. */
+async function exportEnded(store: Store, { lastSeq, standing }: Snapshot, add: (item: Item) => void): Promise<void> {
+  for (const table of [FACTS, WITHDRAWN]) {
+    for await (const { key: [seq], value } of entriesOf(store, table)) {
+      const isLater = Math.max(seq, value.ending?.seq ?? 0) > lastSeq;
+      const ending = isLater || standing.has(seq) ? undefined : endingOf(value, Infinity);
+      if (ending && ending.how !== "removed") add({ ...withEnding(value, ending), type: "fact" });
+    }
+  }
+}
+
+async function* entriesOf<K extends Key, V>(store: Store, table: Table<K, V>): AsyncGenerator<Entry<K, V>> {
   let start: Key | undefined;
   do {
-    const page = await store.read((reader) => reader.list(ANSWERS, { start, limit: PAGE + 1 }));
-    for (const { key: [ask], value: { message } } of page.slice(0, PAGE)) {
-      if (message.seq <= lastSeq) add({ type: "answer", ask, message });
-    }
+    const page = await store.read((reader) => reader.list(table, { start, limit: PAGE + 1 }));
+    yield* page.slice(0, PAGE);
     start = page[PAGE]?.key;
   } while (start);
 }

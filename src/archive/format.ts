@@ -5,7 +5,8 @@ import { FAILURE_KINDS } from "../agents/registry/failure.ts";
 import { MUX_NAMES } from "../panes/adapters.ts";
 import { paneKey } from "../panes/pane.ts";
 import { byteLength, MAX_BODY, MAX_NAME } from "../platform/limits.ts";
-import { KINDS } from "../threads/message.ts";
+import { MAX_FACT_KEY } from "../threads/facts/key.ts";
+import { ENDED, KINDS } from "../threads/message.ts";
 import { slug } from "../threads/thread.ts";
 
 /** The version of the format that this release writes, and the newest that it reads. */
@@ -80,6 +81,9 @@ function schemaOf<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Te
     resource: v.optional(detail),
     expiresAt: v.optional(time),
     answers: v.optional(seq),
+    byAgent: v.optional(v.boolean()),
+    key: v.optional(v.pipe(text(MAX_FACT_KEY), v.nonEmpty("is empty"))),
+    ends: v.optional(seq),
     broke: v.optional(identity),
     bermudaSeq: v.optional(seq),
   };
@@ -164,6 +168,18 @@ function schemaOf<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Te
     }),
     v.object({ type: v.literal("answer"), ask: seq, message: v.object(message) }),
     v.object({
+      type: v.literal("fact"),
+      message: v.object({ ...message, body: detail }),
+      ending: v.optional(v.object({
+        how: v.picklist(ENDED),
+        at: time,
+        seq: v.optional(seq),
+        by: v.optional(identity),
+        why: v.optional(detail),
+      })),
+      team: v.optional(v.object({ author: name, leads: v.pipe(v.array(name), v.maxLength(100)) })),
+    }),
+    v.object({
       type: v.literal("mention"),
       seq,
       thread: THREAD_ID,
@@ -181,6 +197,8 @@ function schemaOf<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Te
       dueAt: time,
       reason: v.optional(detail),
       takenAt: v.optional(time),
+      expiresAt: v.optional(time),
+      event: v.optional(v.object({ key: message.key, expiresAt: v.optional(time) })),
     }),
     v.object({ type: v.literal("end"), records: whole }),
   ]);

@@ -79,8 +79,8 @@ export function describeGroup({ group, agents }: Row & { type: "group" }): strin
 function cellsOf(row: Row, names: Map<string, string>, now: number): Cells {
   if (row.type === "agent") return agentCells(row.agent, names.get(row.agent.id)!, now);
   if (row.type === "ask") {
-    const { by, at, seq, body } = row.ask;
-    const text = [span(`#${seq} `, "dim"), span(collapse(body.slice(0, MAX_MESSAGE)))];
+    const { by, at, seq, body, gone } = row.ask;
+    const text = [span(`#${seq} ${gone ? "(asker gone) " : ""}`, "dim"), span(collapse(body.slice(0, MAX_MESSAGE)))];
     return { sign: "?", name: names.get(by.name)!, label: { text: "asks", style: "cyan" }, since: at, text };
   }
   const { group, agents, isOpen } = row;

@@ -1,6 +1,7 @@
 import { FAILURE_KINDS } from "../agents/registry/failure.ts";
 import type { AgentRow } from "../agents/status/overview.ts";
 import { stateRank } from "../agents/status/state_style.ts";
+import type { OpenAsk } from "../ops/asks/list.ts";
 import type { Message } from "../threads/message.ts";
 import { type Group, shownAgents, shownAsks, type State } from "./state.ts";
 
@@ -9,7 +10,7 @@ export type Row =
   & { key: string }
   & (
     | { type: "agent"; agent: AgentRow }
-    | { type: "ask"; ask: Message }
+    | { type: "ask"; ask: OpenAsk }
     | { type: "group"; group: Group; agents: AgentRow[]; isOpen: boolean }
   );
 

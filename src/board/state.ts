@@ -6,6 +6,7 @@ import type { AgentRow } from "../agents/status/overview.ts";
 import type { Hold, Leases } from "../leases/lease.ts";
 import type { Preview } from "../ops/panes/show.ts";
 import type { Answer } from "../panes/typing/approval.ts";
+import type { OpenAsk } from "../ops/asks/list.ts";
 import type { Message } from "../threads/message.ts";
 import type { Thread } from "../threads/thread.ts";
 
@@ -21,7 +22,7 @@ export interface Data {
   agents?: AgentRow[];
   /** Each lease once, even if it has several resources. */
   leases: Leases;
-  asks: Message[];
+  asks: OpenAsk[];
   threads: Thread[];
   /** The newest messages of one thread, oldest first, and how many came before them. */
   log?: { thread: string; messages: Message[]; earlier: number };
@@ -155,7 +156,7 @@ export function shownHolds({ leases, filter }: State): Hold[] {
 }
 
 /** The open asks that pass the filter. */
-export function shownAsks({ asks, filter }: State): Message[] {
+export function shownAsks({ asks, filter }: State): OpenAsk[] {
   return asks.filter((ask) => passes(filter, ask.by.name, ask.body));
 }
 

@@ -1,7 +1,16 @@
 import type { Cli } from "./cli.ts";
 
 /** A set of values that the shell can complete. */
-export type Completion = "thread" | "agent" | "resource" | "ask" | "kind" | "state" | "path" | readonly string[];
+export type Completion =
+  | "thread"
+  | "agent"
+  | "resource"
+  | "ask"
+  | "fact"
+  | "kind"
+  | "state"
+  | "path"
+  | readonly string[];
 
 /** One flag. `T` includes undefined if it may be left out. */
 export interface Flag<T> {

@@ -15,7 +15,8 @@ export function commandHookEvent(payload: Payload, agentEvent: AgentEvent | unde
 /** What `SessionStart` means. */
 export function startEvent(payload: Payload): AgentEvent {
   const source = textAt(payload, "source") ?? "startup";
-  return source === "compact" ? { type: "compacted" } : { type: "start", fresh: source === "startup" };
+  if (source === "compact") return { type: "compacted" };
+  return { type: "start", fresh: source === "startup", blank: source === "startup" || source === "clear" };
 }
 
 /** What `PermissionRequest` means, for the `action` that it is about. */

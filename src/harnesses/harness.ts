@@ -28,8 +28,8 @@ export interface TurnEnd extends Status {
 
 /** What happened in a coding agent, in terms that all of them share. */
 export type AgentEvent =
-  /** A session began: in a new process, or in place of the one before as after `/clear`. */
-  | { type: "start"; fresh: boolean }
+  /** A session began: in a new process, or in place of the one before as after `/clear`. A `blank` one is known to remember nothing. */
+  | { type: "start"; fresh: boolean; blank?: boolean }
   /** The session moved to a background host, where it continues under a new id. */
   | { type: "moved" }
   /** The session's context was compacted. */

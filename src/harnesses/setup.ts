@@ -29,6 +29,8 @@ export interface FileEdit {
   add(text: string | undefined): string | undefined;
   /** The file with this edit undone. `original` is the file as it was before setup. */
   remove(text: string, original: string | undefined): string | undefined;
+  /** Takes out what only an earlier release put in, unless `original` has it too. */
+  retire?(text: string, original: string | undefined): string;
   /** What the user should know or do, given the file with this edit made. */
   advice?(text: string): string[];
 }
@@ -37,6 +39,8 @@ export interface FileEdit {
 export interface SetupTools {
   /** The command prefixes that the agent may run without asking. */
   allowedCommands: readonly string[];
+  /** The prefixes that an earlier setup allowed, and this one does not. */
+  retiredCommands: readonly string[];
   /** The sentence by which setup recognises a file that it wrote. */
   mark: string;
   /** The shell line that a command hook must run, for a layout that `commandHooks` does not write. */
@@ -68,6 +72,7 @@ export interface CommandHooks {
 /** A {@link FileEdit} of a JSON file. */
 export interface JsonEdits {
   add(json: JsonDocument): JsonDocument;
+  retire?(json: JsonDocument, original: JsonDocument): JsonDocument;
   remove(json: JsonDocument, original: JsonDocument): JsonDocument;
   advice?(json: JsonDocument): string[];
 }

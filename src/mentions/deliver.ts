@@ -3,6 +3,7 @@ import { type Agent, positionOf } from "../agents/registry/agent.ts";
 import { findPaneName } from "../agents/identity/pane_names.ts";
 import { afterSubmit } from "../agents/control/new_turn.ts";
 import { paneOf } from "../agents/registry/agent.ts";
+import { believe } from "../agents/registry/beliefs.ts";
 import { agentInPane, applyReport, findAgent } from "../agents/registry/records.ts";
 import { senderOptions } from "../agents/control/sender_options.ts";
 import type { RecordedAgent } from "../panes/typing/pane_view.ts";
@@ -96,7 +97,7 @@ async function attempt(bus: MentionBus, mention: Mention, onTaken: () => void): 
       // The pane may have changed hands during the wait for its lock.
       const reason = screenReason(paneView, agent, recipient, store.now()) ??
         await store.read((reader) => occupantReason(reader, bus, place, agent));
-      heldBack = reason ? queued(reason) : await take(store, mention);
+      heldBack = reason ? queued(reason) : await take(store, mention, agent);
       if (!heldBack) onTaken();
       before = await current();
       return !heldBack;
@@ -134,12 +135,14 @@ async function currentAgent(
  * Typing cannot be part of a commit, so the mention is marked first: a crash can then lose it, but never type it twice.
  * Returns why it must wait, if it cannot be taken.
  */
-function take(store: Store, mention: Mention): Promise<Attempt | undefined> {
+function take(store: Store, mention: Mention, agent: Agent | undefined): Promise<Attempt | undefined> {
   return store.transact(async (tx) => {
     const stored = await rereadMention(tx, mention);
     if (!stored || !isDue(stored, tx.now)) return TAKEN_BY_ANOTHER;
     if ((await dueBefore(tx, mention)).length > 0) return queued("an earlier mention goes first");
     saveMention(tx, { ...stored, takenAt: tx.now, reason: "typing began, and its end was not seen" });
+    const { event } = await readMentionBody(tx, stored) ?? {};
+    if (event && agent) await believe(tx, agent.id, [{ ...event, seq: stored.seq }]);
     return undefined;
   });
 }

@@ -1,3 +1,4 @@
+import type { Told } from "../agents/registry/beliefs.ts";
 import type { Registry } from "../agents/registry/registry.ts";
 import { DAY } from "../platform/duration.ts";
 import { quotedName, quoteFurtherLines } from "../platform/quoting.ts";
@@ -17,6 +18,8 @@ export interface MentionBody {
   thread: string;
   author: string;
   body: string;
+  /** Set if the message is an event, whose readers must hear when it ends. */
+  event?: Omit<Told, "seq">;
 }
 
 /** One message on its way to one recipient. It is deleted once it is known to have arrived. */
@@ -30,6 +33,8 @@ export interface Mention {
   reason?: string;
   /** Typing began then. It is never delivered again, whatever came of that. */
   takenAt?: number;
+  /** When the fact that it states expires. */
+  expiresAt?: number;
 }
 
 const MENTIONS: Table<[address: string, seq: number], Mention> = { name: "mention", topic: "mentions" };
@@ -54,9 +59,9 @@ export function isDue(mention: Mention, now: number): boolean {
   return mention.takenAt === undefined && !slowed && !hasExpired(mention, now);
 }
 
-/** Whether a mention has waited too long. */
+/** Whether a mention has waited too long, or states a fact that has expired. */
 export function hasExpired(mention: Mention, now: number): boolean {
-  return now - mention.postedAt > MENTION_LIFETIME;
+  return now - mention.postedAt > MENTION_LIFETIME || now >= (mention.expiresAt ?? Infinity);
 }
 
 /** The mentions for one address, or for all, oldest first within each. */
@@ -92,4 +97,12 @@ export async function dropMention(tx: Transaction, mention: Mention): Promise<vo
   if (mentionBody && mentionBody.readers > 1) {
     tx.set(MENTION_BODIES, [mention.seq], { ...mentionBody, readers: mentionBody.readers - 1 });
   } else tx.delete(MENTION_BODIES, [mention.seq]);
+}
+
+/** Deletes the mentions of a message that nobody has begun to type. */
+export async function dropMentionsOf(tx: Transaction, seq: number): Promise<void> {
+  if (!await tx.get(MENTION_BODIES, [seq])) return;
+  for (const mention of await listMentions(tx)) {
+    if (mention.seq === seq && mention.takenAt === undefined) await dropMention(tx, mention);
+  }
 }

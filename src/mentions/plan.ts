@@ -65,7 +65,8 @@ export async function fileMentions(tx: Transaction, plan: Plan, mentionBody: Men
     const reason = dueAt > tx.now
       ? `slowed by ${formatDuration(dueAt - tx.now)}, since you two keep answering each other; stop if this is a loop`
       : undefined;
-    mentions.push({ seq: mentionBody.seq, recipient, postedAt: tx.now, dueAt, reason });
+    const expiresAt = mentionBody.event?.expiresAt;
+    mentions.push({ seq: mentionBody.seq, recipient, postedAt: tx.now, dueAt, reason, expiresAt });
   }
   enqueue(tx, mentionBody, mentions);
   return mentions;

@@ -8,11 +8,12 @@ import { busDir } from "../store/location.ts";
 import type { Reader } from "../store/table.ts";
 import { openAsks } from "../threads/asks/asks.ts";
 import { closedThreads, openThreads } from "../threads/catalog.ts";
+import { standingFacts } from "../threads/facts/facts.ts";
 import { GLOBAL } from "../threads/thread.ts";
 import type { Context } from "./context.ts";
 
 /** What on the bus has a name that a shell can complete. */
-export type NamedThing = "thread" | "closed thread" | "agent" | "resource" | "ask";
+export type NamedThing = "thread" | "closed thread" | "agent" | "resource" | "ask" | "fact";
 
 /** A name, with a few words on what it names. */
 export interface Name {
@@ -34,6 +35,11 @@ export async function listNames(context: Context, { of }: { of: NamedThing }): P
     case "resource":
       return (await readIfStored(context, (reader) => readHolds(reader, context.env)))
         .map(({ resource, holder }) => ({ value: resource, note: `held by ${holder.name}` }));
+    case "fact": {
+      const facts = await readIfStored(context, standingFacts);
+      const names = facts.map(({ message: { key = "", body } }) => [key, { value: key, note: body }] as const);
+      return [...new Map(names).values()];
+    }
     case "ask":
       return (await readIfStored(context, openAsks))
         .map(({ message }) => ({ value: String(message.seq), note: message.body }));

@@ -1,7 +1,9 @@
 /** What programs tell failures by. A code is part of the interface: add new ones, and never change what one means. */
 export type ErrorCode =
   | "already_answered"
+  | "already_ended"
   | "already_running"
+  | "ask_withdrawn"
   | "bad_file"
   | "bad_json"
   | "bad_path"
@@ -63,6 +65,7 @@ export type ErrorCode =
   | "not_found"
   | "not_held"
   | "notify_failed"
+  | "own_ask"
   | "shell"
   | "still_running"
   | "store_busy"
@@ -90,6 +93,8 @@ export type ErrorCode =
   | "unconfirmed"
   | "unknown_ask"
   | "unknown_command"
+  | "unknown_event"
+  | "unknown_fact"
   | "unknown_kind"
   | "unknown_method"
   | "unknown_thread"

@@ -154,9 +154,11 @@ export function jsonFile(name: string, file: string, edits: JsonEdits): FileEdit
     file,
     blank: "{}\n",
     add: (text) => edits.add(new JsonText(text ?? "")).text || text,
+    retire: (text, original) => edits.retire?.(new JsonText(text), new JsonText(original ?? "")).text ?? text,
     remove(text, original): string | undefined {
       const before = new JsonText(original ?? "");
-      const rest = edits.remove(new JsonText(text), before).text;
+      const json = new JsonText(text);
+      const rest = edits.remove(edits.retire?.(json, before) ?? json, before).text;
       // The file held no value, and all that is left of setup's work is the outer braces.
       const onlyBraces = before.get([]) === undefined && withoutSpace(rest) === `${withoutSpace(before.text)}{}`;
       return rest !== text && onlyBraces ? original : rest;

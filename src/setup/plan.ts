@@ -44,16 +44,19 @@ export function planInstall(harness: Harness, caller: SetupCaller, allowTmux: bo
     const { path, parts } = file;
     blamingFile(path, () => {
       const before = readExactly(path);
-      const { text: after, changed } = rewrite(parts, before, (part, text) => part.add(text));
+      const old = parts[0]?.blank === undefined ? undefined : readExactly(path + BACKUP);
+      const known = old !== undefined || receipt.created.includes(path);
+      const { text: after, changed } = rewrite(parts, before, (part, text) => {
+        const added = part.add(text);
+        return known && added !== undefined ? part.retire?.(added, old) ?? added : added;
+      });
       if (after !== undefined) steps.push(...parts.flatMap((part) => part.advice?.(after) ?? []));
       if (after === before) return;
       const edit: ChangedFile = { path, action: before === undefined ? "create" : "update", parts: changed };
       if (before === undefined) created.push(...missingFolders(path), path);
       if (parts[0]?.blank !== undefined) {
         // The backup is the file without muxbus, even if an earlier run has edited it.
-        const old = readExactly(path + BACKUP);
         const earlier = settingsFiles(harness, caller, receipt.tmux).find((each) => each.path === path) ?? file;
-        const known = old !== undefined || receipt.created.includes(path);
         const bare = known ? withoutParts(earlier.parts, before, old).text : before;
         changes.push({ path: path + BACKUP, before: old, after: bare, mode: statIfPresent(path)?.mode ?? undefined });
         if (bare !== undefined) edit.backup = path + BACKUP;

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Harness } from "../harnesses/harness.ts";
 import type { FileEdit, SetupTools } from "../harnesses/setup.ts";
 import { stateDir } from "../platform/state_dir.ts";
-import { ALLOWED_COMMANDS } from "./allowed_commands.ts";
+import { ALLOWED_COMMANDS, RETIRED_COMMANDS } from "./allowed_commands.ts";
 import { readAsset } from "./assets.ts";
 import { commandHooks, hookCommand } from "./command_hooks.ts";
 import { jsonFile } from "./json_file.ts";
@@ -35,6 +35,7 @@ export function settingsFiles(harness: Harness, caller: SetupCaller, allowTmux: 
 function toolsFor({ kind }: Harness, caller: SetupCaller, allowTmux: boolean): SetupTools {
   return {
     allowedCommands: allowTmux ? [...ALLOWED_COMMANDS, "tmux"] : ALLOWED_COMMANDS,
+    retiredCommands: RETIRED_COMMANDS,
     mark: MARK,
     hookCommand: hookCommand(kind),
     stateDir: () => stateDir(caller.env),

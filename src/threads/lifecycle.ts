@@ -5,6 +5,7 @@ import { MAX_BODY, withinLimit } from "../platform/limits.ts";
 import { counted } from "../platform/text.ts";
 import type { Transaction } from "../store/table.ts";
 import { findThread, replaceThread, requireThread, saveOpenThread } from "./catalog.ts";
+import { endFactsOf } from "./facts/facts.ts";
 import { GLOBAL, messageCount, type Thread } from "./thread.ts";
 import { discardGeneration } from "./cleanup/trash.ts";
 import { dropLink, linkedThread } from "./workspace_links.ts";
@@ -57,6 +58,7 @@ export async function removeThread(
       hint: "pass --force to delete them with it",
     });
   }
+  await endFactsOf(tx, thread);
   await replaceThread(tx, thread, undefined);
   if (thread.workspace) await dropLink(tx, { workspace: thread.workspace, thread: id });
   discardGeneration(tx, thread.generation);

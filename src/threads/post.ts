@@ -9,8 +9,10 @@ import type { Caller } from "../platform/process/caller.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/table.ts";
 import { type Destination, threadToRead, threadToWrite } from "./destination.ts";
+import { standingFact } from "./facts/facts.ts";
 import type { Draft, Message } from "./message.ts";
 import { appendMessage } from "./messages.ts";
+import type { Thread } from "./thread.ts";
 
 /** A message that is in its thread. */
 export interface Posted {
@@ -39,12 +41,14 @@ export interface PostOptions {
   loadPlanner: LoadPlanner;
   /** The name that the message gives to the pane that it is written from. */
   paneName?: NewPaneName;
-  alongside?: (tx: Transaction, message: Message) => void | Promise<void>;
+  /** How long a fact stands, in milliseconds. */
+  ttl?: number;
+  alongside?: (tx: Transaction, message: Message, thread: Thread) => void | Promise<void>;
 }
 
 /** Writes a message into a thread, together with its mentions. Nothing about a mention can fail the post. */
 export async function post(store: Store, draft: Draft, options: PostOptions): Promise<Posted> {
-  const { env, destination, paneName, alongside } = options;
+  const { env, destination, paneName, ttl, alongside } = options;
   const body = draft.body.trim();
   if (!body) throw new BusError("empty_message", "the message is empty", { hint: "give its text, or - to read stdin" });
   const names = mentionedNames(body);
@@ -52,10 +56,15 @@ export async function post(store: Store, draft: Draft, options: PostOptions): Pr
   const plan = planner && await planFor(store, { names, by: draft.by }, { ...options, planner });
   const mentioned = plan?.recipients.map((recipient) => recipient.address);
   const { message, mentions } = await store.transact(async (tx) => {
-    const message = appendMessage(tx, await threadToWrite(tx, destination), { ...draft, body, mentioned });
+    const { key } = draft;
+    const thread = await threadToWrite(tx, destination);
+    const ends = key === undefined ? undefined : (await standingFact(tx, thread, key))?.message.seq;
+    const expiresAt = ttl === undefined ? undefined : tx.now + ttl;
+    const message = appendMessage(tx, thread, { ...draft, body, mentioned, ends, expiresAt });
     sign(tx, paneName);
-    await alongside?.(tx, message);
-    const mentionBody = { seq: message.seq, thread: message.thread, author: draft.by.name, body };
+    await alongside?.(tx, message, thread);
+    const event = draft.kind === "event" ? { key, expiresAt } : undefined;
+    const mentionBody = { seq: message.seq, thread: message.thread, author: draft.by.name, body, event };
     return { message, mentions: planner && plan ? await planner.fileMentions(tx, plan, mentionBody) : [] };
   });
   await showName(paneName, env);

@@ -5,6 +5,7 @@ import { storedAgent } from "../agents/registry/records.ts";
 import { DAY } from "../platform/duration.ts";
 import type { Reader, Table, Transaction } from "../store/table.ts";
 import { findThread } from "./catalog.ts";
+import { byAge, standingAmong, standingFacts, type Statement } from "./facts/facts.ts";
 import type { Message } from "./message.ts";
 import { eventCount, type Position, readMessages } from "./messages.ts";
 import type { Thread } from "./thread.ts";
@@ -22,7 +23,13 @@ export interface TeamEvent {
 /** The newest events of each team, oldest first. */
 const TEAM_EVENTS: Table<[lead: string], { events: TeamEvent[] }> = { name: "team" };
 
+/** The seqs of each team's facts, oldest first. Some may have ended. */
+export const TEAM_FACTS: Table<[lead: string], { seqs: number[] }> = { name: "team-facts" };
+
 const MAX_KEPT = 100;
+const MAX_FACTS = 200;
+// Finding the ended facts in a list takes a read for each, so it is done only at every twentieth length.
+const WEED_EVERY = 20;
 const KEPT_MS = 7 * DAY;
 const SWEEP_BATCH = 100;
 
@@ -33,6 +40,26 @@ export async function shareWithTeams(tx: Transaction, { thread, at, seq }: Messa
     const { events = [] } = await tx.get(TEAM_EVENTS, [lead]) ?? {};
     tx.set(TEAM_EVENTS, [lead], { events: [...events, event].slice(-MAX_KEPT) });
   }
+}
+
+/** Lists a fact for the teams of its author, for as long as it stands. */
+export async function shareFact(tx: Transaction, { message, team }: Statement): Promise<void> {
+  for (const lead of team?.leads ?? []) {
+    const listed = (await tx.get(TEAM_FACTS, [lead]))?.seqs.filter((seq) => seq !== message.ends) ?? [];
+    const kept = listed.length % WEED_EVERY
+      ? listed
+      : (await standingAmong(tx, listed)).map((fact) => fact.message.seq);
+    tx.set(TEAM_FACTS, [lead], { seqs: [...kept, message.seq].slice(-MAX_FACTS) });
+  }
+}
+
+/** The facts that stand in `threads`, and those that the teammates of the agent `id` stated elsewhere. Oldest first. */
+export async function factsHeardBy(reader: Reader, id: string, threads: Thread[]): Promise<Statement[]> {
+  const lists = await Promise.all((await leadsOf(reader, id)).map((lead) => reader.get(TEAM_FACTS, [lead])));
+  const own = idsOf(id, await storedAgent(reader, id));
+  const ofTeam = (await standingAmong(reader, [...new Set(lists.flatMap((list) => list?.seqs ?? []))]))
+    .filter(({ message, team }) => !own.includes(team!.author) && !threads.some(({ id }) => id === message.thread));
+  return [...await standingFacts(reader, threads), ...ofTeam].sort(byAge);
 }
 
 /** The events that the teammates of the agent `id` have posted outside `threads`, newest first. */
@@ -64,7 +91,7 @@ export async function sweepTeams(tx: Transaction): Promise<void> {
 }
 
 /** The ids under which an agent's teams are listed. A worker keeps the id that its lead had when it was spawned. */
-async function leadsOf(reader: Reader, id: string): Promise<string[]> {
+export async function leadsOf(reader: Reader, id: string): Promise<string[]> {
   const agent = await storedAgent(reader, id);
   const above = agent?.lead ? idsOf(agent.lead, await storedAgent(reader, agent.lead)) : [];
   return [...new Set([...idsOf(id, agent), ...above])];

@@ -56,3 +56,8 @@ Deno.test("the summary counts what needs attention, and idle agents only when no
   assert.deepEqual(summary(["idle", "ended"], 0), ["1 idle"]);
   assert.deepEqual(summary([], 0), []);
 });
+
+Deno.test("an ask whose agent is gone says so", () => {
+  const asks = [{ ...message(3, "May I?", "ask"), gone: true }];
+  assert.match(new View({ agents: herd(1), asks }).text, /#3 \(asker gone\) May I\?/);
+});

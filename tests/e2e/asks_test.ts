@@ -25,6 +25,7 @@ e2e("a parked asker resumes with the one answer that wins, and the loser is told
   assert.match(results[1 - won]!.stderr, new RegExp(`already answered by says-${texts[won]}.*: ${texts[won]}`));
   const { code, stdout } = await asker.closed;
   assert.deepEqual([code, stdout], [0, `${texts[won]}\n`]);
+  assert.match(asker.stderr, new RegExp(`answer by says-${texts[won]}\\S*, not from an agent`));
   assert.deepEqual(await open(bus), []);
   const [question, reply, ...more] = await log(bus);
   assert.deepEqual([question.Kind, reply.Kind, reply.Answers, reply.Body, more], ["ask", "note", 1, texts[won], []]);
@@ -55,7 +56,9 @@ e2e("an asker that is not waiting gets the answer as a mention once, and a parke
   await ada.received();
   assert.deepEqual(
     ada.prompts,
-    Object.entries(asks).map(([text, seq]) => `[thread global] pat: answer to your ask ${seq} (${text}): re ${text}`),
+    Object.entries(asks).map(([text, seq]) =>
+      `[thread global] pat: answer to your ask ${seq} (${text}), not from an agent: re ${text}`
+    ),
   );
 });
 

@@ -9,7 +9,7 @@ e2e("prune deletes what is old, and a live lease and an open ask go on working",
   await thread("ask", "--as", "ada", "answered?");
   await thread("ask", "--as", "ada", "open?");
   await thread("answer", "3", "--as", "bob", "yes");
-  const counts = "3 messages, 1 answer, 1 lost lease; keeping 2 for live leases and open asks\n";
+  const counts = "3 messages, 1 answer, 1 lost lease; keeping 2 for live leases, open asks and standing facts\n";
   assert.equal(await thread("prune", "--older-than", "90d"), "pruned 0 messages\n");
   assert.equal(await thread("prune", "--older-than", "1ms", "--dry-run"), `would prune ${counts}`);
   assert.equal(await thread("prune", "--older-than", "1ms"), `pruned ${counts}`);

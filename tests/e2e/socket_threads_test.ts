@@ -51,6 +51,16 @@ Deno.test("the socket serves every method that the protocol's page has a row for
   assert.deepEqual(documented.sort(), Object.keys(METHODS).sort());
 });
 
+onSocket("facts on the socket are those of the command line", async (bus, peer) => {
+  const fact = await peer.call("thread.event", { as: "ada", text: "frozen", key: "deploys", ttl: "2h" });
+  const facts = await cli(bus, "facts");
+  assert.deepEqual([fact, fact.Key, typeof fact.ExpiresAt], [result("posted", facts[0]), "deploys", "string"]);
+  assert.deepEqual(await peer.call("thread.facts", {}), result("facts", { facts }));
+  assert.equal(await codeOf(peer, "thread.retract", { as: "bob" }), "invalid_params");
+  assert.equal((await peer.call("thread.retract", { as: "bob", key: "Deploys", why: "done" })).Retracts, fact.Seq);
+  assert.deepEqual((await peer.call("thread.facts", {})).facts, []);
+});
+
 onSocket("threads on the socket are those of the command line, in the same shapes", async (bus, peer) => {
   const created = await peer.call("thread.new", { id: "shop", about: "the shop" });
   assert.deepEqual(created, result("created", (await cli(bus, "list")).find(({ ID }) => ID === "shop")));
@@ -102,7 +112,7 @@ onSocket("a client has nothing of the daemon's name, pid, thread, pane or direct
     result("identity", { ...holder, NameSource: "the request", PIDSource: "the socket's default" }),
   );
   const { Seq: seq } = await peer.call("thread.ask", { as: "ada", text: "x" });
-  await peer.call("thread.answer", { as: "ada", seq, text: "x" });
+  await peer.call("thread.retract", { as: "ada", seq });
   await peer.call("thread.claim", { as: "ada", resource: "db" });
   await peer.call("thread.break", { as: "ada", resource: "db", why: "x" });
   assert.deepEqual((await cli(bus, "log")).map(({ By }) => By), Array(5).fill(holder));

@@ -33,7 +33,7 @@ e2e("messages and threads print as bermuda's scripts expect", async (bus) => {
   );
   assert.equal(
     await thread("log", "--all", "--kind", "EVENT,note"),
-    "YYYY-MM-DD HH:MM  global  note   ada#1  keys rotated\nYYYY-MM-DD HH:MM  web     event  ada#1  db reset\n",
+    "YYYY-MM-DD HH:MM  global  note   ada#1  keys rotated\nYYYY-MM-DD HH:MM  web     event  ada#1  #2 db reset\n",
   );
   assert.match(
     await thread("list"),

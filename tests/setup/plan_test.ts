@@ -185,3 +185,26 @@ Deno.test("the status tells what is wired, missing, unreadable or switched off, 
     home.edit(CLAUDE, () => "{");
     assert.deepEqual(states(), ["hooks unreadable", "allow-list unreadable", "skill wired"]);
   }));
+
+Deno.test("setup takes out the `thread answer` that an earlier one allowed, and not one of the user's", async () => {
+  const files = { [CLAUDE]: '{"model": "opus"}', [OPENCODE]: '{"permission": {"bash": {"*": "ask"}}}' };
+  for (const [kind, file] of [["claude", CLAUDE], ["opencode", OPENCODE]] as const) {
+    await withHome(files, (home) => {
+      const asEarlier = () => home.edit(file, (text) => text.replace("thread retract", "thread answer"));
+      home.install(kind);
+      assert.doesNotMatch(home.read(file), /thread answer/);
+      asEarlier();
+      assert.match(home.read(file), /thread answer/);
+      home.install(kind);
+      assert.doesNotMatch(home.read(file), /thread answer/);
+      asEarlier();
+      home.uninstall(kind);
+      assert.equal(home.read(file), files[file]);
+    });
+  }
+  await withHome({ [CLAUDE]: '{"permissions": {"allow": ["Bash(muxbus thread answer:*)"]}}' }, (home) => {
+    home.install("claude");
+    home.install("claude");
+    assert.match(home.read(CLAUDE), /thread answer/);
+  });
+});

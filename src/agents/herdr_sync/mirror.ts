@@ -21,6 +21,7 @@ import type { ProcessRef } from "../../platform/process/processes.ts";
 import type { Transaction } from "../../store/table.ts";
 import { formerIdsAfterRename } from "../identity/record_ids.ts";
 import { type Agent, isInTurn, positionOf, type Report } from "../registry/agent.ts";
+import { renameBeliefs } from "../registry/beliefs.ts";
 import { journalEnd } from "../registry/journal.ts";
 import type { Policy } from "../registry/policy.ts";
 import { applyReport, listAgents, removeAgent } from "../registry/records.ts";
@@ -202,6 +203,7 @@ export class Mirror {
     const place = { ...ref, id: old?.place?.id ?? ref.id };
     const facts = { agent: agent.kind || undefined, cwd: pane.cwd || undefined, session: agent.session };
     const formerIds = old && old.id !== id ? formerIdsAfterRename(old) : undefined;
+    if (old && formerIds) await renameBeliefs(this.#tx, old.id, id);
     const hasNews = record?.place?.instance !== place.instance || !isSameProcess(record.process, process) ||
       (["agent", "cwd", "session"] as const).some((field) => facts[field] && facts[field] !== record[field]);
     for (const state of states.length === 0 && hasNews ? [undefined] : states) {

@@ -8,6 +8,7 @@ import { withDeadline } from "../../platform/timers.ts";
 import type { Transaction } from "../../store/table.ts";
 import { renameLaunch } from "../launches/launch_records.ts";
 import { type Agent, positionOf, type Report } from "../registry/agent.ts";
+import { renameBeliefs } from "../registry/beliefs.ts";
 import type { Policy } from "../registry/policy.ts";
 import { agentInPane, applyReport, findAgent, listAgents, removeAgent } from "../registry/records.ts";
 import type { Registry } from "../registry/registry.ts";
@@ -77,6 +78,7 @@ function mayRename(agent: Agent, paneName: PaneName | undefined): boolean {
 async function rename(tx: Transaction, agent: Agent, to: Report, policy: Policy): Promise<void> {
   await removeAgent(tx, agent);
   await renameLaunch(tx, agent.id, to.id);
+  await renameBeliefs(tx, agent.id, to.id);
   const formerIds = formerIdsAfterRename(agent);
   await applyReport(tx, { ...to, ...agent, id: to.id, place: to.place, formerIds }, policy);
 }

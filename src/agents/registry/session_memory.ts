@@ -61,6 +61,10 @@ export interface SessionMemory {
   workspaceSeenAt?: number;
   /** How many events the bus had when it was last told the news. While that count stands, there is none. */
   eventCount?: number;
+  /** It has moved to another workspace, and has not been told the facts that stand there. */
+  hasMoved?: boolean;
+  /** All that it believes stands for as long as `beliefChanges` stays at `changes`, and at most `until` then. */
+  checked?: { changes: number; until?: number };
   /** The ordinal of the last event that it was told of, by thread generation. */
   heard?: Record<string, number>;
   /** The events before that one which it has yet to be told, because an import put later ones behind them. */

@@ -16,7 +16,7 @@ const MAX_RECORD = 56 * 1024;
 export type FileMessage = Omit<StoredMessage, "ordinal">;
 
 /** A record that is neither a thread nor a message. */
-export type StateItem = ItemOf<"cursor" | "agent" | "alias" | "hold" | "ask" | "answer" | "mention">;
+export type StateItem = ItemOf<"cursor" | "agent" | "alias" | "hold" | "ask" | "answer" | "fact" | "mention">;
 
 /** A thread of a file. */
 export interface ThreadSection {
@@ -96,14 +96,14 @@ export class Contents {
   }
 
   #takeMessage({ type: _, ...message }: ItemOf<"message">): string | undefined {
-    const { seq, at, thread, answers } = message;
+    const { seq, at, thread, answers, ends } = message;
     if (this.#section?.thread.id !== thread) return `the message does not follow the line of its thread, ${thread}`;
     if (seq > this.#maxSeq) return `seq ${seq} is above the header's lastSeq`;
     if (!this.#markSeen(seq)) return `seq ${seq} appears twice`;
     if (this.#previous && byPosition(this.#previous, message) > 0) return "the message is older than the one before it";
     // Times never fall within a thread, so every later post would get this time too.
     if (at > this.#now + DAY) return "the message is dated in the future: check this machine's clock";
-    if (answers !== undefined) this.referenced.add(answers);
+    for (const other of [answers, ends]) if (other !== undefined) this.referenced.add(other);
     this.lastSeq = Math.max(this.lastSeq, seq);
     this.#previous = message;
     this.#section.count++;
@@ -154,6 +154,8 @@ function seqsIn(item: StateItem): number[] {
       return [item.message.seq];
     case "answer":
       return [item.ask, item.message.seq];
+    case "fact":
+      return [item.message.seq, item.message.ends, item.ending?.seq].flatMap((seq) => seq ?? []);
     case "mention":
       return [item.seq];
     default:

@@ -40,6 +40,6 @@ export async function* merge(
 }
 
 // The seq is left out, since an import may have changed it. Bermuda's seq tells apart equal messages of different logs.
-function contentKey({ kind, by, body, resource, bermudaSeq }: FileMessage): string {
-  return JSON.stringify([kind, by.name, by.job, by.run, by.pid, body.toWellFormed(), resource, bermudaSeq]);
+function contentKey({ kind, by, body, resource, key, bermudaSeq }: FileMessage): string {
+  return JSON.stringify([kind, by.name, by.job, by.run, by.pid, body.toWellFormed(), resource, key, bermudaSeq]);
 }

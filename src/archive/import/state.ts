@@ -17,7 +17,8 @@ import { readMessages } from "../../threads/messages.ts";
 import { messageCount } from "../../threads/thread.ts";
 import { leasesConflict, type StateItem } from "./contents.ts";
 import type { ItemOf } from "../format.ts";
-import type { ImportContext } from "./thread.ts";
+import { importFact } from "./facts.ts";
+import { type ImportContext, seqHere } from "./thread.ts";
 
 /** What became of a record. A record is skipped if it has expired, or if the bus has since moved on from it. */
 export type Outcome = "added" | "present" | "skipped";
@@ -44,13 +45,11 @@ export function importState(tx: Transaction, context: StateImportContext, item: 
       return importAsk(tx, context, item);
     case "answer":
       return importAnswer(tx, context, item);
+    case "fact":
+      return importFact(tx, context, item);
     case "mention":
       return importMention(tx, context, item);
   }
-}
-
-function seqHere({ seqs, restores }: StateImportContext, seq: number): number | undefined {
-  return seqs.get(seq) ?? (restores ? seq : undefined);
 }
 
 async function importCursor(tx: Transaction, context: StateImportContext, item: ItemOf<"cursor">): Promise<Outcome> {
@@ -129,18 +128,19 @@ async function importAnswer(tx: Transaction, context: StateImportContext, item: 
   const [ask, seq] = [seqHere(context, item.ask), seqHere(context, item.message.seq)];
   if (ask === undefined || seq === undefined || await findAsk(tx, ask)) return "skipped";
   if (await findAnswer(tx, ask)) return "present";
-  tx.set(ANSWERS, [ask], { message: { ...item.message, seq, answers: ask, ordinal: 0 }, mentions: [] });
+  const link = item.message.ends === undefined ? { answers: ask } : { ends: ask };
+  tx.set(ANSWERS, [ask], { message: { ...item.message, seq, ...link, ordinal: 0 }, mentions: [] });
   return "added";
 }
 
 async function importMention(tx: Transaction, context: StateImportContext, item: ItemOf<"mention">): Promise<Outcome> {
-  const { type: _, thread, author, body, ...mention } = item;
+  const { type: _, thread, author, body, event, ...mention } = item;
   const seq = seqHere(context, item.seq);
   if (seq !== undefined && await rereadMention(tx, { ...mention, seq })) return "present";
   // On a bus that is in use, a file's mentions are history, and are not delivered.
   if (!context.restores || seq !== item.seq || hasExpired(mention, tx.now)) return "skipped";
   const readers = ((await tx.get(MENTION_BODIES, [seq]))?.readers ?? 0) + 1;
-  tx.set(MENTION_BODIES, [seq], { seq, thread, author, body, readers });
+  tx.set(MENTION_BODIES, [seq], { seq, thread, author, body, event, readers });
   saveMention(tx, mention);
   return "added";
 }

@@ -25,6 +25,11 @@ export interface ImportContext {
   seqs: Map<number, number>;
 }
 
+/** The seq that a message of the file has on this bus, if it is here. */
+export function seqHere({ seqs, restores }: ImportContext, seq: number): number | undefined {
+  return seqs.get(seq) ?? (restores ? seq : undefined);
+}
+
 /** Brings in one thread, whose new messages all appear in one commit. Returns whether it is new, and their count. */
 export async function importThread(
   context: ImportContext,
@@ -70,14 +75,20 @@ async function importMessages(context: ImportContext, section: ThreadSection): P
   };
   if (messageCount(old) > 0 && !await hasNewMessages(steps())) return 0;
   const rewrite = await Rewrite.begin(store, old, contents.referenced);
+  const here = async (seq: number | undefined): Promise<number | undefined> =>
+    seq === undefined || context.restores ? seq : await rewrite.seqOf(seq) ?? seqs.get(seq);
   let added = 0;
   for await (const step of steps()) {
     if (step.outcome === "stays") await rewrite.add({ message: step.message });
     if (step.outcome !== "new") continue;
-    const { answers } = step.message;
-    const ask = answers === undefined || context.restores ? answers : await rewrite.seqOf(answers) ?? seqs.get(answers);
+    const { answers, ends } = step.message;
+    // A withdrawal whose event has been pruned is still a withdrawal, so it keeps the number that it had.
+    const references = {
+      answers: await here(answers),
+      ends: await here(ends) ?? (step.message.key ? undefined : ends),
+    };
     const renumber = !context.restores || step.sharesInstant;
-    await rewrite.add({ message: { ...step.message, answers: ask }, imported: true, renumber });
+    await rewrite.add({ message: { ...step.message, ...references }, imported: true, renumber });
     added++;
   }
   await rewrite.finish(

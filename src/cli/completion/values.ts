@@ -23,6 +23,7 @@ export async function valuesOf(cli: Cli, source: Source): Promise<Candidate[]> {
     case "agent":
     case "resource":
     case "ask":
+    case "fact":
       return await listNames(cli.context, { of: source });
     default:
       return plain(source);

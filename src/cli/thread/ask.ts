@@ -1,8 +1,10 @@
+import { describeHolder } from "../../leases/wording.ts";
 import { ask } from "../../ops/asks/ask.ts";
 import { messageJson } from "../../ops/threads/json.ts";
 import { formatDuration } from "../../platform/duration.ts";
 import { MAX_BODY } from "../../platform/limits.ts";
 import { oneLine, printable } from "../../platform/text.ts";
+import { describeAnswerer } from "../../threads/asks/asks.ts";
 import { defineCommand } from "../definition.ts";
 import { AS_FLAG, durationFlag, JSON_FLAG, THREAD_FLAG } from "../flags.ts";
 import { readText, TEXT_WORDS } from "../text_input.ts";
@@ -27,7 +29,11 @@ export default defineCommand({
         } else if (json) cli.json(messageJson(question));
         else cli.print(oneLine(`${opened}; ${later}`));
       },
-      onAnswer: (answer) => json ? cli.json(messageJson(answer)) : cli.print(printable(answer.body)),
+      onAnswer(answer): void {
+        if (json) return cli.json(messageJson(answer));
+        cli.notice(`answer by ${describeHolder(answer.by)}, ${describeAnswerer(answer.byAgent)}`);
+        cli.print(printable(answer.body));
+      },
     });
   },
 });

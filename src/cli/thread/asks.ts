@@ -9,6 +9,7 @@ const HEADER = ["SEQ", "THREAD", "FROM", "AGE", "WAITING", "QUESTION"];
 
 export default defineCommand({
   brief: "List the questions that nobody has answered yet",
+  details: "WAITING says gone if the agent that asked has ended or died. `thread retract SEQ` withdraws an ask.",
   examples: ["muxbus thread asks"],
   flags: { json: JSON_FLAG },
   async run(cli, flags): Promise<void> {
@@ -16,8 +17,8 @@ export default defineCommand({
     if (flags.json) return cli.json(asks.map(askJson));
     const now = cli.store.now();
     const rows = asks.map((
-      { seq, thread, by, at, waiting, body },
-    ) => [String(seq), thread, formatIdentity(by), formatAge(now - at), waiting ? "yes" : "no", body]);
+      { seq, thread, by, at, waiting, gone, body },
+    ) => [String(seq), thread, formatIdentity(by), formatAge(now - at), waiting ? "yes" : gone ? "gone" : "no", body]);
     cli.print(rows.length > 0 ? await formatTable(cli.paint, HEADER, rows) : "no open asks");
   },
 });

@@ -1,26 +1,33 @@
 import { messageJson } from "../../ops/threads/json.ts";
-import { postMessage } from "../../ops/threads/post.ts";
+import { type PostInput, postMessage } from "../../ops/threads/post.ts";
 import { MAX_BODY } from "../../platform/limits.ts";
 import { formatClock } from "../../platform/local_time.ts";
 import { printable } from "../../platform/text.ts";
-import { type Command, defineCommand } from "../definition.ts";
+import { messageText } from "../../threads/message.ts";
+import type { Cli } from "../cli.ts";
+import type { Flag } from "../definition.ts";
 import { AS_FLAG, JSON_FLAG, THREAD_FLAG } from "../flags.ts";
-import { readText, TEXT_WORDS } from "../text_input.ts";
+import { readText } from "../text_input.ts";
 
-/** A command that posts a message of one kind. */
-export function postingCommand(kind: "note" | "event", docs: Pick<Command, "brief" | "details" | "examples">): Command {
-  return defineCommand({
-    ...docs,
-    flags: { as: AS_FLAG, thread: THREAD_FLAG, json: JSON_FLAG },
-    words: TEXT_WORDS,
-    async run(cli, { as, thread, json }, words): Promise<void> {
-      const text = (): Promise<string> => readText(words, "the message", MAX_BODY);
-      // Most messages mention nobody, and need not load the code that reads and types into panes.
-      const posted = await postMessage(cli.context, { kind, text, as, thread }, () => import("../../mentions/plan.ts"));
-      const { message } = posted;
-      if (json) cli.json(messageJson(message));
-      else cli.print(`${formatClock(message.at)} ${kind} (${message.thread}): ${printable(message.body)}`);
-      if (posted.plan) await (await import("../../ops/threads/deliver.ts")).deliverMentions(cli.context, posted);
-    },
-  });
+/** The flags of every command that posts a message. */
+export const POSTING_FLAGS: { as: Flag<string | undefined>; thread: Flag<string | undefined>; json: Flag<boolean> } = {
+  as: AS_FLAG,
+  thread: THREAD_FLAG,
+  json: JSON_FLAG,
+};
+
+/** Posts `words` as a message, prints it and delivers its mentions. */
+export async function runPost(
+  cli: Cli,
+  { json, ...input }: Omit<PostInput, "text"> & { json: boolean },
+  words: string[],
+): Promise<void> {
+  const text = (): Promise<string> => readText(words, "the message", MAX_BODY);
+  // Most messages mention nobody, and need not load the code that reads and types into panes.
+  const posted = await postMessage(cli.context, { ...input, text }, () => import("../../mentions/plan.ts"));
+  const { message } = posted;
+  const shown = message.key === undefined ? message.body : messageText(message);
+  if (json) cli.json(messageJson(message));
+  else cli.print(`${formatClock(message.at)} ${message.kind} (${message.thread}): ${printable(shown)}`);
+  if (posted.plan) await (await import("../../ops/threads/deliver.ts")).deliverMentions(cli.context, posted);
 }

@@ -6,7 +6,7 @@ import { durationFlag, JSON_FLAG, required, switchFlag, textFlag } from "../flag
 export default defineCommand({
   brief: "Delete old messages",
   details:
-    "It keeps the claims of live leases and the open asks. Old answers, agents' results and records of lost leases go too, " +
+    "It keeps the claims of live leases, the open asks and the standing facts. Old answers, agents' results and records of lost leases go too, " +
     "and so does a closed thread with nothing left. It is safe to stop it and run it again.",
   examples: ["muxbus thread prune --older-than 90d", "muxbus thread prune --older-than 7d --thread billing --dry-run"],
   flags: {
@@ -36,7 +36,7 @@ export default defineCommand({
       "closed thread": threads,
     })
       .flatMap(([noun, count]) => count > 0 ? [counted(count, noun)] : []);
-    const needed = kept > 0 ? `; keeping ${kept} for live leases and open asks` : "";
+    const needed = kept > 0 ? `; keeping ${kept} for live leases, open asks and standing facts` : "";
     cli.print(`${dryRun ? "would prune" : "pruned"} ${[counted(messages, "message"), ...others].join(", ")}${needed}`);
   },
 });

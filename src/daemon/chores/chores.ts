@@ -3,6 +3,7 @@ import { sweepPaneNames } from "../../agents/identity/pane_names.ts";
 import { followDetected, refreshDetected } from "../../agents/herdr_sync/sync.ts";
 import { sweepHistory } from "../../agents/history/history.ts";
 import { sweepLaunches } from "../../agents/launches/known_agent.ts";
+import { sweepBeliefs } from "../../agents/registry/beliefs.ts";
 import { sweepAgents } from "../../agents/registry/records.ts";
 import type { Registry } from "../../agents/registry/registry.ts";
 import { ScreenCheck } from "../../agents/screen_check/screen_check.ts";
@@ -63,6 +64,7 @@ function chores(registry: Registry): Chore[] {
       await store.transact(sweepPaneNames);
       await store.transact(sweepReplyCounts);
       await store.transact(sweepTeams);
+      await store.transact(sweepBeliefs);
       await sweepAnswers(store);
       await sweepHoldings(registry);
     }),

@@ -20,8 +20,10 @@ export const METHODS: Readonly<Record<string, Method | "events">> = {
   "wait": { ...registryMethod("wait"), probeMs: WAIT_PROBE_MS },
   "subscribe": "events",
 
-  "thread.post": threads.post("note"),
-  "thread.event": threads.post("event"),
+  "thread.post": threads.post,
+  "thread.event": threads.event,
+  "thread.facts": threads.facts,
+  "thread.retract": threads.retract,
   "thread.log": threads.log,
   "thread.list": threads.list,
   "thread.new": threads.create,

@@ -1,23 +1,49 @@
 import * as v from "valibot";
 import { postAndDeliver } from "../../ops/threads/deliver.ts";
+import { listFacts } from "../../ops/threads/facts.ts";
 import { messageJson, threadJson } from "../../ops/threads/json.ts";
 import { closeThread, newThread, removeThread, reopenThread } from "../../ops/threads/lifecycle.ts";
 import { listThreads } from "../../ops/threads/list.ts";
 import { readLog } from "../../ops/threads/log.ts";
 import { listOutbox, mentionJson } from "../../ops/threads/outbox.ts";
-import type { PostInput } from "../../ops/threads/post.ts";
+import { retract as withdraw } from "../../ops/threads/retract.ts";
 import { whoAmI, whoAmIJson } from "../../ops/threads/whoami.ts";
 import { linearPattern } from "./linear_pattern.ts";
 import { type Method, operationMethod } from "./method.ts";
-import { DEFAULT_PID, duration, durationIn, integer, SWITCH, TEXT, WORD, WORDS } from "./params.ts";
+import { DEFAULT_PID, duration, durationIn, integer, invalidParams, SWITCH, TEXT, WORD, WORDS } from "./params.ts";
 
-/** Posts a message of one kind, and makes the first attempt at its mentions. */
-export function post(kind: PostInput["kind"]): Method {
-  return operationMethod({ text: TEXT, thread: v.optional(WORD) }, async (context, params) => {
-    const posted = await postAndDeliver(context, { ...params, kind });
+const POSTING = { text: TEXT, thread: v.optional(WORD) };
+
+/** Posts a note, and makes the first attempt at its mentions. */
+export const post: Method = operationMethod(POSTING, async (context, params) => ({
+  type: "posted",
+  ...messageJson((await postAndDeliver(context, { ...params, kind: "note" })).message),
+}));
+
+/** Posts an event or states a fact, and makes the first attempt at its mentions. */
+export const event: Method = operationMethod(
+  { ...POSTING, key: v.optional(WORD), ...duration("ttl") },
+  async (context, params) => {
+    const posted = await postAndDeliver(context, { ...params, kind: "event", ttl: durationIn(params, "ttl") });
     return { type: "posted", ...messageJson(posted.message) };
-  });
-}
+  },
+);
+
+/** Lists the facts that stand. */
+export const facts: Method = operationMethod(
+  { thread: v.optional(WORD), all: v.optional(SWITCH) },
+  async (context, params) => ({ type: "facts", facts: (await listFacts(context, params)).map(messageJson) }),
+);
+
+/** Withdraws a fact by its key, or an event or an ask by its number. */
+export const retract: Method = operationMethod(
+  { key: v.optional(WORD), seq: v.optional(integer(0)), why: v.optional(TEXT), thread: v.optional(WORD) },
+  async (context, { key, seq, ...params }) => {
+    if ((key === undefined) === (seq === undefined)) throw invalidParams("give either key or seq");
+    const { withdrawal } = await withdraw(context, { ...params, target: seq ?? key! });
+    return { type: "retracted", ...messageJson(withdrawal) };
+  },
+);
 
 /** Reads a thread. */
 export const log: Method = operationMethod({

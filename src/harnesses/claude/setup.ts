@@ -27,20 +27,23 @@ export const SETUP: HarnessSetup = {
   steps: ["restart Claude Code; it runs hooks only in a folder that you have trusted"],
 };
 
-function allowList({ allowedCommands, jsonFile }: SetupTools): FileEdit {
+function allowList({ allowedCommands, retiredCommands, jsonFile }: SetupTools): FileEdit {
   const path = ["permissions", "allow"];
-  const rules = allowedCommands.map((command) => `Bash(${command}:*)`);
+  const ruleFor = (command: string): string => `Bash(${command}:*)`;
+  const rules = allowedCommands.map(ruleFor);
+  const takeOut = (ours: string[], start: JsonDocument, original: JsonDocument): JsonDocument => {
+    const added = ours.filter((rule) => !original.list(path).includes(rule));
+    return start.list(path).reduceRight<JsonDocument>(
+      (json, rule, index) => added.includes(String(rule)) ? json.takeOut([...path, index], original) : json,
+      start,
+    );
+  };
   return jsonFile("allow-list", "settings.json", {
     add(start): JsonDocument {
       const present = start.list(path).map((rule) => String(rule).replace(/ \*\)$/, ":*)"));
       return rules.filter((rule) => !present.includes(rule)).reduce((json, rule) => json.append(path, rule), start);
     },
-    remove(start, original): JsonDocument {
-      const added = rules.filter((rule) => !original.list(path).includes(rule));
-      return start.list(path).reduceRight<JsonDocument>(
-        (json, rule, index) => added.includes(String(rule)) ? json.takeOut([...path, index], original) : json,
-        start,
-      );
-    },
+    retire: (start, original) => takeOut(retiredCommands.map(ruleFor), start, original),
+    remove: (start, original) => takeOut(rules, start, original),
   });
 }

@@ -50,7 +50,7 @@ function busEvent(payload: Payload): AgentEvent | undefined {
   switch (textAt(event, "type")) {
     case "session.created": {
       const parent = textAt(properties, "info", "parentID");
-      return parent ? { type: "child", parent } : { type: "start", fresh: false };
+      return parent ? { type: "child", parent } : { type: "start", fresh: false, blank: true };
     }
     case "session.status":
       return statusEvent(valueAt(properties, "status"));

@@ -12,8 +12,8 @@ export const SETUP: HarnessSetup = {
 };
 
 // The last pattern that matches wins. Ours go straight after a catch-all that asks, so the user's narrower ones still win.
-function bashPatterns(file: string, { allowedCommands, jsonFile }: SetupTools): FileEdit {
-  const patterns = allowedCommands.map((command) => `${command} *`);
+function bashPatterns(file: string, { allowedCommands, retiredCommands, jsonFile }: SetupTools): FileEdit {
+  const patterns = allowedCommands.map(patternFor);
   const levels = [["permission"], BASH];
   return jsonFile("allow-list", file, {
     add(start): JsonDocument {
@@ -29,10 +29,9 @@ function bashPatterns(file: string, { allowedCommands, jsonFile }: SetupTools): 
         return json.insert([...BASH, pattern], "allow", after + 1);
       }, spelledOut);
     },
+    retire: (start, original) => takeOut(retiredCommands.map(patternFor), start, original),
     remove(start, original): JsonDocument {
-      const rest = patterns
-        .filter((pattern) => start.get([...BASH, pattern]) === "allow" && !original.keys(BASH).includes(pattern))
-        .reduceRight((json, pattern) => json.takeOut([...BASH, pattern], original), start);
+      const rest = takeOut(patterns, start, original);
       return levels.reduceRight((json, path) => {
         const shortened = original.get(path) === "ask" && JSON.stringify(json.get(path)) === '{"*":"ask"}';
         return shortened ? json.replace(path, original.source(path) ?? "") : json;
@@ -43,6 +42,16 @@ function bashPatterns(file: string, { allowedCommands, jsonFile }: SetupTools): 
         ? [`${file} denies shell commands; allow the muxbus commands that you want it to run`]
         : [],
   });
+}
+
+function patternFor(command: string): string {
+  return `${command} *`;
+}
+
+function takeOut(patterns: string[], start: JsonDocument, original: JsonDocument): JsonDocument {
+  return patterns
+    .filter((pattern) => start.get([...BASH, pattern]) === "allow" && !original.keys(BASH).includes(pattern))
+    .reduceRight((json, pattern) => json.takeOut([...BASH, pattern], original), start);
 }
 
 function shellDefault(json: JsonDocument): unknown {

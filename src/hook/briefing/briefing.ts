@@ -18,8 +18,24 @@ export type Label = string | (string | { name: string })[];
 
 /** Text for a model's context, within the budget. */
 export class Briefing {
+  /** The time of the call, in epoch milliseconds. */
+  readonly now: number;
   readonly #lines: string[] = [];
   #left = BUDGET - RESERVE;
+
+  constructor(now: number) {
+    this.now = now;
+  }
+
+  /** How many more characters fit. */
+  get room(): number {
+    return this.#left;
+  }
+
+  /** Sets room aside for lines of muxbus's own that {@link add} will get. */
+  keepFree(chars: number): void {
+    this.#left -= chars;
+  }
 
   /** Adds a line of muxbus's own, which always fits. */
   say(line: string): void {

@@ -1,41 +1,26 @@
-import { MAX_EVENTS, type SessionMemory } from "../../agents/registry/session_memory.ts";
+import { readBeliefs, saveBeliefs, type Told, withoutSeqs, withTold } from "../../agents/registry/beliefs.ts";
 import { dropMention, isDue, listMentions, type Mention, readMentionBody } from "../../mentions/outbox.ts";
-import { agentAddress, paneAddress } from "../../mentions/recipient.ts";
-import type { PaneRef } from "../../panes/pane.ts";
-import type { Env } from "../../platform/env.ts";
 import { counted } from "../../platform/text.ts";
 import type { Reader, Transaction } from "../../store/table.ts";
-import { readCursor } from "../../threads/reading/cursors.ts";
 import type { Message } from "../../threads/message.ts";
-import { eventCount, readMessages } from "../../threads/messages.ts";
-import { readTeamEvent, teamEvents } from "../../threads/teams.ts";
-import type { Thread } from "../../threads/thread.ts";
+import { addressesOf, type BriefedAgent, type BriefingResult } from "./briefed_agent.ts";
 import { Briefing, PROVENANCE } from "./briefing.ts";
-import { threadsOf } from "./threads.ts";
+import { afterCheck, describeWaiting, endedBeliefs, mayHaveEnded, tellEndings } from "./endings.ts";
+import { type FreshEvents, freshEvents } from "./fresh_events.ts";
+import { quoteEvents } from "./quotes.ts";
 
 const MAX_EVENT_CHARS = 600;
 
-/** An agent that can be told something now. */
-export interface BriefedAgent {
-  id: string;
-  place: PaneRef | undefined;
-  memory: SessionMemory;
-  env: Env;
+/** What one part of the news said. */
+interface Part {
+  told: Told[];
+  /** How many of its messages were cut short. */
+  cut: number;
+  /** What it left out, in words. */
+  missing: (string | false)[];
 }
 
-/** What an agent was told, if anything, and its memory afterwards. */
-export interface BriefingResult {
-  text?: string;
-  memory: SessionMemory;
-}
-
-interface FreshEvents {
-  /** Newest first. */
-  messages: Message[];
-  /** How many more there are. */
-  unseen: number;
-  memory: SessionMemory;
-}
+const NOTHING: Part = { told: [], cut: 0, missing: [] };
 
 /** The mentions that are due for an agent, oldest first. */
 export async function dueMentions(reader: Reader, briefed: BriefedAgent): Promise<Mention[]> {
@@ -43,93 +28,83 @@ export async function dueMentions(reader: Reader, briefed: BriefedAgent): Promis
   return filed.flat().filter((mention) => isDue(mention, reader.now)).sort((a, b) => a.seq - b.seq);
 }
 
-/** Hands over `mentions` and the events that are new to the agent, as far as they fit. Each is handed over once. */
+/**
+ * Hands over what no longer stands, then `mentions`, then the facts and events that are new to the agent, as far as they
+ * fit. Each is handed over once.
+ */
 export async function takeNews(tx: Transaction, briefed: BriefedAgent, mentions: Mention[]): Promise<BriefingResult> {
-  const events = await freshEvents(tx, briefed);
-  if (mentions.length === 0 && events.messages.length === 0 && events.unseen === 0) return { memory: events.memory };
-  const briefing = new Briefing();
-  briefing.say(`muxbus has news. ${PROVENANCE}`);
+  const fresh = await freshEvents(tx, briefed);
+  const mustCheck = mayHaveEnded(tx, briefed.memory);
+  if (!mustCheck && mentions.length + fresh.messages.length + fresh.unseen === 0) return { memory: fresh.memory };
+  const before = await readBeliefs(tx, briefed.id);
+  const briefing = new Briefing(tx.now);
+  const heading = `muxbus has news. ${PROVENANCE}`;
+  briefing.say(heading);
+  const briefedBefore = before.facts.filter((fact) => fact.briefed);
+  const isShown = (fact: Message): boolean => [...mentions, ...briefedBefore].some(({ seq }) => seq === fact.seq);
+  const endings = tellEndings(briefing, mustCheck ? await endedBeliefs(tx, before) : [], isShown);
+  const hasEndings = endings.ended.length > 0;
+  const ofMentions = await takeMentions(tx, briefing, mentions, hasEndings);
+  const known = withTold(withoutSeqs(before, endings.ended), [...endings.successors, ...ofMentions.told], true);
+  const briefedFacts = known.facts.filter((fact) => fact.briefed).map(({ seq }) => seq);
+  const events = { ...fresh, messages: fresh.messages.filter(({ seq }) => !briefedFacts.includes(seq)) };
+  // Events wait their turn behind endings and mentions, and stay new meanwhile.
+  const mustWait = endings.waiting + ofMentions.waiting > 0 || (hasEndings && briefing.room < MAX_EVENT_CHARS);
+  const ofEvents = mustWait ? NOTHING : tellEvents(briefing, events);
+  const cut = ofMentions.cut + ofEvents.cut;
+  const missing = [
+    describeWaiting(endings.waiting),
+    ...ofMentions.missing,
+    ...ofEvents.missing,
+    cut > 0 && `the rest of ${counted(cut, "long message")}`,
+  ].filter(Boolean);
+  if (missing.length > 0) {
+    briefing.say(`Left out: ${missing.join("; ")}. \`muxbus thread log --all\` has the full text.`);
+  }
+  const beliefs = withTold(known, ofEvents.told, true);
+  const text = briefing.toString() === heading ? undefined : briefing.toString();
+  if (text) saveBeliefs(tx, briefed.id, beliefs);
+  return { text, memory: afterCheck(tx, mustWait ? briefed.memory : fresh.memory, beliefs, endings.waiting) };
+}
+
+async function takeMentions(
+  tx: Transaction,
+  briefing: Briefing,
+  mentions: Mention[],
+  isCrowded: boolean,
+): Promise<Part & { waiting: number }> {
+  const told: Told[] = [];
   let [taken, cut] = [0, 0];
   for (const mention of mentions) {
     const message = await readMentionBody(tx, mention);
     const quote = message &&
       briefing.quote([`[thread ${message.thread}] `, { name: message.author }, " to you"], message.body);
     // A mention that would be cut only for want of room can wait for the next call.
-    if (message && (!quote || (quote.cut && taken > 0))) break;
+    if (message && (!quote || (quote.cut && (taken > 0 || isCrowded)))) break;
     await dropMention(tx, mention);
     briefing.add(quote ? [quote.line] : []);
+    if (message?.event) told.push({ ...message.event, seq: message.seq });
     [taken, cut] = [taken + 1, cut + Number(quote?.cut ?? false)];
   }
   const waiting = mentions.length - taken;
-  const quotes = waiting > 0 ? [] : quoteEvents(briefing, events.messages);
-  briefing.add(quotes.map(({ line }) => line).reverse());
-  const skipped = waiting > 0 ? 0 : events.messages.length - quotes.length + events.unseen;
-  cut += quotes.filter((quote) => quote.cut).length;
-  const missing = [
-    waiting > 0 && `${counted(waiting, "more mention")}, to come next`,
-    skipped > 0 && counted(skipped, "earlier event"),
-    cut > 0 && `the rest of ${counted(cut, "long message")}`,
-  ].filter(Boolean);
-  if (missing.length > 0) {
-    briefing.say(`Left out: ${missing.join("; ")}. \`muxbus thread log --all\` has the full text.`);
-  }
-  // Events wait their turn behind mentions, and stay new meanwhile.
-  return { text: briefing.toString(), memory: waiting > 0 ? briefed.memory : events.memory };
+  return { told, cut, waiting, missing: [waiting > 0 && `${counted(waiting, "more mention")}, to come next`] };
 }
 
-/** Quotes events, given newest first, until one does not fit. */
-export function quoteEvents(
-  briefing: Briefing,
-  events: Message[],
-  maxChars: number = MAX_EVENT_CHARS,
-): { line: string; cut: boolean }[] {
-  const quotes = [];
-  for (const { thread, by, body } of events) {
-    const quote = briefing.quote([`[thread ${thread}] event from `, { name: by.name }], body, maxChars);
-    if (!quote) break;
-    quotes.push(quote);
-  }
-  return quotes;
-}
-
-/** The memory of an agent that has heard every event of its threads so far. */
-export function upToDate(reader: Reader, memory: SessionMemory, threads: Thread[]): SessionMemory {
-  const heard = Object.fromEntries(threads.map((thread) => [thread.generation, thread.ordinals.event ?? 0]));
-  return { ...memory, heard, owed: undefined, eventCount: eventCount(reader) };
-}
-
-async function freshEvents(reader: Reader, briefed: BriefedAgent): Promise<FreshEvents> {
-  const { id, memory } = briefed;
-  const fresh: FreshEvents = { messages: [], unseen: 0, memory };
-  if (memory.eventCount === eventCount(reader)) return fresh;
-  const threads = await threadsOf(reader, briefed);
-  const addresses = addressesOf(briefed);
-  for (const thread of memory.heard ? threads : []) {
-    const read = (await readCursor(reader, id, thread)).event?.ordinal ?? 0;
-    const count = (thread.ordinals.event ?? 0) - Math.max(memory.heard?.[thread.generation] ?? 0, read);
-    const limit = Math.min(Math.max(count, 0), MAX_EVENTS);
-    const newest = await readMessages(reader, thread, "event", { from: [0, 0], limit, reverse: true });
-    for (const from of memory.owed?.[thread.generation] ?? []) {
-      const [message] = await readMessages(reader, thread, "event", { from, limit: 1 });
-      if (message?.seq === from[1] && message.ordinal > read) newest.push(message);
-    }
-    fresh.unseen += Math.max(count - limit, 0);
-    fresh.messages.push(...newest.filter(({ by }) => by.name !== id));
-  }
-  const ofTeam = (await teamEvents(reader, id, threads)).filter(({ number }) => number > (memory.eventCount ?? number));
-  for (const event of ofTeam.slice(0, MAX_EVENTS)) {
-    const found = await readTeamEvent(reader, event);
-    const read = found && (await readCursor(reader, id, found.thread)).event?.ordinal;
-    if (found && found.message.ordinal > (read ?? 0)) fresh.messages.push(found.message);
-  }
+/** Facts have the first call on the room. */
+function tellEvents(briefing: Briefing, { messages, unseen }: FreshEvents): Part {
+  const facts = messages.filter(({ key }) => key !== undefined);
+  const events = messages.filter(({ key }) => key === undefined);
+  const factQuotes = quoteEvents(briefing, facts, MAX_EVENT_CHARS);
+  const eventQuotes = quoteEvents(briefing, events, MAX_EVENT_CHARS);
+  const quotes = [...factQuotes, ...eventQuotes].sort((a, b) => a.message.seq - b.message.seq);
+  briefing.add(quotes.map(({ line }) => line));
+  const [factsLeft, eventsLeft] = [facts.length - factQuotes.length, events.length - eventQuotes.length + unseen];
   return {
-    messages: fresh.messages.filter(({ mentioned }) => !mentioned?.some((to) => addresses.includes(to)))
-      .sort((a, b) => b.seq - a.seq),
-    unseen: fresh.unseen + Math.max(ofTeam.length - MAX_EVENTS, 0),
-    memory: upToDate(reader, memory, threads),
+    told: quotes.map(({ message }) => message),
+    cut: quotes.filter(({ cut }) => cut).length,
+    missing: [
+      factsLeft > 0 && `${counted(factsLeft, "fact")} (\`muxbus thread facts\`)`,
+      eventsLeft > 0 && counted(eventsLeft, "earlier event"),
+    ],
   };
-}
-
-function addressesOf({ id, place }: BriefedAgent): string[] {
-  return [agentAddress(id), ...(place ? [paneAddress(place)] : [])];
 }

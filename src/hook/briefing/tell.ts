@@ -7,6 +7,7 @@
 // | toolDone                     | the news, unless the tool may be an unmarked subagent's     |
 // | a stop that can be continued | the news, but only if a mention is among it                 |
 // | any other                    | nothing                                                     |
+import { saveBeliefs } from "../../agents/registry/beliefs.ts";
 import type { SessionMemory } from "../../agents/registry/session_memory.ts";
 import type { AgentEvent, Harness } from "../../harnesses/harness.ts";
 import { currentPane } from "../../panes/current_pane.ts";
@@ -15,9 +16,11 @@ import type { Reader, Transaction } from "../../store/table.ts";
 import { eventCount } from "../../threads/messages.ts";
 import type { HookAgent } from "../attribution/hook_agent.ts";
 import type { HookCall } from "../call.ts";
-import { type BriefedAgent, type BriefingResult, dueMentions, takeNews } from "./news.ts";
+import type { BriefedAgent, BriefingResult } from "./briefed_agent.ts";
+import { dueMentions, takeNews } from "./news.ts";
+import { upToDate } from "./fresh_events.ts";
 import { writePrimer } from "./primer.ts";
-import { chosenThread } from "./threads.ts";
+import { chosenThread, threadsOf } from "./threads.ts";
 
 /** Takes what an agent should hear at an event, if anything. */
 export async function tell(
@@ -27,12 +30,13 @@ export async function tell(
   briefed: BriefedAgent,
 ): Promise<BriefingResult> {
   const { memory } = briefed;
+  if (agentEvent.type === "start" && agentEvent.blank) saveBeliefs(tx, briefed.id, { facts: [], events: [] });
   const occasion = occasionOf(agentEvent, harness, memory);
   if (occasion === "primer") return await writePrimer(tx, briefed);
   const mentions = occasion ? await dueMentions(tx, briefed) : [];
   if (occasion === "news" || mentions.length > 0) return await takeNews(tx, briefed, mentions);
   // An agent that was running before its hooks were set up hears what comes from now on.
-  return memory.heard ? { memory } : { memory: (await takeNews(tx, briefed, [])).memory };
+  return memory.heard ? { memory } : { memory: upToDate(tx, memory, await threadsOf(tx, briefed)) };
 }
 
 /**

@@ -42,5 +42,5 @@ export async function seenInWorkspace(
     limit: 1,
     reverse: true,
   });
-  return { ...seen, heard: { ...memory.heard, [thread.generation]: last?.ordinal ?? 0 } };
+  return { ...seen, hasMoved: true, heard: { ...memory.heard, [thread.generation]: last?.ordinal ?? 0 } };
 }

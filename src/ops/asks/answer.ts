@@ -1,8 +1,10 @@
 import { recordHistory } from "../../agents/history/history.ts";
-import { answerAsk, askerIsWaiting } from "../../threads/asks/asks.ts";
+import type { Transaction } from "../../store/table.ts";
+import { answerAsk, askerIsWaiting, cancelAsk, type ClosedAsk } from "../../threads/asks/asks.ts";
+import { partyOf } from "../../threads/asks/party.ts";
 import type { Message } from "../../threads/message.ts";
 import { type Context, startDaemon } from "../context.ts";
-import { type AuthorInput, authorOf } from "../threads/author.ts";
+import { type Author, type AuthorInput, authorOf } from "../threads/author.ts";
 import { deliverNotice } from "../threads/deliver.ts";
 import { bodyOf, type Text } from "../threads/post.ts";
 
@@ -21,21 +23,44 @@ export interface Answered {
   answer: Message;
 }
 
-/** Answers an open ask, and tells the asker unless it is waiting. Throws `unknown_ask` or `already_answered`. */
+/** Answers an open ask, and tells the asker. Throws `unknown_ask`, `already_answered`, `ask_withdrawn` or `own_ask`. */
 export async function answer(context: Context, input: AnswerInput): Promise<Answered> {
   const { store, env, policy } = context;
   const { holder: by } = await authorOf(context, input);
   const text = await bodyOf(input.text, "the answer");
-  const { ask, message, mentions } = await store.transact(async (tx) => {
-    const result = await answerAsk(tx, input.seq, { by, text, env, policy });
-    const { by: asker, body, at } = result.ask.message;
-    recordHistory(tx, { id: asker.name, kind: "waited", text: `asked: ${body}`, tookMs: Math.max(0, tx.now - at) });
-    return result;
-  });
-  const answered = { question: ask.message, answer: message };
+  const party = await store.read((reader) => partyOf(reader, context, by.name));
+  const closed = await store.transact(async (tx) =>
+    recordWait(tx, await answerAsk(tx, input.seq, { by, party, text, env, policy }))
+  );
+  const answered = { question: closed.ask.message, answer: closed.message };
   input.onAnswered?.(answered);
-  // If a waiting asker dies before it collects the answer, the daemon delivers the mention.
-  if (askerIsWaiting(ask, message.at, env) || mentions.some((mention) => mention.reason)) await startDaemon(context);
-  else await deliverNotice(context, ask.message.by, mentions);
+  await tellAsker(context, closed);
   return answered;
+}
+
+/** Withdraws an open ask, and tells the asker if somebody else does so. */
+export async function withdrawAsk(
+  context: Context,
+  { holder: by }: Author,
+  { seq, why }: { seq: number; why: string },
+): Promise<{ withdrawn: Message; withdrawal: Message }> {
+  const { store, env, policy } = context;
+  const party = await store.read((reader) => partyOf(reader, context, by.name));
+  const closed = await store.transact(async (tx) =>
+    recordWait(tx, await cancelAsk(tx, seq, { by, party, why, env, policy }))
+  );
+  if (closed.mentions.length > 0) await tellAsker(context, closed);
+  return { withdrawn: closed.ask.message, withdrawal: closed.message };
+}
+
+function recordWait(tx: Transaction, closed: ClosedAsk): ClosedAsk {
+  const { by, body, at } = closed.ask.message;
+  recordHistory(tx, { id: by.name, kind: "waited", text: `asked: ${body}`, tookMs: Math.max(0, tx.now - at) });
+  return closed;
+}
+
+async function tellAsker(context: Context, { ask, message, mentions }: ClosedAsk): Promise<void> {
+  // If a waiting asker dies before it collects the answer, the daemon delivers the mention.
+  const isWaiting = askerIsWaiting(ask, message.at, context.env) || mentions.some((mention) => mention.reason);
+  await (isWaiting ? startDaemon(context) : deliverNotice(context, ask.message.by, mentions));
 }

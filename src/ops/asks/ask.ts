@@ -6,6 +6,7 @@ import { canNotify, notify } from "../../platform/notify.ts";
 import { processRef } from "../../platform/process/processes.ts";
 import { askNotification, saveAsk } from "../../threads/asks/asks.ts";
 import { awaitAnswer } from "../../threads/asks/await_answer.ts";
+import { partyOf } from "../../threads/asks/party.ts";
 import type { Message } from "../../threads/message.ts";
 import { post } from "../../threads/post.ts";
 import { childVariables } from "../child_variables.ts";
@@ -45,6 +46,7 @@ export async function ask(context: Context, input: AskInput): Promise<Asked> {
   const signal = waitMs > 0 ? caller.signal : undefined;
   const waiter = caller.pid ?? caller.proxyPid;
   const process = signal && waiter ? processRef(waiter, env) : undefined;
+  const asker = await store.read((reader) => partyOf(reader, context, by.name));
   const posted = await post(store, { kind: "ask", by, body }, {
     env,
     policy: context.policy,
@@ -54,7 +56,7 @@ export async function ask(context: Context, input: AskInput): Promise<Asked> {
     paneName: author.paneName(),
     alongside: (tx, message) => {
       const parked = signal && { until: tx.now + waitMs, process };
-      saveAsk(tx, { message, parked, notified: canNotify(env) ? [machineName(env)] : [] });
+      saveAsk(tx, { message, asker, parked, notified: canNotify(env) ? [machineName(env)] : [] });
     },
   });
   const question = posted.message;

@@ -26,6 +26,10 @@ export function messageJson(message: Message): Json {
     ExpiresAt: timeOrNull(message.expiresAt),
     CreatedAt: formatRfc3339(message.at),
     ...(message.answers !== undefined && { Answers: message.answers }),
+    ...(message.byAgent !== undefined && { ByAgent: message.byAgent }),
+    ...(message.key !== undefined && { Key: message.key }),
+    ...(message.ends !== undefined && { [message.key === undefined ? "Retracts" : "Replaces"]: message.ends }),
+    ...(message.ended && { Ended: message.ended.how, EndedBy: message.ended.seq ?? null }),
     ...(message.broke && { Broke: identityJson(message.broke) }),
   };
 }

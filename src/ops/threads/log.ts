@@ -12,6 +12,7 @@ import {
   readCursor,
   saveCursor,
 } from "../../threads/reading/cursors.ts";
+import { markEnded } from "../../threads/facts/marks.ts";
 import { type FollowStart, followThreads } from "../../threads/reading/follow.ts";
 import { type Message, parseKinds } from "../../threads/message.ts";
 import { matching, MAX_SEARCHED, type Selection, selectThreads } from "../../threads/reading/selection.ts";
@@ -19,6 +20,7 @@ import type { Thread } from "../../threads/thread.ts";
 import { type Bounds, CEILING, clampBounds, readWindow, windowNotice } from "../../threads/reading/window.ts";
 import type { Context } from "../context.ts";
 import { authorOf, destinationFor, type ThreadInput } from "./author.ts";
+import { noteRead } from "./reader.ts";
 
 /** Which messages to read. */
 export interface LogInput extends ThreadInput {
@@ -66,10 +68,10 @@ async function readRecent(context: Context, query: Query): Promise<Message[]> {
     return { threads, window: { ...window, older: window.older + elsewhere } };
   });
   const matches = matching(selection, window.messages);
-  const shown = matches.slice(-bounds.limit);
   const subject = selection.destination ? threads[0]?.id ?? "this workspace's thread" : "every thread";
   const empty = window.older === 0 && threads.every((thread) => !thread.lastAt);
-  await query.show?.(shown, empty ? `${subject} is empty` : "no messages to show");
+  const ifNone = empty ? `${subject} is empty` : "no messages to show";
+  const shown = await show(context, query, matches.slice(-bounds.limit), ifNone);
   if (threads.length === 0) context.warn("nothing was written from this workspace yet; --all reads every thread");
   if (matches.length > shown.length) {
     context.warn(`showing the last ${shown.length} of ${counted(matches.length, "matching message")}`);
@@ -109,8 +111,8 @@ async function readUnread(context: Context, query: Query): Promise<Message[]> {
     return await readAfter(reader, bookmarks, selection.kinds, selection.pattern ? MAX_SEARCHED : bounds.limit);
   });
   const matches = matching(selection, unread.messages);
-  const shown = query.follow ? matches : matches.slice(0, bounds.limit);
-  await query.show?.(shown, selection.pattern ? "nothing unread matches" : "nothing unread");
+  const ifNone = selection.pattern ? "nothing unread matches" : "nothing unread";
+  const shown = await show(context, query, query.follow ? matches : matches.slice(0, bounds.limit), ifNone);
   if (matches.length > shown.length) {
     context.warn(`showing the first ${shown.length} of ${counted(matches.length, "matching message")}`);
   }
@@ -124,14 +126,23 @@ async function readUnread(context: Context, query: Query): Promise<Message[]> {
   return shown;
 }
 
+/** Shows messages with a mark on what no longer stands, and returns them so. */
+async function show(context: Context, query: Query, messages: Message[], ifNone?: string): Promise<Message[]> {
+  const marked = await context.store.read((reader) => markEnded(reader, messages));
+  await noteRead(context, query.as, marked);
+  await query.show?.(marked, ifNone);
+  return marked;
+}
+
 async function follow(
-  { store }: Context,
+  context: Context,
   query: Query,
   start: FollowStart,
   onShown?: (bookmarks: Bookmark[]) => Promise<void>,
 ): Promise<void> {
+  const { store } = context;
   for await (const { messages, bookmarks } of followThreads(store, query.selection, start, query.follow?.signal)) {
-    await query.show?.(matching(query.selection, messages));
+    await show(context, query, matching(query.selection, messages));
     await onShown?.(bookmarks);
   }
 }

@@ -1,27 +1,32 @@
 import { resolveCaller } from "../../agents/identity/resolve.ts";
-import { openAsks } from "../../threads/asks/asks.ts";
 import { findThread, openThreads } from "../../threads/catalog.ts";
 import { destinationOf, threadToRead } from "../../threads/destination.ts";
+import { markEnded } from "../../threads/facts/marks.ts";
 import { KINDS, type Message } from "../../threads/message.ts";
 import { GLOBAL, type Thread } from "../../threads/thread.ts";
 import { CEILING, readWindow } from "../../threads/reading/window.ts";
+import { type OpenAsk, readAsks } from "../asks/list.ts";
 import type { Context } from "../context.ts";
 
 /** The threads at one moment, as a view shows them. */
 export interface ThreadOverview {
   threads: Thread[];
-  asks: Message[];
+  asks: OpenAsk[];
   /** The newest messages of one thread, oldest first, and how many came before them. */
   log: { thread: string; messages: Message[]; earlier: number };
 }
 
 /** The open threads, the open asks and the end of the thread `id`, which is empty if there is no such thread. */
-export function threadOverview({ store }: Context, id: string): Promise<ThreadOverview> {
-  return store.read(async (reader) => {
-    const [threads, asks, thread] = await Promise.all([openThreads(reader), openAsks(reader), findThread(reader, id)]);
+export function threadOverview(context: Context, id: string): Promise<ThreadOverview> {
+  return context.store.read(async (reader) => {
+    const [threads, asks, thread] = await Promise.all([
+      openThreads(reader),
+      readAsks(reader, context),
+      findThread(reader, id),
+    ]);
     const { messages, recent, older } = await readWindow(reader, thread ? [thread] : [], [...KINDS], CEILING);
-    const log = { thread: id, messages, earlier: recent + older - messages.length };
-    return { threads, asks: asks.map((ask) => ask.message), log };
+    const log = { thread: id, messages: await markEnded(reader, messages), earlier: recent + older - messages.length };
+    return { threads, asks, log };
   });
 }
 

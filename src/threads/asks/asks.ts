@@ -1,6 +1,6 @@
 import { formatIdentity, type Identity } from "../../agents/identity/identity.ts";
 import { fileNotice, type NoticeSettings } from "../../mentions/notice.ts";
-import type { Mention } from "../../mentions/outbox.ts";
+import { dropMentionsOf, type Mention } from "../../mentions/outbox.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { formatClock } from "../../platform/local_time.ts";
@@ -9,8 +9,9 @@ import { probeProcess, type ProcessRef } from "../../platform/process/processes.
 import { collapse, firstChars } from "../../platform/text.ts";
 import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
 import { openThreadOrGlobal } from "../catalog.ts";
-import type { Message } from "../message.ts";
+import type { Draft, Message } from "../message.ts";
 import { appendMessage } from "../messages.ts";
+import { type Party, sameParty } from "./party.ts";
 
 // How long a waiting asker has to collect its answer before it is sent as a mention after all.
 const COLLECT_MS = 15_000;
@@ -18,16 +19,23 @@ const COLLECT_MS = 15_000;
 /** A question that nobody has answered yet. */
 export interface Ask {
   message: Message;
+  /** Absent if the ask was imported, or is from an earlier release. */
+  asker?: Party;
   /** The asker waits for the answer until then, unless its process dies. */
   parked?: { until: number; process?: ProcessRef };
   /** The machines that have run their notify command for it. */
   notified: string[];
 }
 
-/** An answer, and the mention that carries it to the asker, if the asker can be reached. */
+/** An answer or a withdrawal, and the mention that carries it to the asker, if the asker can be reached. */
 export interface Answer {
   message: Message;
   mentions: Mention[];
+}
+
+/** An ask, with what has just closed it. */
+export interface ClosedAsk extends Answer {
+  ask: Ask;
 }
 
 const ASKS: Table<[seq: number], Ask> = { name: "ask", topic: "threads" };
@@ -66,45 +74,82 @@ export function askNotification({ seq, by, body }: Message): Notification {
   return { kind: "ask", agent: by.name, seq, text: `${by.name} asks (${seq}): ${body}` };
 }
 
-/** Answers an ask, once. The answer is a note in the ask's thread. Throws `already_answered` or `unknown_ask`. */
+/** Answers an ask, once, with a note in its thread. Throws `own_ask`, or what {@link whyNotOpen} gives. */
 export async function answerAsk(
   tx: Transaction,
   seq: number,
-  { by, text, env, policy }: { by: Identity; text: string } & NoticeSettings,
-): Promise<Answer & { ask: Ask }> {
+  { by, party, text, ...settings }: { by: Identity; party: Party; text: string } & NoticeSettings,
+): Promise<ClosedAsk> {
   const body = text.trim();
   if (!body) throw new BusError("empty_message", "the answer is empty", { hint: "give its text, or - to read stdin" });
-  const ask = await findAsk(tx, seq);
-  if (!ask) throw await whyNotOpen(tx, seq);
-  const message = appendMessage(tx, await openThreadOrGlobal(tx, ask.message.thread), {
-    kind: "note",
-    by,
-    body,
-    answers: seq,
-  });
-  const question = firstChars(collapse(ask.message.body), 80);
-  const mentionBody = {
-    seq: message.seq,
-    thread: message.thread,
-    author: by.name,
-    body: `answer to your ask ${seq} (${question}): ${body}`,
-  };
-  // A waiting asker withdraws the mention as it takes the answer. If it dies first, the answer still arrives.
-  const delay = askerIsWaiting(ask, tx.now, env)
-    ? { ms: COLLECT_MS, reason: "it is waiting for this answer" }
-    : undefined;
-  const answer = { message, mentions: await fileNotice(tx, { env, policy }, ask.message.by, mentionBody, delay) };
-  tx.delete(ASKS, [seq]);
-  tx.set(ANSWERS, [seq], answer);
-  return { ...answer, ask };
+  const ask = await requireAsk(tx, seq);
+  if (isAsker(ask, party)) {
+    throw new BusError("own_ask", `ask ${seq} is your own, and you cannot answer it`, {
+      hint: `a person answers from another shell or the board, and \`muxbus thread retract ${seq}\` withdraws it`,
+    });
+  }
+  const notice = `answer to your ask ${seq} (${gist(ask)}), ${describeAnswerer(party.isAgent)}: ${body}`;
+  return await closeAsk(tx, ask, { kind: "note", by, body, answers: seq, byAgent: party.isAgent }, notice, settings);
 }
 
-async function whyNotOpen(reader: Reader, seq: number): Promise<BusError> {
-  const message = (await findAnswer(reader, seq))?.message;
-  if (!message) return new BusError("unknown_ask", `there is no open ask ${seq}`, { hint: "see `muxbus thread asks`" });
+/** Closes an ask with no answer. Its asker is told, unless it is the one who withdraws. */
+export async function cancelAsk(
+  tx: Transaction,
+  seq: number,
+  { by, party, why, ...settings }: { by: Identity; party: Party; why: string } & NoticeSettings,
+): Promise<ClosedAsk> {
+  const ask = await requireAsk(tx, seq);
+  const notice = `withdrew your ask ${seq} (${gist(ask)}), so it gets no answer${why && `; the reason given: ${why}`}`;
+  const draft: Draft = { kind: "note", by, body: why, ends: seq };
+  return await closeAsk(tx, ask, draft, isAsker(ask, party) ? undefined : notice, settings);
+}
+
+function isAsker({ asker, message }: Ask, party: Party): boolean {
+  return sameParty(asker ?? { names: [message.by.name], isAgent: false }, party);
+}
+
+/** Tells an asker what sort of caller has answered. */
+export function describeAnswerer(isAgent: boolean | undefined): string {
+  return isAgent ? "from an agent, not a person" : "not from an agent";
+}
+
+/** Why an ask takes no answer, given the message that closed it: `already_answered` or `ask_withdrawn`. */
+export function whyNotOpen(seq: number, message: Message): BusError {
   const who = `${formatIdentity(message.by)} at ${formatClock(message.at)}`;
-  return new BusError(
-    "already_answered",
-    `ask ${seq} was already answered by ${who}: ${firstChars(collapse(message.body), 300)}`,
-  );
+  const text = message.body && `: ${firstChars(collapse(message.body), 300)}`;
+  return message.ends === undefined
+    ? new BusError("already_answered", `ask ${seq} was already answered by ${who}${text}`)
+    : new BusError("ask_withdrawn", `ask ${seq} was withdrawn by ${who}${text}`);
+}
+
+async function requireAsk(reader: Reader, seq: number): Promise<Ask> {
+  const ask = await findAsk(reader, seq);
+  if (ask) return ask;
+  const answer = await findAnswer(reader, seq);
+  if (answer) throw whyNotOpen(seq, answer.message);
+  throw new BusError("unknown_ask", `there is no open ask ${seq}`, { hint: "see `muxbus thread asks`" });
+}
+
+async function closeAsk(
+  tx: Transaction,
+  ask: Ask,
+  draft: Draft,
+  notice: string | undefined,
+  settings: NoticeSettings,
+): Promise<ClosedAsk> {
+  const message = appendMessage(tx, await openThreadOrGlobal(tx, ask.message.thread), draft);
+  // A waiting asker drops the mention as it takes the answer. If it dies first, the answer still arrives.
+  const delay = askerIsWaiting(ask, tx.now, settings.env)
+    ? { ms: COLLECT_MS, reason: "it is waiting for this answer" }
+    : undefined;
+  const about = { seq: message.seq, thread: message.thread, author: draft.by.name };
+  const mentions = notice ? await fileNotice(tx, settings, ask.message.by, { ...about, body: notice }, delay) : [];
+  if (draft.ends !== undefined) await dropMentionsOf(tx, ask.message.seq);
+  tx.delete(ASKS, [ask.message.seq]);
+  tx.set(ANSWERS, [ask.message.seq], { message, mentions });
+  return { message, mentions, ask };
+}
+
+function gist({ message }: Ask): string {
+  return firstChars(collapse(message.body), 80);
 }

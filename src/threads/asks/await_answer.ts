@@ -2,7 +2,7 @@ import { dropMention } from "../../mentions/outbox.ts";
 import { formatDuration } from "../../platform/duration.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
 import type { Store } from "../../store/store.ts";
-import { type Answer, findAnswer, findAsk, saveAsk } from "./asks.ts";
+import { type Answer, findAnswer, findAsk, saveAsk, whyNotOpen } from "./asks.ts";
 import type { Message } from "../message.ts";
 
 /** How to wait for an answer. */
@@ -15,7 +15,7 @@ export interface AnswerWait {
   onAnswer?(message: Message): void | Promise<void>;
 }
 
-/** Waits for the answer to an ask. If it throws `timeout` or the abort's reason, the ask stays open. */
+/** Waits for the answer to an ask. If it throws `timeout` or the abort's reason, the ask stays open. It may throw `ask_withdrawn`. */
 export async function awaitAnswer(store: Store, seq: number, wait: AnswerWait): Promise<Message> {
   const { waitMs, signal, later, onAnswer } = wait;
   const answer = await listenForAnswer(store, seq, waitMs, signal) ?? await stopWaiting(store, seq);
@@ -26,10 +26,12 @@ export async function awaitAnswer(store: Store, seq: number, wait: AnswerWait): 
       details: { seq },
     });
   }
-  await onAnswer?.(answer.message);
+  const isWithdrawn = answer.message.ends !== undefined;
+  if (!isWithdrawn) await onAnswer?.(answer.message);
   await store.transact(async (tx) => {
     for (const mention of answer.mentions) await dropMention(tx, mention);
   }).catch(() => {});
+  if (isWithdrawn) throw whyNotOpen(seq, answer.message);
   return answer.message;
 }
 

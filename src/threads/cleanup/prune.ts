@@ -1,11 +1,14 @@
 import { sameHolder } from "../../agents/identity/identity.ts";
+import { DAY } from "../../platform/duration.ts";
 import type { Store } from "../../store/store.ts";
 import type { Key, Reader, Table, Transaction } from "../../store/table.ts";
 import { ANSWERS, findAsk } from "../asks/asks.ts";
 import { closedThreads, findThread, openThreads, replaceThread, requireThread } from "../catalog.ts";
+import { endingOf, FACTS, standingAmong, type Statement, sweepExpired, WITHDRAWN } from "../facts/facts.ts";
 import { type LeaseInThread, removeThread } from "../lifecycle.ts";
 import { type Kind, KINDS, type Message } from "../message.ts";
 import { deleteMessage, type Position, readMessages, saveMessage } from "../messages.ts";
+import { TEAM_FACTS } from "../teams.ts";
 import { messageCount, shelfOf, type Thread } from "../thread.ts";
 import { sweepTrash } from "./trash.ts";
 
@@ -13,6 +16,8 @@ const BATCH = 400;
 // Kept messages are rewritten in each commit, which holds 1,000 writes and 800 KiB.
 const MAX_KEPT = 400;
 const MAX_KEPT_CHARS = 200_000;
+// An agent that has been idle for less than this is still told how an event ended.
+const ENDINGS_KEPT_MS = 30 * DAY;
 
 /** What pruning needs to know of a live lease. */
 export interface LiveLease extends LeaseInThread {
@@ -34,7 +39,7 @@ export interface PruneOptions {
 /** How much went, or would go. */
 export interface Pruned {
   messages: number;
-  /** Old messages that a live lease or an open ask needs. */
+  /** Old messages that a live lease, an open ask or a standing fact needs. */
   kept: number;
   answers: number;
   /** Closed threads that had nothing left. */
@@ -52,6 +57,7 @@ export async function pruneThreads(store: Store, options: PruneOptions): Promise
   const pruned: Pruned = { messages: 0, kept: 0, answers: 0, threads: 0 };
   for (const thread of threads) {
     let left = messageCount(thread);
+    if (!dryRun && thread.ordinals.event) await store.transact((tx) => sweepExpired(tx, thread));
     for (const kind of KINDS.filter((kind) => messageCount(thread, [kind]) > 0)) {
       const { deleted, kept } = await pruneKind(store, thread.id, kind, options);
       pruned.messages += deleted;
@@ -67,8 +73,19 @@ export async function pruneThreads(store: Store, options: PruneOptions): Promise
     dryRun,
     ({ message }) => message.at < before && (only === undefined || message.thread === only),
   );
-  if (!dryRun) await sweepTrash(store, Infinity);
+  if (dryRun) return pruned;
+  await pruneEndings(store, options);
+  await sweepTrash(store, Infinity);
   return pruned;
+}
+
+async function pruneEndings(store: Store, { before, thread }: PruneOptions): Promise<void> {
+  const until = Math.min(before, store.now() - ENDINGS_KEPT_MS);
+  const isOld = (statement: Statement): boolean =>
+    (endingOf(statement, until)?.at ?? Infinity) < until &&
+    (thread === undefined || statement.message.thread === thread);
+  for (const table of [FACTS, WITHDRAWN]) await pruneTable(store, table, false, isOld);
+  await pruneTable(store, TEAM_FACTS, false, async ({ seqs }, tx) => (await standingAmong(tx, seqs)).length === 0);
 }
 
 /** Deletes the entries of a table that are old, a batch at a time. Returns how many. */
@@ -76,14 +93,15 @@ export async function pruneTable<K extends Key, V>(
   store: Store,
   table: Table<K, V>,
   dryRun: boolean,
-  isOld: (value: V) => boolean,
+  isOld: (value: V, reader: Reader) => boolean | Promise<boolean>,
 ): Promise<number> {
   let count = 0;
   let start: Key | undefined;
   do {
     const batch = await store.transact(async (tx) => {
       const entries = await tx.list(table, { start, limit: BATCH + 1 });
-      const old = entries.slice(0, BATCH).filter(({ value }) => isOld(value));
+      const verdicts = await Promise.all(entries.slice(0, BATCH).map(({ value }) => isOld(value, tx)));
+      const old = entries.filter((_, index) => verdicts[index]);
       if (!dryRun) old.forEach(({ key }) => tx.delete(table, key));
       return { count: old.length, next: entries[BATCH]?.key };
     });
@@ -154,6 +172,7 @@ async function dropMessages(
 
 async function isNeeded(reader: Reader, message: Message, leases: LiveLease[]): Promise<boolean> {
   if (message.kind === "ask") return await findAsk(reader, message.seq) !== undefined;
+  if (message.key !== undefined) return (await standingAmong(reader, [message.seq])).length > 0;
   return leases.some(({ token, resource, holder, claimedAt }) =>
     token === message.seq ||
     (resource === message.resource && message.at >= claimedAt && sameHolder(holder, message.by))

@@ -26,10 +26,10 @@ export async function selectThreads(
   return { threads: [await threadToRead(reader, destination) ?? []].flat(), elsewhere: 0 };
 }
 
-/** The messages whose text, resource or author matches the selection's pattern, if it has one. */
+/** The messages whose text, resource, key or author matches the selection's pattern, if it has one. */
 export function matching({ pattern }: Selection, messages: Message[]): Message[] {
   if (!pattern) return messages;
-  return messages.filter(({ body, resource = "", by }) =>
-    [body, resource, formatIdentity(by)].some((text) => pattern.test(text))
+  return messages.filter(({ body, resource = "", key = resource, by }) =>
+    [body, key, formatIdentity(by)].some((text) => pattern.test(text))
   );
 }

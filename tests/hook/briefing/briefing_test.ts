@@ -24,7 +24,7 @@ const text = fc.tuple(fc.array(fc.oneof(piece, fc.string())), fc.constantFrom(1,
 Deno.test("whatever is quoted, a briefing keeps to its budget and leaves room for its last line", async () => {
   await fc.assert(
     fc.property(fc.array(fc.tuple(text, text), { maxLength: 30 }), (quotes) => {
-      const briefing = new Briefing();
+      const briefing = new Briefing(0);
       for (const [label, words] of quotes) briefing.add([briefing.quote(label, words)?.line ?? []].flat());
       briefing.say("x".repeat(200));
       assert.ok(String(briefing).length <= BUDGET);
@@ -36,7 +36,7 @@ Deno.test("whatever is quoted, a briefing keeps to its budget and leaves room fo
 Deno.test("neither a label nor the words can leave their line, their quotes or a tag around them", async () => {
   await fc.assert(
     fc.property(text, text, (label, words) => {
-      const { line } = new Briefing().quote(label, words)!;
+      const { line } = new Briefing(0).quote(label, words)!;
       assert.match(line, /^- [^"<>]*: "(?:[^"\\]|\\.)*"(?: \(cut\))?$/);
       assert.doesNotMatch(line, /<\/|[\p{Cc}\u2028\u2029]/u);
       assert.ok(line.isWellFormed());

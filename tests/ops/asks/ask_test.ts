@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { applyReport, removeAgent } from "../../../src/agents/registry/records.ts";
 import { answer } from "../../../src/ops/asks/answer.ts";
 import { ask } from "../../../src/ops/asks/ask.ts";
 import { listAsks } from "../../../src/ops/asks/list.ts";
+import { retract } from "../../../src/ops/threads/retract.ts";
 import type { Store } from "../../../src/store/store.ts";
 import { withStore, type World } from "../../support/store.ts";
 import { until } from "../../support/until.ts";
@@ -33,4 +35,46 @@ Deno.test("a cancelled wait leaves the ask open, with nobody waiting", () =>
     cancel.abort(new Error("hung up"));
     await assert.rejects(asking, /hung up/);
     assert.deepEqual((await listAsks(context)).map(({ body, waiting }) => [body, waiting]), [["may I?", false]]);
+  }));
+
+Deno.test("an agent cannot answer its own ask under any name, and others' answers say what they are", () =>
+  withServedSocket(async (store, world) => {
+    const caller = (env = {}) => contextFor(store, world, { env });
+    const [session, pane] = [{ MUXBUS_SESSION: "one" }, { CLAUDECODE: "1", TMUX: "/none,1,0", TMUX_PANE: "%1" }];
+    const named = { CLAUDECODE: "1", MUXBUS_ID: "ada" };
+    for (const env of [session, pane, named]) {
+      const { seq } = (await ask(caller(env), { text: "may I?", as: "x", thread: "global" })).question;
+      await assert.rejects(answer(caller(env), { seq, text: "yes", as: "y" }), { code: "own_ask" });
+      await assert.rejects(answer(caller(), { seq, text: "yes", as: "X" }), { code: "own_ask" });
+      const other = env === pane ? { ...pane, TMUX_PANE: "%2" } : {};
+      assert.equal((await answer(caller(other), { seq, text: "no", as: "y" })).answer.byAgent, env === pane);
+    }
+  }));
+
+Deno.test("a withdrawn ask fails its wait, and takes no answer", () =>
+  withServedSocket(async (store, world) => {
+    const context = contextFor(store, world);
+    const refusal = { code: "ask_withdrawn", message: /withdrawn by bob.*: not needed/ };
+    const asking = assert.rejects(ask(context, { text: "may I?", as: "ada", wait: 600_000 }), refusal);
+    const { seq } = await until(async () => (await listAsks(context))[0], "the ask");
+    await retract(context, { target: seq, why: "not needed", as: "bob" });
+    await asking;
+    await assert.rejects(answer(context, { seq, text: "yes", as: "cy" }), refusal);
+    assert.deepEqual(await listAsks(context), []);
+  }));
+
+Deno.test("an ask is gone while its agent has ended or is removed, and never for a caller with no record", () =>
+  withServedSocket(async (store, world) => {
+    const context = contextFor(store, world);
+    const report = (state: string) => store.transact((tx) => applyReport(tx, { id: "ada", state }, context.policy));
+    const gone = async () => (await listAsks(context)).map((each) => each.gone);
+    await report("working");
+    for (const as of ["ada", "script"]) await ask(context, { text: "may I?", as });
+    assert.deepEqual(await gone(), [false, false]);
+    await report("ended");
+    assert.deepEqual(await gone(), [true, false]);
+    const resumed = await report("idle");
+    assert.deepEqual(await gone(), [false, false]);
+    await store.transact((tx) => removeAgent(tx, resumed));
+    assert.deepEqual(await gone(), [true, false]);
   }));
