@@ -40,7 +40,8 @@ export async function endHolds(tx: Transaction, ending: Hold[], live: Hold[]): P
   for (const hold of ending) {
     dropHold(tx, hold);
     remaining.delete(hold);
-    const stillInUse = [...remaining].some((other) => sameLease(other, hold));
+    // A rule's hold writes nothing, so the release of the claim beside it is the last word in the log.
+    const stillInUse = [...remaining].some((other) => sameLease(other, hold) && !other.rule);
     const draft = { kind: "release", by: hold.holder, body: "", resource: hold.resource } as const;
     if (!stillInUse && !hold.rule) appendMessage(tx, await openThreadOrGlobal(tx, hold.thread), draft);
     released.push({ hold, at: tx.now, stillInUse });

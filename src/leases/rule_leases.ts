@@ -1,22 +1,25 @@
 // The lease that a rule takes for an agent's calls. It writes nothing to a thread.
 //
-// | The agent…                                         | Its call                                  |
-// | -------------------------------------------------- | ----------------------------------------- |
-// | holds the resource by a claim or a `thread with`   | runs on that lease, which stays as it is  |
-// | holds it by a rule                                 | joins that lease                          |
-// | would be granted a claim                           | gets a new lease                          |
-// | would be refused one                               | is denied, and takes none of its resources |
+// | The agent…                                  | Its call                                                    |
+// | ------------------------------------------- | ----------------------------------------------------------- |
+// | holds the resource by a rule                | joins that hold                                             |
+// | holds it by a claim that can lapse          | adds a hold to that lease, which lasts as long as the call  |
+// | holds it by another claim or `thread with`  | runs on that lease                                          |
+// | would be granted a claim                    | gets a new lease                                            |
+// | would be refused one                        | is denied, and takes none of its resources                  |
 import { type Agent, positionOf } from "../agents/registry/agent.ts";
 import type { Env } from "../platform/env.ts";
 import type { Reader, Transaction } from "../store/table.ts";
 import { GLOBAL } from "../threads/thread.ts";
+import { findDeadlock, type Wait } from "./deadlock.ts";
 import { runningCalls } from "./ending.ts";
 import type { Hold, Leases, RuleCall, RuleHold } from "./lease.ts";
 import { displaceOverdue, dropHold, saveHold, sweepLeases } from "./lease_store.ts";
 import { holdingOf, saveHolding } from "./notices/holdings.ts";
 import { withdrawFreeNotices } from "./notices/wants.ts";
-import { decideFor, type Party } from "./party.ts";
-import type { Refused } from "./rules.ts";
+import { belongsTo, decideFor, type Party } from "./party.ts";
+import { holdsOn } from "./resource.ts";
+import type { Granted, Refused, Step } from "./rules.ts";
 
 const RULE_HOLDS = "rule_hold";
 const MAX_CALLS = 64;
@@ -29,8 +32,8 @@ export interface Need extends Pick<RuleCall, "ttl" | "lingers"> {
   what: string;
 }
 
-/** A need that cannot be met now. */
-export type Unmet = Refused & { need: Need };
+/** A need that cannot be met now, with the cycle that queueing for it would close. */
+export type Unmet = Refused & { need: Need; cycle?: Wait[] };
 
 /** A call that is about to run. */
 export interface Use {
@@ -39,6 +42,8 @@ export interface Use {
   call: Pick<RuleCall, "id" | "owner" | "turn">;
   needs: Need[];
 }
+
+type Lease = Pick<Hold, "resource" | "holder" | "token" | "slots" | "slot" | "since">;
 
 /** Whether a rule has ever taken a lease on this bus. Asking costs no read. */
 export function rulesHaveLeased(reader: Reader): boolean {
@@ -49,7 +54,9 @@ export function rulesHaveLeased(reader: Reader): boolean {
 export function firstUnmet(leases: Leases, party: Party, needs: Need[]): Unmet | undefined {
   for (const need of needs) {
     const decision = decideFor(leases, party, need);
-    if (!decision.granted) return { ...decision, need };
+    if (decision.granted) continue;
+    const claim = { resources: [need.resource], slots: need.slots, wraps: false, inside: party.inside };
+    return { ...decision, need, cycle: findDeadlock(leases, { ...claim, holder: party.holders[0]! }) };
   }
   return undefined;
 }
@@ -62,15 +69,17 @@ export async function takeRuleLeases(tx: Transaction, use: Use, env: Env): Promi
   if (unmet) return unmet;
   const granted: Hold[] = [];
   for (const need of needs) {
-    const decision = decideFor(leases, party, need);
-    const step = decision.granted ? decision.steps[0]! : undefined;
-    if (step?.action === "grant") granted.push(newHold(tx, use, need, step.slot));
-    const hold = step?.action === "grant" ? granted.at(-1) : step?.hold;
-    if (!hold?.rule) continue;
-    const { ttl, lingers, what } = need;
+    const own = holdsOn(need.resource, leases.holds).filter((hold) => belongsTo(party, hold));
+    const [ruled, claimed] = [own.find(({ rule }) => rule), own.find(({ rule }) => !rule)];
+    if (!ruled && claimed && (claimed.run || claimed.expiresAt === undefined)) continue;
+    const hold = ruled ?? newHold(tx, use, claimed ?? newLease(tx, leases, party, need));
+    if (!ruled && !claimed) granted.push(hold);
+    const { ttl, what } = need;
+    // The claim's release should free the resource.
+    const lingers = need.lingers && !claimed;
     const call = { ...use.call, position: positionOf(agent), ttl, lingers };
     const calls = [...await runningCalls(tx, hold), call].slice(-MAX_CALLS);
-    const keptUntil = Math.max(hold.rule.keptUntil, lingers ? tx.now + ttl : 0);
+    const keptUntil = Math.max(hold.rule?.keptUntil ?? 0, lingers ? tx.now + ttl : 0);
     const rule = { agent: agent.id, calls, keptUntil };
     saveHold(tx, { ...hold, why: `for ${what}`, claimedAt: tx.now, ttl, expiresAt: undefined, rule });
   }
@@ -95,11 +104,24 @@ export function endRuleCalls(
   else saveHold(tx, { ...hold, expiresAt, rule: { ...hold.rule, calls, keptUntil } });
 }
 
-function newHold(tx: Transaction, { party, agent }: Use, { resource, slots, ttl }: Need, slot: number): Hold {
+/** The terms of a lease for a need that is met, and that the party does not hold yet. */
+function newLease(tx: Transaction, leases: Leases, party: Party, need: Need): Lease {
+  const { slot } = (decideFor(leases, party, need) as Granted).steps[0] as Step & { action: "grant" };
+  return {
+    resource: need.resource,
+    holder: party.holders[0]!,
+    token: tx.next("seq"),
+    slots: need.slots,
+    slot,
+    since: tx.now,
+  };
+}
+
+function newHold(tx: Transaction, { agent }: Use, { resource, holder, token, slots, slot, since }: Lease): Hold {
   tx.next(RULE_HOLDS);
   return {
-    ...{ id: tx.next("hold"), token: tx.next("seq"), resource, slots, slot, ttl },
-    ...{ holder: party.holders[0]!, why: "", thread: GLOBAL, since: tx.now, claimedAt: tx.now },
+    ...{ id: tx.next("hold"), resource, holder, token, slots, slot, since },
+    ...{ why: "", thread: GLOBAL, claimedAt: tx.now, ttl: 0 },
     tie: { processes: agent.process ? [agent.process] : [], record: { id: agent.id, position: positionOf(agent) } },
     rule: { agent: agent.id, calls: [], keptUntil: 0 },
   };

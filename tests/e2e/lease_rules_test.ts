@@ -27,7 +27,7 @@ e2e("a rule denies a second agent, which is woken when the holder is killed in m
   assert.equal(denial.permissionDecision, "deny");
   assert.match(
     denial.permissionDecisionReason,
-    /browser is held by ada#%\d+ .*\n.*\n.*thread claim '?browser'? --ttl 5m/,
+    /browser is held by ada#%\d+ .*\n.*\n.*thread claim '?browser'? --ttl 10m/,
   );
   await crew.report("bob", bob.pane, "idle");
 

@@ -2,8 +2,7 @@ import { findAgent } from "../../agents/registry/records.ts";
 import type { Payload } from "../../harnesses/harness.ts";
 import { readLeases } from "../../leases/lease_store.ts";
 import { firstUnmet, takeRuleLeases, type Unmet } from "../../leases/rule_leases.ts";
-import { describeRefusal } from "../../leases/wording.ts";
-import { formatDuration } from "../../platform/duration.ts";
+import { describeCycle, describeRefusal, wayOutOf } from "../../leases/wording.ts";
 import { quotedName, withoutEndTags } from "../../platform/quoting.ts";
 import { oneLine, shellQuote } from "../../platform/text.ts";
 import type { Store } from "../../store/store.ts";
@@ -47,12 +46,16 @@ export async function applyRules(
 }
 
 function denialOf(unmet: Unmet, now: number): Denial {
-  const { resource, slots, ttl, what } = unmet.need;
-  const terms = `${slots > 1 ? ` --slots ${slots}` : ""} --ttl ${formatDuration(ttl)} --wait 10m`;
-  const text = [
-    `muxbus: ${quotedName(what)} did not run, because ${describeRefusal(unmet, now)}`,
-    "  You will be told when it is free, also after your turn has ended. Do not work around it.",
-    `  Or queue for it now, and release it afterwards: muxbus thread claim ${oneLine(shellQuote(resource))}${terms}`,
-  ].join("\n");
+  const { resource, slots, what } = unmet.need;
+  const text = `muxbus: ${quotedName(what)} did not run, because ${describeRefusal(unmet, now)}\n${adviceOn(unmet)}`;
   return { text: withoutEndTags(text), wanted: { resources: [resource], slots } };
+}
+
+function adviceOn({ need: { resource, slots }, cycle }: Unmet): string {
+  if (cycle) {
+    return `  Waiting for it would be a deadlock: ${describeCycle(cycle)}. Do without it, or ${wayOutOf(cycle)}.`;
+  }
+  const claim = `${oneLine(shellQuote(resource))}${slots > 1 ? ` --slots ${slots}` : ""} --ttl 10m --wait 10m`;
+  return "  You will be told when it is free, also after your turn has ended. Do not work around it.\n" +
+    `  Or queue for it now, and release it afterwards: muxbus thread claim ${claim}`;
 }

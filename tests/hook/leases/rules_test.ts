@@ -119,12 +119,23 @@ ruleTest("a claim is enough for a call, and outlasts it whichever came first", a
   assert.equal(await ada.begin(BROWSE), "");
   await ada.end(BROWSE);
   assert.equal((await ada.release("browser"))[0]!.hold.expiresAt, claimed!.expiresAt);
+  assert.deepEqual(await bus.held(), []);
 
   await ada.begin(CHROMIUM);
   await ada.claim("browser");
   await ada.end(CHROMIUM);
   bus.world.advance(60 * MINUTE);
   assert.deepEqual(await bus.held(), ["browser ada"]);
+});
+
+ruleTest("a call that outlasts its agent's claim keeps the lease to its end", async (bus, ada, bob) => {
+  await ada.claim("browser", { ttl: MINUTE });
+  await ada.begin(BROWSE);
+  assert.deepEqual(await bus.held(), ["browser ada"]);
+  bus.world.advance(2 * MINUTE);
+  assert.match(await bob.begin(BROWSE), /held by ada/);
+  assert.match(await ada.end(BROWSE), /your lease on browser lapsed/);
+  assert.equal(await bob.begin(BROWSE), "");
 });
 
 ruleTest("an agent inside `thread with` runs on that lease", async (bus, ada) => {
@@ -142,4 +153,15 @@ ruleTest("a queued claim is served when the call ends, before any other call", a
   assert.match(await cyd.begin(CHROMIUM), /bob#1/);
   await waiting;
   assert.deepEqual(await bus.held(), ["browser bob"]);
+});
+
+ruleTest("a denial does not advise a wait that would be a deadlock", async (_bus, ada, bob) => {
+  await ada.claim("db");
+  await bob.claim("browser");
+  assert.match(await ada.begin(BROWSE), /muxbus thread claim browser/);
+  const waiting = bob.claim("db", { wait: MINUTE });
+  const denial = await until(async () => /.*deadlock[^]*/.exec(await ada.begin(BROWSE)), "bob to queue");
+  assert.doesNotMatch(denial.input, /thread claim|You will be told/);
+  await ada.release("db");
+  await waiting;
 });
