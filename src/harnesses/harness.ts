@@ -34,8 +34,8 @@ export type AgentEvent =
   | { type: "moved" }
   /** The session's context was compacted. */
   | { type: "compacted" }
-  /** A turn began. A prompt that the program made itself is not `typed`. */
-  | { type: "prompt"; text: string; typed: boolean }
+  /** A turn began. A prompt that the program made itself is not `typed`. After a `final` one, the program exits. */
+  | { type: "prompt"; text: string; typed: boolean; final?: boolean }
   /** A tool is about to run. It may be a shell, or hand work to a subagent whose events carry no mark. */
   | { type: "tool"; call: ToolCall; shell: boolean; delegates?: boolean; question?: string }
   /** A tool has run, or with no `call` a whole batch has. A file tool that `failed` did not do its work. */

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { withFiles } from "../support/files.ts";
 import { withStore } from "../support/store.ts";
 import { inProcess } from "./rig.ts";
 
@@ -83,4 +84,26 @@ Deno.test("a blocked agent's message says what it wants", async () => {
   for (const [kind, payloads, wanted] of cases) {
     assert.equal(await after(kind, ...payloads), `blocked - awaiting ${wanted}`);
   }
+});
+
+Deno.test("an exit in mid-turn is a failure if the transcript says so, or the program ran for that turn alone", async () => {
+  const error = {
+    type: "assistant",
+    isApiErrorMessage: true,
+    error: "rate_limit",
+    message: { content: [{ text: "429" }] },
+  };
+  const files = {
+    failed: `${JSON.stringify(error)}\n{"type":"last-prompt"}\n`,
+    left: `${JSON.stringify(error)}\n{"type":"user"}\n`,
+  };
+  await withFiles(files, async (dir) => {
+    const end = (log: string) => hook("SessionEnd", { transcript_path: `${dir}/${log}` });
+    assert.equal(await after("claude", end("failed")), "ended limit error: 429");
+    assert.equal(await after("claude", end("left")), "ended - the task");
+  });
+  const oneTurn = hook("BeforeAgent", { prompt: "<hook_context>a primer</hook_context>\n\nthe job" });
+  assert.equal(await after("gemini", oneTurn), "working - the job");
+  assert.equal(await after("gemini", oneTurn, hook("SessionEnd")), "ended error error: it exited with no reply");
+  assert.equal(await after("gemini", hook("SessionEnd")), "ended - the task");
 });

@@ -49,6 +49,8 @@ export interface SessionMemory {
   running?: { turn?: string; queued: boolean };
   /** The turn whose end is not on record yet. */
   openTurn?: OpenTurn;
+  /** Its program runs this one turn and exits, so an exit before the turn's end is a failure. */
+  finalTurn?: boolean;
   /** Its message tells of a request that it is trying again, and gives way to its task once it gets on. */
   retrying?: boolean;
   /** The file in which its program logs the session, where that alone tells why a turn failed. */

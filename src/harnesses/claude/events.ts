@@ -3,6 +3,7 @@ import { blockedEvent, commandHookEvent, permissionEvent, startEvent } from "../
 import { failedWith } from "../failures.ts";
 import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
+import { failureInLog } from "./log.ts";
 import { isTaskNotification, subagentNews } from "./subagents.ts";
 import { callOf, hasResult } from "./tools.ts";
 
@@ -60,6 +61,8 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     }
     case "SessionEnd":
       // After these two the program lives on, and starts another session.
-      return payload.reason === "clear" || payload.reason === "resume" ? undefined : { type: "end" };
+      if (payload.reason === "clear" || payload.reason === "resume") return undefined;
+      // `claude -p` may exit before its StopFailure has run.
+      return { type: "end", lastTurn: failureInLog(textAt(payload, "transcript_path") ?? "") };
   }
 }

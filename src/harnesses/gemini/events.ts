@@ -5,6 +5,9 @@ import { awaitingAnswer, awaitingApproval, questionsIn, shortPath } from "../wan
 import { callOf, hasFailed } from "./tools.ts";
 import { turnEndOf } from "./turn_end.ts";
 
+// Only with `-p` is the context from SessionStart put before the prompt. An error then ends the program with no AfterAgent.
+const PRIMER = /^<hook_context>[^]*?<\/hook_context>\s*/;
+
 /** What the input of one of Gemini CLI's hooks means, if anything. */
 export function parse(payload: Payload): HookEvent | undefined {
   return commandHookEvent(payload, eventOf(payload));
@@ -16,8 +19,15 @@ function eventOf(payload: Payload): AgentEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
       return startEvent(payload);
-    case "BeforeAgent":
-      return { type: "prompt", text: textAt(payload, "prompt") ?? "", typed: true };
+    case "BeforeAgent": {
+      const prompt = textAt(payload, "prompt") ?? "";
+      return {
+        type: "prompt",
+        text: prompt.replace(PRIMER, ""),
+        typed: true,
+        ...(PRIMER.test(prompt) && { final: true }),
+      };
+    }
     case "BeforeTool":
       return {
         type: "tool",

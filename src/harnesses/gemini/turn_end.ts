@@ -2,7 +2,7 @@
 //
 // | Where                          | What it holds                                                               |
 // | ------------------------------ | --------------------------------------------------------------------------- |
-// | AfterAgent's `prompt_response` | all that was said in the turn, with a space after every chunk of the stream |
+// | AfterAgent's `prompt_response` | every reply of the turn, each followed by most chunks of its stream again   |
 // | the transcript's last message  | the last reply alone, without HTML comments and zero-width characters       |
 import { failedWith } from "../failures.ts";
 import type { Payload, TurnEnd } from "../harness.ts";
@@ -10,8 +10,7 @@ import { textAt, valueAt } from "../payload.ts";
 import { lastLineMatching } from "../transcript.ts";
 
 const MESSAGE = /^\{"id":"[^"]*","timestamp":"[^"]*","type":"(user|gemini)"/;
-// A chunk may end inside the marks of a comment. A space that it leaves in the comment's text cannot be told.
-const LEFT_OUT = /(< ?! ?- ?-[^]*?- ?- ?>|[\u200b-\u200f\ufeff])/;
+const LEFT_OUT = /(<!--[^]*?-->|[\u200b-\u200f\ufeff])/;
 
 /** How the turn ended that `AfterAgent` tells of. It reads the transcript. */
 export function turnEndOf(payload: Payload): TurnEnd {
@@ -33,23 +32,20 @@ function lastMessage(transcript: string | undefined): unknown {
   }
 }
 
-/** `reply` with what the transcript left out of it, found by matching it from its end against all that was `said`. */
+/** `reply` as it stands in all that was `said`, with what the transcript left out of it and next to it. */
 function restored(reply: string, said: string): string {
+  // The parts at odd places are those that the transcript leaves out.
   const parts = said.split(LEFT_OUT);
-  if (parts.length === 1) return reply;
-  const result: string[] = [];
-  let left = reply.length;
-  for (let index = parts.length - 1; index >= 0; index--) {
-    const part = parts[index]!;
-    if (index % 2 === 1) result.push(part.replace(/^< ?! ?- ?-/, "<!--").replace(/- ?- ?>$/, "-->"));
-    for (let at = part.length - 1; index % 2 === 0 && at >= 0; at--) {
-      const char = part[at]!;
-      if (char === reply[left - 1]) result.push(reply[--left]!);
-      else if (char === " ") continue;
-      // The transcript also trims the reply.
-      else if (/\s/.test(char) && (left === 0 || left === reply.length)) result.push(char);
-      else return left === 0 ? result.reverse().join("").trim() : reply;
-    }
-  }
-  return left === 0 ? result.reverse().join("").trim() : reply;
+  const kept = parts.filter((_, index) => index % 2 === 0).join("");
+  const found = parts.length > 1 ? kept.lastIndexOf(reply) : -1;
+  if (found < 0) return reply;
+  const start = kept.slice(0, found).trimEnd().length;
+  const end = kept.length - kept.slice(found + reply.length).trimStart().length;
+  let offset = 0;
+  return parts.map((part, index) => {
+    if (index % 2 === 1) return offset >= start && offset <= end ? part : "";
+    const from = offset;
+    offset += part.length;
+    return part.slice(Math.max(0, start - from), Math.max(0, end - from));
+  }).join("").trim();
 }

@@ -1,5 +1,6 @@
 import { type Agent, isInTurn, promptDigest, type Report } from "../../agents/registry/agent.ts";
 import type { SessionMemory } from "../../agents/registry/session_memory.ts";
+import { failedWith } from "../../harnesses/failures.ts";
 import type { AgentEvent, Status } from "../../harnesses/harness.ts";
 import { awaitingAnswer } from "../../harnesses/wants.ts";
 import { PROVENANCE } from "../briefing/briefing.ts";
@@ -47,9 +48,12 @@ export function changeFor(
       return { state: "done", ...reported(agentEvent) };
     case "interrupt":
       return { state: "idle", message: "interrupted" };
-    case "end":
-      if (agentEvent.lastTurn && isInTurn(agent?.state)) return { state: "ended", ...reported(agentEvent.lastTurn) };
+    case "end": {
+      const gaveUp = memory.finalTurn && !agent?.stopped ? failedWith("it exited with no reply") : undefined;
+      const failed = agentEvent.lastTurn ?? gaveUp;
+      if (failed && isInTurn(agent?.state)) return { state: "ended", ...reported(failed) };
       return agent?.state === "ended" ? undefined : { state: "ended" };
+    }
     default:
       return undefined;
   }
@@ -81,7 +85,7 @@ export function memoryAfter(agentEvent: AgentEvent, before: SessionMemory): Sess
       const task = agentEvent.typed && !isContinuation(agentEvent.text, memory)
         ? promptDigest(agentEvent.text)
         : memory.task;
-      return { ...memory, task, continued: false, inShell: false, delegations: 0 };
+      return { ...memory, task, finalTurn: agentEvent.final, continued: false, inShell: false, delegations: 0 };
     }
     default:
       return {

@@ -7,13 +7,11 @@ function endOf(said: string, ...messages: object[]) {
   return withFiles({ log: log.join("") }, (dir) => turnEndOf({ prompt_response: said, transcript_path: `${dir}/log` }));
 }
 
-Deno.test("the answer is the last reply, without the stream's spaces and with what the transcript drops", async () => {
+Deno.test("the answer is the last reply, without the stream's repeats and with what the transcript drops", async () => {
   const cases = [
-    ["I look. \nwo rd s ", "words", "words"],
-    ["I <!--a-->look. \nx <!--b-->\n👩\u200d💻 y z\n ", "x \n👩💻 yz", "x <!--b-->\n👩\u200d💻 yz"],
+    ["I look. \nwords rd s ", "words", "words"],
+    ["I <!--a-->look. \nx <!--b-->\n👩\u200d💻 yz y z ", "x \n👩💻 yz", "x <!--b-->\n👩\u200d💻 yz"],
     ["<!--a-->\nx\n<!--b--> ", "x", "<!--a-->\nx\n<!--b-->"],
-    // A chunk ended inside the comment's mark.
-    ["x\n<! --a-- >y", "x\ny", "x\n<!--a-->y"],
     ["other \u200b words", "x y", "x y"],
   ];
   for (const [said, content, answer] of cases) {
