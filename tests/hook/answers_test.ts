@@ -100,15 +100,16 @@ test("a prompt that is read in mid-turn shares the turn's answer", async (ada) =
   for (const prompt of ["a", "b"]) assert.equal((await ada.result({ prompt })).text, "for both");
 });
 
-Deno.test("the answer waits for a subagent, and is not the subagent's", () =>
+Deno.test("the answer waits for a subagent, and neither its text nor a prompt meanwhile replaces it", () =>
   withStore(async (store, world) => {
     const ada = agentOn(store, world, "codex");
     await ada.prompt("delegate");
     await ada.fire("SubagentStart", { agent_id: "child" });
     await ada.stop("mine");
     await assert.rejects(ada.result(), { code: "no_answer" });
+    await ada.turn("and this");
     await ada.fire("SubagentStop", { agent_id: "child", last_assistant_message: "the child's" });
-    assert.equal((await ada.result()).text, "mine");
+    assert.equal((await ada.result()).text, "mine\n\nand this");
   }));
 
 test("only the last five turns are kept, until they are pruned or expire", async (ada, store, world) => {

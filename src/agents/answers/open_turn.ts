@@ -13,8 +13,8 @@ export interface GivenPrompt {
 export interface OpenTurn {
   /** The prompts that await its answer. */
   prompts: GivenPrompt[];
-  /** Its answer so far: one text, or several if mentions made it go on. */
+  /** Its answer so far: one text, or two if a mention or a prompt made it go on. */
   texts: TextRef[];
-  /** A mention made it go on, so the next text adds to the answer and replaces nothing. */
+  /** A mention or a prompt made it go on, so the next text adds to the answer and replaces nothing. */
   extended?: boolean;
 }

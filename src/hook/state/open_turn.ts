@@ -1,11 +1,11 @@
 // Which prompts an answer is for. A turn is stored once its agent is at rest, or goes on to a queued prompt.
 //
-// | Event                                   | The open turn                                                     |
-// | --------------------------------------- | ----------------------------------------------------------------- |
-// | a prompt                                | gains it, as queued if an earlier one is still unanswered         |
-// | a tool has run                          | has no queued prompt any more: the agent reads them with the result |
-// | a stop                                  | gets its text, in place of an earlier one unless a mention came between |
-// | an answer before a queued prompt begins | is stored, and the queued prompts open the next                   |
+// | Event                            | The open turn                                                     |
+// | -------------------------------- | ----------------------------------------------------------------- |
+// | a prompt                         | gains it, as queued if an earlier one is still unanswered         |
+// | a tool has run                   | has nothing queued any more: the agent reads it with the result   |
+// | a stop                           | gets its text, in place of one that no mention or prompt followed |
+// | an answer before a queued prompt | is stored, and the queued prompts open the next                   |
 import { type FinishedTurn, saveTurn } from "../../agents/answers/finished_turns.ts";
 import type { GivenPrompt, OpenTurn } from "../../agents/answers/open_turn.ts";
 import { deleteText, saveText, type StagedText } from "../../agents/answers/texts.ts";
@@ -45,7 +45,8 @@ export async function followTurn(
     // With a text, the earlier prompts have had their stop, and only subagents keep the turn open.
     const queued = open.prompts.length > 0 && open.texts.length === 0;
     const prompt = { position, digest: promptDigest(change.prompt) };
-    if (!queued || mayQueue) return { ...open, prompts: [...open.prompts, { ...prompt, queued }].slice(-MAX_PROMPTS) };
+    const prompts = [...open.prompts, { ...prompt, queued }].slice(-MAX_PROMPTS);
+    if (!queued || mayQueue) return { ...open, prompts, extended: open.texts.length > 0 };
     await store({ outcome: "interrupted", prompts: open.prompts, texts: [] });
     return { prompts: [prompt], texts: [] };
   }
