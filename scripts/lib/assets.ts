@@ -2,10 +2,11 @@ import { dirname, join, relative } from "node:path";
 import type { Plugin } from "rolldown";
 import { filesUnder } from "./project.ts";
 
-/** The files that are installed as they are, such as the skill: those in any `assets` folder of the entry's src/. */
+/** The files that setup installs: the entry's skills/, and those in any `assets` folder of its src/. */
 export function assetFiles(entry: string): string[] {
   const source = sourceOf(entry);
-  return filesUnder(source).filter((path) => relative(source, path).includes("/assets/"));
+  const inSource = filesUnder(source).filter((path) => relative(source, path).includes("/assets/"));
+  return [...inSource, ...filesUnder(join(source, "../skills"))];
 }
 
 /** Replaces the module that reads the assets from disk with one that holds their texts. */

@@ -24,12 +24,18 @@ export function settingsFiles(harness: Harness, caller: SetupCaller, allowTmux: 
     setup.hooks(tools),
     ...setup.allowList(tools),
     ...setup.sandbox ? [setup.sandbox(tools)] : [],
-    ownFile("skill", `${setup.skills}/muxbus/SKILL.md`, readAsset("setup/assets/SKILL.md")),
+    skillFile("skill", setup.skills, "SKILL.md"),
+    skillFile("skill for leads", setup.skills, "LEAD.md"),
   ];
   return [...new Set(parts.map(({ file }) => file))].map((file) => ({
     path: join(configDirectory(harness, caller), file),
     parts: parts.filter((part) => part.file === file),
   }));
+}
+
+/** The mark is added here, so that setup never takes a copy that a skill installer made for its own. */
+function skillFile(name: string, folder: string, file: string): FileEdit {
+  return ownFile(name, `${folder}/muxbus/${file}`, `${readAsset(`../skills/muxbus/${file}`)}\n<!-- ${MARK} -->\n`);
 }
 
 function toolsFor({ kind }: Harness, caller: SetupCaller, allowTmux: boolean): SetupTools {

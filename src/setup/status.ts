@@ -7,7 +7,7 @@ import { settingsFiles } from "./settings_files.ts";
 
 /** The state of one edit that setup makes. */
 export interface PartStatus {
-  /** `hooks`, `plugin`, `allow-list`, `sandbox` or `skill`. */
+  /** `hooks`, `plugin`, `allow-list`, `sandbox`, `skill` or `skill for leads`. */
   name: string;
   path: string;
   /** `missing` means that `muxbus setup` would change it: it is absent, incomplete or out of date. */

@@ -41,6 +41,8 @@ export interface Scene {
   plain?: boolean;
   /** Flags for a `muxbus report` that it runs as the scene begins, so that its record holds its process. */
   report?: string[];
+  /** It calls Claude Code's hooks, and ends each turn at once with this answer. */
+  answer?: string;
 }
 
 /** One line of its log. `shown` counts the scenes that it has drawn. */
@@ -78,6 +80,7 @@ class Agent {
     this.#shown++;
     this.#draw();
     if (this.#scene.report) report(this.#scene.report);
+    if (this.#scene.answer && this.#shown === 1) hook("SessionStart", { source: "startup" });
     this.#log({ shown: this.#shown, pid: Deno.pid });
   }
 
@@ -129,8 +132,14 @@ class Agent {
       this.#log({ prompt: this.#input });
       if (this.#input === "/exit") Deno.exit(0);
       this.#lastPrompt = this.#input.slice(0, 40).split("\n")[0]!;
+      const prompt = this.#input;
       this.#input = "";
       this.#scene.menu = this.#scene.menuOnSubmit;
+      if (this.#scene.answer) {
+        this.#draw();
+        hook("UserPromptSubmit", { prompt });
+        hook("Stop", { last_assistant_message: this.#scene.answer });
+      }
     }
   }
 
@@ -159,6 +168,11 @@ class Agent {
 function report(flags: string[]): void {
   const { success, stderr } = new Deno.Command("muxbus", { args: ["report", ...flags], stdin: "null" }).outputSync();
   if (!success) throw new Error(new TextDecoder().decode(stderr));
+}
+
+function hook(name: string, fields: object): void {
+  const payload = JSON.stringify({ hook_event_name: name, session_id: "fake-session", ...fields });
+  new Deno.Command("sh", { args: ["-c", 'printf %s "$1" | muxbus hook', "sh", payload], stdin: "null" }).outputSync();
 }
 
 function print(text: string): void {

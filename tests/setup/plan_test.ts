@@ -180,10 +180,10 @@ Deno.test("the status tells what is wired, missing, unreadable or switched off, 
     home.install("claude");
     assert.deepEqual([status().installed, status().wired, status().advice], [true, true, []]);
     home.edit(CLAUDE, (text) => text.replace('"Stop"', '"Other"').replace("{", '{"disableAllHooks": true,'));
-    assert.deepEqual(states(), ["hooks missing", "allow-list wired", "skill wired"]);
+    assert.deepEqual(states(), ["hooks missing", "allow-list wired", "skill wired", "skill for leads wired"]);
     assert.match(status().advice.join(), /disableAllHooks/);
     home.edit(CLAUDE, () => "{");
-    assert.deepEqual(states(), ["hooks unreadable", "allow-list unreadable", "skill wired"]);
+    assert.deepEqual(states(), ["hooks unreadable", "allow-list unreadable", "skill wired", "skill for leads wired"]);
   }));
 
 Deno.test("setup takes out the `thread answer` that an earlier one allowed, and not one of the user's", async () => {

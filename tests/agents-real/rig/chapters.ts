@@ -9,7 +9,7 @@ import type { Step } from "./model.ts";
 /** One behaviour of an agent that is set up. It finds the agent at rest, and leaves it so. */
 export type Chapter = (member: Member) => Promise<void>;
 
-const SKILL_OPENING = /^description: "?([\w ]{20})/m.exec(readAsset("setup/assets/SKILL.md"))![1]!;
+const SKILL_OPENING = /^description: "?([\w ]{20})/m.exec(readAsset("../skills/muxbus/SKILL.md"))![1]!;
 const QUIET_TOOL: Step = { shell: "muxbus thread status" };
 
 /** The chapters on state and typing, in order. */
