@@ -60,19 +60,33 @@ export async function findConflicts(
   if (found.length === 0) return [];
   const leases = { holds: all, queue: await readQueue(reader, env) };
   const shown = await markGone(reader, [...new Set(found.map(({ hold }) => hold))], env);
-  return found.map((conflict) => ({
-    path: conflict.path,
-    hold: shown.find(({ id }) => id === conflict.hold.id)!,
-    cycle: cycleOf(editor, conflict, leases),
+  const cycles = cyclesByPath(editor, found, leases);
+  return found.map(({ path, hold }) => ({
+    path,
+    hold: shown.find(({ id }) => id === hold.id)!,
+    cycle: cycles.get(path),
   }));
 }
 
-function cycleOf({ holders, inside }: Editor, { path }: Conflict, leases: Leases): Wait[] | undefined {
-  if (leases.queue.length === 0) return undefined;
-  const claim = { resources: [resourceOf(splitPath(path))], slots: 1, wraps: false, inside };
-  return (holders.length > 0 ? holders : [NAMELESS]).map((holder) => findDeadlock(leases, { ...claim, holder })).find(
-    Boolean,
-  );
+/** The cycle that queueing for each path would close. Paths under the same holds share one search. */
+function cyclesByPath({ holders, inside }: Editor, conflicts: Conflict[], leases: Leases): Map<string, Wait[]> {
+  const cycles = new Map<string, Wait[]>();
+  if (leases.queue.length === 0) return cycles;
+  const claimants = (holders.length > 0 ? holders : [NAMELESS]).map((holder) => ({
+    holder,
+    inside,
+    slots: 1,
+    wraps: false,
+  }));
+  const searched = new Map<string, Wait[]>();
+  for (const [path, own] of Map.groupBy(conflicts, ({ path }) => path)) {
+    const [resource, key] = [resourceOf(splitPath(path)), own.map(({ hold }) => hold.id).join()];
+    const cycle = searched.get(key) ??
+      claimants.map((claimant) => findDeadlock(leases, { ...claimant, resources: [resource] })).find(Boolean) ?? [];
+    searched.set(key, cycle);
+    if (cycle[0]) cycles.set(path, [{ ...cycle[0], resource }, ...cycle.slice(1)]);
+  }
+  return cycles;
 }
 
 /** Tells another agent who holds each file, why, until when, and how to queue for it. */
