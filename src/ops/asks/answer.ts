@@ -28,7 +28,7 @@ export async function answer(context: Context, input: AnswerInput): Promise<Answ
   const { store, env, policy } = context;
   const { holder: by } = await authorOf(context, input);
   const text = await bodyOf(input.text, "the answer");
-  const party = await store.read((reader) => partyOf(reader, context, by.name));
+  const party = await store.read((reader) => partyOf(reader, context, by));
   const closed = await store.transact(async (tx) =>
     recordWait(tx, await answerAsk(tx, input.seq, { by, party, text, env, policy }))
   );
@@ -45,7 +45,7 @@ export async function withdrawAsk(
   { seq, why }: { seq: number; why: string },
 ): Promise<{ withdrawn: Message; withdrawal: Message }> {
   const { store, env, policy } = context;
-  const party = await store.read((reader) => partyOf(reader, context, by.name));
+  const party = await store.read((reader) => partyOf(reader, context, by));
   const closed = await store.transact(async (tx) =>
     recordWait(tx, await cancelAsk(tx, seq, { by, party, why, env, policy }))
   );

@@ -46,7 +46,7 @@ export async function ask(context: Context, input: AskInput): Promise<Asked> {
   const signal = waitMs > 0 ? caller.signal : undefined;
   const waiter = caller.pid ?? caller.proxyPid;
   const process = signal && waiter ? processRef(waiter, env) : undefined;
-  const asker = await store.read((reader) => partyOf(reader, context, by.name));
+  const asker = await store.read((reader) => partyOf(reader, context, by));
   const posted = await post(store, { kind: "ask", by, body }, {
     env,
     policy: context.policy,

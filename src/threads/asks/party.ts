@@ -1,6 +1,7 @@
 // Who is behind an ask or an answer, whatever name it was written under.
 import { agentBehind, hasAgentVariables } from "../../agents/identity/agent_behind.ts";
 import { declarationOf } from "../../agents/identity/declaration.ts";
+import type { Identity } from "../../agents/identity/identity.ts";
 import { originIn } from "../../agents/identity/origin.ts";
 import type { Agent } from "../../agents/registry/agent.ts";
 import type { Registry } from "../../agents/registry/registry.ts";
@@ -25,13 +26,15 @@ export interface Party {
   session?: string;
   pane?: PaneRef;
   process?: ProcessRef;
+  /** Its pid as a holder, if it has neither a session nor a pane to be known by. */
+  pid?: string;
 }
 
 /** Finds out who a caller is. It is an agent if it has an agent's variables, or the record of a running program. */
 export async function partyOf(
   reader: Reader,
   context: Pick<Registry, "env" | "policy"> & { caller: Caller },
-  name: string,
+  { name, pid }: Identity,
 ): Promise<Party> {
   const { caller, env } = context;
   const { given, session, pane } = declarationOf(caller.env);
@@ -50,13 +53,14 @@ export async function partyOf(
     session: session?.slice(0, MAX_NAME),
     pane,
     process: origin?.process ?? record?.process,
+    pid: !session && !pane && hasAgentVariables(caller) ? pid : undefined,
   };
 }
 
-/** Whether two parties have a name or a session in common, or are one program in one pane. */
+/** Whether two parties have a name, a session or a pid in common, or are one program in one pane. */
 export function sameParty(a: Party, b: Party): boolean {
   if (a.names.some((name) => b.names.map(foldName).includes(foldName(name)))) return true;
-  if (a.session !== undefined && a.session === b.session) return true;
+  if ((a.session && a.session === b.session) || (a.pid && a.pid === b.pid)) return true;
   return Boolean(a.pane && b.pane && samePane(a.pane, b.pane)) &&
     (!a.process || !b.process || sameProcess(a.process, b.process));
 }

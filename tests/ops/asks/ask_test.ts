@@ -42,7 +42,7 @@ Deno.test("an agent cannot answer its own ask under any name, and others' answer
     const caller = (env = {}) => contextFor(store, world, { env });
     const [session, pane] = [{ MUXBUS_SESSION: "one" }, { CLAUDECODE: "1", TMUX: "/none,1,0", TMUX_PANE: "%1" }];
     const named = { CLAUDECODE: "1", MUXBUS_ID: "ada" };
-    for (const env of [session, pane, named]) {
+    for (const env of [session, pane, named, { CLAUDECODE: "1", CLAUDE_PID: "4242" }]) {
       const { seq } = (await ask(caller(env), { text: "may I?", as: "x", thread: "global" })).question;
       await assert.rejects(answer(caller(env), { seq, text: "yes", as: "y" }), { code: "own_ask" });
       await assert.rejects(answer(caller(), { seq, text: "yes", as: "X" }), { code: "own_ask" });
