@@ -51,7 +51,7 @@ export class Briefing {
     const prefix = `- ${labelText(label)}: `;
     const room = Math.min(this.#left - prefix.length, maxChars);
     const whole = quoted(words.slice(0, BUDGET + 1));
-    if (whole.length > room && room < MIN_QUOTE) return undefined;
+    if (whole.length > room && room < Math.min(MIN_QUOTE, maxChars)) return undefined;
     let kept = Math.min(words.length, room);
     while (whole.length > room && quoted(words.slice(0, kept)).length > room - 6) kept = Math.floor(kept * 0.9);
     const cut = whole.length > room;

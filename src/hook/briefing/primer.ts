@@ -56,7 +56,8 @@ export async function writePrimer(tx: Transaction, briefed: BriefedAgent): Promi
   briefing.keepFree(HEADINGS_CHARS);
   const isShown = ({ seq }: { seq: number }): boolean => facts.some((fact) => fact.seq === seq);
   const endings = tellEndings(briefing, ended, isShown);
-  const factQuotes = facts.flatMap((fact) => quoteEvent(briefing, fact, MAX_QUOTE) ?? []);
+  const share = Math.max(MAX_QUOTE, Math.floor(briefing.room / (facts.length + 1)));
+  const factQuotes = facts.flatMap((fact) => quoteEvent(briefing, fact, share) ?? []);
   const lastNote = quoteEvents(briefing, notes.messages.slice(0, 1), MAX_LAST_NOTE);
   const held = holds.slice(0, MAX_LEASES).flatMap((hold) => quoteHold(briefing, hold) ?? []);
   const eventQuotes = quoteEvents(briefing, events.messages, MAX_QUOTE);

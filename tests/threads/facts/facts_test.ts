@@ -82,6 +82,18 @@ factTest("a hook with nothing new reads no more for the facts that its agent bel
   assert.equal(await cost(), atFirst);
 });
 
+factTest("long events that are withdrawn together are all told, and a long fact is not cut", async (ada, bob) => {
+  await bob.post("y".repeat(500), { key: "long" });
+  assert.doesNotMatch(await ada.start(), /\(cut\)/);
+  for (let n = 0; n < 12; n++) await bob.post("x".repeat(400));
+  await ada.log();
+  for (let seq = 2; seq <= 13; seq++) await bob.retract(seq, "z".repeat(400));
+  const calls = [];
+  for (let text; calls.length < 12 && (text = await ada.hook());) calls.push(text);
+  assert.match(calls[0]!, /Left out: \d+ more endings, to come next/);
+  assert.equal(calls.join().match(/no longer stands/g)!.length, 12);
+});
+
 factTest("a flood of events hides no new fact", async (ada, bob) => {
   await ada.start();
   await bob.post("never migrate prod-2", { key: "prod-2" });

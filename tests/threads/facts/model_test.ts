@@ -52,7 +52,7 @@ class Model {
   }
 
   async post(by: Member, thread: string, { key, spelling = 0, ttl, mention = "" }: Record<string, number | string>) {
-    const text = `${mention} item-${this.posted.size}`;
+    const text = `${mention} item-${this.posted.size} ${"long ".repeat([0, 0, 30, 150][this.posted.size % 4]!)}`;
     const { seq } = await by.post(text, { thread, ttl, key: SPELLINGS[key]?.[spelling] });
     const old = this.standing().find((each) => key !== undefined && each.key === key && each.thread === thread);
     if (old) this.end(old.seq, by);
@@ -85,7 +85,10 @@ class Model {
         beliefs.add(seq);
       }
     }
-    if (/more endings?, to come next/.test(text)) return await this.hear(agent, await agent.hook());
+    if (/more endings?, to come next/.test(text)) {
+      assert.match(text, /no longer stand/, "endings wait, and none was told");
+      return await this.hear(agent, await agent.hook());
+    }
     assert.deepEqual([...beliefs].filter((seq) => !this.stands(seq)), [], `${agent.name} still believes these`);
   }
 }
