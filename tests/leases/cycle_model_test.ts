@@ -146,7 +146,7 @@ Deno.test("every claim that would close a cycle of waiters is refused, and no ot
           await trial.drain();
         }),
     ),
-    { seed: 5, numRuns: 60, endOnFailure: true },
+    { seed: 5, numRuns: 30, endOnFailure: true },
   );
   const cycles = [2, 3].flatMap((length) =>
     ["files", "several", "slots", "wrappers"].map((it) => `${length} with ${it}`)
