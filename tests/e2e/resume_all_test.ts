@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { onHerdr } from "../herdr/rig.ts";
+import { StandIn } from "../herdr/stand_in.ts";
 import { e2e, type Sandbox, until, writeExecutable } from "../support/e2e.ts";
 import { isAlive } from "../support/process.ts";
 
@@ -65,10 +67,12 @@ e2e("after a tmux restart, resume --all brings back those that died, once and as
 e2e("resume gives bash, zsh and fish the same words, and no alias doubles a flag", async (bus) => {
   const [tmux, next] = [await bus.tmux(), await watchStarts(bus)];
   const env = await tmux.envOf(tmux.pane);
-  for (const [id, text] of [["plain", "two $words"], ["odd", "it's a\\\n\t!! \\\\"]] as const) {
+  const shells = ["fish --no-config", "bash --norc", "zsh -f"];
+  // An odd text goes through a script, which is the same for every shell.
+  for (const [id, text, count] of [["plain", "two $words", 3], ["odd", "it's a\\\n\t!! \\\\", 1]] as const) {
     await bus.ok(["spawn", "--id", id, "--", "claude", "--system-prompt", text], { env });
     let { pids } = await next(1);
-    for (const shell of ["bash --norc", "zsh -f", "fish --no-config"]) {
+    for (const shell of shells.slice(0, count)) {
       Deno.kill(pids[0]!, "SIGKILL");
       const pane = await tmux.newWindow(`exec ${shell}`);
       await tmux.type(pane, "alias claude='claude --doubled'; echo re''ady");
@@ -79,4 +83,21 @@ e2e("resume gives bash, zsh and fish the same words, and no alias doubles a flag
       pids = started.pids;
     }
   }
+});
+
+onHerdr("in herdr, an agent whose pane has closed is resumed in a new one, and stopped", async (herdr, bus) => {
+  const [env, next] = [herdr.envOf(herdr.bare()), await watchStarts(bus)];
+  // The stand-in does not close a pane when its program ends, so the pane's terminal must stay too.
+  if (herdr instanceof StandIn) await herdr.tmux.run("set-option", "-g", "remain-on-exit", "on");
+  const pane = (await bus.ok(["spawn", "--id", "ada", "--", "claude", "--verbose", "go"], { env })).stdout.trim();
+  const first = await next(1);
+  Deno.kill(first.pids[0]!, "SIGKILL");
+  herdr.closePane(herdr.pane(pane));
+  await until(() => !first.pids.some(isAlive), "the agent to die");
+  await bus.ok(["resume", "--all"], { env });
+  const { starts, pids } = await next(1);
+  assert.deepEqual(starts, ["ada|/work||--resume|s-ada|--verbose|"]);
+  await bus.ok(["stop", "--id", "ada", "--force"], { env });
+  assert.ok(!pids.some(isAlive));
+  await until(() => herdr.state().panes.length === 1, "its pane to close");
 });

@@ -66,7 +66,7 @@ async function endRunning(api: RegistryApi, agent: AgentDetail, presence: Presen
     if (!refusal && await untilExited(processes, env, force ? GRACE_MS : EXIT_TAKES_MS)) return "command";
     if (force) {
       await markStopped(api, id, true);
-      await stopProcesses(processes, { graceMs: GRACE_MS, env });
+      await stopProcesses(processes, { graceMs: GRACE_MS, env, spared: agent.memory?.host });
       if (await untilExited(processes, env, SECOND)) return "signal";
     }
     throw new BusError("still_running", `${id} has not exited`, {

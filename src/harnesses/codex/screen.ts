@@ -23,6 +23,9 @@ const VIEWS: [RegExp, string][] = [
   [/\besc (· )?(back|cancel|clear|close|dismiss|exit)\b/i, "a panel"],
 ];
 
+// Under this stands a stand-in for the input box, which holds a prompt back until the session has loaded.
+const RESUMING = /(^|\n) *>_ OpenAI Codex .*\n(.*\n)? {2}Resuming session…$/;
+
 /** Reads a screen of Codex. */
 export function readScreen({ lines: drawn, cursor }: Screen): ScreenReading {
   const whole = drawn.map((line) => line.map(withoutSparkle));
@@ -32,6 +35,7 @@ export function readScreen({ lines: drawn, cursor }: Screen): ScreenReading {
   const menu = readDialog(lines) ?? readFloatingDialog(lines) ??
     (box?.draft === "" ? readFoldedQuestion(lines.slice(0, box.top)) : undefined);
   if (menu) return { menu };
+  if (box && RESUMING.test(filled(rows.slice(0, box.top)).join("\n"))) return {};
   if (box) return boxReading(box.draft, isBusy(box, lines), retryIn(rows.slice(0, box.top)));
   const end = filled(whole.map(textOf)).slice(-6).join("\n");
   const view = VIEWS.find(([pattern]) => pattern.test(end))?.[1];

@@ -19,13 +19,19 @@ export interface StopOptions {
   env: Env;
   /** Text in the environment of all that they started. It finds those whose parent has ended. */
   mark?: string;
+  /** The pid of a descendant that serves others too. It is left alone, with all that it started, unless a root is among those. */
+  spared?: number;
 }
 
 /** Ends processes and all that they started: with SIGTERM, and whatever is left after the grace with SIGKILL. */
-export async function stopProcesses(roots: ProcessRef[], { graceMs, env, mark }: StopOptions): Promise<void> {
+export async function stopProcesses(roots: ProcessRef[], { graceMs, env, mark, spared }: StopOptions): Promise<void> {
   const alive = (processes: ProcessRef[]): ProcessRef[] =>
     processes.filter((one) => probeProcess(one, env) === "alive");
-  const widen = (known: ProcessRef[]): ProcessRef[] => treeOf(alive(known).map(({ pid }) => pid), env, mark);
+  const widen = (known: ProcessRef[]): ProcessRef[] => {
+    const kept = new Set(treeOf(spared ? [spared] : [], env).map(({ pid }) => pid));
+    if (roots.some(({ pid }) => kept.has(pid))) kept.clear();
+    return treeOf(alive(known).map(({ pid }) => pid), env, mark).filter(({ pid }) => !kept.has(pid));
+  };
   let tree = widen(roots);
   signalAll(tree, "SIGTERM");
   signalAll(tree, "SIGCONT");

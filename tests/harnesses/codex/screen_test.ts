@@ -179,3 +179,9 @@ Deno.test("a captured screen reads the same without its cursor, and no other age
     else assert.ok(reading.draft === undefined && !reading.menu?.options.some(({ effect }) => effect), message);
   }
 });
+
+Deno.test("there is no input box while a session is being resumed, though an answer may use those words", () => {
+  const header = ["  >_ OpenAI Codex (v0.177.3)", "     ~/work"];
+  assert.deepEqual(read([...header, "  Resuming session…", "", ...ruled(EMPTY)]), {});
+  assert.deepEqual(read([...header, "• It says:", "  Resuming session…", "", ...ruled(EMPTY)]), { draft: "" });
+});

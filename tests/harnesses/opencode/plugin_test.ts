@@ -149,3 +149,12 @@ Deno.test("the plugin passes on a reply before a queued prompt and at the end, a
     ],
   );
 });
+
+Deno.test("the plugin leaves out a request for permission that is granted at once, and no other", async () => {
+  const { log } = await drive(
+    "cat >>log; echo >>log",
+    `for (const id of ["auto", "open"]) void hooks.event({ event: { type: "permission.asked", properties: { id } } });
+    void hooks.event({ event: { type: "permission.replied", properties: { requestID: "auto" } } });`,
+  );
+  assert.deepEqual(log.flatMap(({ event }) => event?.properties ?? []), [{ id: "open" }, { requestID: "auto" }]);
+});

@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 
 const TIMEOUT_MS = 5000;
 const NEXT_TURN_MS = 1000;
+const AUTO_REPLY_MS = 750;
 const EVENTS = new Set([
   "session.created",
   "session.status",
@@ -56,17 +57,26 @@ export const Muxbus = async ({ directory }) => {
   const replies = new Map();
   // The summary of a compaction is written like a reply.
   const summaries = new Set();
+  // By the id of a request for permission: what to call once it has its reply.
+  const onReply = new Map();
   let queue = Promise.resolve({});
 
   // opencode does not wait for an event's handler, so the calls queue here. An exception would deny a tool.
-  const tell = (payload) => {
+  const tell = (payload, isOver) => {
     try {
       const input = JSON.stringify({ ...payload, cwd: directory });
-      return queue = queue.then(() => runHook(input));
+      return queue = queue.then(async () => await isOver ? {} : runHook(input));
     } catch {
       return Promise.resolve({});
     }
   };
+
+  // With --auto, opencode asks for permission and at once grants it, and no person is wanted.
+  const repliedAtOnce = (id) =>
+    new Promise((resolve) => {
+      onReply.set(id, () => resolve(true));
+      setTimeout(resolve, AUTO_REPLY_MS, false);
+    }).finally(() => onReply.delete(id));
 
   const takeReply = (session) => {
     const text = replies.get(session)?.text;
@@ -130,7 +140,9 @@ export const Muxbus = async ({ directory }) => {
       if (event?.type === "message.updated") return await onMessage(event.properties?.info);
       if (event?.type === "message.part.updated") return await onPart(event.properties?.part);
       if (!EVENTS.has(event?.type)) return;
-      const { sessionID, status } = event.properties ?? {};
+      const { sessionID, status, id, requestID } = event.properties ?? {};
+      if (event.type === "permission.asked") return void await tell({ hook: "event", event }, repliedAtOnce(id));
+      if (event.type === "permission.replied" && requestID) onReply.get(requestID)?.();
       if (event.type === "session.status") {
         if (status?.type !== "busy" && status?.type !== "retry") return void running.delete(sessionID);
         if (status.type === "busy" && running.get(sessionID) === "busy") return;
