@@ -116,13 +116,11 @@ export interface HookEvent {
   cwd?: string;
   /** The id of the turn that runs, from a harness that `announcesQueuedPrompts`. */
   turn?: string;
-  /** The file where the session logs its work, from a harness that has `failureInLog`. */
+  /** The file where the session logs its work, from a harness that has `failureInLog` or `hasResult`. */
   log?: string;
   /** The subagent that it comes from, and the file where that logs its work. */
   subagent?: { id: string; log?: string };
   subagents?: SubagentNews;
-  /** Whether the session's log has the result of an earlier call, as it does for one that was refused with no event. */
-  callEnded?(id: string): boolean;
 }
 
 /** What a hook can answer. */
@@ -207,6 +205,10 @@ export interface Harness {
   silentStop: { state: "idle" | "done" } & Status | undefined;
   /** Reads why a turn stopped with no event from the session's `log`. */
   failureInLog?(log: string): Status | undefined;
+  /** Whether the session's `log` has the result of a call, as it does of one that failed or was refused with no event. */
+  hasResult?(log: string, call: string): boolean;
+  /** The variable that gives a command the id of its call, where it may run on after its turn with no event to say so. */
+  callVariable?: string;
   /** An event tells when a retry is over, so its screen need not. */
   announcesRetries?: boolean;
   /** It takes context before a tool runs, and not only after. */

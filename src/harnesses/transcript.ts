@@ -14,13 +14,14 @@ export function lastLineMatching(path: string, pattern: RegExp): string | undefi
   return undefined;
 }
 
-/** Whether the last 256 KiB of a file hold `text`. False if the file cannot be read. */
-export function endIncludes(path: string, text: string): boolean {
+/** The lines that hold `text`, within the last 256 KiB of a file. None if the file cannot be read. */
+export function lastLinesWith(path: string, text: string): string[] {
   try {
     const { size, isFile } = Deno.statSync(path);
-    return isFile && readRange(path, Math.max(0, size - 4 * FIRST_BYTES), size).includes(text);
+    const end = isFile ? readRange(path, Math.max(0, size - 4 * FIRST_BYTES), size) : "";
+    return end.split("\n").filter((line) => line.includes(text));
   } catch {
-    return false;
+    return [];
   }
 }
 

@@ -87,7 +87,7 @@ async function recordOwnEvent(
   const memory = memoryAfter(agentEvent, {
     ...inSession(located, agent?.session, session),
     running,
-    log: call.event.log,
+    log: harness.failureInLog && call.event.log,
     ...(location && { workspace: location.workspace, host: location.host }),
     ...((location || call.background) && { hosting: call.background }),
   });

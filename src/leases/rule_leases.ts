@@ -89,15 +89,15 @@ export async function takeRuleLeases(tx: Transaction, use: Use, env: Env): Promi
   return undefined;
 }
 
-/** Takes `ended` calls off a rule's hold. After the last, the hold ends or runs out its time. */
+/** Takes `ended` calls off a rule's hold. After the last, the hold ends or runs out its time. One that `runsOn` lingers. */
 export function endRuleCalls(
   tx: Transaction,
   hold: RuleHold,
   ended: RuleCall[],
-  { background = false }: { background?: boolean } = {},
+  runsOn: (call: RuleCall) => boolean,
 ): void {
   const calls = hold.rule.calls.filter((call) => !ended.includes(call));
-  const lingering = ended.filter(({ lingers }) => lingers || background).map(({ ttl }) => tx.now + ttl);
+  const lingering = ended.filter((call) => call.lingers || runsOn(call)).map(({ ttl }) => tx.now + ttl);
   const keptUntil = Math.max(hold.rule.keptUntil, ...lingering);
   const expiresAt = calls.length > 0 ? undefined : keptUntil;
   if (expiresAt !== undefined && expiresAt <= tx.now) dropHold(tx, hold);

@@ -115,7 +115,7 @@ eachAgent("it takes turns with another make on an MCP tool, with no claim", asyn
 eachAgent("a command's lease ends when its dialog is refused, and when it is interrupted", async (agent, bus) => {
   const ada = new Member("ada", agent, bus);
   await prepare(bus);
-  await Deno.writeTextFile(join(bus.cwd, "check.sh"), "touch started; sleep 600\n");
+  await Deno.writeTextFile(join(bus.cwd, "check.sh"), "touch started; sleep 60\n");
   await bus.ok(["setup"]);
   await ada.join();
   await ada.greet();
@@ -138,7 +138,9 @@ eachAgent("a command's lease ends when its dialog is refused, and when it is int
   await until(() => Deno.stat(join(bus.cwd, "started")), "the command to start");
   assert.deepEqual(await holders(ada), ["tests ada"]);
   await agent.interrupt();
-  await allFree(ada);
+  if (agent.name !== "codex") return void await allFree(ada);
+  // Codex leaves the command running.
+  await until(async () => /^tests .* in 5m /m.test(await ada.muxbus("thread", "status")), "the lease's ttl to begin");
 });
 
 eachAgent("a command that its own permissions forbid lets go in mid-turn", async (agent, bus) => {

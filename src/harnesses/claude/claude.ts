@@ -7,6 +7,7 @@ import { FLAGS } from "./flags.ts";
 import { BACKGROUND_HOST } from "./background_host.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
+import { hasResult } from "./tools.ts";
 
 /** Claude Code. */
 export const CLAUDE: Harness = {
@@ -32,6 +33,7 @@ export const CLAUDE: Harness = {
   contextBeforeTool: true,
   announcesQueuedPrompts: true,
   silentStop: { state: "idle", message: "interrupted" },
+  hasResult,
   backgroundHost: BACKGROUND_HOST,
   setup: SETUP,
 };

@@ -5,7 +5,7 @@ import type { AgentEvent, HookEvent, Payload } from "../harness.ts";
 import { textAt } from "../payload.ts";
 import { failureInLog } from "./log.ts";
 import { isTaskNotification, subagentNews } from "./subagents.ts";
-import { callOf, hasResult } from "./tools.ts";
+import { callOf } from "./tools.ts";
 
 /** The types of notification that announce a dialog. */
 export const DIALOG_NOTIFICATIONS: readonly string[] = ["permission_prompt", "elicitation_dialog"];
@@ -13,14 +13,8 @@ export const DIALOG_NOTIFICATIONS: readonly string[] = ["permission_prompt", "el
 /** What the input of one of Claude Code's hooks means, if anything. */
 export function parse(payload: Payload): HookEvent | undefined {
   const event = commandHookEvent(payload, eventOf(payload));
-  const callEnded = (id: string): boolean => hasResult(textAt(payload, "transcript_path") ?? "", id);
-  return event &&
-    {
-      ...event,
-      turn: textAt(payload, "prompt_id"),
-      subagents: subagentNews(payload),
-      ...event.agentEvent.type === "toolDone" && payload.transcript_path ? { callEnded } : {},
-    };
+  const [turn, log] = [textAt(payload, "prompt_id"), textAt(payload, "transcript_path")];
+  return event && { ...event, turn, log, subagents: subagentNews(payload) };
 }
 
 function eventOf(payload: Payload): AgentEvent | undefined {

@@ -1,7 +1,7 @@
 import type { Payload } from "../harness.ts";
 import { textAt, valueAt } from "../payload.ts";
 import { onFile, type ToolAction, type ToolCall, toolCall } from "../tool_call.ts";
-import { endIncludes } from "../transcript.ts";
+import { lastLinesWith } from "../transcript.ts";
 
 /** The call that one of Claude Code's tool events is about. After a `cd`, the event's directory is the new one. */
 export function callOf(payload: Payload): ToolCall {
@@ -13,7 +13,7 @@ export function callOf(payload: Payload): ToolCall {
 
 /** Whether the end of a transcript has the result of a call. */
 export function hasResult(transcript: string, id: string): boolean {
-  return endIncludes(transcript, `"tool_use_id":${JSON.stringify(id)}`);
+  return lastLinesWith(transcript, `"tool_use_id":${JSON.stringify(id)}`).length > 0;
 }
 
 function actionOf(tool: string, input: unknown): ToolAction {

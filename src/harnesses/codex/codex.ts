@@ -4,7 +4,7 @@ import { textAt } from "../payload.ts";
 import { prefixedToolNames } from "../tool_names.ts";
 import { parse } from "./events.ts";
 import { FLAGS } from "./flags.ts";
-import { endInLog, failureInLog } from "./log.ts";
+import { endInLog, failureInLog, hasResult } from "./log.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
 
@@ -38,6 +38,8 @@ export const CODEX: Harness = {
   // Esc has an event of its own here, so only a failed request ends a turn in silence.
   silentStop: { state: "done", message: "error: the turn stopped with no reply", failure: { kind: "error" } },
   failureInLog,
+  hasResult,
+  callVariable: "CODEX_TOOL_CALL_ID",
   subagents: { endInLog },
   setup: SETUP,
 };

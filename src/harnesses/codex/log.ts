@@ -2,9 +2,15 @@
 import { failedWith, namesLimit } from "../failures.ts";
 import type { LoggedEnd, Status } from "../harness.ts";
 import { textAt, valueAt } from "../payload.ts";
-import { lastLineMatching } from "../transcript.ts";
+import { lastLineMatching, lastLinesWith } from "../transcript.ts";
 
 const TURN_MARK = /"type":"event_msg","payload":\{"type":"(task_started|task_complete|turn_aborted)"/;
+const CALL_END = /"type":"event_msg","payload":\{"type":"(item_completed|mcp_tool_call_end|exec_command_end)"/;
+
+/** Whether the end of a transcript shows that a call has ended. */
+export function hasResult(log: string, id: string): boolean {
+  return lastLinesWith(log, JSON.stringify(id)).some((line) => CALL_END.test(line));
+}
 
 /** How a subagent's turn ended, by its transcript. */
 export function endInLog(log: string): LoggedEnd | undefined {

@@ -6,6 +6,7 @@
 // | a command that outlasts its call     | PostToolUse comes only if the model waits for it again, and sees it end |
 // | input for a command that is running  | none                                                                   |
 // | a patch that fails                   | no PostToolUse                                                         |
+// | an MCP call that fails               | no PostToolUse                                                         |
 // | a command that is only `apply_patch` | the command's PreToolUse, then both events of a nested patch           |
 import type { Payload } from "../harness.ts";
 import { patchUses } from "../patch.ts";

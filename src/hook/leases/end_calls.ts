@@ -10,6 +10,7 @@
 import type { RuleCall } from "../../leases/lease.ts";
 import { ruleHoldsOf } from "../../leases/lease_store.ts";
 import { endRuleCalls, rulesHaveLeased } from "../../leases/rule_leases.ts";
+import { probeEnvironments } from "../../platform/process/processes.ts";
 import type { Store } from "../../store/store.ts";
 import type { Transaction } from "../../store/table.ts";
 import { findHookAgent, type HookAgent } from "../attribution/hook_agent.ts";
@@ -20,11 +21,10 @@ import { idsOf } from "./party.ts";
 export async function endCalls(tx: Transaction, call: HookCall, found: HookAgent): Promise<boolean> {
   const { agentEvent } = call.event;
   if (!rulesHaveLeased(tx) || ["tool", "busy", "blocked"].includes(agentEvent.type)) return false;
-  const background = agentEvent.type === "toolDone" && agentEvent.call?.background;
   let some = false;
   for (const hold of await ruleHoldsOf(tx, idsOf(found), call.caller.env)) {
     const ended = endedBy(call, ownerOf(call, found), hold.rule.calls);
-    if (ended.length > 0) endRuleCalls(tx, hold, ended, { background });
+    if (ended.length > 0) endRuleCalls(tx, hold, ended, (each) => runsOn(call, each));
     some ||= ended.length > 0;
   }
   return some;
@@ -41,8 +41,14 @@ export async function endCall(store: Store, call: HookCall): Promise<void> {
   });
 }
 
+/** Whether the command of a call that an event ends has gone to the background. */
+function runsOn({ event: { agentEvent }, harness }: HookCall, { id }: RuleCall): boolean {
+  if (agentEvent.type === "toolDone") return Boolean(agentEvent.call?.background) && callId(agentEvent.call!) === id;
+  return harness.callVariable !== undefined && probeEnvironments(`${harness.callVariable}=${id}\0`) === "alive";
+}
+
 function endedBy(
-  { event: { agentEvent, turn, callEnded }, harness }: HookCall,
+  { event: { agentEvent, turn, log }, harness }: HookCall,
   owner: string,
   all: RuleCall[],
 ): RuleCall[] {
@@ -53,7 +59,7 @@ function endedBy(
       const id = agentEvent.call && callId(agentEvent.call);
       // Calls that do the same may share an id.
       const done = calls.find((call) => call.id === id);
-      return calls.filter((call) => id === undefined || call === done || callEnded?.(call.id));
+      return calls.filter((call) => id === undefined || call === done || (log && harness.hasResult?.(log, call.id)));
     }
     case "prompt":
       return calls.filter((call) => harness.announcesQueuedPrompts ? call.turn !== turn : harness.stopsBeforeQueue);

@@ -165,3 +165,14 @@ ruleTest("a denial does not advise a wait that would be a deadlock", async (_bus
   await ada.release("db");
   await waiting;
 });
+
+ruleTest("at the end of Codex's turn, only a command that is seen to run keeps its lease", async (bus) => {
+  const codex = bus.agent("cody", { kind: "codex" });
+  const id = crypto.randomUUID();
+  await using command = new Deno.Command("cat", { env: { CODEX_TOOL_CALL_ID: id }, stdin: "piped" }).spawn();
+  await codex.begin(bash("chromium", id));
+  await codex.begin(bash("npm test", crypto.randomUUID()));
+  await codex.fire("Stop");
+  assert.deepEqual(await bus.held(), Deno.build.os === "linux" ? ["browser cody"] : []);
+  await command.stdin.close();
+});
