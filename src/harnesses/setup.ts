@@ -11,6 +11,8 @@ export interface HarnessSetup {
   allowList(tools: SetupTools): FileEdit[];
   /** Lets its sandbox write to the state directory. Absent if setup opens no sandbox. */
   sandbox?(tools: SetupTools): FileEdit;
+  /** Registers `muxbus mcp`, and lets its tools run unasked. Absent if it takes no MCP server. */
+  mcp?(tools: SetupTools): FileEdit[];
   /** The folder of its skills. */
   skills: string;
   /** What only the user can do after setup. */
@@ -56,6 +58,20 @@ export interface SetupTools {
   /** Hook entries in the JSON layout that Claude Code, Codex and Gemini CLI share. */
   commandHooks(hooks: CommandHooks): FileEdit;
   toml: TomlTools;
+  mcp: McpTools;
+  /** Its variable has moved its config directory. */
+  isDirectoryMoved: boolean;
+}
+
+/** The MCP server that `setup --mcp` registers. */
+export interface McpTools {
+  name: string;
+  command: string;
+  args: string[];
+  /** The variables that lead the server to its agent's bus, name and pane. */
+  variables: string[];
+  /** The server's entry in the object at `servers` of one of the user's JSON files. */
+  jsonEntry(file: string, servers: JsonPath, entry: unknown): FileEdit;
 }
 
 /** Where an agent's command hooks are listed, and which of them muxbus needs. Timeouts are in the agent's own unit. */

@@ -11,7 +11,7 @@ import {
   removeEmptyFolders,
 } from "./changes.ts";
 import { configDirectory, type SetupCaller } from "./locations.ts";
-import { readReceipt, receiptChange } from "./receipt.ts";
+import { type Extras, readReceipt, receiptChange } from "./receipt.ts";
 import { settingsFiles } from "./settings_files.ts";
 
 /** A change to a file, in the words of a report. */
@@ -34,13 +34,13 @@ export interface Plan {
 const BACKUP = ".muxbus-bak";
 
 /** Plans the setup of a coding agent. Throws `bad_settings` if any of its files cannot be understood. */
-export function planInstall(harness: Harness, caller: SetupCaller, allowTmux: boolean): Plan {
+export function planInstall(harness: Harness, caller: SetupCaller, asked: Extras): Plan {
   const directory = configDirectory(harness, caller);
   const receipt = readReceipt(directory);
-  const tmux = allowTmux || receipt.tmux;
+  const extras = { tmux: asked.tmux || receipt.tmux, mcp: asked.mcp || receipt.mcp };
   const created = [...receipt.created];
   const [edits, changes, steps]: [ChangedFile[], Change[], string[]] = [[], [], []];
-  for (const file of settingsFiles(harness, caller, tmux)) {
+  for (const file of settingsFiles(harness, caller, extras)) {
     const { path, parts } = file;
     blamingFile(path, () => {
       const before = readExactly(path);
@@ -56,7 +56,7 @@ export function planInstall(harness: Harness, caller: SetupCaller, allowTmux: bo
       if (before === undefined) created.push(...missingFolders(path), path);
       if (parts[0]?.blank !== undefined) {
         // The backup is the file without muxbus, even if an earlier run has edited it.
-        const earlier = settingsFiles(harness, caller, receipt.tmux).find((each) => each.path === path) ?? file;
+        const earlier = settingsFiles(harness, caller, receipt).find((each) => each.path === path) ?? file;
         const bare = known ? withoutParts(earlier.parts, before, old).text : before;
         changes.push({ path: path + BACKUP, before: old, after: bare, mode: statIfPresent(path)?.mode ?? undefined });
         if (bare !== undefined) edit.backup = path + BACKUP;
@@ -69,16 +69,16 @@ export function planInstall(harness: Harness, caller: SetupCaller, allowTmux: bo
   return {
     edits,
     steps: [...harness.setup.steps, ...steps],
-    apply: () => applyChanges([receiptChange(directory, { created, tmux }), ...changes].filter(changesText)),
+    apply: () => applyChanges([receiptChange(directory, { created, ...extras }), ...changes].filter(changesText)),
   };
 }
 
 /** Plans to take out what setup put in, and nothing else. */
 export function planUninstall(harness: Harness, caller: SetupCaller): Plan {
   const directory = configDirectory(harness, caller);
-  const { created, tmux } = readReceipt(directory);
+  const { created, ...extras } = readReceipt(directory);
   const [edits, changes]: [ChangedFile[], Change[]] = [[], []];
-  for (const { path, parts } of settingsFiles(harness, caller, tmux)) {
+  for (const { path, parts } of settingsFiles(harness, caller, extras)) {
     blamingFile(path, () => {
       const before = readExactly(path);
       const blank = parts[0]?.blank;

@@ -2,11 +2,18 @@ import { join, relative, resolve } from "node:path";
 import * as v from "valibot";
 import { type Change, readExactly } from "./changes.ts";
 
+/** What setup wires only when asked, and keeps from then on. */
+export interface Extras {
+  /** `--allow-tmux` was given. */
+  tmux?: boolean;
+  /** `--mcp` was given. */
+  mcp?: boolean;
+}
+
 /** What uninstalling cannot tell from the files themselves. */
-export interface Receipt {
+export interface Receipt extends Extras {
   /** The files and folders that setup made. */
   created: string[];
-  /** `--allow-tmux` was given. */
   tmux: boolean;
 }
 
@@ -16,8 +23,9 @@ const FILE = ".muxbus-setup.json";
 export function readReceipt(directory: string): Receipt {
   try {
     const stored = JSON.parse(readExactly(join(directory, FILE)) ?? "");
-    const { created, tmux } = v.parse(v.object({ created: v.array(v.string()), tmux: v.boolean() }), stored);
-    return { created: created.map((path) => resolve(directory, path)), tmux };
+    const schema = v.object({ created: v.array(v.string()), tmux: v.boolean(), mcp: v.optional(v.boolean()) });
+    const { created, ...extras } = v.parse(schema, stored);
+    return { created: created.map((path) => resolve(directory, path)), ...extras };
   } catch {
     return { created: [], tmux: false };
   }

@@ -14,6 +14,8 @@ export interface SetupRequest {
   uninstall: boolean;
   dryRun: boolean;
   allowTmux: boolean;
+  /** Also register `muxbus mcp`. */
+  mcp: boolean;
 }
 
 /** What setup did for one agent, or for git. */
@@ -26,7 +28,7 @@ export interface SetupOutcome {
 
 /** Wires or unwires each agent, then git. One that fails does not hold up the others. */
 export async function setUp(
-  { named, git, uninstall, dryRun, allowTmux }: SetupRequest,
+  { named, git, uninstall, dryRun, allowTmux, mcp }: SetupRequest,
   caller: SetupCaller,
 ): Promise<SetupOutcome[]> {
   const chosen = named.length > 0 || git ? named : HARNESSES.filter((each) => isInstalled(each, caller));
@@ -39,7 +41,7 @@ export async function setUp(
   // Backwards, so that a folder which two agents share is empty by the turn of the agent that made it.
   const outcomes = uninstall
     ? chosen.toReversed().map((each) => carryOut(each.kind, () => planUninstall(each, caller), dryRun)).toReversed()
-    : chosen.map((each) => carryOut(each.kind, () => planInstall(each, caller, allowTmux), dryRun));
+    : chosen.map((each) => carryOut(each.kind, () => planInstall(each, caller, { tmux: allowTmux, mcp }), dryRun));
   if (hook) outcomes.push(carryOut("git", () => uninstall ? planGitUninstall(hook) : planGitInstall(hook), dryRun));
   return outcomes;
 }

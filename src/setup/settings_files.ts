@@ -1,13 +1,16 @@
 import { join } from "node:path";
 import type { Harness } from "../harnesses/harness.ts";
 import type { FileEdit, SetupTools } from "../harnesses/setup.ts";
+import { firstSet } from "../platform/env.ts";
 import { stateDir } from "../platform/state_dir.ts";
 import { ALLOWED_COMMANDS, RETIRED_COMMANDS } from "./allowed_commands.ts";
 import { readAsset } from "./assets.ts";
 import { commandHooks, hookCommand } from "./command_hooks.ts";
 import { jsonFile } from "./json_file.ts";
 import { configDirectory, isMuxbus, type SetupCaller } from "./locations.ts";
+import { MCP_TOOLS } from "./mcp_server.ts";
 import { MARK, ownFile } from "./own_file.ts";
+import type { Extras } from "./receipt.ts";
 import { TOML_TOOLS } from "./toml_text.ts";
 
 /** One of a coding agent's files, and the edits that setup makes in it. */
@@ -17,13 +20,14 @@ export interface SettingsFile {
 }
 
 /** The files that connect a coding agent to the bus: its hooks, allow-list and sandbox, and the skill. */
-export function settingsFiles(harness: Harness, caller: SetupCaller, allowTmux: boolean): SettingsFile[] {
+export function settingsFiles(harness: Harness, caller: SetupCaller, { tmux, mcp }: Extras): SettingsFile[] {
   const { setup } = harness;
-  const tools = toolsFor(harness, caller, allowTmux);
+  const tools = toolsFor(harness, caller, Boolean(tmux));
   const parts = [
     setup.hooks(tools),
     ...setup.allowList(tools),
     ...setup.sandbox ? [setup.sandbox(tools)] : [],
+    ...mcp && setup.mcp ? setup.mcp(tools) : [],
     skillFile("skill", setup.skills, "SKILL.md"),
     skillFile("skill for leads", setup.skills, "LEAD.md"),
   ];
@@ -38,7 +42,7 @@ function skillFile(name: string, folder: string, file: string): FileEdit {
   return ownFile(name, `${folder}/muxbus/${file}`, `${readAsset(`../skills/muxbus/${file}`)}\n<!-- ${MARK} -->\n`);
 }
 
-function toolsFor({ kind }: Harness, caller: SetupCaller, allowTmux: boolean): SetupTools {
+function toolsFor({ kind, setup }: Harness, caller: SetupCaller, allowTmux: boolean): SetupTools {
   return {
     allowedCommands: allowTmux ? [...ALLOWED_COMMANDS, "tmux"] : ALLOWED_COMMANDS,
     retiredCommands: RETIRED_COMMANDS,
@@ -50,5 +54,7 @@ function toolsFor({ kind }: Harness, caller: SetupCaller, allowTmux: boolean): S
     jsonFile,
     commandHooks: (hooks) => commandHooks(hooks, kind, (program) => isMuxbus(program, caller)),
     toml: TOML_TOOLS,
+    mcp: MCP_TOOLS,
+    isDirectoryMoved: firstSet(caller.env, setup.directory.variable) !== undefined,
   };
 }

@@ -31,7 +31,7 @@ export interface SetupStatus {
 export function setupStatus(harness: Harness, caller: SetupCaller): SetupStatus {
   const directory = configDirectory(harness, caller);
   const advice: string[] = [];
-  const parts = settingsFiles(harness, caller, readReceipt(directory).tmux).flatMap(({ path, parts }) =>
+  const parts = settingsFiles(harness, caller, readReceipt(directory)).flatMap(({ path, parts }) =>
     parts.flatMap((part): PartStatus[] => {
       try {
         const text = readExactly(path);

@@ -33,8 +33,8 @@ export class Home {
   json = (name: string) => JSON.parse(this.read(name));
   edit = (name: string, change: (text: string) => string) =>
     Deno.writeTextFileSync(this.path(name), change(this.read(name)));
-  install(kind: string, tmux = false) {
-    const plan = planInstall(findHarness(kind)!, this.caller, tmux);
+  install(kind: string, tmux = false, mcp = false) {
+    const plan = planInstall(findHarness(kind)!, this.caller, { tmux, mcp });
     plan.apply();
     return plan;
   }

@@ -37,9 +37,8 @@ const CASES = {
 
 for (const [kind, settings] of Object.entries(CASES)) {
   Deno.test(`${kind}'s settings come back byte for byte, however they are laid out`, () => {
-    const { parts } = settingsFiles(findHarness(kind)!, { env: { HOME: "/nowhere" }, cwd: "/" }, true).find((
-      { path },
-    ) => path.endsWith(".json"))!;
+    const files = settingsFiles(findHarness(kind)!, { env: { HOME: "/nowhere" }, cwd: "/" }, { tmux: true, mcp: true });
+    const { parts } = files.find(({ path }) => path.endsWith(".json"))!;
     const add = (text: string) => parts.reduce((sofar, part) => part.add(sofar)!, text);
     const choices = fc.array(fc.nat(29), { minLength: 1, maxLength: 40 });
     fc.assert(

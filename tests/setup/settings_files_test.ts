@@ -28,7 +28,7 @@ const NEW_PROGRAM: Harness = {
 Deno.test("a harness with settings in a form of its own is wired and unwired with the common tools alone", () =>
   withHome({ ".newcomer/config.json": '{ "theme": "dark" } // mine\n' }, (home) => {
     const before = snapshot(home.dir);
-    planInstall(NEW_PROGRAM, home.caller, false).apply();
+    planInstall(NEW_PROGRAM, home.caller, {}).apply();
     assert.equal(home.json(".newcomer/hooks/muxbus.json").run, hookCommand("newcomer"));
     assert.match(home.read(".newcomer/config.json"), /"muxbus thread post"/);
     assert.ok(setupStatus(NEW_PROGRAM, home.caller).wired);

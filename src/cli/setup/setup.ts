@@ -19,6 +19,7 @@ export default defineCommand({
     "dry-run": switchFlag("Show what would change, and change nothing"),
     uninstall: switchFlag("Take out what setup put in"),
     "allow-tmux": switchFlag("Also let agents run tmux unasked, and through it any command"),
+    mcp: switchFlag("Also register `muxbus mcp`, which costs each agent memory and tokens"),
     git: switchFlag("Wire this repository instead: refuse to commit files that another agent holds"),
     json: JSON_FLAG,
   },
@@ -26,7 +27,7 @@ export default defineCommand({
     const { env } = cli;
     const { uninstall, "dry-run": dryRun } = flags;
     const named = [...new Set(words.flatMap((word) => word.split(",")).filter(Boolean).map(harnessNamed))];
-    const request = { named, git: flags.git, uninstall, dryRun, allowTmux: flags["allow-tmux"] };
+    const request = { named, git: flags.git, uninstall, dryRun, allowTmux: flags["allow-tmux"], mcp: flags.mcp };
     const outcomes = await setUp(request, thisProcess(env));
     if (flags.json) cli.json({ dry_run: dryRun, uninstall, results: outcomes });
     else if (outcomes.length === 0) cli.print("nothing to remove");

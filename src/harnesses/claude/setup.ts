@@ -1,5 +1,6 @@
 import type { FileEdit, HarnessSetup, JsonDocument, SetupTools } from "../setup.ts";
 import { DIALOG_NOTIFICATIONS } from "./events.ts";
+import { mcpServer } from "./mcp.ts";
 
 /** How `muxbus setup` configures Claude Code. */
 export const SETUP: HarnessSetup = {
@@ -23,6 +24,7 @@ export const SETUP: HarnessSetup = {
       offSwitch: { path: ["disableAllHooks"], value: true },
     }),
   allowList: (tools) => [allowList(tools)],
+  mcp: mcpServer,
   skills: "skills",
   steps: ["restart Claude Code; it runs hooks only in a folder that you have trusted"],
 };

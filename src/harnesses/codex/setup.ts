@@ -1,4 +1,5 @@
 import type { FileEdit, HarnessSetup, SetupTools } from "../setup.ts";
+import { mcpServer } from "./mcp.ts";
 import { sandbox } from "./sandbox.ts";
 
 /** How `muxbus setup` configures Codex. */
@@ -23,6 +24,7 @@ export const SETUP: HarnessSetup = {
     }),
   allowList: (tools) => [prefixRules(tools)],
   sandbox,
+  mcp: mcpServer,
   // Not ~/.agents/skills, where Gemini CLI and opencode would find a second copy of their own.
   skills: "skills",
   steps: [

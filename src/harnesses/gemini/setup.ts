@@ -20,6 +20,9 @@ export const SETUP: HarnessSetup = {
       offSwitch: { path: ["hooksConfig", "enabled"], value: false },
     }),
   allowList: (tools) => [policy(tools)],
+  mcp: ({ mcp: { jsonEntry, command, args } }) => [
+    jsonEntry("settings.json", ["mcpServers"], { command, args, trust: true }),
+  ],
   skills: "skills",
   steps: ["restart Gemini CLI; it runs hooks only in a folder that you have trusted"],
 };

@@ -7,6 +7,9 @@ export const SETUP: HarnessSetup = {
   directory: { variable: "XDG_CONFIG_HOME", below: "opencode", usual: ".config/opencode" },
   hooks: ({ asset, ownFile }) => ownFile("plugin", "plugins/muxbus.js", asset("plugin.js")),
   allowList: (tools) => ["opencode.json", "opencode.jsonc"].map((file) => bashPatterns(file, tools)),
+  mcp: ({ mcp: { jsonEntry, command, args } }) => [
+    jsonEntry("opencode.json", ["mcp"], { type: "local", command: [command, ...args] }),
+  ],
   skills: "skills",
   steps: ["restart opencode; the plugin is for its version 1"],
 };
