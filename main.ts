@@ -10,7 +10,8 @@ async function isBermudaHook([command, word = "-"]: string[]): Promise<boolean> 
   return command === "hook" && !word.startsWith("-") && await calledAs() === "bermuda";
 }
 
-async function run(args: string[]): Promise<number> {
+/** Runs one command line, and returns its exit code. */
+export async function run(args: string[]): Promise<number> {
   allowDeferredSuspension();
   // The hook runs on every tool call of every agent, so it does without the command line's machinery.
   const flags = await isBermudaHook(args) ? undefined : hookFlags(args);

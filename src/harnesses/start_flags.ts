@@ -23,19 +23,13 @@ interface FlagSyntax {
 const FLAG = /^(--[a-z][\w.-]*(=|$)|-[a-z])/i;
 const VALUES: Record<string, number> = { "=": 1, "*": Infinity };
 
-/**
- * The flags of `args` to resume with. If the system gave the arguments as one line, `isExact` is false, and all from
- * the first word of a text on is dropped: a prompt may well name a flag.
- */
-export function lastingFlags(flags: StartFlags, args: string[], isExact: boolean = true): string[] {
+/** The flags of `args` to resume with. */
+export function lastingFlags(flags: StartFlags, args: string[]): string[] {
   const known = new Map([...syntaxOf(flags.lasting, true), ...syntaxOf(flags.once, false)]);
   const rest = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
   const kept: string[] = [];
   for (let word; (word = rest.shift()) !== undefined;) {
-    if (!FLAG.test(word)) {
-      if (isExact) continue;
-      break;
-    }
+    if (!FLAG.test(word)) continue;
     const name = /^--[^=]+|^../.exec(word)![0];
     const syntax = known.get(spelling(name));
     // As in -yp, which is -y -p.
@@ -45,7 +39,6 @@ export function lastingFlags(flags: StartFlags, args: string[], isExact: boolean
     }
     const values = rest.splice(0, word === name ? countValues(syntax, rest) : 0);
     if (syntax?.isLasting ?? true) kept.push(word, ...values);
-    else if (!isExact && values.length > 0) break;
   }
   return kept;
 }

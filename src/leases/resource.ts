@@ -2,6 +2,7 @@ import { BusError } from "../platform/errors.ts";
 import { MAX_NAME, withinLimit } from "../platform/limits.ts";
 import type { PathBase } from "../platform/process/caller.ts";
 import { canonicalPathResource, isPathResource, PATH_PREFIX } from "./paths/name.ts";
+import { foldName } from "./paths/disk.ts";
 import { fileSetsOverlap, filesOfClaim } from "./paths/file_set.ts";
 
 /** The most resources of one claim or release. */
@@ -32,10 +33,10 @@ export function distinctResources(names: string[]): string[] {
 
 /**
  * What all spellings of one resource have in common: letter case, Unicode form and the length of a space do not count.
- * A lease keeps the spelling that it was claimed under. The disk decides which paths are the same.
+ * A lease keeps the spelling that it was claimed under. The system decides which paths are the same.
  */
 export function resourceKey(resource: string): string {
-  if (isPathResource(resource)) return resource;
+  if (isPathResource(resource)) return foldName(resource);
   const folded = resource.normalize("NFD").toLowerCase().toUpperCase().toLowerCase().normalize("NFC");
   // `Path:/a` is a plain name, and must not become the claim on a file.
   return folded.replace(/\s+/g, " ").replace(/^path:/, "Path:");

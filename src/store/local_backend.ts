@@ -4,6 +4,7 @@ import { statIfPresent } from "../platform/files.ts";
 import { stoppedLockHolder } from "../platform/lock_holders.ts";
 import { withoutVariables } from "../platform/process/own.ts";
 import { withoutSuspension } from "../platform/process/suspend.ts";
+import { system } from "../platform/system/current.ts";
 import type { Backend } from "./backend.ts";
 import type { Database } from "./database.ts";
 import { inspect } from "./inspection.ts";
@@ -87,6 +88,7 @@ export class LocalBackend implements Backend {
       const bell = this.#bell(topic);
       bell.writeSync(RING);
       bell.seekSync(0, Deno.SeekMode.Start);
+      if (system().reportsWritesAtClose && this.#bells.delete(topic)) bell.close();
     } catch {
       // The commit stands, and waiters find it at their next slow check.
     }

@@ -26,9 +26,3 @@ Deno.test("a resume keeps the flags that set how an agent works, and no prompt o
     assert.deepEqual(lastingFlags(findHarness(kind!)!.flags, words(given!)), words(kept!), `${kind} ${given}`);
   }
 });
-
-Deno.test("where arguments come as one line, a flag that a prompt names is not taken", () => {
-  for (const line of ["-m big never use --yolo", "-m big -i explain --yolo"]) {
-    assert.deepEqual(lastingFlags(findHarness("gemini")!.flags, words(line), false), ["-m", "big"]);
-  }
-});

@@ -6,7 +6,7 @@ import { type ProcessInfo, type ProcessRef, processRef } from "../../platform/pr
 
 // These end when the command that they started does, so their end says nothing about an agent.
 const LAUNCHERS =
-  /^(env|timeout|time|nice|nohup|setsid|stdbuf|flock|xargs|sudo|doas|make|login|script|muxbus|bermuda|herdlet)$/;
+  /^(env|g?timeout|time|nice|nohup|setsid|stdbuf|flock|xargs|sudo|doas|make|login|script|muxbus|bermuda|herdlet)$/;
 
 /** What runs a caller inside its pane. */
 export interface Origin {

@@ -4,7 +4,6 @@ import { lastingFlags } from "../../harnesses/start_flags.ts";
 import { isShell } from "../../panes/shell.ts";
 import { THREAD_VARIABLES } from "../../platform/caller_variables.ts";
 import type { Env } from "../../platform/env.ts";
-import type { CommandLine } from "../../platform/process/processes.ts";
 import { lastPathPart } from "../../platform/text.ts";
 import type { StartCommand } from "./launch_records.ts";
 
@@ -20,14 +19,14 @@ export function givenCommand(words: string[]): StartCommand | undefined {
 }
 
 /** What lasts of the command line of a coding agent's process. Undefined if that is some other program's. */
-export function seenCommand(harness: Harness, { words, isExact }: CommandLine): StartCommand | undefined {
+export function seenCommand(harness: Harness, words: string[]): StartCommand | undefined {
   const isScript = INTERPRETER.test(lastPathPart(words[0] ?? "")) || isShell(words[0] ?? "");
   const at = isScript ? words.findIndex((word, index) => index > 0 && !word.startsWith("-")) : 0;
   const program = words[at] ?? "";
   // An npm package's script may have any name, inside a folder that has the package's.
   const names = [lastPathPart(program), ...program.split("node_modules/").slice(1)];
   if (!names.some((name) => showsAs(harness, name))) return undefined;
-  const flags = lastingFlags(harness.flags, words.slice(at + 1), isExact);
+  const flags = lastingFlags(harness.flags, words.slice(at + 1));
   return { kind: harness.kind, program: [program], seen: true, flags };
 }
 

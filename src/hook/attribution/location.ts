@@ -9,7 +9,6 @@ import type { WorkspaceRef } from "../../panes/workspace.ts";
 import { ifInTime } from "../../platform/timers.ts";
 import type { Caller } from "../../platform/process/caller.ts";
 import {
-  type CommandLine,
   commandLineOf,
   probeProcess,
   type ProcessInfo,
@@ -30,7 +29,7 @@ export interface HookLocation {
   /** The program whose exit is the agent's death. */
   process?: ProcessRef;
   /** How that program was started. */
-  commandLine?: CommandLine;
+  commandLine?: string[];
   /** The pid of the hook's program if that is not seen to be in the pane, as a server that panes share is not. */
   host?: number;
   /** The evidence about a record that the hook would report to. */

@@ -1,3 +1,5 @@
+import { system } from "../../platform/system/current.ts";
+
 /** An absolute path, as the names below the root. */
 export type Names = readonly string[];
 
@@ -11,6 +13,12 @@ export function splitPath(path: string): string[] {
 /** The absolute path that `names` spell. */
 export function joinPath(names: Names): string {
   return `/${names.join("/")}`;
+}
+
+/** What all spellings of a name have in common, where the system ignores letter case and Unicode form. */
+export function foldName(name: string): string {
+  // Letter by letter, since a sigma has another lower case at the end of a word.
+  return system().foldsFileNames ? Array.from(name.normalize("NFC"), (char) => char.toLowerCase()).join("") : name;
 }
 
 /** Where a write to `names` under the real directory `from` would land, whether or not anything is there yet. */

@@ -1,6 +1,6 @@
 import { expandBraces, type Glob, literalSegment, parseSegment, unescapedChars } from "./glob.ts";
 import { globsMeet, newBudget } from "./glob_overlap.ts";
-import { entryAt, isLinkedWorktree, type Names, splitPath } from "./disk.ts";
+import { entryAt, foldName, isLinkedWorktree, type Names, splitPath } from "./disk.ts";
 import { anchor, type Anchored, PATH_PREFIX } from "./name.ts";
 
 /** Some files: those under a real path that match a glob. */
@@ -33,11 +33,11 @@ export function fileSetsOverlap(these: FileSet[], those: FileSet[]): boolean {
   return these.some((one) =>
     those.some((other) => {
       const [outer, inner] = one.base.length <= other.base.length ? [one, other] : [other, one];
-      if (outer.base.some((name, depth) => name !== inner.base[depth])) return false;
+      if (outer.base.some((name, depth) => foldName(name) !== foldName(inner.base[depth]!))) return false;
       const between = inner.base.slice(outer.base.length);
       // Whatever a plain path looks like, it is a directory once something is named below it.
       const meet = (outer.plain && between.length > 0) ||
-        globsMeet(outer.below, [...between.map(literalSegment), ...inner.below], budget);
+        globsMeet(outer.below, [...between.map(foldName).map(literalSegment), ...inner.below], budget);
       return meet && !between.some((_, index) => isLinkedWorktree(inner.base.slice(0, outer.base.length + index + 1)));
     })
   );
@@ -45,7 +45,7 @@ export function fileSetsOverlap(these: FileSet[], those: FileSet[]): boolean {
 
 function fileSetOf({ base, rest }: Anchored): FileSet {
   const plain = rest.length === 0;
-  const below: Glob = rest.map(parseSegment);
+  const below: Glob = rest.map(foldName).map(parseSegment);
   if (/[*?]/.test(unescapedChars(rest.join("/")))) return { base, below, plain };
   const entry = plain ? entryAt(base) : undefined;
   const directory = entry ? entry.isDirectory : !FILE_EXTENSION.test(rest.at(-1) ?? base.at(-1) ?? "");

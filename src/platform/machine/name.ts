@@ -4,7 +4,7 @@ import { type Env, setting } from "../env.ts";
 import { removeIfPresent } from "../files.ts";
 import { fingerprint } from "../fingerprint.ts";
 import { stateDir } from "../state_dir.ts";
-import { lastingKeys, quickKey } from "./keys.ts";
+import { system } from "../system/current.ts";
 import { nameFromOldDaemon } from "./old_daemon.ts";
 
 /** What the system says of a machine. */
@@ -33,11 +33,27 @@ export function hostNames(env: Env): HostNames {
   } catch {
     return [Deno.hostname()];
   }
-  const machine = { hostName: Deno.hostname(), quickKey: quickKey(), lastingKeys };
+  const machine = thisMachine(Deno.hostname());
   const { names, isSaved } = recallNames(directory, machine);
   // Only the store makes the state directory, and this command may be about to open it for the first time.
   if (!isSaved) addEventListener("unload", () => recallNames(directory, machine));
   return known = names;
+}
+
+/** What the system says of this machine while it has a host name. */
+export function thisMachine(hostName: string): Machine {
+  return {
+    hostName,
+    // With no quick key, the lasting keys are asked for once for each new host name.
+    quickKey: system().quickKey() ?? `name ${hostName}`,
+    lastingKeys(): string[] {
+      try {
+        return system().lastingKeys();
+      } catch {
+        return [];
+      }
+    },
+  };
 }
 
 /** The host names of `machine` that a state directory knows, with its present one. It saves what is new, if it can. */

@@ -1,4 +1,4 @@
-import { pidNamespace, processInfo } from "../process/system.ts";
+import { system } from "../system/current.ts";
 
 // These releases stored everything under the host name of the moment, and did not record it.
 const OLD_RELEASE = /^0\.[0-2]\./;
@@ -21,10 +21,10 @@ export function nameFromOldDaemon(directory: string): string | undefined {
 function nameInLock(path: string): string | undefined {
   try {
     const { version, process: { pid, started, space } } = JSON.parse(Deno.readTextFileSync(path));
-    const here = ` ${pidNamespace()}`;
+    const here = ` ${system().pidNamespace()}`;
     if (!OLD_RELEASE.test(version) || !space.endsWith(here)) return undefined;
-    // Only on Linux does the namespace name a boot. Elsewhere the proof is that the daemon still runs.
-    return Deno.build.os === "linux" || processInfo(pid)?.started === started
+    // Where the namespace names no boot, the proof is that the daemon still runs.
+    return system().namesBoot || system().processInfo(pid)?.started === started
       ? space.slice(0, -here.length)
       : undefined;
   } catch {

@@ -3,6 +3,8 @@ import {
   allProcesses,
   environmentHas,
   probeProcess,
+  processesOfGroup,
+  type ProcessInfo,
   type ProcessRef,
   processRef,
   tryProcessInfo,
@@ -56,7 +58,7 @@ export async function untilExited(processes: ProcessRef[], env: Env, ms: number)
 /** Processes with their descendants. Parents come first, so that a script is stopped before its next line. */
 export function treeOf(roots: number[], env: Env, mark?: string): ProcessRef[] {
   // Where not even this process can be identified, there may be no list to read.
-  const all = (roots.length > 0 || mark) && processRef(ownPid(), env) ? allProcesses() : [];
+  const all = (roots.length > 0 || mark) && processRef(ownPid(), env) ? processesAround(roots) : [];
   const session = tryProcessInfo(ownPid())?.session;
   // An orphan in a session of its own, such as a tmux server, may serve others by now.
   const marked = all.filter((each) => mark && each.session === session && environmentHas(each.pid, mark))
@@ -64,6 +66,14 @@ export function treeOf(roots: number[], env: Env, mark?: string): ProcessRef[] {
   const tree = new Set([...roots, ...marked]);
   for (const member of tree) for (const { pid, parent } of all) if (parent === member) tree.add(pid);
   return [...tree].flatMap((pid) => processRef(pid, env) ?? []);
+}
+
+/** Every process. A sandbox that refuses that list may still show the groups of `roots` and of this process. */
+function processesAround(roots: number[]): ProcessInfo[] {
+  const all = allProcesses();
+  if (all.length > 0) return all;
+  const groups = new Set([ownPid(), ...roots].flatMap((pid) => tryProcessInfo(pid)?.group ?? []));
+  return [...groups].flatMap(processesOfGroup);
 }
 
 /** Signals each of the processes that still runs. */

@@ -1,6 +1,7 @@
 import type { Env } from "../env.ts";
 import { machineName } from "../machine/name.ts";
-import { listFromPs, pidNamespace, type ProcessInfo, processInfo, ps } from "./system.ts";
+import { system } from "../system/current.ts";
+import type { ProcessInfo } from "../system/system.ts";
 
 export type { ProcessInfo };
 
@@ -21,20 +22,13 @@ export interface ProcessTable {
   readsTerminal(pid: number): boolean;
 }
 
-/** A process's program and arguments. */
-export interface CommandLine {
-  words: string[];
-  /** If not, the system gave one line, which was split at every blank. */
-  isExact: boolean;
-}
-
 /** What is known of a process or a pane. Only `dead` is proof. */
 export type Liveness = "alive" | "dead" | "unknown";
 
 /** The facts of a process, or undefined if it has ended or the system cannot be asked. */
 export function tryProcessInfo(pid: number): ProcessInfo | undefined {
   try {
-    return processInfo(pid);
+    return system().processInfo(pid);
   } catch {
     return undefined;
   }
@@ -43,8 +37,16 @@ export function tryProcessInfo(pid: number): ProcessInfo | undefined {
 /** Every process that can be seen; none if the system cannot be asked. */
 export function allProcesses(): ProcessInfo[] {
   try {
-    if (Deno.build.os !== "linux") return listFromPs("-A");
-    return [...Deno.readDirSync("/proc")].flatMap(({ name }) => /^\d+$/.test(name) && tryProcessInfo(+name) || []);
+    return system().allProcesses();
+  } catch {
+    return [];
+  }
+}
+
+/** The processes of a process group; none if the system cannot be asked. */
+export function processesOfGroup(group: number): ProcessInfo[] {
+  try {
+    return system().processesOfGroup(group);
   } catch {
     return [];
   }
@@ -57,15 +59,13 @@ export function processTable(): ProcessTable {
 
 /** A process's program and those of its arguments that are not empty; none if it has ended or cannot be asked. */
 export function argumentsOf(pid: number): string[] {
-  return commandLineOf(pid)?.words.filter(Boolean) ?? [];
+  return commandLineOf(pid)?.filter(Boolean) ?? [];
 }
 
-/** A process's command line, unless it has ended or cannot be asked. */
-export function commandLineOf(pid: number): CommandLine | undefined {
+/** A process's program and arguments, unless it has ended or cannot be asked. */
+export function commandLineOf(pid: number): string[] | undefined {
   try {
-    return Deno.build.os === "linux"
-      ? { words: Deno.readTextFileSync(`/proc/${pid}/cmdline`).replace(/\0$/, "").split("\0"), isExact: true }
-      : { words: ps("args=", ["-ww", "-p", String(pid)]).trim().split(" "), isExact: false };
+    return system().commandLine(pid);
   } catch {
     return undefined;
   }
@@ -77,19 +77,7 @@ export function commandLineOf(pid: number): CommandLine | undefined {
  */
 export function readsTerminal(pid: number): boolean {
   try {
-    return [...Deno.readDirSync(`/proc/${pid}/fd`)].some(({ name }) => isKeyboard(pid, name));
-  } catch {
-    return false;
-  }
-}
-
-function isKeyboard(pid: number, descriptor: string): boolean {
-  const path = `/proc/${pid}/fd/${descriptor}`;
-  try {
-    const target = Deno.readLinkSync(path);
-    if (!/^\/dev\/(pts\/|tty)/.test(target)) return false;
-    // A terminal that was only inherited for output is open for writing, which the link's own mode shows.
-    return descriptor === "0" || target === "/dev/tty" || !(Deno.lstatSync(path).mode! & 0o200);
+    return system().readsTerminal(pid);
   } catch {
     return false;
   }
@@ -111,7 +99,7 @@ export function sameProcess(a: ProcessRef | undefined, b: ProcessRef | undefined
 export function probeProcess(ref: ProcessRef, env: Env): Liveness {
   if (ref.space !== pidSpace(env)) return "unknown";
   try {
-    return processInfo(ref.pid)?.started === ref.started ? "alive" : "dead";
+    return system().processInfo(ref.pid)?.started === ref.started ? "alive" : "dead";
   } catch {
     return "unknown";
   }
@@ -130,24 +118,22 @@ export function isAwake(ref: ProcessRef, env: Env): boolean {
 
 /** Whether any process has `text` in its environment. Only Linux can tell. */
 export function probeEnvironments(text: string): Liveness {
-  if (Deno.build.os !== "linux") return "unknown";
-  for (const { name } of Deno.readDirSync("/proc")) {
-    if (/^\d+$/.test(name) && environmentHas(Number(name), text)) return "alive";
-  }
-  return "dead";
+  const processes = system().showsAllVariables ? allProcesses() : [];
+  if (processes.length === 0) return "unknown";
+  return processes.some(({ pid }) => environmentHas(pid, text)) ? "alive" : "dead";
 }
 
 /** Whether a process is seen to have `text` in its environment. */
 export function environmentHas(pid: number, text: string): boolean {
   try {
-    return Deno.readTextFileSync(`/proc/${pid}/environ`).includes(text);
+    return system().environment(pid).includes(text);
   } catch {
-    // It ended meanwhile, or belongs to another user, or this is not Linux.
+    // It ended meanwhile, or belongs to another user.
     return false;
   }
 }
 
 function pidSpace(env: Env): string | undefined {
-  const namespace = pidNamespace();
+  const namespace = system().pidNamespace();
   return namespace && `${machineName(env)} ${namespace}`;
 }

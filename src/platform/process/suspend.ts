@@ -1,8 +1,9 @@
 // Ctrl-Z stops a process wherever it is, and one that is stopped in a commit keeps every other writer out. So a process
 // that uses the store listens for SIGTSTP, and stops itself when that does no harm.
 //
-// Linux only. Elsewhere nothing tells cheaply which signals a process was told to ignore, and a commit may wait for a
-// `ps` that the same Ctrl-Z has stopped.
+// Linux only. It swaps signal handlers behind the runtime's back, and relies on `raise` to stop the whole process before
+// it returns. If another kernel did otherwise, Ctrl-Z would stop no command at all.
+import { system } from "../system/current.ts";
 import { after } from "../timers.ts";
 import { ownPid } from "./own.ts";
 import { inheritedSignals, keepIgnoredSignals } from "./signals.ts";
@@ -28,7 +29,7 @@ let library: CLibrary | undefined;
 
 /** Lets {@link withoutSuspension} take over Ctrl-Z. That cannot be undone, so only the program's entry point decides. */
 export function allowDeferredSuspension(): void {
-  isWanted = Deno.build.os === "linux";
+  isWanted = system().defersSuspension;
 }
 
 /** Runs `work` to its end before Ctrl-Z stops this process. Work that comes after the key waits for the stop. */

@@ -1,6 +1,6 @@
-// What tells this machine from the others that may share its state directory, whatever its host name is.
+// What tells a Linux machine from the others that may share its state directory, whatever its host name is.
 //
-// | Case                                    | Quick key on Linux | Lasting key on Linux | So      |
+// | Case                                    | Quick key          | Lasting key          | So      |
 // | --------------------------------------- | ------------------ | -------------------- | ------- |
 // | The host name changes                   | the same           | the same             | one     |
 // | A reboot                                | another            | the same             | one     |
@@ -11,30 +11,18 @@
 // The kernel gives the machine's own namespace for host names this number.
 const FIRST_UTS_NAMESPACE = "uts:[4026531838]";
 
-/** A key that is cheap to find, and that no other machine has at the same time. It may change at any reboot. */
-export function quickKey(): string {
-  // Elsewhere the system must be asked by a subprocess, so that is done once for each new host name.
-  const byName = (): string => `name ${Deno.hostname()}`;
-  if (Deno.build.os !== "linux") return byName();
+/** A key that no other machine has at the same time. It may change at any reboot. */
+export function quickKey(): string | undefined {
   try {
     // A namespace's number is used again once it has ended. The device of /etc then tells a container from a sandbox.
     return [text("/proc/sys/kernel/random/boot_id"), utsNamespace(), Deno.statSync("/etc").dev].join(" ");
   } catch {
-    return byName();
+    return undefined;
   }
 }
 
-/** Keys that outlast a reboot, if the system has any. Each is enough to know the machine by. */
+/** Keys that outlast a reboot. Clones of one image have the same machine id, but not the same network hardware. */
 export function lastingKeys(): string[] {
-  try {
-    return Deno.build.os === "linux" ? linuxKeys() : macKeys();
-  } catch {
-    return [];
-  }
-}
-
-/** Clones of one image have the same machine id, but not the same network hardware. */
-function linuxKeys(): string[] {
   if (utsNamespace() !== FIRST_UTS_NAMESPACE) return [];
   const machineId = text("/etc/machine-id");
   return [...Deno.readDirSync("/sys/class/net")].flatMap(({ name }) => {
@@ -52,12 +40,6 @@ function hardwareAddress(device: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-function macKeys(): string[] {
-  const { stdout } = new Deno.Command("/usr/sbin/ioreg", { args: ["-rd1", "-c", "IOPlatformExpertDevice"] })
-    .outputSync();
-  return /"IOPlatformUUID" = "(.+)"/.exec(new TextDecoder().decode(stdout))?.slice(1) ?? [];
 }
 
 function utsNamespace(): string {
