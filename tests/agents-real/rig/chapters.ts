@@ -123,6 +123,16 @@ export const NEWS: Record<string, Chapter> = {
     assert.deepEqual([member.timesHeard("the port is 8123"), member.timesHeard("the cache was emptied")], [1, 1]);
   },
 
+  async "a fact reaches the model, and so does its withdrawal, once"(member) {
+    await member.muxbus("thread", "event", "--as", "pat", "--thread", "global", "--key", "deploys", "they are frozen");
+    await member.turn("start the work");
+    assert.equal(member.timesHeard("they are frozen"), 1);
+    await member.muxbus("thread", "retract", "--as", "pat", "--thread", "global", "deploys");
+    await member.turn("go on with it");
+    await member.turn("and finish it");
+    assert.equal(member.timesHeard("no longer stands (withdrawn by pat)"), 1);
+  },
+
   async "a mention at the end of a turn is heard once"(member) {
     const { agent, id } = member;
     const last = agent.model.hold({ say: "That was all." });
