@@ -16,7 +16,10 @@ eachAgent("an edit by a partial path is denied while the file is held, and lands
 
   assert.match(await member.turn("edit it", edit), /src\/auth\/login\.txt is held by grace/);
   assert.equal(await Deno.readTextFile(file), "one\n");
+  // The release wakes it.
+  agent.model.script(edit, { say: "Edited." });
   await bus.ok(["thread", "release", "path:src/auth/**"], { env });
-  await member.turn("edit it now", edit);
+  await agent.model.heard("src/auth/login.txt is free now");
+  await agent.shows("Edited.");
   assert.equal(await Deno.readTextFile(file), "two\n");
 }, { only: "gemini" });
