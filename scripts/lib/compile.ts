@@ -24,7 +24,7 @@ export function runtimeFlags(route: Route): string[] {
     // After 8 seconds, each waiter would spend 40 ms on shrinking a small heap. The old Deno heeds only the wider flag.
     route === "current" ? "--no-memory-reducer-for-small-heaps" : "--no-memory-reducer",
   ];
-  const unstable = route === "current" ? [] : ["--unstable-net", "--unstable-fs", "--unstable-ffi"];
+  const unstable = route === "current" ? [] : ["--unstable-net", "--unstable-fs", "--unstable-ffi", "--unstable-http"];
   return ["--allow-all", "--unstable-kv", ...unstable, `--v8-flags=${v8.join(",")}`];
 }
 

@@ -1,29 +1,28 @@
 // Deno's own client cannot be used: it retries for ever, cannot be cancelled, and prints each failure on stderr.
 
 import { BusError } from "../../platform/errors.ts";
-import { after } from "../../platform/timers.ts";
 import { commitTooLarge, Outage } from "../failures.ts";
+import { type Body, post } from "./post.ts";
 import { joinBytes, Message } from "./protobuf.ts";
 
 const REQUEST_MS = 4000;
 // The server sends an empty frame every 5 s.
 const WATCH_SILENCE_MS = 15_000;
 const VERSIONS = [2, 3];
-const CAUSES =
-  /connection refused|failed to lookup address|dns error|no route to host|network is unreachable|invalid peer certificate(: \w+)?/i;
+const MAX_REDIRECTS = 5;
+const RENEW_EARLY_MS = 5000;
 
 interface Session {
   endpoint: string;
   headers: Record<string, string>;
 }
 
-type Body = Uint8Array<ArrayBuffer> | string;
-
 /** Requests to a KV Connect server. Each is sent once and has a deadline. Nothing that the server says is repeated. */
 export class Connection {
   readonly #url: string;
   readonly #token: string;
   #session: Promise<Session> | undefined;
+  #renewAt = Infinity;
   #reached = false;
 
   constructor(url: string, token: string) {
@@ -39,7 +38,9 @@ export class Connection {
     } catch (error) {
       if (this.#reached || !(error instanceof Outage)) throw error;
       throw new BusError("store_unreachable", `cannot reach the store at ${this.#url} (${error.message})`, {
-        hint: "check MUXBUS_STORE, and that its server is running",
+        hint: error.message.includes("unknownissuer")
+          ? "set DENO_TLS_CA_STORE=system to trust this machine's authorities, or DENO_CERT to the issuer's PEM file"
+          : "check MUXBUS_STORE, and that its server is running",
       });
     }
   }
@@ -79,8 +80,14 @@ export class Connection {
     if (/read.only/i.test(refusal.text)) throw this.readOnly();
     if (!isDenial(refusal.status)) throw this.#foreign(`HTTP ${refusal.status}`);
     // The session's own token may have run out. If ours is no longer good, joining again says so.
-    this.#session = undefined;
+    this.forgetSession();
     throw new Outage("its session has ended", { unsent: true });
+  }
+
+  /** Makes the next request ask the server again for its endpoint and a token. */
+  forgetSession(): void {
+    this.#session = undefined;
+    this.#renewAt = Infinity;
   }
 
   /** The refusal of a server that takes no writes. */
@@ -91,6 +98,7 @@ export class Connection {
   }
 
   #join(): Promise<Session> {
+    if (Date.now() >= this.#renewAt) this.forgetSession();
     return this.#session ??= this.#handshake().catch((error: unknown) => {
       this.#session = undefined;
       throw error;
@@ -98,21 +106,10 @@ export class Connection {
   }
 
   async #handshake(): Promise<Session> {
-    const parts: Uint8Array[] = [];
-    const refusal = await post(this.#url, {
-      headers: { authorization: `Bearer ${this.#token}`, "content-type": "application/json" },
-      body: JSON.stringify({ supportedVersions: VERSIONS }),
-      silenceMs: REQUEST_MS,
-      onChunk: (chunk) => parts.push(chunk),
-    });
-    if (refusal && isDenial(refusal.status)) {
-      throw new BusError("store_denied", `the store at ${this.#url} refused the access token`, {
-        hint: "set MUXBUS_STORE_TOKEN to the token that its server was started with",
-      });
-    }
-    if (refusal) throw this.#foreign(`HTTP ${refusal.status}`);
+    const { base, text } = await this.#greeting();
     try {
-      const { version, databaseId, token, endpoints } = JSON.parse(new TextDecoder().decode(joinBytes(parts)));
+      const { version, databaseId, token, endpoints, expiresAt } = JSON.parse(text);
+      if (!VERSIONS.includes(version)) throw this.#foreign("it speaks another version of the protocol");
       const { url } = endpoints.find((each: { consistency: string }) => each.consistency === "strong");
       const headers = new Headers({
         authorization: `Bearer ${token}`,
@@ -120,10 +117,42 @@ export class Connection {
         "x-denokv-version": version,
         "x-denokv-database-id": databaseId,
       });
-      return { endpoint: new URL(url, this.#url).href.replace(/\/$/, ""), headers: Object.fromEntries(headers) };
-    } catch {
-      throw this.#foreign("its greeting is not understood");
+      const endpoint = new URL(url, base).href.replace(/\/$/, "");
+      this.#renewAt = Date.parse(expiresAt) - RENEW_EARLY_MS || Infinity;
+      return { endpoint, headers: Object.fromEntries(headers) };
+    } catch (error) {
+      throw error instanceof BusError ? error : this.#foreign("its greeting is not understood");
     }
+  }
+
+  /** The server's greeting, and the address that gave it after any redirects. */
+  async #greeting(): Promise<{ base: URL; text: string }> {
+    for (let base = new URL(this.#url), redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      const parts: Uint8Array[] = [];
+      const refusal = await post(base.href, {
+        headers: { authorization: `Bearer ${this.#token}`, "content-type": "application/json" },
+        body: JSON.stringify({ supportedVersions: VERSIONS }),
+        silenceMs: REQUEST_MS,
+        onChunk: (chunk) => parts.push(chunk),
+      });
+      if (!refusal) return { base, text: new TextDecoder().decode(joinBytes(parts)) };
+      if (isDenial(refusal.status)) {
+        throw new BusError("store_denied", `the store at ${this.#url} refused the access token`, {
+          hint: "set MUXBUS_STORE_TOKEN to the token that its server was started with",
+        });
+      }
+      if (!refusal.location || !URL.canParse(refusal.location, base.href)) {
+        throw this.#foreign(`HTTP ${refusal.status}`);
+      }
+      const next = new URL(refusal.location, base);
+      if (next.hostname !== base.hostname || ![base.protocol, "https:"].includes(next.protocol)) {
+        throw new BusError("bad_store", `${this.#url} redirects to another host, or away from https`, {
+          hint: "the access token is not sent there: set MUXBUS_STORE to the server's new address",
+        });
+      }
+      base = next;
+    }
+    throw this.#foreign(`over ${MAX_REDIRECTS} redirects`);
   }
 
   #foreign(cause: string): BusError {
@@ -135,47 +164,4 @@ export class Connection {
 
 function isDenial(status: number): boolean {
   return status === 401 || status === 403;
-}
-
-interface Post {
-  headers: Record<string, string>;
-  body: Body;
-  /** How long the server may say nothing. */
-  silenceMs: number;
-  onChunk(chunk: Uint8Array): void;
-  signal?: AbortSignal;
-}
-
-/** Returns the server's refusal, if it refused. Every other failure is an {@link Outage}. */
-async function post(
-  url: string,
-  { headers, body, silenceMs, onChunk, signal }: Post,
-): Promise<{ status: number; text: string } | undefined> {
-  const stop = new AbortController();
-  const abort = (): void => stop.abort();
-  let disarm = after(silenceMs, abort);
-  signal?.addEventListener("abort", abort);
-  try {
-    signal?.throwIfAborted();
-    const response = await fetch(url, { method: "POST", headers, body, redirect: "manual", signal: stop.signal });
-    if (!response.ok) {
-      const { status } = response;
-      const text = await response.text();
-      if (status >= 500 || status === 408 || status === 429) throw new Outage(`HTTP ${status}`);
-      return { status, text };
-    }
-    for await (const chunk of response.body ?? []) {
-      disarm();
-      disarm = after(silenceMs, abort);
-      onChunk(chunk);
-    }
-    return undefined;
-  } catch (error) {
-    if (error instanceof Outage) throw error;
-    const cause = CAUSES.exec(`${error} ${(error as Error | undefined)?.cause}`)?.[0].toLowerCase();
-    throw new Outage(cause ?? (stop.signal.aborted ? "no answer" : "the connection failed"), { unsent: !!cause });
-  } finally {
-    disarm();
-    signal?.removeEventListener("abort", abort);
-  }
 }

@@ -103,9 +103,12 @@ export class SharedDatabase implements Database {
 
   async #read(start: Uint8Array, end: Uint8Array, limit: number, reverse?: boolean): Promise<Row[]> {
     const range = encodeMessage([1, start], [2, end], [3, limit], [4, reverse ? 1 : 0]);
-    const [found] = (await this.#connection.call("snapshot_read", encodeMessage([1, range]))).messages(1);
-    if (!found) throw new Outage("it takes no reads");
-    return found.messages(1).map(rowOf);
+    const reply = await this.#connection.call("snapshot_read", encodeMessage([1, range]));
+    const [[found], isStronglyConsistent] = [reply.messages(1), reply.number(4)];
+    if (found && isStronglyConsistent) return found.messages(1).map(rowOf);
+    // The endpoint has become a replica, whose rows may be old. The server's greeting names the present one.
+    this.#connection.forgetSession();
+    throw new Outage(found ? "its reads may be out of date" : "it takes no reads");
   }
 }
 
