@@ -74,10 +74,10 @@ export async function prepareTracking(bus: Bus, tracking: Tracking): Promise<Pre
   const first = await preparePass(bus, tracking, (pass) => track(pass, tracking));
   const commit = async (store: Store): Promise<Outcome> => {
     let progress = await first.commit(store);
-    const deadline = performance.now() + CATCH_UP_MS;
+    const deadline = store.now() + CATCH_UP_MS;
     while (progress.unfinished) {
       const { reading } = progress.unfinished;
-      const isLast = performance.now() > deadline;
+      const isLast = store.now() > deadline;
       const next = await preparePass(bus, tracking, async (pass) => {
         if (!isLast) await lookAgain(pass, { all: true });
         return await tell(pass, tracking, [], reading);

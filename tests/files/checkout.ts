@@ -145,10 +145,10 @@ export class Member {
 }
 
 /** A test in a repository with `src/a.ts`, `src/b.ts` and `src/c.ts` committed on `main`. No hook may fail in it. */
-export function inCheckout(name: string, body: (checkout: Checkout) => Promise<void>): void {
+export function inCheckout(name: string, body: (checkout: Checkout) => Promise<void>, clock = Date.now): void {
   Deno.test(name, () =>
     withStore(async (_, world) => {
-      const checkout = new Checkout(world.open({ clock: Date.now }), world);
+      const checkout = new Checkout(world.open({ clock }), world);
       for (const [path, text] of Object.entries(FILES)) checkout.put(path, text);
       await checkout.person("git init -qb main && git add -A && git commit -qm first");
       await body(checkout);

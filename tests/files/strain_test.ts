@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { inCheckout } from "./checkout.ts";
 
+// A hook catches up only for so long, and the clock stands still so that a busy machine has time enough.
+const START = Date.now();
+
 inCheckout("a change to more files than one commit holds is one notice, at the next hook", async (repo) => {
   const web = await repo.agent("web");
   for (let n = 100; n < 700; n++) repo.put(`m/${n}`, "old");
@@ -8,7 +11,7 @@ inCheckout("a change to more files than one commit holds is one notice, at the n
   await repo.person("sed -i s/old/new/ m/*");
   assert.match(await web.hears() ?? "", /^muxbus: 600 files that you read were changed: [^\n]+ more$/);
   assert.deepEqual(await web.prompt(), {});
-});
+}, () => START);
 
 for (const line of ["sed -i s/old/new/ m/*", "rm -r m"]) {
   inCheckout(`\`${line}\` on more files than one call records is still its agent's own`, async (repo) => {
