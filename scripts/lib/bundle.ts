@@ -15,6 +15,8 @@ export interface Bundle {
 }
 
 const PACKAGE = "\0package:";
+// Bundled one by one, the entry points that this file imports would each get a copy of the code that they share.
+const MCP_SDK = "/src/mcp/sdk.ts";
 
 /** Where the files of the bundle of `entry` lie in `directory`. */
 export function bundleIn(directory: string, entry: string): Bundle {
@@ -71,7 +73,8 @@ function packagesFromDeno(): Plugin {
   return {
     name: "packages from Deno",
     resolveId: (id) => Object.hasOwn(imports, id) ? PACKAGE + imports[id] : null,
-    load: (id) => id.startsWith(PACKAGE) ? flatten(id.slice(PACKAGE.length)) : null,
+    load: (id) =>
+      id.startsWith(PACKAGE) ? flatten(id.slice(PACKAGE.length)) : id.endsWith(MCP_SDK) ? flatten(id) : null,
   };
 }
 

@@ -6,6 +6,7 @@ export const LAYERS: string[] = [
   ...[
     "cli",
     "board",
+    "mcp",
     "daemon",
     "hook",
     "doctor",
@@ -35,7 +36,7 @@ export interface Reserved {
 }
 
 const OWN = "src/platform/process/own.ts";
-const BELOW_THE_VIEWS = LAYERS.slice(LAYERS.indexOf("src/daemon/"));
+const BELOW_THE_VIEWS = LAYERS.slice(LAYERS.indexOf("src/mcp/"));
 
 /** What is reserved, and for whom. */
 export const RESERVED: Reserved[] = [
@@ -83,6 +84,9 @@ export const IMPORTERS: Record<string, string[]> = {
     "src/store/",
     "src/platform/",
   ],
+  // Only `muxbus mcp` may pay for loading the SDK.
+  "src/mcp/sdk.ts": ["src/mcp/"],
+  "src/mcp/server.ts": ["src/cli/mcp.ts"],
   "src/platform/stdio.ts": ["src/cli/", "src/board/"],
 };
 

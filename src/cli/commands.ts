@@ -58,6 +58,7 @@ export const ALL_COMMANDS: Group = {
     who: () => import("./who.ts"),
     guard: () => import("./guard.ts"),
     hook: () => import("./hook.ts"),
+    mcp: () => import("./mcp.ts"),
     serve: () => import("./daemon/serve.ts"),
     ping: () => import("./daemon/ping.ts"),
     spawn: () => import("./pane/spawn.ts"),

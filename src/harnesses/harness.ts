@@ -173,6 +173,8 @@ export interface Harness {
   kind: string;
   /** What its shell commands find in their environment. */
   variables: HarnessVariables;
+  /** Where in a tool call's `_meta` it tells an MCP server its session, if no variable does. */
+  mcpSessionAt?: string[];
   /** The command that resumes a session. */
   resume(session: string): string[];
   /** Which of the flags that it was started with a resume repeats. */

@@ -1,5 +1,5 @@
 // Why a mention must wait in the outbox. Each reason is shown to its poster.
-import { type Agent } from "../agents/registry/agent.ts";
+import { type Agent, MCP_KIND } from "../agents/registry/agent.ts";
 import { findPaneName } from "../agents/identity/pane_names.ts";
 import { deathOf, hasExited } from "../agents/status/liveness.ts";
 import { agentInPane } from "../agents/registry/records.ts";
@@ -36,6 +36,8 @@ export function stateReason(
   agent: Agent | undefined,
   busy: boolean = false,
 ): string | undefined {
+  // Its pane may show an editor, where a mention would be keystrokes.
+  if (agent?.agent === MCP_KIND) return "it gets it with the result of its next muxbus tool";
   if (state === "blocked" && !busy) return "it is blocked, and gets it after its dialog is answered";
   if (!busy && (state !== "working" || onlyWaits(agent?.memory))) return undefined;
   return `it is working, and gets it ${agent?.hooked ? "at its next tool call" : "when it is idle"}`;

@@ -80,7 +80,10 @@ async function rename(tx: Transaction, agent: Agent, to: Report, policy: Policy)
   await renameLaunch(tx, agent.id, to.id);
   await renameBeliefs(tx, agent.id, to.id);
   const formerIds = formerIdsAfterRename(agent);
-  await applyReport(tx, { ...to, ...agent, id: to.id, place: to.place, formerIds }, policy);
+  // A report that has a memory counts as a hook's.
+  const { memory, ...fields } = agent;
+  const report = { ...to, ...fields, ...agent.hooked && { memory }, id: to.id, place: to.place, formerIds };
+  await applyReport(tx, report, policy);
 }
 
 function requireOwnPane({ pane }: ResolvedCaller): PaneRef {

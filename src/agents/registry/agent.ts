@@ -11,6 +11,9 @@ import { stateName } from "./states.ts";
 const TEXT_FIELDS = ["message", "agent", "pane", "cwd", "session"] as const;
 const STATES_REMEMBERED = 12;
 
+/** What stands for the harness in a record that `muxbus mcp` has made for its client. */
+export const MCP_KIND: string = "mcp";
+
 /** The fields of an agent that every client of the bus sees. */
 export interface AgentFields {
   id: string;
@@ -212,6 +215,11 @@ export function agentJson({ id, state, message, agent, pane, cwd, session, updat
     failure: failure?.kind ?? null,
     resets_at: failure?.resetsAt === undefined ? null : failure.resetsAt / 1000,
   };
+}
+
+/** Whether an agent is told news, by its hooks or in the results of its MCP tools. */
+export function hearsNews({ hooked, memory }: Agent): boolean {
+  return Boolean(hooked || memory);
 }
 
 /** Whether a state is that of a turn under way. */

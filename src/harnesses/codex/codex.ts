@@ -17,6 +17,7 @@ export const CODEX: Harness = {
     marks: ["CODEX_THREAD_ID"],
     sandbox: ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
   },
+  mcpSessionAt: ["x-codex-turn-metadata", "session_id"],
   readScreen,
   // Its shared server would run the hooks and commands with the variables of whichever pane started it.
   resume: (session) => ["codex", "resume", "--no-daemon", session],

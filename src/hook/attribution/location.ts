@@ -79,7 +79,7 @@ export async function findLocation(caller: Caller): Promise<HookLocation> {
 }
 
 /** A launcher starts its program directly. An agent starts another through a shell, or at least in a new group. */
-function isNested(chain: ProcessInfo[], recordedPid: number): boolean {
+export function isNested(chain: ProcessInfo[], recordedPid: number): boolean {
   const [own, theirs] = [chain.findIndex(isProgram), chain.findIndex(({ pid }) => pid === recordedPid)];
   if (own < 0 || theirs <= own) return false;
   return chain.slice(own, theirs).some((info) => !isProgram(info) || info.group !== chain[theirs]!.group);

@@ -31,7 +31,11 @@ const USAGE =
  * What an agent needs to know at the start of a session. The room goes, in this order, to what it was told before and has
  * ended since, the standing facts, the latest note, what is held, recent events and earlier notes.
  */
-export async function writePrimer(tx: Transaction, briefed: BriefedAgent): Promise<BriefingResult> {
+export async function writePrimer(
+  tx: Transaction,
+  briefed: BriefedAgent,
+  usage: string = USAGE,
+): Promise<BriefingResult> {
   const { id, env, memory } = briefed;
   const threads = await threadsOf(tx, briefed);
   const chosen = chosenThread(env);
@@ -51,7 +55,7 @@ export async function writePrimer(tx: Transaction, briefed: BriefedAgent): Promi
     ? "this workspace's, made at the first post"
     : own?.id ?? GLOBAL;
   briefing.say(`This session is on muxbus, a bus shared with other agents. Name: ${briefName(id)}. Thread: ${thread}.`);
-  briefing.say(USAGE);
+  briefing.say(usage);
   if (ended.length + facts.length + holds.length + events.count + notes.count > 0) briefing.say(PROVENANCE);
   briefing.keepFree(HEADINGS_CHARS);
   const isShown = ({ seq }: { seq: number }): boolean => facts.some((fact) => fact.seq === seq);

@@ -8,6 +8,7 @@ import { distinctResources, parseResources } from "../../leases/resource.ts";
 import { describeAllowance, describeRefusal } from "../../leases/wording.ts";
 import { setting } from "../../platform/env.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
+import type { ProcessRef } from "../../platform/process/processes.ts";
 import { type Context, startDaemon } from "../context.ts";
 import { warnOfSettings } from "../files/settings.ts";
 import { type Author, authorOf, destinationFor, startDaemonFor, type ThreadInput } from "../threads/author.ts";
@@ -25,6 +26,13 @@ export interface ClaimInput extends ThreadInput {
   slots?: number;
 }
 
+/** Whether a lease ends with its holder. */
+export interface Tie {
+  whileAlive?: boolean;
+  /** More processes whose exit is then the holder's end. */
+  endsWith?: ProcessRef[];
+}
+
 /** A claim that is ready for `acquire`. */
 export interface PreparedClaim {
   author: Author;
@@ -33,10 +41,11 @@ export interface PreparedClaim {
 }
 
 /** Takes or extends leases. While it waits, the caller's signal cancels it and drops its queue entry. */
-export async function claimLeases(context: Context, input: ClaimInput & { whileAlive?: boolean }): Promise<Hold[]> {
+export async function claimLeases(context: Context, input: ClaimInput & Tie): Promise<Hold[]> {
   const { store, caller } = context;
   const { author, claim, options } = await prepareClaim(context, input);
-  const whileAlive = input.whileAlive ? await author.aliveCondition() : undefined;
+  const alive = input.whileAlive ? await author.aliveCondition() : undefined;
+  const whileAlive = alive && { ...alive, processes: [...alive.processes, ...input.endsWith ?? []] };
   const signs = whileAlive || input.ttl ? undefined : await signsOf(author);
   return await acquire(store, { ...claim, whileAlive, signs }, {
     ...options,

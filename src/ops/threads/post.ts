@@ -1,4 +1,5 @@
 import { agentBehind } from "../../agents/identity/agent_behind.ts";
+import { hearsNews } from "../../agents/registry/agent.ts";
 import { believe, readBeliefs, saveBeliefs, withoutSeqs } from "../../agents/registry/beliefs.ts";
 import type { Policy } from "../../agents/registry/policy.ts";
 import { agentInPane } from "../../agents/registry/records.ts";
@@ -74,7 +75,7 @@ function keyOf({ key, ttl }: PostInput): string | undefined {
 /** An agent believes its own event, and needs no word of the fact that it has replaced. */
 async function noteAuthor(tx: Transaction, context: Context, message: Message): Promise<void> {
   const agent = await agentBehind(tx, context, message.by.name);
-  if (!agent?.hooked) return;
+  if (!agent || !hearsNews(agent)) return;
   if (message.ends !== undefined) {
     saveBeliefs(tx, agent.id, withoutSeqs(await readBeliefs(tx, agent.id), [message.ends]));
   }

@@ -1,4 +1,5 @@
 import { agentBehind } from "../../agents/identity/agent_behind.ts";
+import { hearsNews } from "../../agents/registry/agent.ts";
 import { believe, believes, readBeliefs } from "../../agents/registry/beliefs.ts";
 import { describeError } from "../../platform/errors.ts";
 import { ifInTime } from "../../platform/timers.ts";
@@ -9,14 +10,14 @@ import type { Context } from "../context.ts";
 // Reading must work while a suspended writer holds the store.
 const RECORD_MS = 2000;
 
-/** If the caller is an agent with hooks, records the standing events that it reads, so that it hears when they end. */
+/** If the caller is an agent that hears news, records the standing events that it reads, so that it hears when they end. */
 export async function noteRead(context: Context, as: string | undefined, messages: Message[]): Promise<void> {
   const events = messages.filter(stands);
   if (events.length === 0) return;
   const { store } = context;
   const id = await store.read(async (reader) => {
     const agent = await agentBehind(reader, context, as);
-    const beliefs = agent?.hooked && await readBeliefs(reader, agent.id);
+    const beliefs = agent && hearsNews(agent) && await readBeliefs(reader, agent.id);
     return beliefs && events.some(({ seq }) => !believes(beliefs, seq)) ? agent.id : undefined;
   });
   if (id === undefined) return;

@@ -1,0 +1,53 @@
+import { BusError, causeOf, describeError } from "../platform/errors.ts";
+import { quoted, withoutEndTags } from "../platform/quoting.ts";
+import { firstChars, oneLine } from "../platform/text.ts";
+import type { Client } from "./client.ts";
+import { collectNews } from "./news.ts";
+import type { CallToolResult } from "./sdk.ts";
+import type { Member, Session } from "./session.ts";
+import type { Tool } from "./tool.ts";
+
+const MAX_NOTES = 20;
+const MAX_NOTE_CHARS = 1000;
+const MAX_CAUSE_CHARS = 4000;
+
+/** One call of a tool. */
+export interface ToolRequest {
+  client: Client;
+  /** They have not been checked yet. */
+  args: Record<string, unknown>;
+  /** Aborts when the client cancels the call or leaves. */
+  signal: AbortSignal;
+}
+
+/** Runs a tool as the session's agent. The result has the tool's lines or its failure, its warnings, then the news. */
+export async function callTool(session: Session, tool: Tool, request: ToolRequest): Promise<CallToolResult> {
+  const notes: string[] = [];
+  const warn = (text: string): void => void notes.push(`note: ${oneLine(firstChars(text, MAX_NOTE_CHARS))}`);
+  let member: Member | undefined;
+  let [lines, news, isError]: [string[], string[], boolean] = [[], [], false];
+  try {
+    const { context, ...joined } = await session.join(request.client);
+    request.signal.throwIfAborted();
+    member = { ...joined, context: { ...context, caller: { ...context.caller, signal: request.signal }, warn } };
+    lines = await tool.call(member, request.args);
+  } catch (error) {
+    [lines, isError] = [[describeFailure(error)], true];
+  }
+  try {
+    if (member && (isError || !tool.takesNews)) news = await collectNews(member);
+  } catch (error) {
+    // What the tool did stands all the same.
+    warn(`your news could not be read, and is still due: ${describeError(error)}`);
+  }
+  const more = notes.length > MAX_NOTES ? [`note: and ${notes.length - MAX_NOTES} more`] : [];
+  const text = [...lines, ...notes.slice(0, MAX_NOTES), ...more, ...news].join("\n");
+  return { content: [{ type: "text", text: withoutEndTags(text) }], isError };
+}
+
+// A cause may hold another agent's words, such as the reason for its claim.
+function describeFailure(error: unknown): string {
+  const { code = "internal", hint = "" } = error instanceof BusError ? error : {};
+  const cause = quoted(firstChars(causeOf(error), MAX_CAUSE_CHARS));
+  return `failed (${code}): ${cause}${hint && `; ${oneLine(firstChars(hint, MAX_NOTE_CHARS))}`}`;
+}

@@ -1,0 +1,48 @@
+import { findAgent, saveMemory } from "../agents/registry/records.ts";
+import { dueMentions, takeNews } from "../hook/briefing/news.ts";
+import { writePrimer } from "../hook/briefing/primer.ts";
+import { takeHolderNotices } from "../leases/notices/holders.ts";
+import { SECOND } from "../platform/duration.ts";
+import type { Member } from "./session.ts";
+
+const USAGE = "Every result of a muxbus tool ends with your news, if there is any. Each item is told once.";
+
+/** Whether a call may be a subagent's, whose results the agent itself never sees. Its hooks can tell. */
+export function leavesNewsToHooks({ agent: { memory } }: Member): boolean {
+  return Boolean(memory?.delegations || memory?.subagents?.length);
+}
+
+/** Takes what the agent should hear. Its hooks go by the same memory, so nothing is told twice. */
+export async function collectNews(member: Member): Promise<string[]> {
+  const { store, env, policy, caller } = member.context;
+  if (leavesNewsToHooks(member)) return [];
+  // A client that has cancelled its call reads no result, so its news must stay due.
+  return await store.withSignal(caller.signal).transact(async (tx) => {
+    const agent = await findAgent(tx, member.agent.id, policy);
+    if (!agent?.memory) return [];
+    const briefed = { id: agent.id, place: agent.place, memory: agent.memory, env: caller.env };
+    const { text, memory } = agent.hooked || agent.memory.primed
+      ? await takeNews(tx, briefed, await dueMentions(tx, briefed))
+      : await writePrimer(tx, briefed, USAGE);
+    if (JSON.stringify(memory) !== JSON.stringify(agent.memory)) saveMemory(tx, agent, memory);
+    return [...await takeHolderNotices(tx, { env, policy }, agent), ...text ? [text] : []];
+  });
+}
+
+/** Takes the news as soon as there is any, or nothing after `waitMs`. */
+export async function awaitNews(member: Member, waitMs: number): Promise<string[]> {
+  const { store, caller: { signal } } = member.context;
+  const listener = store.listen("threads");
+  const deadline = performance.now() + waitMs;
+  try {
+    while (true) {
+      const news = await collectNews(member);
+      const left = deadline - performance.now();
+      if (news.length > 0 || left <= 0) return news;
+      // Word of a lease rings another doorbell.
+      await listener.next(Math.min(left, SECOND), signal);
+    }
+  } finally {
+    listener.close();
+  }
+}
