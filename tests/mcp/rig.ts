@@ -1,0 +1,26 @@
+import { openRegistry } from "../../src/agents/registry/registry.ts";
+import { socketAddress } from "../../src/client/address.ts";
+import { callTool } from "../../src/mcp/call.ts";
+import { clientOf } from "../../src/mcp/client.ts";
+import { Session } from "../../src/mcp/session.ts";
+import { TOOLS } from "../../src/mcp/tools.ts";
+import type { Context } from "../../src/ops/context.ts";
+import type { Store } from "../../src/store/store.ts";
+import type { World } from "../support/store.ts";
+
+/** The context of a caller with these variables, and no process but this one. */
+export function contextOf(store: Store, world: World, variables = {}): Context {
+  const env = { ...world.env, ...variables };
+  const caller = { env, cwd: world.env.HOME, pid: Deno.pid, processes: () => [], signal: new AbortController().signal };
+  return { ...openRegistry(store, env), caller, socket: socketAddress(env), warn() {} };
+}
+
+/** A session in this process. A call gives the text of its result. */
+export function sessionOf(context: Context, name = "editor", meta = {}) {
+  const session = new Session(context);
+  const call = async (tool: string, args = {}, signal = context.caller.signal): Promise<string> => {
+    const { content } = await callTool(session, TOOLS[tool]!, { client: clientOf({ name }, meta), args, signal });
+    return content[0].text;
+  };
+  return { call, leave: () => session.leave() };
+}
