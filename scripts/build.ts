@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { assetFiles } from "./lib/assets.ts";
 import { type Bundle, bundleIn, makeBundle } from "./lib/bundle.ts";
-import { compileCurrent, compileFallback, FALLBACK_VERSION, type Route } from "./lib/compile.ts";
+import { compileCurrent, compileFallback, FALLBACK_VERSION, keepsCode, type Route } from "./lib/compile.ts";
 import { moduleGraph } from "./lib/module_graph.ts";
 import { BINARY, CONFIG, MAIN, ROOT } from "./lib/project.ts";
 import { runScript } from "./lib/run.ts";
@@ -38,11 +38,12 @@ export async function build(entry: string = MAIN, output: string = BINARY): Prom
   const stage = `${output}.stage`;
   await discard(stage);
   try {
-    const staged = await makeBundle(entry, join(stage, "bundle"), { cached: true });
+    const staged = await makeBundle(entry, join(stage, "bundle"), { cached: keepsCode() });
     const binary = join(stage, basename(output));
     const route: Route = await compileCurrent(staged, binary) ? "current" : "fallback";
     if (route === "fallback") {
-      await compileFallback(await makeBundle(entry, join(stage, "uncached"), { cached: false }), binary);
+      const uncached = keepsCode() ? await makeBundle(entry, join(stage, "uncached"), { cached: false }) : staged;
+      await compileFallback(uncached, binary);
     }
     const made: Build = { route, runtime: route === "current" ? Deno.version.deno : FALLBACK_VERSION, bundle, inputs };
     await discard(record);

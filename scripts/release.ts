@@ -2,8 +2,9 @@ import { join, relative } from "node:path";
 import { VERSION } from "../src/platform/version.ts";
 import { build } from "./build.ts";
 import { packArchive } from "./lib/archive.ts";
-import { compileCurrent } from "./lib/compile.ts";
-import { BINARY, ROOT } from "./lib/project.ts";
+import { makeBundle } from "./lib/bundle.ts";
+import { compileCurrent, keepsCode } from "./lib/compile.ts";
+import { BINARY, MAIN, ROOT } from "./lib/project.ts";
 import { runScript } from "./lib/run.ts";
 
 const TARGETS: Record<string, string> = {
@@ -16,7 +17,7 @@ const TARGETS: Record<string, string> = {
 async function main(args: string[]): Promise<number> {
   const unknown = args.find((arg) => arg !== "--all");
   if (unknown) throw new Error(`unknown argument ${unknown}; the only one is --all, which fails unless all are built`);
-  const { bundle, route, runtime } = await build();
+  const { route, runtime } = await build();
   const directory = join(ROOT, "dist", "release");
   await Deno.remove(directory, { recursive: true }).catch(() => {});
   await Deno.mkdir(directory);
@@ -26,7 +27,7 @@ async function main(args: string[]): Promise<number> {
     const say = (text: string): void => console.error(`release: ${platform}: ${text}`);
     const name = `muxbus-${VERSION}-${platform}`;
     const binary = join(directory, "muxbus");
-    if (await compileCurrent(bundle, binary, target)) {
+    if (await compileFor(target, binary)) {
       say(`built ${relative(ROOT, await packArchive(binary, directory, name))} (Deno ${Deno.version.deno})`);
       await Deno.remove(binary);
       continue;
@@ -40,6 +41,15 @@ async function main(args: string[]): Promise<number> {
   if (args.includes("--all") && missing.length > 0) throw new Error(`a release needs ${missing.join(", ")} too`);
   if ([...Deno.readDirSync(directory)].length === 0) throw new Error("no archive could be built");
   return 0;
+}
+
+async function compileFor(target: string, binary: string): Promise<boolean> {
+  const stage = await Deno.makeTempDir();
+  try {
+    return await compileCurrent(await makeBundle(MAIN, stage, { cached: keepsCode(target) }), binary, target);
+  } finally {
+    await Deno.remove(stage, { recursive: true });
+  }
 }
 
 if (import.meta.main) await runScript("release", () => main(Deno.args));

@@ -4,7 +4,7 @@ import { sleep } from "../../src/platform/timers.ts";
 import { connectSocket } from "../../src/platform/unix_socket.ts";
 import { build } from "../build.ts";
 import { bundleIn } from "../lib/bundle.ts";
-import { runtimeFlags } from "../lib/compile.ts";
+import { codeCacheFlags, runtimeFlags } from "../lib/compile.ts";
 import { BINARY, MAIN } from "../lib/project.ts";
 
 /** A program to measure. */
@@ -102,7 +102,7 @@ export class Lab {
     const baseline = peer("baseline");
     this.variants.push({ name: `binary ${runtime}`, argv: [BINARY], current: route === "current", baseline });
     if (route === "current") return;
-    const deno = [Deno.execPath(), "run", ...runtimeFlags("current"), "--no-config", "--no-lock"];
+    const deno = [Deno.execPath(), "run", ...runtimeFlags("current"), ...codeCacheFlags(), "--no-config", "--no-lock"];
     this.variants.push({
       name: `bundle ${Deno.version.deno}`,
       argv: [...deno, bundle.script],

@@ -28,6 +28,19 @@ export function runtimeFlags(route: Route): string[] {
   return ["--allow-all", "--unstable-kv", ...unstable, `--v8-flags=${v8.join(",")}`];
 }
 
+/**
+ * Whether a binary for `target` may keep compiled code between runs. Deno puts it into the temporary directory under a
+ * fixed name, and runs it whoever wrote it. macOS gives each user such a directory, while Linux's /tmp is everybody's.
+ */
+export function keepsCode(target: string = Deno.build.target): boolean {
+  return target.endsWith("-apple-darwin");
+}
+
+/** The flags that make it so, for `deno compile` and `deno run` alike. */
+export function codeCacheFlags(target?: string): string[] {
+  return keepsCode(target) ? [] : ["--no-code-cache"];
+}
+
 // Without these, a configuration found at build time would be baked into the binary.
 const COMPILE = ["compile", "--no-config", "--no-lock", "--no-check"];
 const COMPILE_ENV = { DENO_NO_PACKAGE_JSON: "1" };
@@ -38,6 +51,7 @@ export async function compileCurrent({ script, index }: Bundle, output: string, 
   const args = [
     ...COMPILE,
     ...runtimeFlags("current"),
+    ...codeCacheFlags(target),
     ...(target ? ["--target", target] : []),
     "--include",
     index,
