@@ -71,6 +71,14 @@ e2e("a source that is damaged, foreign or missing changes nothing", async (bus) 
   assert.equal((await bus.sh("~/.local/bin/muxbus")).stdout, "good\n");
 }, once);
 
+e2e("a download that macOS has quarantined is named as such, with the command that clears it", async (bus) => {
+  await smallArchive(bus, "marked", "kill -9 $$");
+  await writeExecutable(join(bus.bin, "xattr"), '#!/bin/sh\n[ "$1 $2" = "-p com.apple.quarantine" ] && [ -f "$3" ]\n');
+  const { code, stderr } = await bus.sh("tar -xzf marked.tar.gz && marked/install");
+  assert.match(stderr, /macOS has quarantined.*xattr -dr com.apple.quarantine \S+\/marked\n$/s);
+  assert.deepEqual([code, filesUnder(bus.home)], [1, []]);
+}, once);
+
 e2e("a real herdlet is moved aside only on request, and comes back", async (bus) => {
   const archive = await smallArchive(bus, "ours");
   delete bus.env.MUXBUS_HOME;

@@ -64,6 +64,20 @@ e2e("after a tmux restart, resume --all brings back those that died, once and as
   assert.deepEqual((await next(1)).starts, ["other/c|/work||--resume|s-c|"]);
 });
 
+e2e("nushell, which has no &&, is given a script to run", async (bus) => {
+  const [tmux, next] = [await bus.tmux(), await watchStarts(bus)];
+  const env = await tmux.envOf(tmux.pane);
+  await bus.ok(["spawn", "--id", "a", "--", "claude"], { env });
+  Deno.kill((await next(1)).pids[0]!, "SIGKILL");
+  // Only its name makes this a nushell.
+  await bus.sh(`cp "$(command -v bash)" ${bus.bin}/nu`);
+  const pane = await tmux.newWindow("PS1='ready> ' exec nu --norc");
+  await tmux.waitFor(pane, "ready>");
+  await bus.ok(["resume", "--id", "a", "--pane", pane], { env });
+  assert.deepEqual((await next(1)).starts, ["a|/work||--resume|s-a|"]);
+  assert.match(await tmux.run("capture-pane", "-pJ", "-t", pane), /^ready> \/bin\/sh \S+ *\n/);
+});
+
 e2e("resume gives bash, zsh and fish the same words, and no alias doubles a flag", async (bus) => {
   const [tmux, next] = [await bus.tmux(), await watchStarts(bus)];
   const env = await tmux.envOf(tmux.pane);
