@@ -1,9 +1,10 @@
 import { dirname, join } from "node:path";
+import { namedProgram } from "../lib/named_program.ts";
 import { BINARY } from "../lib/project.ts";
 
 const decoder = new TextDecoder();
 
-/** A private home, state directory and tmux server, with the built muxbus on PATH. */
+/** A private home, state directory and tmux server, with the muxbus that MUXBUS_BIN names on PATH, else the built one. */
 export class Stage {
   readonly root: string;
   readonly env: Record<string, string>;
@@ -12,7 +13,7 @@ export class Stage {
     // Short, because a socket's path is limited to about 100 bytes.
     this.root = Deno.realPathSync(Deno.makeTempDirSync({ dir: "/tmp", prefix: "muxbus-demo-" }));
     this.env = {
-      PATH: `${dirname(BINARY)}:${Deno.env.get("PATH") ?? "/usr/bin:/bin"}`,
+      PATH: `${dirname(namedProgram("MUXBUS_BIN") ?? BINARY)}:${Deno.env.get("PATH") ?? "/usr/bin:/bin"}`,
       HOME: this.root,
       MUXBUS_HOME: join(this.root, "state"),
       TMUX_TMPDIR: this.root,

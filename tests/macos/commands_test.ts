@@ -3,7 +3,7 @@ import { holding, holds, lines, slay, thread, wrap } from "../e2e/leases_rig.ts"
 import { e2e, isAlive, type Sandbox, TARGET, until } from "../support/e2e.ts";
 import { installMuxbus } from "../support/target.ts";
 
-/** A test of the code for macOS. A Mac runs it as it is. */
+/** A test of the code for macOS. A Mac runs it on its own kernel, and with no sandbox. */
 function onMacos(name: string, body: (bus: Sandbox) => Promise<void>): void {
   e2e(`on macOS, ${name}`, async (bus) => {
     if (Deno.build.os !== "darwin") {
