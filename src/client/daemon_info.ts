@@ -4,6 +4,7 @@ import { probeProcess, type ProcessRef, processRef } from "../platform/process/p
 import { VERSION } from "../platform/version.ts";
 import { ownPid } from "../platform/process/own.ts";
 import { busDir } from "../store/location.ts";
+import { defaultSocket } from "./address.ts";
 
 /** Who serves a socket. It is kept in the socket's lock file, so that reading it takes no request to the daemon. */
 export interface DaemonInfo {
@@ -43,6 +44,15 @@ export function liveDaemon(socket: string, env: Env): Required<DaemonInfo> | und
     return process && probeProcess(process, env) === "alive" ? { version: String(version), home, process } : undefined;
   } catch {
     return undefined;
+  }
+}
+
+/** Whether the last daemon on `socket` served this store, as any on the store's own socket does. */
+export function servesOwnStore(socket: string, env: Env): boolean {
+  try {
+    return socket === defaultSocket(env) || JSON.parse(readTextIfPresent(lockPath(socket)) ?? "").home === busDir(env);
+  } catch {
+    return false;
   }
 }
 

@@ -14,11 +14,12 @@ import { isTarget } from "../agents/waits/wait_rules.ts";
 import { hasCode } from "../platform/errors.ts";
 import type { Caller } from "../platform/process/caller.ts";
 import { sleep } from "../platform/timers.ts";
+import { requireSocketAccess } from "../platform/unix_socket.ts";
 import { busDir } from "../store/location.ts";
 import type { Address } from "./address.ts";
 import { ensureDaemon } from "./autostart.ts";
 import { Client } from "./client.ts";
-import { liveDaemon } from "./daemon_info.ts";
+import { liveDaemon, servesOwnStore } from "./daemon_info.ts";
 
 const RECONNECT_MS = 250;
 const DAEMON_CHECK_MS = 2000;
@@ -43,7 +44,10 @@ export class RegistryClient implements RegistryApi {
   /** Connects to the daemon if its socket was named and it answers. Requests on one client must not overlap. */
   static async open(registry: Registry, caller: Caller, { path, named }: Address): Promise<RegistryClient> {
     checkPolicy(registry.env);
-    return new RegistryClient(registry, caller, path, named ? await Client.connect(path) : undefined);
+    const client = named ? await Client.connect(path) : undefined;
+    // This store would answer in place of a daemon elsewhere, with other agents.
+    if (named && !client && !servesOwnStore(path, registry.env)) await requireSocketAccess(path);
+    return new RegistryClient(registry, caller, path, client);
   }
 
   /** Ends the connection, if there is one. */

@@ -4,7 +4,7 @@ import { FileLock } from "../platform/file_lock.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { probeProcess, type ProcessRef } from "../platform/process/processes.ts";
 import { sleep } from "../platform/timers.ts";
-import { isListening, listenSocket } from "../platform/unix_socket.ts";
+import { isForbidden, isListening, listenSocket, requireSocketAccess, sandboxed } from "../platform/unix_socket.ts";
 import { untilStarted } from "../client/autostart.ts";
 import { isOutdated, liveDaemon, lockPath, removeDaemonInfo, writeDaemonInfo } from "../client/daemon_info.ts";
 
@@ -32,6 +32,7 @@ export async function lockSocket(socket: string, env: Env): Promise<SocketLock> 
     writeDaemonInfo(socket, env);
   } catch (error) {
     removeIfPresent(socket);
+    if (isForbidden(error)) throw sandboxed(`listening on ${socket}`);
     throw new BusError("cannot_listen", `cannot listen on ${socket}: ${describeError(error).split(": writefile")[0]}`, {
       hint: "free some space on its disk, or choose another path with --socket",
     });
@@ -53,6 +54,7 @@ export async function stopDaemon(socket: string, env: Env): Promise<number | und
   await untilStarted(socket);
   const daemon = liveDaemon(socket, env);
   if (daemon) await stopProcess(daemon.process, env);
+  else await requireSocketAccess(socket);
   if (daemon || !await isListening(socket)) return daemon?.process.pid;
   throw new BusError("foreign_daemon", `the daemon on ${socket} is not a muxbus process that can be seen from here`, {
     hint: "stop it where it runs",

@@ -4,6 +4,7 @@ import { untilStarted } from "../client/autostart.ts";
 import { Client } from "../client/client.ts";
 import { isOutdated, liveDaemon } from "../client/daemon_info.ts";
 import type { Env } from "../platform/env.ts";
+import { requireSocketAccess } from "../platform/unix_socket.ts";
 import { VERSION } from "../platform/version.ts";
 import { busDir } from "../store/location.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
@@ -15,6 +16,7 @@ const RESTART = "run `muxbus serve --stop`; the next report or hook starts a new
 export async function checkDaemon({ path }: Address, env: Env): Promise<Finding> {
   await untilStarted(path);
   const [daemonInfo, client] = [liveDaemon(path, env), await Client.connect(path)];
+  if (!client) await requireSocketAccess(path);
   if (!client && !daemonInfo) return ok("daemon", "not running; it starts when it is needed");
   const pong = await client?.request<Results["ping"]>("ping", {}, ANSWER_MS).catch(() => undefined);
   const who = daemonInfo ? `pid ${daemonInfo.process.pid}` : "a process that cannot be seen from here";

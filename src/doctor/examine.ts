@@ -4,6 +4,7 @@ import { MULTIPLEXERS } from "../panes/adapters.ts";
 import type { Caller } from "../platform/process/caller.ts";
 import { checkDaemon } from "./daemon.ts";
 import { failedWith, type Finding } from "./finding.ts";
+import { checkGitGuard } from "./git_guard.ts";
 import { checkHarness } from "./harnesses.ts";
 import { checkMultiplexer } from "./multiplexers.ts";
 import { checkSettingsFiles } from "./settings_files.ts";
@@ -23,7 +24,10 @@ export async function examine(caller: Caller, socketFlag: string | undefined): P
     attempt("daemon", () => checkDaemon(socketAddress(env, socketFlag), env)),
     ...MULTIPLEXERS.map((adapter) => attempt(adapter.name, () => checkMultiplexer(adapter, env))),
     attempt("path", () => checkPath(env)),
-    ...HARNESSES.map((harness) => attempt(harness.kind, () => checkHarness(harness, caller))),
+    ...HARNESSES.map((harness) =>
+      attempt(harness.kind, async () => await checkHarness(harness, caller, await usable()))
+    ),
+    attempt("git", () => checkGitGuard(caller)),
     attempt("identity", async () => await checkIdentity(caller, await usable())),
     attempt("sandbox", () => checkSandbox(env)),
   ]);
@@ -31,7 +35,10 @@ export async function examine(caller: Caller, socketFlag: string | undefined): P
 }
 
 /** A check that cannot be made is a finding too, and does not keep the others from being made. */
-async function attempt(check: string, run: () => Finding | Finding[] | Promise<Finding>): Promise<Finding[]> {
+async function attempt(
+  check: string,
+  run: () => Finding | Finding[] | Promise<Finding | Finding[]>,
+): Promise<Finding[]> {
   try {
     return [await run()].flat();
   } catch (error) {

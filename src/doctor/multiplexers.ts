@@ -4,6 +4,7 @@ import { currentPane, serverOf } from "../panes/current_pane.ts";
 import { type Env, firstSet } from "../platform/env.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { counted } from "../platform/text.ts";
+import { isForbidden, SANDBOX_REMEDY } from "../platform/unix_socket.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
 
 /** Whether a multiplexer is installed, recent enough and, if it runs, answering. */
@@ -35,6 +36,8 @@ async function checkServer(adapter: ListedAdapter, env: Env, prefix: string): Pr
   return (inside ? fail : warn)(
     mux,
     reason,
-    `check that ${mux} runs, is not suspended, and that ${server.socket} can be reached`,
+    isForbidden(reason)
+      ? SANDBOX_REMEDY
+      : `check that ${mux} runs, is not suspended, and that ${server.socket} can be reached`,
   );
 }

@@ -6,10 +6,10 @@ import { period, readPolicy } from "../agents/registry/policy.ts";
 import { openRegistry } from "../agents/registry/registry.ts";
 import { SANDBOX_MARKS } from "../harnesses/variables.ts";
 import { type Env, firstSet } from "../platform/env.ts";
-import { systemCause } from "../platform/errors.ts";
+import { hasCode, systemCause } from "../platform/errors.ts";
 import type { Caller } from "../platform/process/caller.ts";
 import { findProgram } from "../platform/process/programs.ts";
-import { listenSocket } from "../platform/unix_socket.ts";
+import { listenSocket, requireSocketAccess } from "../platform/unix_socket.ts";
 import { stateDir } from "../platform/state_dir.ts";
 import { openStore } from "../store/store.ts";
 import { fail, failedWith, type Finding, ok, warn } from "./finding.ts";
@@ -63,9 +63,11 @@ export async function checkSandbox(env: Env): Promise<Finding> {
   try {
     scratch = Deno.makeTempDirSync({ dir: directory, prefix: ".doctor-" });
     await listenSocket(`${scratch}/s`);
+    // Some sandboxes let a program listen, and forbid only connecting.
+    await requireSocketAccess(`${scratch}/s`);
   } catch (error) {
     const what = scratch ? "use a Unix socket, as tmux and the daemon need" : `write in ${directory}`;
-    const cause = systemCause(error);
+    const cause = hasCode(error, "sandboxed") ? "Operation not permitted" : systemCause(error);
     return fail("sandbox", `cannot ${what} (${cause})${sign ? `; $${sign.name} says this is a sandbox` : ""}`, remedy);
   } finally {
     if (scratch) Deno.removeSync(scratch, { recursive: true });

@@ -5,6 +5,10 @@
 export interface HarnessSetup {
   /** Its config directory is `below` in `$variable`, else `usual` in the home directory. Other paths start there. */
   directory: { variable: string; below?: string; usual: string };
+  /** What its parser takes in a settings file besides plain JSON. */
+  jsonExtras: JsonExtra[];
+  /** A hook's input that tells of a new prompt, with which `doctor` tries the hooks. */
+  samplePrompt: Record<string, unknown>;
   /** Makes it run `muxbus hook`, through command hooks or a plugin. */
   hooks(tools: SetupTools): FileEdit;
   /** Lets it run `tools.allowedCommands` without asking. */
@@ -18,6 +22,9 @@ export interface HarnessSetup {
   /** What only the user can do after setup. */
   steps: string[];
 }
+
+/** Something that is no part of JSON, and that some parsers take. */
+export type JsonExtra = "comment" | "trailing comma" | "byte order mark";
 
 /** One thing that setup puts into one file. Both directions are pure, and undefined stands for no file. */
 export interface FileEdit {
@@ -35,12 +42,16 @@ export interface FileEdit {
   retire?(text: string, original: string | undefined): string;
   /** What the user should know or do, given the file with this edit made. */
   advice?(text: string): string[];
+  /** The shell lines by which the file makes the agent run `muxbus hook`. */
+  hookCommands?(text: string): string[];
 }
 
 /** What a harness builds its {@link FileEdit}s from. */
 export interface SetupTools {
   /** The command prefixes that the agent may run without asking. */
   allowedCommands: readonly string[];
+  /** Those of them that are muxbus's own, none of which runs a program of the caller's choice. */
+  busCommands: readonly string[];
   /** The prefixes that an earlier setup allowed, and this one does not. */
   retiredCommands: readonly string[];
   /** The sentence by which setup recognises a file that it wrote. */
@@ -49,6 +60,8 @@ export interface SetupTools {
   hookCommand: string;
   /** The bus's state directory. */
   stateDir(): string;
+  /** The state directories for which setup has been run before. */
+  earlierStateDirs: readonly string[];
   /** The text of a file in the harness's `assets` folder. */
   asset(name: string): string;
   /** A whole file of muxbus's. Its content must hold the `mark`. */

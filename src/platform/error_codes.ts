@@ -66,6 +66,7 @@ export type ErrorCode =
   | "not_held"
   | "notify_failed"
   | "own_ask"
+  | "sandboxed"
   | "shell"
   | "still_running"
   | "store_busy"

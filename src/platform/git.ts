@@ -16,16 +16,17 @@ export async function stagedFiles({ env, cwd }: { env: Env; cwd: string | undefi
   return names.split("\0").filter(Boolean).map((name) => `${top}/${name}`);
 }
 
-/** Where git looks for the hooks of the repository around `cwd`. */
-export async function hooksFolder({ env, cwd }: { env: Env; cwd: string | undefined }): Promise<string> {
+/** Where git looks for the hooks of the repository around `cwd`, and the folder that its worktrees have in common. */
+export async function gitFolders(
+  { env, cwd }: { env: Env; cwd: string | undefined },
+): Promise<{ hooks: string; common: string }> {
   const failure = (cause: string): BusError =>
     new BusError("no_repository", `git says: ${cause.replace(/^fatal: /, "")}`, {
       hint: "run `muxbus setup --git` inside a repository",
     });
-  return absolutePath(
-    await git(["rev-parse", "--git-path", "hooks"], { env, cwd, timeoutMs: 10 * SECOND, failure }),
-    cwd,
-  );
+  const folder = async (...args: string[]): Promise<string> =>
+    absolutePath(await git(["rev-parse", ...args], { env, cwd, timeoutMs: 10 * SECOND, failure }), cwd);
+  return { hooks: await folder("--git-path", "hooks"), common: await folder("--git-common-dir") };
 }
 
 /** Those of `paths` that git, or the ignore file `also`, leaves out. None outside a repository, or if git fails. */

@@ -1,16 +1,40 @@
+import { BusError } from "./errors.ts";
 import { byteLength } from "./limits.ts";
 import { fromDirectory } from "./process/own.ts";
 
 // The room in a socket address on macOS; Linux has four bytes more.
 const MAX_PATH = 103;
 
-/** Connects to a Unix socket. Undefined if nothing accepts there. */
+/** What to do about a sandbox that forbids Unix sockets. */
+export const SANDBOX_REMEDY: string =
+  "run `muxbus setup` outside it and restart the agent, then run muxbus by itself and not in a longer line";
+
+/** Connects to a Unix socket. Undefined if nothing accepts there, or if a sandbox forbids it. */
 export async function connectSocket(path: string): Promise<Deno.Conn | undefined> {
   try {
     return await nearSocket(path, (short) => Deno.connect({ transport: "unix", path: short }));
   } catch {
     return undefined;
   }
+}
+
+/** Throws `sandboxed` if the system forbids connecting to `path`, since a failure then says nothing of who listens. */
+export async function requireSocketAccess(path: string): Promise<void> {
+  try {
+    (await nearSocket(path, (short) => Deno.connect({ transport: "unix", path: short }))).close();
+  } catch (error) {
+    if (isForbidden(error)) throw sandboxed(`connecting to ${path}`);
+  }
+}
+
+/** Whether a failure is EPERM, as from a sandbox. A file's permissions give EACCES instead. */
+export function isForbidden(error: unknown): boolean {
+  return /operation not permitted/i.test(String(error));
+}
+
+/** The refusal of something that a sandbox forbids. */
+export function sandboxed(what: string): BusError {
+  return new BusError("sandboxed", `a sandbox forbids ${what} (operation not permitted)`, { hint: SANDBOX_REMEDY });
 }
 
 /** Whether anything accepts connections on a Unix socket. */

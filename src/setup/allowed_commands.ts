@@ -16,3 +16,14 @@ export const ALLOWED_COMMANDS: readonly string[] = [
 
 /** The commands that earlier releases allowed, and that setup takes out again. */
 export const RETIRED_COMMANDS: readonly string[] = ["muxbus thread answer"];
+
+/** The names of the programs that muxbus replaces, to which it answers through a link. */
+export const OLD_NAMES: readonly string[] = ["bermuda", "herdlet"];
+
+/** The allowed commands as they are spelled under old `names`. bermuda had the thread commands, and herdlet the rest. */
+export function commandsUnder(names: readonly string[]): string[] {
+  return ALLOWED_COMMANDS.flatMap((command) => {
+    const name = command.startsWith("muxbus thread ") ? "bermuda" : "herdlet";
+    return names.includes(name) ? [command.replace("muxbus", name)] : [];
+  });
+}

@@ -34,7 +34,7 @@ export function linkTarget(path: string): string | undefined {
 }
 
 /** The file that `path` leads to through any links, even if it does not exist yet. */
-function followLinks(path: string): string {
+export function followLinks(path: string): string {
   if (statIfPresent(path)) return Deno.realPathSync(path);
   const target = linkTarget(path);
   return target === undefined ? path : followLinks(target);

@@ -1,5 +1,5 @@
 import type { CommandHooks, FileEdit, JsonDocument } from "../harnesses/setup.ts";
-import { jsonFile } from "./json_file.ts";
+import { jsonFile, parseJson } from "./json_file.ts";
 
 interface Handler {
   group: number;
@@ -26,7 +26,7 @@ export function commandHooks(
   const isOurs = (handler: Handler): boolean => handler.command === command;
   // The user's own entries that reach muxbus, as `herdlet hook` does through a link.
   const usersOwn = (json: JsonDocument, event: string): Handler[] =>
-    handlersOf(json, event).filter((handler) => !isOurs(handler) && callsHook(handler.command, isMuxbus));
+    handlersOf(json, event).filter((handler) => !isOurs(handler) && hookPrograms(handler.command, isMuxbus).length > 0);
   const matchesAll = ({ matcher }: Handler, event: string): boolean =>
     !matcher || matcher === "*" || matcher === ".*" || events[event]?.matcher !== undefined;
 
@@ -37,7 +37,7 @@ export function commandHooks(
       return alone ? rest.takeOut(path, original) : rest.remove([...path, "hooks", index]);
     }, json);
 
-  return jsonFile("hooks", file, {
+  const edit = jsonFile("hooks", file, {
     add: (start) =>
       Object.entries(events).reduce((json, [event, wanted]) => {
         if (usersOwn(json, event).some((handler) => matchesAll(handler, event))) return removeOurs(json, event, json);
@@ -56,6 +56,20 @@ export function commandHooks(
         .map((event) => `remove your own ${event} entry for muxbus from ${file}: what it matches is reported twice`),
     ],
   });
+  return {
+    ...edit,
+    hookCommands(text): string[] {
+      const json = parseJson(text);
+      const handlers = Object.keys(events).flatMap((event) => handlersOf(json, event));
+      // The rest of a user's own line may do anything, and its flags may name the real bus.
+      const lines = handlers.flatMap((handler) =>
+        isOurs(handler)
+          ? [command]
+          : hookPrograms(handler.command, isMuxbus).map((word) => `${word} hook --agent ${kind}`)
+      );
+      return [...new Set(lines)];
+    },
+  };
 }
 
 function handlersOf(json: JsonDocument, event: string): Handler[] {
@@ -69,7 +83,9 @@ function handlersOf(json: JsonDocument, event: string): Handler[] {
   );
 }
 
-function callsHook(command: string, isMuxbus: (program: string) => boolean): boolean {
-  const calls = command.matchAll(/(?:"([^"]+)"|'([^']+)'|([^\s"';&|(]+))\s+(?:--socket[=\s]\S+\s+)?hook(?![\w-])/g);
-  return [...calls].some(([, double, single, bare]) => isMuxbus(double ?? single ?? bare ?? ""));
+/** The words, with their quotes, by which a shell line names muxbus to run its `hook`. */
+function hookPrograms(command: string, isMuxbus: (program: string) => boolean): string[] {
+  const calls = command.matchAll(/("([^"]+)"|'([^']+)'|([^\s"';&|(]+))\s+(?:--socket[=\s]\S+\s+)?hook(?![\w-])/g);
+  return [...calls].filter(([, , double, single, bare]) => isMuxbus(double ?? single ?? bare ?? ""))
+    .map(([, word]) => word!);
 }

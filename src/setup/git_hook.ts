@@ -1,9 +1,7 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { BusError } from "../platform/errors.ts";
 import { statIfPresent } from "../platform/files.ts";
-import { hooksFolder } from "../platform/git.ts";
 import { applyChanges, linkTarget, missingFolders, readExactly, removeEmptyFolders } from "./changes.ts";
-import type { SetupCaller } from "./locations.ts";
 import type { ChangedFile, Plan } from "./plan.ts";
 
 // Only exit 1 says that a file is claimed, so a muxbus that is gone or crashes stops no commit.
@@ -12,16 +10,13 @@ const GUARD = "if command -v muxbus >/dev/null 2>&1; then muxbus guard --staged 
 const KEPT = ".before-muxbus";
 const WRAPPER = `#!/bin/sh\n${GUARD}if [ -x "$0${KEPT}" ]; then exec "$0${KEPT}" "$@"; fi\n`;
 const MADE_FOLDER = "# muxbus made this folder.\n";
+const MADE_SCRIPT = "# muxbus made this script.\n";
 const SHELL_LINE = /^#! ?\S*\/(env +(-S +)?)?(ba|da|k|z)?sh( [^\r\n]*)?\n/;
 const NOTHING: Plan = { edits: [], steps: [], apply: () => {} };
 
-/** The pre-commit hook of the repository around the caller's directory, wherever git looks for it. */
-export async function preCommitPath(caller: SetupCaller): Promise<string> {
-  const folder = resolve(await hooksFolder(caller));
-  if (statIfPresent(folder)?.isDirectory === false) {
-    throw new BusError("no_hooks", `git runs no hooks here, as ${folder} is no folder`, { hint: "see core.hooksPath" });
-  }
-  return join(folder, "pre-commit");
+/** Whether a script holds the guard. */
+export function hasGuard(path: string): boolean {
+  return scriptAt(path)?.includes(GUARD) ?? false;
 }
 
 /**
@@ -61,12 +56,25 @@ export function planGitInstall(path: string): Plan {
   };
 }
 
+/** Plans the guard in a script that a hook manager hands to `sh`, whatever its mode and its first line. */
+export function planScriptInstall(path: string): Plan {
+  const before = readExactly(path);
+  if (before?.includes(GUARD)) return NOTHING;
+  const after = before === undefined ? `${GUARD}${MADE_SCRIPT}` : before.replace(/^(#!.*\n)?/, (line) => line + GUARD);
+  return {
+    ...plan(path, before === undefined ? "create" : "update", () => applyChanges([{ path, before, after }])),
+    steps: ["commit that script; it does nothing for those who have no muxbus"],
+  };
+}
+
 /** Plans to take the guard out, and to put back the hook that was there. */
 export function planGitUninstall(path: string): Plan {
   const before = scriptAt(path);
   if (!before?.includes(GUARD)) return NOTHING;
+  if (before === GUARD + MADE_SCRIPT) return plan(path, "remove", () => Deno.removeSync(path));
   if (before.replaceAll(MADE_FOLDER, "") !== WRAPPER) {
-    return plan(path, "update", () => applyChanges([{ path, before, after: before.replace(GUARD, "") }]));
+    const after = before.replace(GUARD, "").replace(MADE_SCRIPT, "");
+    return plan(path, "update", () => applyChanges([{ path, before, after }]));
   }
   if (exists(path + KEPT)) return plan(path, "update", () => Deno.renameSync(path + KEPT, path));
   return plan(path, "remove", () => {
@@ -79,7 +87,8 @@ function plan(path: string, action: ChangedFile["action"], apply: () => void): P
   return { edits: [{ path, action, parts: ["guard"] }], steps: [], apply };
 }
 
-function scriptAt(path: string): string | undefined {
+/** The text of a hook, if it has any. */
+export function scriptAt(path: string): string | undefined {
   try {
     return readExactly(path);
   } catch {
@@ -92,6 +101,7 @@ function exists(path: string): boolean {
   return linkTarget(path) !== undefined || statIfPresent(path) !== undefined;
 }
 
-function isExecutable(path: string): boolean {
+/** Whether git would run the hook at `path`. */
+export function isExecutable(path: string): boolean {
   return ((statIfPresent(path)?.mode ?? 0) & 0o100) !== 0;
 }

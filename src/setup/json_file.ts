@@ -147,6 +147,11 @@ class JsonText implements JsonDocument {
   }
 }
 
+/** Throws `bad_settings` unless `text` is one JSON value, or holds none at all. */
+export function parseJson(text: string): JsonDocument {
+  return new JsonText(text);
+}
+
 /** Makes a {@link FileEdit} of one of the user's JSON files, which may be absent or hold no value yet. */
 export function jsonFile(name: string, file: string, edits: JsonEdits): FileEdit {
   return {

@@ -6,6 +6,7 @@ import { absolutePath, expandHome, startsAtHome } from "../platform/files.ts";
 import type { Caller } from "../platform/process/caller.ts";
 import { findProgram } from "../platform/process/programs.ts";
 import { selfCommand } from "../platform/process/self.ts";
+import { OLD_NAMES } from "./allowed_commands.ts";
 
 /** What setup needs of its caller, to find files and programs. */
 export type SetupCaller = Pick<Caller, "env" | "cwd">;
@@ -31,6 +32,11 @@ export function isMuxbus(program: string, caller: SetupCaller): boolean {
   const file = locate(expandHomeVariable(program, caller.env), caller);
   return file !== undefined &&
     (basename(file) === "muxbus" || file === locate("muxbus", caller) || file === selfCommand().join(" "));
+}
+
+/** The old names that lead to muxbus on the caller's PATH. */
+export function linkedNames(caller: SetupCaller): string[] {
+  return OLD_NAMES.filter((name) => isMuxbus(name, caller));
 }
 
 function locate(program: string, { env, cwd }: SetupCaller): string | undefined {

@@ -2,6 +2,8 @@ import type { Harness } from "../harnesses/harness.ts";
 import type { FileEdit } from "../harnesses/setup.ts";
 import { BusError } from "../platform/errors.ts";
 import { statIfPresent } from "../platform/files.ts";
+import { stateDir } from "../platform/state_dir.ts";
+import { type Addition, additionsByHand } from "./by_hand.ts";
 import {
   applyChanges,
   type Change,
@@ -10,7 +12,7 @@ import {
   readExactly,
   removeEmptyFolders,
 } from "./changes.ts";
-import { configDirectory, type SetupCaller } from "./locations.ts";
+import { configDirectory, linkedNames, type SetupCaller } from "./locations.ts";
 import { type Extras, readReceipt, receiptChange } from "./receipt.ts";
 import { settingsFiles } from "./settings_files.ts";
 
@@ -29,6 +31,8 @@ export interface Plan {
   /** What is left to the user. */
   steps: string[];
   apply(): void;
+  /** What the user must add by hand, in the files that cannot be written. */
+  byHand?(): Addition[];
 }
 
 const BACKUP = ".muxbus-bak";
@@ -38,12 +42,15 @@ export function planInstall(harness: Harness, caller: SetupCaller, asked: Extras
   const directory = configDirectory(harness, caller);
   const receipt = readReceipt(directory);
   const extras = { tmux: asked.tmux || receipt.tmux, mcp: asked.mcp || receipt.mcp };
+  const stateDirs = [...new Set([...receipt.stateDirs, stateDir(caller.env)])];
+  const kept = { ...extras, links: linkedNames(caller), stateDirs };
   const created = [...receipt.created];
   const [edits, changes, steps]: [ChangedFile[], Change[], string[]] = [[], [], []];
   for (const file of settingsFiles(harness, caller, extras)) {
     const { path, parts } = file;
     blamingFile(path, () => {
       const before = readExactly(path);
+      file.check(before);
       const old = parts[0]?.blank === undefined ? undefined : readExactly(path + BACKUP);
       const known = old !== undefined || receipt.created.includes(path);
       const { text: after, changed } = rewrite(parts, before, (part, text) => {
@@ -69,7 +76,8 @@ export function planInstall(harness: Harness, caller: SetupCaller, asked: Extras
   return {
     edits,
     steps: [...harness.setup.steps, ...steps],
-    apply: () => applyChanges([receiptChange(directory, { created, ...extras }), ...changes].filter(changesText)),
+    apply: () => applyChanges([receiptChange(directory, { created, ...kept }), ...changes].filter(changesText)),
+    byHand: () => additionsByHand(changes.filter(({ path }) => !path.endsWith(BACKUP))),
   };
 }
 

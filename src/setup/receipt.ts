@@ -15,19 +15,30 @@ export interface Receipt extends Extras {
   /** The files and folders that setup made. */
   created: string[];
   tmux: boolean;
+  /** The old names that were links to muxbus, and so were allowed too. */
+  links: string[];
+  /** The state directories of the buses that setup was run for. */
+  stateDirs: string[];
 }
 
 const FILE = ".muxbus-setup.json";
+const TEXTS = v.array(v.string());
+const SCHEMA = v.object({
+  created: TEXTS,
+  tmux: v.boolean(),
+  mcp: v.optional(v.boolean()),
+  links: v.optional(TEXTS, []),
+  stateDirs: v.optional(TEXTS, []),
+});
 
 /** The receipt in a config directory. If it is missing or damaged, uninstalling deletes fewer files. */
 export function readReceipt(directory: string): Receipt {
   try {
     const stored = JSON.parse(readExactly(join(directory, FILE)) ?? "");
-    const schema = v.object({ created: v.array(v.string()), tmux: v.boolean(), mcp: v.optional(v.boolean()) });
-    const { created, ...extras } = v.parse(schema, stored);
-    return { created: created.map((path) => resolve(directory, path)), ...extras };
+    const receipt = v.parse(SCHEMA, stored);
+    return { ...receipt, created: receipt.created.map((path) => resolve(directory, path)) };
   } catch {
-    return { created: [], tmux: false };
+    return { created: [], tmux: false, links: [], stateDirs: [] };
   }
 }
 

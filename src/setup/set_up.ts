@@ -1,7 +1,8 @@
-import { BusError, describeError } from "../platform/errors.ts";
+import { BusError, causeOf, describeError } from "../platform/errors.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { DEFAULT_HARNESS, HARNESS_KINDS, HARNESSES } from "../harnesses/harnesses.ts";
-import { planGitInstall, planGitUninstall, preCommitPath } from "./git_hook.ts";
+import type { Addition } from "./by_hand.ts";
+import { findGuardSite, planGuardInstall, planGuardUninstall } from "./git_guard.ts";
 import { isInstalled, type SetupCaller } from "./locations.ts";
 import { type ChangedFile, type Plan, planInstall, planUninstall } from "./plan.ts";
 
@@ -24,6 +25,8 @@ export interface SetupOutcome {
   edits: ChangedFile[];
   steps: string[];
   error?: { code: string; message: string };
+  /** What to put into the files that are read-only. */
+  additions?: Addition[];
 }
 
 /** Wires or unwires each agent, then git. One that fails does not hold up the others. */
@@ -32,8 +35,8 @@ export async function setUp(
   caller: SetupCaller,
 ): Promise<SetupOutcome[]> {
   const chosen = named.length > 0 || git ? named : HARNESSES.filter((each) => isInstalled(each, caller));
-  const hook = git ? await preCommitPath(caller) : undefined;
-  if (chosen.length === 0 && !hook && !uninstall) {
+  const site = git ? await findGuardSite(caller) : undefined;
+  if (chosen.length === 0 && !site && !uninstall) {
     throw new BusError("no_agents", `found none of ${HARNESS_KINDS.join(", ")}`, {
       hint: `install one, or name it, as in \`muxbus setup ${DEFAULT_HARNESS.kind}\``,
     });
@@ -42,17 +45,21 @@ export async function setUp(
   const outcomes = uninstall
     ? chosen.toReversed().map((each) => carryOut(each.kind, () => planUninstall(each, caller), dryRun)).toReversed()
     : chosen.map((each) => carryOut(each.kind, () => planInstall(each, caller, { tmux: allowTmux, mcp }), dryRun));
-  if (hook) outcomes.push(carryOut("git", () => uninstall ? planGitUninstall(hook) : planGitInstall(hook), dryRun));
+  if (site) outcomes.push(carryOut("git", () => uninstall ? planGuardUninstall(site) : planGuardInstall(site), dryRun));
   return outcomes;
 }
 
 function carryOut(name: string, makePlan: () => Plan, dryRun: boolean): SetupOutcome {
+  let plan: Plan | undefined;
   try {
-    const { edits, steps, apply } = makePlan();
-    if (!dryRun) apply();
-    return { name, edits, steps };
+    plan = makePlan();
+    if (!dryRun) plan.apply();
+    return { name, edits: plan.edits, steps: plan.steps };
   } catch (error) {
     const code = error instanceof BusError ? error.code : "cannot_write";
-    return { name, edits: [], steps: [], error: { code, message: describeError(error) } };
+    const additions = plan?.byHand?.() ?? [];
+    if (additions.length === 0) return { name, edits: [], steps: [], error: { code, message: describeError(error) } };
+    const message = `${causeOf(error)}; add the entries where you manage these files, then run setup again`;
+    return { name, edits: [], steps: plan?.steps ?? [], error: { code, message }, additions };
   }
 }

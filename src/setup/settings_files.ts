@@ -3,20 +3,23 @@ import type { Harness } from "../harnesses/harness.ts";
 import type { FileEdit, SetupTools } from "../harnesses/setup.ts";
 import { firstSet } from "../platform/env.ts";
 import { stateDir } from "../platform/state_dir.ts";
-import { ALLOWED_COMMANDS, RETIRED_COMMANDS } from "./allowed_commands.ts";
+import { ALLOWED_COMMANDS, commandsUnder, RETIRED_COMMANDS } from "./allowed_commands.ts";
 import { readAsset } from "./assets.ts";
 import { commandHooks, hookCommand } from "./command_hooks.ts";
+import { checkJsonExtras } from "./json_extras.ts";
 import { jsonFile } from "./json_file.ts";
-import { configDirectory, isMuxbus, type SetupCaller } from "./locations.ts";
+import { configDirectory, isMuxbus, linkedNames, type SetupCaller } from "./locations.ts";
 import { MCP_TOOLS } from "./mcp_server.ts";
 import { MARK, ownFile } from "./own_file.ts";
-import type { Extras } from "./receipt.ts";
+import { type Extras, readReceipt } from "./receipt.ts";
 import { TOML_TOOLS } from "./toml_text.ts";
 
 /** One of a coding agent's files, and the edits that setup makes in it. */
 export interface SettingsFile {
   path: string;
   parts: FileEdit[];
+  /** Throws `bad_settings` for a text that setup can edit, but the agent's own parser refuses. */
+  check(text: string | undefined): void;
 }
 
 /** The files that connect a coding agent to the bus: its hooks, allow-list and sandbox, and the skill. */
@@ -34,6 +37,9 @@ export function settingsFiles(harness: Harness, caller: SetupCaller, { tmux, mcp
   return [...new Set(parts.map(({ file }) => file))].map((file) => ({
     path: join(configDirectory(harness, caller), file),
     parts: parts.filter((part) => part.file === file),
+    check(text): void {
+      if (text && /\.jsonc?$/.test(file)) checkJsonExtras(text, harness.kind, setup.jsonExtras);
+    },
   }));
 }
 
@@ -42,13 +48,21 @@ function skillFile(name: string, folder: string, file: string): FileEdit {
   return ownFile(name, `${folder}/muxbus/${file}`, `${readAsset(`../skills/muxbus/${file}`)}\n<!-- ${MARK} -->\n`);
 }
 
-function toolsFor({ kind, setup }: Harness, caller: SetupCaller, allowTmux: boolean): SetupTools {
+function toolsFor(harness: Harness, caller: SetupCaller, allowTmux: boolean): SetupTools {
+  const { kind, setup } = harness;
+  const receipt = readReceipt(configDirectory(harness, caller));
+  const links = linkedNames(caller);
+  // Such a name may now be the program that muxbus replaced, which nobody has allowed.
+  const formerLinks = receipt.links.filter((name) => !links.includes(name));
+  const busCommands = [...ALLOWED_COMMANDS, ...commandsUnder(links)];
   return {
-    allowedCommands: allowTmux ? [...ALLOWED_COMMANDS, "tmux"] : ALLOWED_COMMANDS,
-    retiredCommands: RETIRED_COMMANDS,
+    allowedCommands: allowTmux ? [...busCommands, "tmux"] : busCommands,
+    busCommands,
+    retiredCommands: [...RETIRED_COMMANDS, ...commandsUnder(formerLinks)],
     mark: MARK,
     hookCommand: hookCommand(kind),
     stateDir: () => stateDir(caller.env),
+    earlierStateDirs: receipt.stateDirs,
     asset: (name) => readAsset(`harnesses/${kind}/assets/${name}`),
     ownFile,
     jsonFile,

@@ -25,19 +25,23 @@ export interface SetupStatus {
   parts: PartStatus[];
   /** What setup cannot put right by itself, such as hooks that are switched off. */
   advice: string[];
+  /** The shell lines that its files make it run to reach `muxbus hook`. */
+  hookCommands: string[];
 }
 
 /** Compares a coding agent's files with what setup would write. It writes nothing and runs nothing. */
 export function setupStatus(harness: Harness, caller: SetupCaller): SetupStatus {
   const directory = configDirectory(harness, caller);
-  const advice: string[] = [];
-  const parts = settingsFiles(harness, caller, readReceipt(directory)).flatMap(({ path, parts }) =>
+  const [advice, hookCommands]: [string[], string[]] = [[], []];
+  const parts = settingsFiles(harness, caller, readReceipt(directory)).flatMap(({ path, parts, check }) =>
     parts.flatMap((part): PartStatus[] => {
       try {
         const text = readExactly(path);
+        check(text);
         const wired = part.add(text);
         if (wired === undefined) return [];
         advice.push(...part.advice?.(wired) ?? []);
+        if (text !== undefined) hookCommands.push(...part.hookCommands?.(text) ?? []);
         return [{ name: part.name, path, state: wired === text ? "wired" : "missing" }];
       } catch (error) {
         return [{ name: part.name, path, state: "unreadable", problem: describeError(error) }];
@@ -45,5 +49,5 @@ export function setupStatus(harness: Harness, caller: SetupCaller): SetupStatus 
     })
   );
   const wired = parts.every(({ state }) => state === "wired");
-  return { installed: isInstalled(harness, caller), directory, wired, parts, advice };
+  return { installed: isInstalled(harness, caller), directory, wired, parts, advice, hookCommands };
 }

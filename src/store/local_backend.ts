@@ -7,6 +7,7 @@ import { withoutSuspension } from "../platform/process/suspend.ts";
 import { system } from "../platform/system/current.ts";
 import type { Backend } from "./backend.ts";
 import type { Database } from "./database.ts";
+import { noKv } from "./failures.ts";
 import { inspect } from "./inspection.ts";
 import { localDatabase } from "./local_database.ts";
 import type { Topic } from "./table.ts";
@@ -50,6 +51,7 @@ export class LocalBackend implements Backend {
   }
 
   async #openFile(): Promise<Database> {
+    if (typeof Deno.openKv !== "function") throw noKv();
     // Processes that set up a new database at the same time only make each other fail.
     const endTurn = statIfPresent(this.#path)?.size ? undefined : await this.takeTurn(Infinity);
     try {

@@ -24,3 +24,12 @@ export class Findings {
 export async function doctor(bus: Sandbox, options?: ProcessOptions): Promise<Findings> {
   return new Findings(await bus.run(["doctor", "--json"], options));
 }
+
+/** Whether a test can make a folder read-only, even for root. */
+export function canMount(): boolean {
+  try {
+    return new Deno.Command("unshare", { args: ["-rm", "mount", "--bind", "/tmp", "/tmp"] }).outputSync().success;
+  } catch {
+    return false;
+  }
+}

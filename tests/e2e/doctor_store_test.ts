@@ -2,17 +2,9 @@ import assert from "node:assert/strict";
 import { FORMAT_VERSION, HEAD_KEY } from "../../src/store/access.ts";
 import { encodeValue } from "../../src/store/encoding.ts";
 import { e2e } from "../support/e2e.ts";
-import { doctor, Findings } from "./doctor_rig.ts";
+import { canMount, doctor, Findings } from "./doctor_rig.ts";
 
 const POST = ["thread", "post", "--as", "ada", "hello"];
-
-function canMount(): boolean {
-  try {
-    return new Deno.Command("unshare", { args: ["-rm", "mount", "--bind", "/tmp", "/tmp"] }).outputSync().success;
-  } catch {
-    return false;
-  }
-}
 
 e2e("a sound store passes with its content unchanged, and one that others can write to is flagged", async (bus) => {
   await bus.ok(POST);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { snapshot } from "../setup/homes.ts";
 import { e2e, type Sandbox, writeExecutable } from "../support/e2e.ts";
+import { doctor } from "./doctor_rig.ts";
 
 async function sh(bus: Sandbox, script: string): Promise<void> {
   const { code, stderr } = await bus.sh(`set -e; ${script}`);
@@ -64,10 +65,32 @@ e2e("the guard goes where git looks: the shared folder of a worktree, or core.ho
   const installed = async (cwd: string) =>
     (await bus.json(["setup", "--git", "--json"], { cwd })).results[0].edits[0].path;
   assert.equal(await installed(join(bus.root, "tree")), join(bus.cwd, ".git/hooks/pre-commit"));
+  await bus.ok(["setup", "--git", "--uninstall"]);
 
   await sh(bus, "git config core.hooksPath 'our tools/hooks'");
   const before = snapshot(bus.cwd);
   assert.equal(await installed(join(bus.cwd, "sub")), join(bus.cwd, "our tools/hooks/pre-commit"));
   await bus.ok(["setup", "--git", "--uninstall"]);
   assert.deepEqual(snapshot(bus.cwd), before);
+});
+
+// What husky 9 does on each `npm install`. tests/agents-real/husky_test.ts runs husky itself.
+const HUSKY = `git config core.hooksPath .husky/_; mkdir -p .husky/_
+  echo '[ ! -f .husky/pre-commit ] || sh -e .husky/pre-commit' >.husky/_/h
+  printf '#!/usr/bin/env sh\\n. .husky/_/h' >.husky/_/pre-commit; chmod +x .husky/_/pre-commit`;
+
+e2e("doctor tells when a hook manager has dropped the guard, and under husky the guard lasts", async (bus) => {
+  await repository(bus);
+  await bus.ok(["thread", "claim", "path:held.txt", "--ttl", "10m", "--as", "ada"]);
+  await bus.ok(["setup", "--git"]);
+  await sh(bus, "printf '#!/bin/sh\\nexit 0' >.git/hooks/pre-commit");
+  (await doctor(bus)).has("git", /^fail: the commit guard is gone.* => run `muxbus setup --git` again/);
+
+  await sh(bus, `${HUSKY}; printf 'echo linted' >.husky/pre-commit`);
+  await bus.ok(["setup", "--git"]);
+  await sh(bus, HUSKY);
+  assert.match((await commit(bus)).stderr, /held by ada/);
+  (await doctor(bus)).has("git", /^ok: commits are guarded by .*\.husky\/pre-commit/);
+  await bus.ok(["setup", "--git", "--uninstall"]);
+  assert.equal(Deno.readTextFileSync(join(bus.cwd, ".husky/pre-commit")), "echo linted");
 });

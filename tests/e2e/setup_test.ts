@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { snapshot } from "../setup/homes.ts";
 import { e2e, type Sandbox, writeExecutable } from "../support/e2e.ts";
+import { canMount, doctor } from "./doctor_rig.ts";
 
 const KINDS = ["claude", "codex", "gemini", "opencode"];
 
@@ -18,7 +19,7 @@ e2e("setup and then --uninstall leave every file, link, mode and folder as it wa
   Deno.mkdirSync(join(bus.home, ".claude"));
   Deno.symlinkSync("../dots/claude.json", join(bus.home, ".claude/settings.json"));
   put(bus, ".codex/config.toml", 'model = "o" # mine');
-  put(bus, ".gemini/settings.json", '// mine\n{\n    "ui": {"theme": "x"}, /* dark */\n}\n');
+  put(bus, ".gemini/settings.json", '// mine\n{\n    "ui": {"theme": "x"} /* dark */\n}\n');
   put(bus, ".config/opencode/opencode.jsonc", '{"permission":{"bash":"ask"}}');
   const before = snapshot(bus.home);
 
@@ -107,3 +108,32 @@ e2e("the installed command reports, and is silent and successful when muxbus cra
   await writeExecutable(join(bus.cwd, "muxbus"), "#!/bin/sh\necho panic >&2; kill -KILL $$");
   assert.deepEqual(await fire(env), { code: 0, stdout: "", stderr: "" });
 });
+
+e2e("a trailing comma in Claude Code's settings fails setup and doctor, with the file and the line", async (bus) => {
+  put(bus, ".claude/settings.json", '{\n  "model": "opus",\n}\n');
+  const { code, stdout, stderr } = await bus.run(["setup", "claude"]);
+  assert.deepEqual([code, stdout], [1, ""]);
+  assert.match(stderr, /\.claude\/settings\.json: line 2 has a trailing comma/);
+  (await doctor(bus)).has("claude", /^fail: line 2 has a trailing comma.* => mend .*\.claude\/settings\.json/);
+});
+
+e2e("for read-only settings the entries are printed, and with those added setup does the rest", async (bus) => {
+  const mine = { model: "opus", permissions: { allow: ["Read"] } };
+  const settings = put(bus, "store/settings.json", JSON.stringify(mine));
+  put(bus, "store/config.toml", 'model = "o"\n[sandbox_workspace_write]\nwritable_roots = ["/a"]\n');
+  await bus.sh("cd; mkdir .claude .codex; ln -s ~/store/settings.json .claude/; ln -s ~/store/config.toml .codex/");
+  const script = 'mount --bind ~/store ~/store && mount -o remount,ro,bind ~/store && exec muxbus setup "$@"';
+  const setup = (...args: string[]) => bus.start(["unshare", "-rm", "bash", "-c", script, "sh", ...args]).closed;
+  const before = snapshot(bus.home);
+  const { code, stdout, stderr } = await setup("claude", "codex");
+  assert.equal(code, 1);
+  assert.match(stderr, /Read-only file system; add the entries/);
+  assert.deepEqual(snapshot(bus.home), before);
+  assert.ok(stdout.includes(`config.toml\n[sandbox_workspace_write]\nwritable_roots = [ "${bus.state}" ]\n`), stdout);
+
+  const entries = JSON.parse(/^claude: add these entries to .*settings\.json\n(\{\n.*?\n\})$/ms.exec(stdout)![1]!);
+  assert.doesNotMatch(JSON.stringify(entries), /opus|"Read"/);
+  entries.permissions.allow.push("Read");
+  Deno.writeTextFileSync(settings, JSON.stringify({ ...mine, ...entries }));
+  assert.match((await setup("claude")).stdout, /^claude: wired\n {2}created .*SKILL\.md/);
+}, { skip: !canMount() && "no mount namespace can be made here" });

@@ -44,10 +44,10 @@ Deno.test("uninstalling keeps what the user changed in between", () =>
 Deno.test("a file that setup made stays if the user has put something in it", () =>
   withHome({}, (home) => {
     home.install("claude");
-    home.edit(CLAUDE, (text) => text.replace("{", '{\n  "model": "opus", // best'));
+    home.edit(CLAUDE, (text) => text.replace("{", '{\n  "model": "opus",'));
     home.install("claude", true);
     home.uninstall("claude");
-    assert.equal(home.read(CLAUDE), '{\n  "model": "opus" // best\n}\n');
+    assert.equal(home.read(CLAUDE), '{\n  "model": "opus"\n}\n');
     assert.deepEqual(Object.keys(snapshot(home.dir)), [".claude", CLAUDE]);
   }));
 
@@ -180,10 +180,22 @@ Deno.test("the status tells what is wired, missing, unreadable or switched off, 
     home.install("claude");
     assert.deepEqual([status().installed, status().wired, status().advice], [true, true, []]);
     home.edit(CLAUDE, (text) => text.replace('"Stop"', '"Other"').replace("{", '{"disableAllHooks": true,'));
-    assert.deepEqual(states(), ["hooks missing", "allow-list wired", "skill wired", "skill for leads wired"]);
+    assert.deepEqual(states(), [
+      "hooks missing",
+      "allow-list wired",
+      "sandbox wired",
+      "skill wired",
+      "skill for leads wired",
+    ]);
     assert.match(status().advice.join(), /disableAllHooks/);
     home.edit(CLAUDE, () => "{");
-    assert.deepEqual(states(), ["hooks unreadable", "allow-list unreadable", "skill wired", "skill for leads wired"]);
+    assert.deepEqual(states(), [
+      "hooks unreadable",
+      "allow-list unreadable",
+      "sandbox unreadable",
+      "skill wired",
+      "skill for leads wired",
+    ]);
   }));
 
 Deno.test("setup takes out the `thread answer` that an earlier one allowed, and not one of the user's", async () => {

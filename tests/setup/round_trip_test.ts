@@ -56,7 +56,7 @@ for (const [kind, settings] of Object.entries(CASES)) {
 }
 
 Deno.test("a settings file with no value in it comes back as it was", async () => {
-  for (const text of ["", "\n", "\uFEFF", "// later", "/* later */\r\n", "{}", "{ }\n", "{\n}\n"]) {
+  for (const text of ["", "\n", "// later", "/* later */\r\n", "{}", "{ }\n", "{\n}\n"]) {
     await withHome({ ".gemini/settings.json": text }, (home) => {
       const before = snapshot(home.dir);
       home.install("gemini");
@@ -68,9 +68,9 @@ Deno.test("a settings file with no value in it comes back as it was", async () =
 });
 
 Deno.test("new lines follow the file's own indentation and line ends", () =>
-  withHome({ ".claude/settings.json": '{\r\n\t"model": "opus" // best\r\n}' }, (home) => {
-    home.install("claude");
-    const text = home.read(".claude/settings.json");
+  withHome({ ".gemini/settings.json": '{\r\n\t"model": "opus" // best\r\n}' }, (home) => {
+    home.install("gemini");
+    const text = home.read(".gemini/settings.json");
     assert.ok(text.startsWith('{\r\n\t"model": "opus", // best\r\n\t"hooks": {\r\n\t\t"SessionStart": [\r\n\t\t\t{'));
     assert.doesNotMatch(text, /[^\r]\n|\n\t* /);
     assert.ok(text.endsWith("\r\n\t\t]\r\n\t}\r\n}"));

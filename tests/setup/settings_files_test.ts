@@ -14,6 +14,8 @@ const NEW_PROGRAM: Harness = {
   kind: "newcomer",
   setup: {
     directory: { variable: "NEWCOMER_HOME", usual: ".newcomer" },
+    jsonExtras: ["comment"],
+    samplePrompt: {},
     hooks: ({ ownFile, mark, hookCommand }) =>
       ownFile("hooks", "hooks/muxbus.json", JSON.stringify({ note: mark, run: hookCommand })),
     allowList: ({ jsonFile, allowedCommands }) => [jsonFile("allow-list", "config.json", {

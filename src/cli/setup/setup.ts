@@ -33,7 +33,11 @@ export default defineCommand({
     else if (outcomes.length === 0) cli.print("nothing to remove");
     for (const outcome of outcomes) {
       if (outcome.error) cli.notice(`${outcome.name}: ${outcome.error.message}`);
-      else if (!flags.json) cli.print(outcomeLines(outcome, { uninstall, dryRun, home: env.HOME }).join("\n"));
+      if (flags.json) continue;
+      const lines = outcome.error
+        ? additionLines(outcome)
+        : outcomeLines(outcome, { uninstall, dryRun, home: env.HOME });
+      if (lines.length > 0) cli.print(lines.join("\n"));
     }
     if (!uninstall && !findProgram("muxbus", env)) cli.notice("the hooks do nothing until muxbus is on your PATH");
     return outcomes.some(({ error }) => error) ? 1 : 0;
@@ -62,6 +66,19 @@ function outcomeLines({ name, edits, steps }: SetupOutcome, { uninstall, dryRun,
     ...edits.map(({ action, path, parts, backup }) =>
       `  ${action}${dryRun ? "" : "d"} ${short(path)} (${parts.join(", ")})` +
       (backup ? `; backup: ${short(backup)}` : "")
+    ),
+    ...steps.map((step) => `  next: ${step}`),
+  ].map(printable);
+}
+
+/** What the user must put into read-only files, and the steps that follow. The skill's pages are too long to show. */
+function additionLines({ name, additions = [], steps }: SetupOutcome): string[] {
+  return [
+    ...additions.flatMap(({ path, whole, text }) =>
+      path.endsWith(".md") ? [`${name}: \`muxbus setup ${name} --json\` gives the text for ${path}`] : [
+        `${name}: ${whole ? "make this the text of" : "add these entries to"} ${path}`,
+        ...text.trimEnd().split(/\r?\n/),
+      ]
     ),
     ...steps.map((step) => `  next: ${step}`),
   ].map(printable);

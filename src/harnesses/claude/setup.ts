@@ -1,10 +1,12 @@
-import type { FileEdit, HarnessSetup, JsonDocument, SetupTools } from "../setup.ts";
+import type { FileEdit, HarnessSetup, JsonDocument, JsonEdits, JsonPath, SetupTools } from "../setup.ts";
 import { DIALOG_NOTIFICATIONS } from "./events.ts";
 import { mcpServer } from "./mcp.ts";
 
 /** How `muxbus setup` configures Claude Code. */
 export const SETUP: HarnessSetup = {
   directory: { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" },
+  jsonExtras: ["byte order mark"],
+  samplePrompt: { hook_event_name: "UserPromptSubmit", session_id: "doctor", prompt: "hello" },
   hooks: ({ commandHooks }) =>
     commandHooks({
       file: "settings.json",
@@ -25,27 +27,52 @@ export const SETUP: HarnessSetup = {
     }),
   allowList: (tools) => [allowList(tools)],
   mcp: mcpServer,
+  sandbox,
   skills: "skills",
   steps: ["restart Claude Code; it runs hooks only in a folder that you have trusted"],
 };
 
 function allowList({ allowedCommands, retiredCommands, jsonFile }: SetupTools): FileEdit {
-  const path = ["permissions", "allow"];
   const ruleFor = (command: string): string => `Bash(${command}:*)`;
-  const rules = allowedCommands.map(ruleFor);
+  const rules = entries(["permissions", "allow"], allowedCommands.map(ruleFor), retiredCommands.map(ruleFor));
+  return jsonFile("allow-list", "settings.json", rules);
+}
+
+/**
+ * The allowed commands run outside the sandbox, where they reach tmux. `thread with` stays inside, and needs the state
+ * directory. Both are set though the sandbox is off, since any project's settings can turn it on.
+ */
+function sandbox({ busCommands, retiredCommands, stateDir, earlierStateDirs, jsonFile }: SetupTools): FileEdit {
+  const patternFor = (command: string): string => `${command}:*`;
+  const excluded = entries(
+    ["sandbox", "excludedCommands"],
+    busCommands.map(patternFor),
+    retiredCommands.map(patternFor),
+  );
+  const writable = (folders: string[]): JsonEdits => entries(["sandbox", "filesystem", "allowWrite"], folders, []);
+  return jsonFile("sandbox", "settings.json", {
+    add: (json) => writable([stateDir()]).add(excluded.add(json)),
+    retire: excluded.retire,
+    remove: (json, original) =>
+      excluded.remove(writable([stateDir(), ...earlierStateDirs]).remove(json, original), original),
+  });
+}
+
+/** Keeps the `wanted` texts in the list at `path`. To Claude Code, a pattern may end in ` *` or in `:*`. */
+function entries(path: JsonPath, wanted: string[], retired: string[]): JsonEdits {
   const takeOut = (ours: string[], start: JsonDocument, original: JsonDocument): JsonDocument => {
-    const added = ours.filter((rule) => !original.list(path).includes(rule));
+    const added = ours.filter((entry) => !original.list(path).includes(entry));
     return start.list(path).reduceRight<JsonDocument>(
-      (json, rule, index) => added.includes(String(rule)) ? json.takeOut([...path, index], original) : json,
+      (json, entry, index) => added.includes(String(entry)) ? json.takeOut([...path, index], original) : json,
       start,
     );
   };
-  return jsonFile("allow-list", "settings.json", {
+  return {
     add(start): JsonDocument {
-      const present = start.list(path).map((rule) => String(rule).replace(/ \*\)$/, ":*)"));
-      return rules.filter((rule) => !present.includes(rule)).reduce((json, rule) => json.append(path, rule), start);
+      const present = start.list(path).map((entry) => String(entry).replace(/ \*(?=\)?$)/, ":*"));
+      return wanted.filter((each) => !present.includes(each)).reduce((json, each) => json.append(path, each), start);
     },
-    retire: (start, original) => takeOut(retiredCommands.map(ruleFor), start, original),
-    remove: (start, original) => takeOut(rules, start, original),
-  });
+    retire: (start, original) => takeOut(retired, start, original),
+    remove: (start, original) => takeOut(wanted, start, original),
+  };
 }

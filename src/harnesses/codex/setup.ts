@@ -5,6 +5,8 @@ import { sandbox } from "./sandbox.ts";
 /** How `muxbus setup` configures Codex. */
 export const SETUP: HarnessSetup = {
   directory: { variable: "CODEX_HOME", usual: ".codex" },
+  jsonExtras: [],
+  samplePrompt: { hook_event_name: "UserPromptSubmit", session_id: "doctor", prompt: "hello" },
   hooks: ({ commandHooks }) =>
     commandHooks({
       file: "hooks.json",

@@ -3,6 +3,8 @@ import type { FileEdit, HarnessSetup, SetupTools } from "../setup.ts";
 /** How `muxbus setup` configures Gemini CLI. */
 export const SETUP: HarnessSetup = {
   directory: { variable: "GEMINI_CLI_HOME", below: ".gemini", usual: ".gemini" },
+  jsonExtras: ["comment"],
+  samplePrompt: { hook_event_name: "BeforeAgent", session_id: "doctor", prompt: "hello" },
   hooks: ({ commandHooks }) =>
     commandHooks({
       file: "settings.json",

@@ -3,6 +3,7 @@ import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { runTool } from "../../platform/process/run_tool.ts";
 import { firstChars, oneLine } from "../../platform/text.ts";
+import { isForbidden, SANDBOX_REMEDY } from "../../platform/unix_socket.ts";
 import { type CallLimits, goneError } from "../multiplexer.ts";
 
 /** The form of a pane's id. */
@@ -54,6 +55,9 @@ export function herdrFailure(output: string): BusError {
     return goneError(text);
   }
   if (/^(invalid_)?agent_/.test(code)) return new BusError("herdr_refused", text);
+  if (isForbidden(text)) {
+    return new BusError("unreachable", `a sandbox forbids reaching ${text}`, { hint: SANDBOX_REMEDY });
+  }
   return new BusError("unreachable", text, { hint: "check the server with `herdr status server`" });
 }
 

@@ -1,6 +1,6 @@
 import { BusError } from "../../platform/errors.ts";
 import { withDeadline } from "../../platform/timers.ts";
-import { closeQuietly, connectSocket, writeAll } from "../../platform/unix_socket.ts";
+import { closeQuietly, connectSocket, requireSocketAccess, writeAll } from "../../platform/unix_socket.ts";
 import { HERDR_TIMEOUT_MS, herdrFailure } from "./command.ts";
 
 /** Calls a method of herdr's socket and returns its result, where herdr's command line has no way to ask for it. */
@@ -10,7 +10,10 @@ export async function callHerdrSocket(
   params: Record<string, string>,
 ): Promise<unknown> {
   const connection = await connectSocket(socket);
-  if (!connection) throw herdrFailure(`no server answers at ${socket}`);
+  if (!connection) {
+    await requireSocketAccess(socket);
+    throw herdrFailure(`no server answers at ${socket}`);
+  }
   const exchange = async (): Promise<string> => {
     await writeAll(connection, new TextEncoder().encode(`${JSON.stringify({ id: "muxbus", method, params })}\n`));
     return await new Response(connection.readable).text();

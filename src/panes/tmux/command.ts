@@ -2,6 +2,7 @@ import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import { runTool, type ToolResult } from "../../platform/process/run_tool.ts";
 import { oneLine } from "../../platform/text.ts";
+import { isForbidden, SANDBOX_REMEDY } from "../../platform/unix_socket.ts";
 import { type CallLimits, goneError } from "../multiplexer.ts";
 
 const TIMEOUT_MS = 5000;
@@ -41,6 +42,9 @@ export function outputOf(result: ToolResult): string {
   }
   if (/command too long|failed to send command/.test(result.stderr)) {
     throw new BusError("too_large", "the command is too long for tmux", { hint: "put long text in a file" });
+  }
+  if (isForbidden(message)) {
+    throw new BusError("unreachable", `a sandbox forbids reaching ${message}`, { hint: SANDBOX_REMEDY });
   }
   throw new BusError("unreachable", message, { hint: "check that the tmux server is running and can be reached" });
 }

@@ -1,0 +1,56 @@
+import { dirname } from "node:path";
+import { parse as parseJson } from "jsonc-parser";
+import { stringify as stringifyToml } from "smol-toml";
+import { statIfPresent } from "../platform/files.ts";
+import { type Change, followLinks, missingFolders } from "./changes.ts";
+import { MARK } from "./own_file.ts";
+import { TOML_TOOLS } from "./toml_text.ts";
+
+/** What belongs in a file that setup cannot write. */
+export interface Addition {
+  path: string;
+  /** The text is the whole file. Otherwise it holds entries to merge with those that the file has. */
+  whole: boolean;
+  text: string;
+}
+
+/** What `changes` would add to those of their files that are read-only. */
+export function additionsByHand(changes: Change[]): Addition[] {
+  return changes.filter(({ path }) => isReadOnly(path)).flatMap(({ path, before, after }): Addition[] => {
+    if (after === undefined) return [];
+    if (before === undefined || after.includes(MARK)) return [{ path, whole: true, text: after }];
+    const isToml = path.endsWith(".toml");
+    const parse = (text: string): unknown => isToml ? TOML_TOOLS.parse(text) : parseJson(text);
+    const entries = added(parse(before), parse(after));
+    if (entries === undefined) return [];
+    return [{ path, whole: false, text: isToml ? stringifyToml(entries) : `${JSON.stringify(entries, null, 2)}\n` }];
+  });
+}
+
+/** The part of `after` that `before` lacks, if there is any. */
+function added(before: unknown, after: unknown): unknown {
+  if (Array.isArray(before) && Array.isArray(after)) {
+    const items = after.filter((item) => !before.some((old) => added(old, item) === undefined));
+    return items.length > 0 ? items : undefined;
+  }
+  if (!isTable(before) || !isTable(after)) return Object.is(before, after) ? undefined : after;
+  const entries = Object.entries(after).map(([key, value]) => [key, added(before[key], value)])
+    .filter(([, value]) => value !== undefined);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function isTable(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}
+
+/** Tries what a change needs: a new file beside the real one, which must not be mounted read-only by itself. */
+function isReadOnly(path: string): boolean {
+  try {
+    const target = followLinks(path);
+    Deno.removeSync(Deno.makeTempFileSync({ dir: dirname(missingFolders(path)[0] ?? target), prefix: ".muxbus-" }));
+    if ((statIfPresent(target)?.mode ?? 0) & 0o200) Deno.openSync(target, { write: true }).close();
+    return false;
+  } catch (error) {
+    return /read-only|permission denied|not permitted/i.test(String(error));
+  }
+}
