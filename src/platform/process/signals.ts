@@ -1,3 +1,6 @@
+import { system } from "../system/current.ts";
+import type { InheritedSignals } from "../system/system.ts";
+
 /** The signals by which a person or a supervisor asks a program to end. */
 export const STOP_SIGNALS: readonly Deno.Signal[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
 
@@ -19,34 +22,12 @@ export function onSignals(signals: readonly Deno.Signal[], handler: (signal: Den
   return () => listeners.forEach(([signal, listener]) => Deno.removeSignalListener(signal, listener));
 }
 
-/** How this process was started, as far as signals go. */
-export interface InheritedSignals {
-  /** Whether it was to ignore the signal of this number. */
-  ignores(signal: number): boolean;
-  /** It is in the process group of its session's leader. */
-  inLeadersGroup: boolean;
-}
-
 let inherited: InheritedSignals | null | undefined;
 
-/** What Linux says of this process. The first answer is kept, since a listener changes it. */
+/** What the system says of this process, if it tells. The first answer is kept, since a listener changes it. */
 export function inheritedSignals(): InheritedSignals | undefined {
-  if (inherited === undefined) inherited = readInherited();
+  if (inherited === undefined) inherited = system().inheritedSignals() ?? null;
   return inherited ?? undefined;
-}
-
-function readInherited(): InheritedSignals | null {
-  try {
-    const status = Deno.readTextFileSync("/proc/self/status");
-    const field = (name: string): string | undefined => new RegExp(`^${name}:\\s*(\\w+)`, "m").exec(status)?.[1];
-    const [mask, group] = [BigInt(`0x${field("SigIgn")}`), field("NSpgid")];
-    return {
-      ignores: (signal) => Boolean(mask >> BigInt(signal - 1) & 1n),
-      inLeadersGroup: Boolean(Number(group)) && group === field("NSsid"),
-    };
-  } catch {
-    return null;
-  }
 }
 
 /** Goes on ignoring the signals that the current Deno takes over with the first listener, as under `nohup` or `&`. */

@@ -1,7 +1,10 @@
-import { readTextIfPresent } from "../files.ts";
+import { readTextIfPresent, statIfPresent } from "../files.ts";
 import { ownPid } from "../process/own.ts";
 import { lastingKeys, quickKey } from "./linux_keys.ts";
-import type { ProcessInfo, System } from "./system.ts";
+import type { InheritedSignals, ProcessInfo, System } from "./system.ts";
+
+// `1: FLOCK  ADVISORY  WRITE 4711 08:01:123 0 EOF`. The line of a process that only waits has `->` after its number.
+const EXCLUSIVE_LOCK = /^\d+: \w+ +\w+ +WRITE +(\d+) \w+:\w+:(\d+) /gm;
 
 let bootAndNamespace: string | null | undefined;
 
@@ -13,6 +16,8 @@ export const linux: System = {
   commandLine: (pid) => Deno.readTextFileSync(`/proc/${pid}/cmdline`).replace(/\0$/, "").split("\0"),
   environment: (pid) => Deno.readTextFileSync(`/proc/${pid}/environ`),
   readsTerminal: (pid) => [...Deno.readDirSync(`/proc/${pid}/fd`)].some(({ name }) => isKeyboard(pid, name)),
+  inheritedSignals,
+  lockHolders,
   pidNamespace(): string | undefined {
     if (bootAndNamespace === undefined) bootAndNamespace = readBootAndNamespace();
     return bootAndNamespace ?? undefined;
@@ -78,5 +83,29 @@ function readBootAndNamespace(): string | null {
     return `${boot} ${Deno.readLinkSync("/proc/self/ns/pid")}`;
   } catch {
     return null;
+  }
+}
+
+function inheritedSignals(): InheritedSignals | undefined {
+  try {
+    const status = Deno.readTextFileSync("/proc/self/status");
+    const field = (name: string): string | undefined => new RegExp(`^${name}:\\s*(\\w+)`, "m").exec(status)?.[1];
+    const [mask, group] = [BigInt(`0x${field("SigIgn")}`), field("NSpgid")];
+    return {
+      ignores: (signal) => Boolean(mask >> BigInt(signal - 1) & 1n),
+      inLeadersGroup: Boolean(Number(group)) && group === field("NSsid"),
+    };
+  } catch {
+    return undefined;
+  }
+}
+
+function lockHolders(paths: string[]): number[] {
+  try {
+    const inodes = paths.map((path) => statIfPresent(path)?.ino);
+    const locks = [...Deno.readTextFileSync("/proc/locks").matchAll(EXCLUSIVE_LOCK)];
+    return locks.flatMap(([, pid, inode]) => inodes.includes(Number(inode)) ? [Number(pid)] : []);
+  } catch {
+    return [];
   }
 }

@@ -41,6 +41,8 @@ export function macos(kernel: MacKernel): System {
     commandLine: (pid) => startOf(pid).words,
     environment: (pid) => startOf(pid).variables.join("\0"),
     readsTerminal: () => false,
+    inheritedSignals: () => undefined,
+    lockHolders: () => [],
     // A start time is a date, which tells boots apart by itself.
     pidNamespace: () => "darwin",
     quickKey: () => undefined,

@@ -16,9 +16,18 @@ export interface ProcessInfo {
   started: string;
 }
 
+/** How this process was started, as far as signals go. */
+export interface InheritedSignals {
+  /** Whether it was to ignore the signal of this number. */
+  ignores(signal: number): boolean;
+  /** It is in the process group of its session's leader. */
+  inLeadersGroup: boolean;
+}
+
 /**
- * All that differs between operating systems. A method throws if the system cannot be asked. No answer about a process
- * comes from a subprocess or from memory, so each is true of the present and may be asked under the writers' lock.
+ * All that differs between operating systems. Unless it says otherwise, a method throws if the system cannot be
+ * asked. No answer about a process comes from a subprocess or from memory, so each is true of the present and may be
+ * asked for under the writers' lock.
  */
 export interface System {
   /** The facts of a process, or undefined if it has ended. A zombie has ended. */
@@ -33,6 +42,10 @@ export interface System {
   environment(pid: number): string;
   /** Whether a process is seen to take keys from a terminal. */
   readsTerminal(pid: number): boolean;
+  /** How this process stands to signals, if the system tells. */
+  inheritedSignals(): InheritedSignals | undefined;
+  /** The pids that hold an exclusive lock on one of the files; none if the system does not tell. */
+  lockHolders(paths: string[]): number[];
   /** The boot and the pid namespace in which this process's pids have a meaning, if that can be known. */
   pidNamespace(): string | undefined;
   /** A key that is cheap to find, and that no other machine has at the same time. Undefined if there is none. */
