@@ -8,6 +8,7 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { filesUnder } from "../../scripts/lib/project.ts";
 import { payload, replyOf, roster } from "../hook/program_driver.ts";
 import { snapshot } from "../setup/homes.ts";
 import { e2e, quote, type Sandbox, until } from "../support/e2e.ts";
@@ -133,12 +134,14 @@ e2e("an old store is exported, and imported whole", async (bus) => {
 });
 
 /** Restores the wired home and repository. Returns a function that asserts that both are as before any setup. */
-async function wiredHome(bus: Sandbox): Promise<() => void> {
+async function wiredHome(bus: Sandbox, mend = (_: Sandbox) => {}): Promise<() => void> {
   await bus.sh("git init -q --template= && git config user.name t && git config user.email t@example.com");
   const files = () => [snapshot(bus.home), snapshot(join(bus.cwd, ".git/hooks"))];
   restoreHome(bus, "original");
+  mend(bus);
   const original = files();
   restoreHome(bus, "wired");
+  mend(bus);
   assert.notDeepEqual(files(), original);
   return () => assert.deepEqual(files(), original);
 }
@@ -150,8 +153,15 @@ e2e("uninstalling an old setup gives the original bytes back", async (bus) => {
   assertOriginal();
 });
 
+/** The old release wired Gemini CLI's settings in spite of a trailing comma, which setup now has the user take out. */
+function removeTrailingComma(bus: Sandbox): void {
+  for (const path of filesUnder(join(bus.home, ".gemini")).filter((each) => each.includes("/settings.json"))) {
+    Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replace(/,(?=( \/\* dark \*\/)?\n\}\n$)/, ""));
+  }
+}
+
 e2e("an old setup is upgraded to what a new one writes, and uninstalled from there", async (bus) => {
-  const assertOriginal = await wiredHome(bus);
+  const assertOriginal = await wiredHome(bus, removeTrailingComma);
   assert.match((await bus.run(["doctor"])).stdout, /codex +not wired: hooks/);
   await bus.ok(["setup"]);
   assert.equal((await bus.ok(["setup"])).stdout, KINDS.map((kind) => `${kind}: already wired\n`).join(""));
