@@ -4,10 +4,13 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { assetFiles } from "./lib/assets.ts";
 import { type Bundle, bundleIn, makeBundle } from "./lib/bundle.ts";
-import { compileCurrent, compileFallback, FALLBACK_VERSION, keepsCode, type Route } from "./lib/compile.ts";
+import { compileCurrent, compileFallback, FALLBACK_VERSION, keepsCode, NoRuntime, type Route } from "./lib/compile.ts";
 import { moduleGraph } from "./lib/module_graph.ts";
 import { BINARY, CONFIG, MAIN, ROOT } from "./lib/project.ts";
 import { runScript } from "./lib/run.ts";
+
+// On this exit status, scripts/install makes a launcher.
+const NO_RUNTIME_STATUS = 3;
 
 /** What a build made. It is kept beside the binary, as `OUTPUT.build.json`. */
 export interface Build {
@@ -73,8 +76,14 @@ async function discard(path: string): Promise<void> {
 
 if (import.meta.main) {
   await runScript("build", async () => {
-    const { route, runtime } = await build();
-    console.error(`build: ${relative(ROOT, BINARY)} is up to date (Deno ${runtime}, ${route} route)`);
-    return 0;
+    try {
+      const { route, runtime } = await build();
+      console.error(`build: ${relative(ROOT, BINARY)} is up to date (Deno ${runtime}, ${route} route)`);
+      return 0;
+    } catch (error) {
+      if (!(error instanceof NoRuntime)) throw error;
+      console.error(`build: ${error.message}`);
+      return NO_RUNTIME_STATUS;
+    }
   });
 }

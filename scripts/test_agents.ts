@@ -50,6 +50,7 @@ async function main(args: string[]): Promise<number> {
   const isolated = await isolation();
   await install("agents", PACKAGES);
   await install("mcp", MCP_SDK);
+  await install("husky", { husky: "9.1.7" });
   // Here, because a first build needs the network.
   await build();
   const paths = args.every((arg) => arg.startsWith("-")) ? ["tests/agents-real"] : [];

@@ -11,6 +11,9 @@ export type Route = "current" | "fallback";
 /** The old Deno: it can serve as its own runtime in a compiled binary. */
 export const FALLBACK_VERSION: string = "1.41.0";
 
+/** Neither route can get a runtime to compile with. */
+export class NoRuntime extends Error {}
+
 // Ends a download that hangs; a refused one fails at once.
 const COMPILE_DEADLINE_MS = 90_000;
 
@@ -73,7 +76,9 @@ export async function compileFallback({ script, index }: Bundle, output: string)
   console.error(
     `build: Deno ${Deno.version.deno} cannot download its runtime; falling back to Deno ${FALLBACK_VERSION}`,
   );
-  const deno = await fallbackDeno();
+  const deno = await fallbackDeno().catch((error: Error) => {
+    throw new NoRuntime(error.message);
+  });
   await run(deno, [...COMPILE, ...runtimeFlags("fallback"), "--include", index, "--output", output, script], {
     cwd: dirname(script),
     env: { ...COMPILE_ENV, DENORT_BIN: deno },

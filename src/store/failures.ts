@@ -27,7 +27,7 @@ export function damaged(where: string, cause: string): BusError {
 /** The refusal of a Deno that was started without its key-value store. */
 export function noKv(): BusError {
   return new BusError("store_unavailable", "Deno runs muxbus without the flag --unstable-kv, which the store needs", {
-    hint: "install it with `deno install -g -A -f --unstable-kv --config deno.json --name muxbus main.ts`",
+    hint: "install it with `deno install -g -A -f --config deno.json --name muxbus main.ts`",
   });
 }
 

@@ -3,7 +3,8 @@ import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { parse } from "smol-toml";
 import { packArchive } from "../../scripts/lib/archive.ts";
-import { BINARY, filesUnder, ROOT } from "../../scripts/lib/project.ts";
+import { BINARY, CONFIG, filesUnder, MAIN, ROOT } from "../../scripts/lib/project.ts";
+import { run } from "../../scripts/lib/run.ts";
 import { VERSION } from "../../src/platform/version.ts";
 import { e2e, type Sandbox, TARGET, until, writeExecutable } from "../support/e2e.ts";
 
@@ -104,4 +105,14 @@ e2e("the herdr plugin starts a daemon that is in no pane, and its action asks fo
   if (existsSync("/proc/self")) assert.doesNotMatch(Deno.readTextFileSync(`/proc/${pid}/environ`), /HERDR_PANE_ID/);
   const { stdout } = await run(manifest.actions);
   assert.equal(stdout, `plugin pane open --plugin muxbus --entrypoint ${manifest.panes[0].id}\n`);
+}, once);
+
+e2e("run by a Deno that lacks its key-value store, it names the missing flag", async (bus) => {
+  const { denoDir } = JSON.parse(await run(Deno.execPath(), ["info", "--json"]));
+  const deno = [Deno.execPath(), "run", "-A", "--cached-only", "--no-config", "--import-map", CONFIG, MAIN];
+  const { code, stderr } = await bus.start([...deno, "thread", "post", "--as", "ada", "hello"], {
+    env: { DENO_DIR: denoDir, DENO_NO_UPDATE_CHECK: "1" },
+  }).closed;
+  assert.match(stderr, /without the flag --unstable-kv.*; install it with `deno install/);
+  assert.equal(code, 1);
 }, once);
