@@ -127,6 +127,8 @@ function schemaOf<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Te
       namesakeOf: v.optional(name),
       formerIds: v.optional(v.pipe(v.array(name), v.maxLength(100))),
       failure: v.optional(v.object({ kind: v.picklist(FAILURE_KINDS), at: time, resetsAt: v.optional(time) })),
+      lead: v.optional(name),
+      spawned: v.optional(v.literal(true)),
       stopped: v.optional(v.literal(true)),
       dead: v.optional(v.literal(true)),
     }),

@@ -1,4 +1,6 @@
 import { FAILURE_KINDS } from "../agents/registry/failure.ts";
+import { byId } from "../agents/registry/id_list.ts";
+import { DEAD_STATES } from "../agents/registry/states.ts";
 import type { AgentRow } from "../agents/status/overview.ts";
 import { stateRank } from "../agents/status/state_style.ts";
 import type { OpenAsk } from "../ops/asks/list.ts";
@@ -17,11 +19,9 @@ export type Row =
 /** What needs the person, and all other agents. The selection moves through both as through one list. */
 export type Lists = Record<"queue" | "agents", Row[]>;
 
-const DEAD = ["ended", "gone", "stale"];
-
 /** Whether an agent's program has ended, cleanly or not. */
 export function isDead({ state, failure, dead }: AgentRow): boolean {
-  return DEAD.includes(state) || dead === true || failure === "crash";
+  return DEAD_STATES.includes(state) || dead === true || failure === "crash";
 }
 
 /**
@@ -33,7 +33,7 @@ export function listsOf(state: State, room: number): Lists {
   if (state.view === "monitor") return { queue: [], agents: agents.map(agentRow) };
   const failed = FAILURE_KINDS.map((kind) => ({ kind, members: agents.filter(({ failure }) => failure === kind) }))
     .sort((a, b) => stateRank({ state: "", failure: a.kind }) - stateRank({ state: "", failure: b.kind }));
-  const sound = agents.filter(({ failure }) => !failure).sort(byName);
+  const sound = agents.filter(({ failure }) => !failure).sort(byId);
   const waiting = [
     ...sound.filter((agent) => agent.state === "blocked").sort((a, b) => a.updated - b.updated).map(agentRow),
     ...shownAsks(state).map((ask): Row => ({ key: askKey(ask), type: "ask", ask })),
@@ -46,7 +46,7 @@ export function listsOf(state: State, room: number): Lists {
     length -= members.length - 1;
   }
   const failures = failed.flatMap(({ kind, members }) =>
-    grouped.has(kind) ? groupRows(state, kind, members.sort(byName)) : members.sort(byName).map(agentRow)
+    grouped.has(kind) ? groupRows(state, kind, members.sort(byId)) : members.sort(byId).map(agentRow)
   );
   // Not the newest first: busy agents would change places at every tool call.
   const live = sound.filter((agent) => agent.state !== "blocked" && !isDead(agent))
@@ -94,10 +94,4 @@ function groupRows(state: State, group: Group, agents: AgentRow[]): Row[] {
 /** An answer that waits to be read comes before work under way. */
 function liveRank(agent: AgentRow): number {
   return agent.state === "done" ? -1 : stateRank(agent);
-}
-
-/** `w2` comes before `w10`. */
-function byName(a: AgentRow, b: AgentRow): number {
-  const [one, other] = [a, b].map(({ id }) => id.replace(/\d+/g, (digits) => digits.padStart(9, "0")));
-  return one! < other! ? -1 : one! > other! ? 1 : 0;
 }

@@ -55,6 +55,16 @@ e2e("with no daemon, list and wait notice a crash, and an ack clears it for good
   assert.deepEqual(agents.map(({ id, deaths }: Record<string, string>) => id + deaths), ["ada1", "bob1", "cy0"]);
 });
 
+e2e("with no daemon, get notices a crash, and a wait for done names the failure", async (bus) => {
+  const ada = await (await Program.start(bus, await bus.tmux(), "MUXBUS_ID=ada")).begin("one");
+  await ada.hook("StopFailure", "one", { error: "unknown", last_assistant_message: "API Error: 500" });
+  const { stderr } = await bus.ok(["wait", "--id", "ada", "--state", "done"]);
+  assert.equal(stderr, "muxbus: ada failed: API Error: 500\n");
+  Deno.kill(await until(() => bus.daemonPid(), "the daemon"), "SIGKILL");
+  await ada.crash();
+  assert.equal((await recordOf(bus)).failure, "crash");
+});
+
 e2e("a lead waits for its team without itself, is told who is out, and removes the team", async (bus) => {
   await serve(bus);
   const states = { "s/lead": "working", "s/a": "done", "s/b": "working", other: "idle" };

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { recordsOf } from "../archive/rig.ts";
 import { onHerdr } from "../herdr/rig.ts";
 import { StandIn } from "../herdr/stand_in.ts";
 import { e2e, type Sandbox, until, writeExecutable } from "../support/e2e.ts";
@@ -33,7 +34,7 @@ async function watchStarts(bus: Sandbox) {
 
 e2e("after a tmux restart, resume --all brings back those that died, once and as they were started", async (bus) => {
   const [tmux, next] = [await bus.tmux(), await watchStarts(bus)];
-  const env = await tmux.envOf(tmux.pane);
+  const env = { ...await tmux.envOf(tmux.pane), MUXBUS_ID: "boss" };
   const spawn = (id: string, ...command: string[]) =>
     bus.ok(["spawn", "--id", id, "--window", "shop", "--", ...command], { env });
   await spawn("shop/a", "env", "CLAUDE_CONFIG_DIR=/own", "claude", "--model", "big", "fix the build");
@@ -62,6 +63,13 @@ e2e("after a tmux restart, resume --all brings back those that died, once and as
   assert.equal((await bus.ok(["resume", "--all"])).stdout, "no agent has died\n");
   await bus.ok(["resume", "--id", "other/c"]);
   assert.deepEqual((await next(1)).starts, ["other/c|/work||--resume|s-c|"]);
+
+  // Each keeps its lead, also one whose record had gone, and so does a copy of the bus.
+  const copy = { MUXBUS_HOME: join(bus.root, "copy") };
+  await bus.ok(["import", "-"], { env: copy, stdin: (await bus.ok(["export"])).stdout });
+  const led = recordsOf((await bus.ok(["export"], { env: copy })).stdout, "agent")
+    .filter(({ lead, spawned, state }) => lead === "boss" && spawned && state !== "ended");
+  assert.deepEqual(led.map(({ id }) => id).sort(), ["other/c", "shop/a", "shop/blank"]);
 });
 
 e2e("nushell, which has no &&, is given a script to run", async (bus) => {

@@ -40,9 +40,15 @@ e2e("stop ends a team but not its caller, frees its claims, and closes only spaw
 
 e2e("stop reports no success for an agent that it did not see gone", async (bus) => {
   const tmux = await bus.tmux();
-  const drafting = await FakeAgent.named(bus, tmux, "ada", { report: as("idle"), draft: "half a thought" });
+  const drafting = new FakeAgent(bus, tmux, { report: as("idle"), draft: "half a thought" }).posingAs("claude");
+  await drafting.attach(await tmux.newWindow(`exec ${drafting.line}`, { env: { MUXBUS_ID: "ada" } }));
   await bus.ok(["report", "--id", "afar", "--state", "idle"]);
+  // The program in its pane is of its kind, but is another agent's.
+  await bus.ok(["report", "--id", "before", ...as("idle"), "--pane", drafting.pane], {
+    env: await tmux.envOf(tmux.pane),
+  });
   const cases: [string[], number, RegExp][] = [
+    [["--id", "before", "--force"], 1, /no process of before is known/],
     [["--id", "ada"], 1, /holds a draft/],
     [["--id", "afar", "--force"], 1, /no process of afar is known/],
     [["--id", "nobody"], 1, /unknown agent/],

@@ -99,6 +99,7 @@ e2e("an old store's leases keep others out, and each is extended and released by
 e2e("an old store's agents go on through the old hook command, and their death is noticed", async (bus) => {
   const old = await OldBus.restore(bus);
   assert.deepEqual(await roster(bus), ROSTER);
+  assert.deepEqual((await bus.json(["history", "--json"])).entries.filter(({ failure }) => failure), []);
   assert.match((await bus.ok(["thread", "outbox"])).stdout, /17 +builder \(%1\) +queued/);
 
   const edit = { tool_name: "Edit", tool_input: { file_path: join(bus.cwd, "src/a.ts") } };

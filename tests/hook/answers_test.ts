@@ -148,3 +148,31 @@ test("a turn that a limit holds up counts as failed until it goes on", async (ad
   await ada.stop("at last");
   assert.partialDeepStrictEqual(await ada.result(), { outcome: "answered", text: "at last" });
 });
+
+test("a prompt that only begins like another is not given that one's answer", async (ada) => {
+  for (const prompt of ["task 10", "task 1 again", "task 1", "task 2\n\njoined"]) {
+    await ada.prompt(prompt);
+    await ada.stop(`for ${prompt}`);
+  }
+  assert.equal((await ada.result({ prompt: "task 1" })).text, "for task 1");
+  assert.equal((await ada.result({ prompt: "task 2" })).text, "for task 2\n\njoined");
+});
+
+test("a reworded prompt gets the one turn that followed it, and no guess among several", async (ada) => {
+  await ada.turn("mine");
+  assert.equal((await ada.result({ prompt: "read @notes" })).text, "mine");
+  await ada.turn("for somebody else");
+  await assert.rejects(ada.result({ prompt: "read @notes" }), { code: "no_answer" });
+});
+
+test(
+  "an agent that dies before its first turn is not given the answer of the last one of its name",
+  async (ada, store) => {
+    await ada.turn("yesterday's");
+    const earlier = await ada.record();
+    await store.transact((tx) => removeAgent(tx, earlier));
+    await ada.report({ state: "unknown", agent: "claude" });
+    await ada.report({ failure: { kind: "crash" } });
+    assert.partialDeepStrictEqual(await ada.result(), { outcome: "crash", text: null });
+  },
+);

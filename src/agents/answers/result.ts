@@ -1,7 +1,7 @@
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { Reader } from "../../store/table.ts";
-import { type Agent, isInTurn, promptDigest } from "../registry/agent.ts";
+import { type Agent, beginsWithPrompt, isInTurn, promptDigest } from "../registry/agent.ts";
 import type { FailureKind } from "../registry/failure.ts";
 import { findAgent, unknownAgent } from "../registry/records.ts";
 import type { Registry } from "../registry/registry.ts";
@@ -47,7 +47,7 @@ export function findResult({ store, policy, env }: Registry, request: ResultRequ
   return store.read(async (reader) => {
     const agent = await findAgent(reader, id, policy);
     const turns = await turnsOf(reader, [id, ...agent?.formerIds ?? []]);
-    const cutShort = agent ? stuckTurn(reader, agent, env) : [];
+    const cutShort = agent ? stuckTurn(reader, agent, turns.at(-1), env) : [];
     const turn = chooseTurn([...turns, ...cutShort], request);
     if (!turn) throw agent ? noAnswer(agent) : unknownAgent(id);
     return { id, ...await resultOf(reader, turn), outdated: cutShort.length === 0 && isOutdated(turn, agent) };
@@ -57,22 +57,34 @@ export function findResult({ store, policy, env }: Registry, request: ResultRequ
 function chooseTurn(turns: FinishedTurn[], { since = 0, prompt }: ResultRequest): FinishedTurn | undefined {
   const later = turns.filter(({ position }) => position > since);
   if (prompt === undefined) return later.at(-1);
-  const isOwn = ({ prompts }: FinishedTurn): boolean =>
-    prompts.some(({ position, digest }) => position > since && digest.startsWith(promptDigest(prompt)));
-  // A program may fold a prompt into its running turn, or reword it, and announce no prompt like this one.
-  return later.find(isOwn) ?? later.at(-1);
+  const having = (fits: (digest: string) => boolean): FinishedTurn[] =>
+    later.filter(({ prompts }) => prompts.some(({ position, digest }) => position > since && fits(digest)));
+  const [own] = [
+    ...having((digest) => digest === promptDigest(prompt)),
+    ...having((digest) => beginsWithPrompt(digest, prompt)),
+  ];
+  // A program may fold a prompt into its running turn, or reword it, and announce no prompt like this one. If it has
+  // begun several turns since, any of them may be another sender's.
+  return own ?? (having(() => true).length > 1 ? undefined : later.at(-1));
 }
 
-/** The open turn, if a limit holds it up or its program has died. The turn before must not pass for the last one. */
-function stuckTurn(reader: Reader, agent: Agent, env: Env): FinishedTurn[] {
-  const open = agent.memory?.openTurn;
+/**
+ * The open turn, if a limit holds it up or its program has died, or the turn that a failed agent never got to. The turn
+ * before must not pass for the last one, least of all if an earlier agent of the same name finished it.
+ */
+function stuckTurn(reader: Reader, agent: Agent, last: FinishedTurn | undefined, env: Env): FinishedTurn[] {
+  const hasFailedFirst = agent.failure && last && isOfEarlierAgent(last, agent);
+  const open = agent.memory?.openTurn ?? (hasFailedFirst ? { prompts: [], texts: [] } : undefined);
   const isStuck = open && (agent.failure || (hasExited(agent, env) && !stillRuns(agent, env)));
   return isStuck ? [asFinished(reader, agent, open, agent.stopped ? "interrupted" : "crash")] : [];
 }
 
-function isOutdated({ position, session }: FinishedTurn, agent: Agent | undefined): boolean {
-  return agent !== undefined &&
-    ((isInTurn(agent.state) && !agent.dead) || (agent.registered > position && agent.session !== session));
+function isOutdated(turn: FinishedTurn, agent: Agent | undefined): boolean {
+  return agent !== undefined && ((isInTurn(agent.state) && !agent.dead) || isOfEarlierAgent(turn, agent));
+}
+
+function isOfEarlierAgent({ position, session }: FinishedTurn, agent: Agent): boolean {
+  return agent.registered > position && agent.session !== session;
 }
 
 async function resultOf(reader: Reader, turn: FinishedTurn): Promise<Omit<TurnResult, "id" | "outdated">> {

@@ -92,7 +92,8 @@ const METHODS: { [M in Method]: Handler<M> } = {
       const agent = await requireAgent(tx, lookupParams(params).id, policy);
       const { id, state: was, failure } = agent;
       const now = was === "done" ? "idle" : was === "ended" ? "removed" : was;
-      if (was === "ended") await removeAgent(tx, agent);
+      // To acknowledge a crash is not to give the agent up, so `resume --all` still finds it.
+      if (was === "ended") await removeAgent(tx, agent, agent.dead ? "expired" : "asked");
       else if (was === "done" || failure) await applyReport(tx, { id, state: now, failure: null }, policy);
       return { type: "acked", id, was, now, ...(failure && { failure: failure.kind }) };
     }),

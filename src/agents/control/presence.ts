@@ -5,6 +5,7 @@
 // | A process on record is alive                                        | running      |
 // | Its process has exited, or is from before the machine's last boot   | dead         |
 // | It has ended or crashed, or its pane has closed                     | dead         |
+// | Another agent has its pane, and is seen to run                      | unknown      |
 // | A program of its kind is in front or suspended in its pane          | running      |
 // | It has a kind, was not just started, and its pane is at a shell     | dead         |
 // | muxbus opened its pane, whose first process is alive                | running      |
@@ -17,7 +18,6 @@ import { agentInPaneOf } from "../../panes/typing/keyboard.ts";
 import { SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
 import {
-  isFromEarlierBoot,
   probeProcess,
   type ProcessRef,
   processRef,
@@ -25,7 +25,9 @@ import {
   tryProcessInfo,
 } from "../../platform/process/processes.ts";
 import type { AgentDetail } from "../api/methods.ts";
+import { occupantsOf, type RegistryApi } from "../api/registry_api.ts";
 import { paneOf } from "../registry/agent.ts";
+import { stillRuns } from "../status/crash.ts";
 import { deathOf } from "../status/liveness.ts";
 
 const START_TAKES_MS = 10 * SECOND;
@@ -40,7 +42,8 @@ export interface Presence {
 }
 
 /** Looks at an agent's processes and its pane. */
-export async function presenceOf(agent: AgentDetail, env: Env, now: number): Promise<Presence> {
+export async function presenceOf(api: RegistryApi, agent: AgentDetail): Promise<Presence> {
+  const [{ env }, now] = [api.caller, api.registry.store.now()];
   const pane = await lookAtPane(agent, env);
   const recorded = [agent.process, agent.memory?.hosting?.process].flatMap((each) => each ?? []);
   const alive = recorded.filter((each) => probeProcess(each, env) === "alive");
@@ -54,8 +57,12 @@ export async function presenceOf(agent: AgentDetail, env: Env, now: number): Pro
     return { status: "running", processes: launcher ? [...alive, launcher] : alive, pane };
   }
   const dead: Presence = { status: "dead", processes: [], pane };
-  if (agent.dead || deathOf(agent, pane, env) || recorded.some((each) => isFromEarlierBoot(each, env))) return dead;
+  if (agent.dead || deathOf(agent, pane, env)) return dead;
   if (pane?.status !== "present") return { ...dead, status: "unknown" };
+  const occupants = await occupantsOf(api, pane.info.ref);
+  if (occupants.some((other) => other.id !== agent.id && stillRuns(other, env))) {
+    return { ...dead, status: "unknown" };
+  }
   if (!program && agent.agent && !isJustStarted(agent, now) && isAtShell(pane.info)) return dead;
   const pid = program?.pid ?? (agent.spawned ? pane.info.pid : undefined);
   const process = pid === undefined ? undefined : processRef(pid, env);

@@ -15,10 +15,11 @@ const EXIT_TAKES_MS = 5 * SECOND;
 
 /** Looks at an agent's program, and lets one that has reported its end finish. */
 export async function lookBeforeResume(api: RegistryApi, { agent, launch }: KnownAgent): Promise<Presence> {
-  const look = (): Promise<Presence> => presenceOf(agent, api.caller.env, api.registry.store.now());
-  const presence = await look();
+  const presence = await presenceOf(api, agent);
   if (presence.status === "running" && agent.state === "ended") {
-    return await untilExited(presence.processes, api.caller.env, EXIT_TAKES_MS) ? await look() : presence;
+    return await untilExited(presence.processes, api.caller.env, EXIT_TAKES_MS)
+      ? await presenceOf(api, agent)
+      : presence;
   }
   const predatesBoot = launch?.starter && isFromEarlierBoot(launch.starter, api.caller.env);
   return presence.status === "unknown" && predatesBoot ? { ...presence, status: "dead" } : presence;

@@ -83,7 +83,7 @@ export async function sendForResult(
   return await api.call("agent.result", { id, since, prompt: promptDigest(typeable(options.text)) }).catch(
     (error: unknown) => {
       if (!hasCode(error, "no_answer")) throw error;
-      throw unanswered("no hook has reported an answer", "no_answer", `look with \`muxbus peek --id ${id}\``);
+      throw unanswered("no hook has reported an answer to it", "no_answer", `look with \`muxbus peek --id ${id}\``);
     },
   );
 }

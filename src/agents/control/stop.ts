@@ -26,7 +26,7 @@ export type EndedBy = "command" | "signal" | "nothing";
 /** Ends an agent's program, and returns once that is seen gone. Its record stays, as `ended` and `stopped`. */
 export async function endProgram(api: RegistryApi, known: KnownAgent, force: boolean): Promise<EndedBy> {
   const { agent, agent: { id } } = known;
-  const presence = await presenceOf(agent, api.caller.env, api.registry.store.now());
+  const presence = await presenceOf(api, agent);
   if (presence.status === "unknown") throw cannotBeSeen(id, presence);
   if (presence.processes.some((process) => runsCaller(api, process))) {
     throw new BusError("usage", `${id} is the agent that runs this command`, { hint: "have another stop it" });

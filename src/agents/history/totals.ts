@@ -1,3 +1,4 @@
+import { byId } from "../registry/id_list.ts";
 import type { HistoryEntry } from "./entry.ts";
 
 /** What one agent has done in a stretch of the history. */
@@ -18,12 +19,12 @@ export interface AgentTotals {
 
 /** Adds up entries, which are oldest first, by agent. Those that need a person come first, then the rest by id. */
 export function totalsOf(entries: HistoryEntry[]): AgentTotals[] {
-  const byId = new Map<string, AgentTotals>();
+  const byAgent = new Map<string, AgentTotals>();
   for (const entry of entries) {
     const { id, kind, tookMs = 0 } = entry;
-    const totals = byId.get(id) ??
+    const totals = byAgent.get(id) ??
       { id, turns: 0, waits: 0, waitedMs: 0, failures: 0, collisions: 0, deaths: 0, last: entry };
-    byId.set(id, totals);
+    byAgent.set(id, totals);
     totals.last = entry;
     if (kind === "finished") totals.turns++;
     else if (kind === "failed") totals.failures++;
@@ -33,10 +34,5 @@ export function totalsOf(entries: HistoryEntry[]): AgentTotals[] {
   }
   const rank = ({ last, deaths, failures }: AgentTotals): number =>
     last.failure ? 0 : last.isOpen ? 1 : deaths + failures > 0 ? 2 : 3;
-  return [...byId.values()].sort((a, b) => rank(a) - rank(b) || (sortKey(a.id) < sortKey(b.id) ? -1 : 1));
-}
-
-/** Puts w2 before w10. */
-function sortKey(id: string): string {
-  return id.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
+  return [...byAgent.values()].sort((a, b) => rank(a) - rank(b) || byId(a, b));
 }

@@ -117,6 +117,12 @@ export function promptDigest(prompt: string): string {
   return firstChars(collapse(prompt.slice(0, 4096)), 120).trimEnd();
 }
 
+/** Whether a digest is that of `prompt`, or of `prompt` and the queued ones that its program has joined to it. */
+export function beginsWithPrompt(digest: string, prompt: string): boolean {
+  const own = promptDigest(prompt);
+  return own === "" || `${digest} `.startsWith(`${own} `);
+}
+
 /** The record after `report`, which stands at `position` in the journal. */
 export function mergeReport(old: Agent | undefined, report: Report, position: number, now: number): Agent {
   const state = stateName(report.state || old?.state || "unknown");

@@ -38,6 +38,12 @@ export function readIdList(text: string, registered: string[]): IdList {
   return { ids: [...new Set([...whole, ...split(rest)])], hidden };
 }
 
+/** Orders agents by id, with `w2` before `w10`. */
+export function byId(a: { id: string }, b: { id: string }): number {
+  const [one, other] = [a, b].map(({ id }) => id.replace(/\d+/g, (digits) => digits.padStart(12, "0")));
+  return one! < other! ? -1 : one! > other! ? 1 : 0;
+}
+
 function split(text: string): string[] {
   return text.split(",").map((part) => part.trim()).filter(Boolean);
 }

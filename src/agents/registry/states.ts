@@ -4,7 +4,10 @@ export const STATES: readonly string[] = ["idle", "working", "blocked", "done", 
 /** What a wait or a watch names in place of a state to mean any failure. */
 export const FAILED: string = "failed";
 
-const KNOWN = [...STATES, FAILED, "gone", "stale"];
+/** The states in which a dead agent is shown. Only the first is ever stored. */
+export const DEAD_STATES: readonly string[] = ["ended", "gone", "stale"];
+
+const KNOWN = [...STATES, FAILED, ...DEAD_STATES];
 
 /** A state as it is stored: in lower case if muxbus knows it, and as it was written otherwise. */
 export function stateName(text: string): string {

@@ -1,6 +1,6 @@
 import type { PaneStatus } from "../../panes/snapshots.ts";
 import type { Env } from "../../platform/env.ts";
-import { probeProcess, type ProcessRef } from "../../platform/process/processes.ts";
+import { isFromEarlierBoot, probeProcess, type ProcessRef } from "../../platform/process/processes.ts";
 
 /** What liveness is judged by. */
 export interface LivenessFacts {
@@ -8,9 +8,11 @@ export interface LivenessFacts {
   process?: ProcessRef;
 }
 
-/** Whether the agent's program is proved to have exited. */
+/** Whether the agent's program is proved to have exited, be it with the machine's last boot. */
 export function hasExited({ process }: Pick<LivenessFacts, "process">, env: Env): boolean {
-  return process !== undefined && probeProcess(process, env) === "dead";
+  if (!process) return false;
+  const liveness = probeProcess(process, env);
+  return liveness === "dead" || (liveness === "unknown" && isFromEarlierBoot(process, env));
 }
 
 /** Why an agent is proved dead, if it is. A pane that could not be asked about proves nothing. */

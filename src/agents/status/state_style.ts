@@ -3,6 +3,7 @@ import { SECOND } from "../../platform/duration.ts";
 import { formatMoment } from "../../platform/local_time.ts";
 import type { Style } from "../../platform/style.ts";
 import type { AgentJson } from "../registry/agent.ts";
+import type { FailureKind } from "../registry/failure.ts";
 
 const STYLES = new Map<string, Style>([
   ["blocked", "red"],
@@ -44,6 +45,16 @@ export function stateLabel({ state, failure, resets_at }: Shown, now: number): L
 /** When a limit lifts, as in `until 15:00`, or that it has. */
 export function describeReset(resetsAt: number, now: number): string {
   return `${resetsAt > now ? "until" : "lifted"} ${formatMoment(resetsAt, now)}`;
+}
+
+/** A failure in a sentence, as in `ada hit a usage limit (until 15:00): 429`. `text` is its cause or circumstance. */
+export function describeFailure(
+  { id, failure, text, resetsAt }: { id: string; failure?: FailureKind; text?: string | null; resetsAt?: number },
+  now: number,
+): string {
+  if (failure === "crash") return `${id} crashed ${text ?? ""}`.trimEnd();
+  const reset = resetsAt ? ` (${describeReset(resetsAt, now)})` : "";
+  return `${id} ${failure === "limit" ? `hit a usage limit${reset}` : "failed"}${text ? `: ${text}` : ""}`;
 }
 
 /** An agent's place in a list, lowest first: the failures, then those that need a person, then the rest. */

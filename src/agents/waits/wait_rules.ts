@@ -1,5 +1,5 @@
-import { type Agent, promptDigest } from "../registry/agent.ts";
-import { FAILED, isOneOf } from "../registry/states.ts";
+import { type Agent, beginsWithPrompt } from "../registry/agent.ts";
+import { DEAD_STATES, FAILED, isOneOf } from "../registry/states.ts";
 
 /** Which agents a wait is for, and in which states. */
 export interface WaitRequest {
@@ -31,9 +31,6 @@ export interface Waited {
   matched: Agent[];
 }
 
-/** A death ends a wait for any of these states, and is shown as the first of them that is wanted. */
-const DEAD_STATES = ["ended", "gone", "stale"];
-
 /** Whether the wait is for the agent `id`. */
 export function isTarget(request: WaitRequest, id: string): boolean {
   return request.ids.includes(id) ||
@@ -47,7 +44,9 @@ export function reachedSince(agent: Agent, states: string[], cursor: number): Ag
   if (lastFailure && lastFailure.position > cursor && states.includes(FAILED)) {
     return { ...agent, state: reached?.[0] ?? agent.state, failure: lastFailure };
   }
-  return reached && { ...agent, state: reached[0] };
+  // The failure that came with that state may have been cleared since.
+  const failure = agent.failure ?? (lastFailure?.position === reached?.[1] ? lastFailure : undefined);
+  return reached && { ...agent, state: reached[0], ...(failure && { failure }) };
 }
 
 /** When a blocked agent is next announced to waiters after `now`: at each full period since its report. */
@@ -119,7 +118,7 @@ export class Tally {
     this.#agents.delete(id);
   }
 
-  /** Takes the proof that some agents have died, which satisfies a wait for an end. */
+  /** Takes the proof that some agents have died, which ends a wait for a dead state, and is shown as that. */
   died(agents: Agent[]): Waited | undefined {
     const state = DEAD_STATES.find((dead) => this.#request.states.includes(dead));
     const news = agents.filter((agent) => agent.state !== state);
@@ -145,8 +144,8 @@ export class Tally {
     const { states, prompt, since = 0 } = this.#request;
     const isWanted = isOneOf(state, states) || (failure !== undefined && states.includes(FAILED));
     if (!isWanted || prompt === undefined) return isWanted;
-    // A program may join queued prompts into one, so the turn's digest need only begin with the awaited prompt's.
-    return turn !== undefined && turn.position > since && (turn.prompt?.startsWith(promptDigest(prompt)) ?? true);
+    return turn !== undefined && turn.position > since &&
+      (turn.prompt === undefined || beginsWithPrompt(turn.prompt, prompt));
   }
 
   #match(agents: Agent[]): Waited | undefined {

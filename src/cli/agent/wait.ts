@@ -1,4 +1,5 @@
 import { waitForAgents } from "../../ops/agents/wait.ts";
+import { warnOfFailures } from "../../ops/agents/warn_of_failures.ts";
 import { type MatchInput, waitForMatch } from "../../ops/panes/read.ts";
 import { formatDuration } from "../../platform/duration.ts";
 import { BusError } from "../../platform/errors.ts";
@@ -32,7 +33,8 @@ export default defineCommand({
   async run(cli, flags): Promise<number | void> {
     const { id: ids = "", prefix, state: states = [], all, edge, match, lines, timeout: timeoutMs } = flags;
     if (match === undefined) {
-      return cli.envelope(await waitForAgents(cli.context, { ids, prefix, states, all, edge, timeoutMs }));
+      const waited = await waitForAgents(cli.context, { ids, prefix, states, all, edge, timeoutMs });
+      return cli.envelope(warnOfFailures(cli.context, waited));
     }
     if (states.length > 0) throw new BusError("invalid_params", "--match and --state are mutually exclusive");
     if (edge) throw new BusError("invalid_params", "--match and --edge are mutually exclusive: --edge needs --state");

@@ -4,7 +4,7 @@ import type { Agent } from "../../agents/registry/agent.ts";
 import { listAgents } from "../../agents/registry/records.ts";
 import type { Registry } from "../../agents/registry/registry.ts";
 import { canCrash } from "../../agents/status/crash.ts";
-import { describeReset } from "../../agents/status/state_style.ts";
+import { describeFailure } from "../../agents/status/state_style.ts";
 import { type PaneRef, serverKey } from "../../panes/pane.ts";
 import { quickSnapshots, type Snapshots } from "../../panes/snapshots.ts";
 import { MINUTE, SECOND } from "../../platform/duration.ts";
@@ -105,10 +105,6 @@ function lostServer({ mux }: PaneRef, victims: string[]): Notification {
   return { kind: "server", agent: "", text: `${text}; \`muxbus resume --all\` brings them back` };
 }
 
-function failureNotification({ id, failure = "error", text, resetsAt }: HistoryEntry, now: number): Notification {
-  if (failure === "crash") return { kind: failure, agent: id, text: `${id} crashed ${text ?? ""}`.trimEnd() };
-  const what = failure === "error"
-    ? "failed"
-    : `hit a usage limit${resetsAt ? ` (${describeReset(resetsAt, now)})` : ""}`;
-  return { kind: failure, agent: id, text: `${id} ${what}${text ? `: ${text}` : ""}` };
+function failureNotification(entry: HistoryEntry, now: number): Notification {
+  return { kind: entry.failure ?? "error", agent: entry.id, text: describeFailure(entry, now) };
 }

@@ -2,7 +2,9 @@ import type { Results } from "../../agents/api/methods.ts";
 import type { RegistryApi } from "../../agents/api/registry_api.ts";
 import { recordMeantBy } from "../../agents/control/target.ts";
 import { resolveCaller } from "../../agents/identity/resolve.ts";
+import { hasCrashedByProcess } from "../../agents/status/crash.ts";
 import { deathOf } from "../../agents/status/liveness.ts";
+import { tryNoticeCrashes } from "../../agents/status/notice_crashes.ts";
 import { currentPane } from "../../panes/current_pane.ts";
 import { snapshots } from "../../panes/snapshots.ts";
 import { hasCode } from "../../platform/errors.ts";
@@ -18,7 +20,11 @@ export interface RecordInput {
 /** An agent's record. Throws `not_found`. */
 export function getAgent(context: Context, { id }: RecordInput): Promise<Results["agent.get"]> {
   return withAgents(context, async (api) => {
-    return await api.call("agent.get", { id: id ? await recordMeantBy(api, id) : await callersId(context, api) });
+    const meant = id ? await recordMeantBy(api, id) : await callersId(context, api);
+    // After a reboot no daemon runs to notice. A script's pane is left to `list`, so that this asks no multiplexer.
+    const agent = api.isLocal ? await api.find(meant) : undefined;
+    if (agent && hasCrashedByProcess(agent, context.env)) await tryNoticeCrashes(context, [meant]);
+    return await api.call("agent.get", { id: meant });
   });
 }
 

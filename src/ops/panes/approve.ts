@@ -8,6 +8,7 @@ import type { Answer } from "../../panes/typing/approval.ts";
 import { describeError, hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
 import { withAgents } from "../agents/connect.ts";
+import { warnOfFailures } from "../agents/warn_of_failures.ts";
 import type { Context } from "../context.ts";
 
 // After a wait the agent has answered, so its pane is all but drawn.
@@ -68,7 +69,8 @@ async function nextState(
   const { before: { id, state, position }, asksAgain, states, timeoutMs } = wait;
   try {
     const edge = state === "blocked" && !asksAgain;
-    return { state: (await api.wait({ id, states, edge, since: position, timeout_ms: timeoutMs })).state };
+    const waited = await api.wait({ id, states, edge, since: position, timeout_ms: timeoutMs });
+    return { state: warnOfFailures(context, waited).state };
   } catch (error) {
     if (!hasCode(error, "timeout", "gone")) throw error;
     context.warn(describeError(error));

@@ -5,6 +5,7 @@ import type { TypeResult } from "../../panes/typing/typing.ts";
 import { MAX_LINE, withinLimit } from "../../platform/limits.ts";
 import { withAgents } from "../agents/connect.ts";
 import { warnOfText } from "../agents/result.ts";
+import { warnOfFailures } from "../agents/warn_of_failures.ts";
 import type { Context } from "../context.ts";
 
 /** A text to type into a pane. */
@@ -41,7 +42,8 @@ export function sendTextAndWait(
   const { force = false, states, timeoutMs = 0 } = input;
   return withAgents(context, async (api) => {
     const text = withinLimit("the text", input.text, MAX_LINE);
-    return (await sendAndWait(api, await findTypingTarget(api, input), { text, force, states, timeoutMs })).waited;
+    const { waited } = await sendAndWait(api, await findTypingTarget(api, input), { text, force, states, timeoutMs });
+    return warnOfFailures(context, waited);
   });
 }
 

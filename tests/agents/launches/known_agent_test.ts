@@ -4,6 +4,7 @@ import { hasDied, lookBeforeResume } from "../../../src/agents/control/resumable
 import { findKnown, listKnown, sweepLaunches } from "../../../src/agents/launches/known_agent.ts";
 import { findLaunch, saveLaunch } from "../../../src/agents/launches/launch_records.ts";
 import type { Registry } from "../../../src/agents/registry/registry.ts";
+import { hasCrashedByProcess } from "../../../src/agents/status/crash.ts";
 import { RegistryClient } from "../../../src/client/registry_client.ts";
 import { DAY } from "../../../src/platform/duration.ts";
 import { thisProcess } from "../../../src/platform/process/caller.ts";
@@ -39,6 +40,13 @@ registryTest("an agent can be resumed for 14 days after its last report, or whil
   assert.deepEqual(launches, [undefined, LAUNCH]);
 });
 
+registryTest("an acknowledged crash can still be resumed with all the others", async (registry) => {
+  await report(registry, "hung-up", "ended", { session: "s", failure: "crash" });
+  await report(registry, "exited", "ended", { session: "t" });
+  for (const id of ["hung-up", "exited"]) await callMethod(registry, "agent.ack", { id });
+  assert.deepEqual((await listKnown(await apiOf(registry))).map(({ id }) => id), ["hung-up"]);
+});
+
 if (Deno.build.os === "linux") {
   registryTest("a process of an earlier boot has died, and one of another machine is unknown", async (registry) => {
     const api = await apiOf(registry);
@@ -48,6 +56,7 @@ if (Deno.build.os === "linux") {
       await report(registry, "ada", "working", { session: "s", process: { ...own, space } });
       const known = (await findKnown(api, "ada"))!;
       assert.equal(await hasDied(api, known, await lookBeforeResume(api, known)), died, space);
+      assert.equal(hasCrashedByProcess(known.agent, registry.env), died, space);
     }
   });
 }

@@ -37,3 +37,17 @@ Deno.test("a death satisfies a wait for an end, but an end that was on record is
   assert.deepEqual(states.map((state) => outcome(working, state)), ["ended", "gone", undefined]);
   assert.deepEqual(states.map((state) => outcome(ended, state)), [undefined, "gone", undefined]);
 });
+
+Deno.test("a wait for a prompt takes a turn that joins it to others, and none that only begins like it", () => {
+  const ends = (prompt: string) =>
+    new Tally({ ids: ["a"], states: ["done"], edge: true, since: 0, prompt: "task 1" })
+      .start(history("a", { state: "working", prompt }, { state: "done" }).slice(1)) !== undefined;
+  assert.deepEqual(["task 1", "task 1\n\ntask 2", "task 10"].map(ends), [true, true, false]);
+});
+
+Deno.test("a waiter that has fallen behind sees the failure that came with a state, and no earlier one", () => {
+  const failed = { state: "done", failure: { kind: "error" as const } };
+  const records = history("a", failed, { state: "working" }, { state: "done" }, { state: "working" });
+  const seen = records.map((agent) => new Tally({ ids: ["a"], states: ["done"] }).catchUp([agent], 0)!.agent);
+  assert.deepEqual(seen.map(({ failure }) => failure?.kind), ["error", "error", undefined, undefined]);
+});
