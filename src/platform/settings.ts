@@ -2,8 +2,8 @@ import type { Env } from "./env.ts";
 import { systemCause } from "./errors.ts";
 import { nearest } from "./nearest.ts";
 import { quotedName } from "./quoting.ts";
-import { complainOfSyntax, type LeaseRule, readLeaseRules, salvageLeaseRules } from "./settings/lease_rules.ts";
-import { type Complain, describeValue, indexOfKey, parseToml } from "./settings/toml.ts";
+import { type LeaseRule, readLeaseRules, salvageLeaseRules } from "./settings/lease_rules.ts";
+import { type Complain, complainOfSyntax, describeValue, indexOfKey, parseToml } from "./settings/toml.ts";
 import { stateDir } from "./state_dir.ts";
 import { firstChars } from "./text.ts";
 
@@ -126,7 +126,7 @@ function readText(file: string, text: string): FileSettings {
   };
   const parsed = parseToml(text);
   if (typeof parsed === "number") {
-    complainOfSyntax(complain, parsed);
+    complainOfSyntax(complain, lines, parsed);
     return { values: {}, rules: salvageLeaseRules(lines, complain), problems };
   }
   const values: Record<string, unknown> = {};

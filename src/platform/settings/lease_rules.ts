@@ -11,7 +11,7 @@ import { byteLength, MAX_NAME } from "../limits.ts";
 import { nearest } from "../nearest.ts";
 import { quotedName } from "../quoting.ts";
 import { firstChars } from "../text.ts";
-import { type Complain, describeValue, indexOfKey, isTable, parseToml } from "./toml.ts";
+import { type Complain, complainOfSyntax, describeValue, indexOfKey, isTable, parseToml } from "./toml.ts";
 
 /** A `[[lease]]` rule: the calls before which the hook takes a resource. */
 export interface LeaseRule {
@@ -61,16 +61,11 @@ export function salvageLeaseRules(lines: string[], complain: Complain): LeaseRul
       const parsed = parseToml(body.join("\n"));
       // What a rule lacks after lines were left out is no mistake of its own.
       if (typeof parsed === "object") return readRule(parsed, section, bad > 0 ? () => undefined : complain) ?? [];
-      if (bad === 0) complainOfSyntax(complain, section.first + parsed - 1);
+      if (bad === 0) complainOfSyntax(complain, lines, section.first + parsed - 1);
       body[parsed - 1] = "";
     }
     return [];
   });
-}
-
-/** Reports a syntax error. */
-export function complainOfSyntax(complain: Complain, line: number): void {
-  complain("this is not valid TOML", 'write a setting once, as in collisions = "warn"', line);
 }
 
 function sectionsOf(lines: string[]): Section[] {

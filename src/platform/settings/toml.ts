@@ -15,6 +15,16 @@ export function parseToml(text: string): Record<string, unknown> | number {
   }
 }
 
+/** Reports a syntax error in one of a file's `lines`. Pasted text can look right, so an odd character is named. */
+export function complainOfSyntax(complain: Complain, lines: string[], line: number): void {
+  const [odd] = /[“”‘’]|[^\S \t]/.exec(lines[line - 1]?.replace(/\r$|"[^"]*"|#.*/g, "") ?? "") ?? [];
+  const code = odd?.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+  const hint = odd
+    ? `retype the ${odd.trim() || `invisible U+${code}`} in it`
+    : 'write each setting once, with its text in quotes, as in collisions = "warn"';
+  complain("this is not valid TOML", hint, line);
+}
+
 /** The index of the first line that starts with `key`, as a setting or a table. The parser keeps no positions. */
 export function indexOfKey(lines: string[], key: string): number {
   return lines.findIndex((line) => {
