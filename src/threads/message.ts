@@ -40,7 +40,7 @@ export interface Draft {
   ends?: number;
   /** The `seq` of the ask that a note answers. */
   answers?: number;
-  /** Whether an answer came from an agent. */
+  /** Whether an answer, or the withdrawal of an ask, came from an agent. */
   byAgent?: boolean;
   /** Whose lease a release broke, if it was not the author's own. */
   broke?: Identity;

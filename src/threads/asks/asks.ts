@@ -16,6 +16,8 @@ import { type Party, sameParty } from "./party.ts";
 // How long a waiting asker has to collect its answer before it is sent as a mention after all.
 const COLLECT_MS = 15_000;
 
+const NO_APPROVAL = "it gets no answer, and that is no approval";
+
 /** A question that nobody has answered yet. */
 export interface Ask {
   message: Message;
@@ -99,8 +101,11 @@ export async function cancelAsk(
   { by, party, why, ...settings }: { by: Identity; party: Party; why: string } & NoticeSettings,
 ): Promise<ClosedAsk> {
   const ask = await requireAsk(tx, seq);
-  const notice = `withdrew your ask ${seq} (${gist(ask)}), so it gets no answer${why && `; the reason given: ${why}`}`;
-  const draft: Draft = { kind: "note", by, body: why, ends: seq };
+  const reason = why && `; the reason given: ${why}`;
+  const notice = `${describeWithdrawer(party.isAgent)} withdrew your ask ${seq} (${
+    gist(ask)
+  }); ${NO_APPROVAL}${reason}`;
+  const draft: Draft = { kind: "note", by, body: why, ends: seq, byAgent: party.isAgent };
   return await closeAsk(tx, ask, draft, isAsker(ask, party) ? undefined : notice, settings);
 }
 
@@ -113,13 +118,21 @@ export function describeAnswerer(isAgent: boolean | undefined): string {
   return isAgent ? "from an agent, not a person" : "not from an agent";
 }
 
+function describeWithdrawer(isAgent: boolean): string {
+  return isAgent ? "(an agent, not a person)" : "(not an agent)";
+}
+
 /** Why an ask takes no answer, given the message that closed it: `already_answered` or `ask_withdrawn`. */
 export function whyNotOpen(seq: number, message: Message): BusError {
-  const who = `${formatIdentity(message.by)} at ${formatClock(message.at)}`;
+  const [who, when] = [formatIdentity(message.by), `at ${formatClock(message.at)}`];
   const text = message.body && `: ${firstChars(collapse(message.body), 300)}`;
-  return message.ends === undefined
-    ? new BusError("already_answered", `ask ${seq} was already answered by ${who}${text}`)
-    : new BusError("ask_withdrawn", `ask ${seq} was withdrawn by ${who}${text}`);
+  if (message.ends === undefined) {
+    return new BusError("already_answered", `ask ${seq} was already answered by ${who} ${when}${text}`);
+  }
+  const sort = message.byAgent === undefined ? "" : ` ${describeWithdrawer(message.byAgent)}`;
+  return new BusError("ask_withdrawn", `ask ${seq} was withdrawn by ${who}${sort} ${when}${text}`, {
+    hint: NO_APPROVAL,
+  });
 }
 
 async function requireAsk(reader: Reader, seq: number): Promise<Ask> {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { applyReport, removeAgent } from "../../../src/agents/registry/records.ts";
+import { listMentions, mentionText, readMentionBody } from "../../../src/mentions/outbox.ts";
 import { answer } from "../../../src/ops/asks/answer.ts";
 import { ask } from "../../../src/ops/asks/ask.ts";
 import { listAsks } from "../../../src/ops/asks/list.ts";
@@ -54,13 +55,26 @@ Deno.test("an agent cannot answer its own ask under any name, and others' answer
 Deno.test("a withdrawn ask fails its wait, and takes no answer", () =>
   withServedSocket(async (store, world) => {
     const context = contextFor(store, world);
-    const refusal = { code: "ask_withdrawn", message: /withdrawn by bob.*: not needed/ };
-    const asking = assert.rejects(ask(context, { text: "may I?", as: "ada", wait: 600_000 }), refusal);
+    const refusal = { code: "ask_withdrawn", message: /withdrawn by bob.* \(not an agent\).*: not needed/ };
+    const asked = ask(context, { text: "may I?", as: "ada", wait: 600_000 });
+    const asking = assert.rejects(asked, { ...refusal, hint: /no approval/ });
     const { seq } = await until(async () => (await listAsks(context))[0], "the ask");
     await retract(context, { target: seq, why: "not needed", as: "bob" });
     await asking;
     await assert.rejects(answer(context, { seq, text: "yes", as: "cy" }), refusal);
     assert.deepEqual(await listAsks(context), []);
+  }));
+
+Deno.test("an asker is told that an agent withdrew its ask, and that this approves nothing", () =>
+  withServedSocket(async (store, world) => {
+    const context = contextFor(store, world);
+    await store.transact((tx) => applyReport(tx, { id: "ada", state: "working" }, context.policy));
+    await ask(context, { text: "may I?", as: "ada" });
+    const { seq } = (await listAsks(context))[0]!;
+    const caller = { ...context.caller, processes: () => [], env: { ...context.caller.env, CLAUDECODE: "1" } };
+    await retract({ ...context, caller }, { target: seq, why: "go ahead", as: "bob" });
+    const told = await store.read(async (reader) => readMentionBody(reader, (await listMentions(reader))[0]!));
+    assert.match(mentionText(told!), /bob: \(an agent, not a person\) withdrew your ask .*no approval.*: go ahead$/);
   }));
 
 Deno.test("an ask is gone while its agent has ended or is removed, and never for a caller with no record", () =>
