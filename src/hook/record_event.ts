@@ -4,13 +4,13 @@ import { hasExited } from "../agents/status/liveness.ts";
 import { applyCrash, applyReport, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
 import type { HookEvent, Reply } from "../harnesses/harness.ts";
-import { takeHolderNotices } from "../leases/notices/holders.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import { sameProcess } from "../platform/process/processes.ts";
 import type { Transaction } from "../store/table.ts";
 import { tell } from "./briefing/tell.ts";
 import { seenInWorkspace } from "./briefing/threads.ts";
 import type { HookCall } from "./call.ts";
+import { holderNotices } from "./leases/notices.ts";
 import { followTurn } from "./state/open_turn.ts";
 import { expiredRecord, recordLaunch } from "./record_launch.ts";
 import { followQueue } from "./state/queued_prompt.ts";
@@ -102,7 +102,9 @@ async function recordOwnEvent(
     memory,
     env,
   });
-  const continues = agentEvent.type === "stop" && told.text !== undefined;
+  const text = [...await holderNotices(tx, call, hookAgent, { agentEvent, memory }), ...told.text ? [told.text] : []]
+    .join("\n");
+  const continues = agentEvent.type === "stop" && text !== "";
   const change = continues ? { state: "working" } : changeFor(agentEvent, agent, before);
   const mayQueue = harness.announcesQueuedPrompts ? running?.queued ?? true : !harness.stopsBeforeQueue;
   const openTurn = await followTurn(tx, agent, { agentEvent, change, answer: call.answer, continues, mayQueue });
@@ -130,9 +132,6 @@ async function recordOwnEvent(
       policy,
     );
   } else if (agent && (own.change || agentEvent.type === "compacted")) saveMemory(tx, agent, outcome.memory);
-  const hears = agent && (agentEvent.type === "prompt" || (agentEvent.type === "toolDone" && !memory.delegations));
-  const text = [...hears ? await takeHolderNotices(tx, { env, policy }, agent) : [], ...told.text ? [told.text] : []]
-    .join("\n");
   return text ? { type: continues ? "continue" : "context", text } : undefined;
 }
 

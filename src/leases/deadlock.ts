@@ -10,14 +10,16 @@ export interface Wait {
 
 /**
  * The shortest cycle of waits that a claimant would close by queueing, starting with its own. `ticket` is its queue
- * entry, if it has one. Expiry is no way out of a cycle, since a holder that waits still needs what it has.
+ * entry, if it has one. The expiry of a claim is no way out of a cycle, since a holder that waits still needs what it
+ * has. A rule's hold with no call is one: it lasts from its last use, which waiting is not.
  *
  * The order of the queue adds no cycle: `decideClaim` lets a claimant pass the entries that wait for it.
  */
 export function findDeadlock({ holds, queue }: Leases, claimant: Claimant, ticket?: number): Wait[] | undefined {
-  if (!holds.some((hold) => holdsUp(claimant, hold))) return undefined;
+  const keeps = (waiter: Claimant, hold: Hold): boolean => hold.rule?.calls.length !== 0 && holdsUp(waiter, hold);
+  if (!holds.some((hold) => keeps(claimant, hold))) return undefined;
   const waiters = [claimant, ...queue.filter((entry) => entry.ticket !== ticket)];
-  const waitersOf = new Map(holds.map((hold) => [hold, waiters.filter((waiter) => holdsUp(waiter, hold))]));
+  const waitersOf = new Map(holds.map((hold) => [hold, waiters.filter((waiter) => keeps(waiter, hold))]));
   const stuck = stuckSteps(waitersOf);
   const paths = new Map<Claimant, Wait[]>([[claimant, []]]);
   for (const [waiter, path] of paths) {

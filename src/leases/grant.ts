@@ -6,7 +6,7 @@ import { type Destination, threadToWrite } from "../threads/destination.ts";
 import type { Message } from "../threads/message.ts";
 import { appendMessage } from "../threads/messages.ts";
 import type { Thread } from "../threads/thread.ts";
-import type { Claimant, Hold, Wrapper } from "./lease.ts";
+import type { Claimant, Hold, RuleHold, Wrapper } from "./lease.ts";
 import { displaceOverdue, dropHold, forgetLoss, lossesOf, saveHold } from "./lease_store.ts";
 import { fileHolding } from "./notices/holdings.ts";
 import { extendHold, type Step } from "./rules.ts";
@@ -33,11 +33,8 @@ export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[], 
   let token: number | undefined;
   sign(tx, claim.paneName);
   for (const step of steps) {
-    // A claim takes the place of its agent's lease by a rule, so that it does not end with a call.
-    const ruled = step.action === "keep" && step.hold.rule && !claim.wraps ? step.hold : undefined;
-    if (ruled) {
-      dropHold(tx, ruled);
-      holds.push(await grant(tx, { ...claim, slots: ruled.slots }, ruled, token));
+    if (step.action === "keep" && step.hold.rule && !claim.wraps) {
+      holds.push(await replaceRuleHold(tx, claim, step.hold as RuleHold, token));
       token = holds.at(-1)!.token;
     } else if (step.action === "grant") {
       holds.push(await grant(tx, claim, step, token));
@@ -66,6 +63,18 @@ async function grant(
   saveHold(tx, hold);
   // A wrapper leaves the losses alone: another wrapper of its name may still have to read why its lease ended.
   for (const loss of run ? [] : await lossesOf(tx, resource, holder)) forgetLoss(tx, resource, loss.slot);
+  return hold;
+}
+
+/** A claim takes the place of its agent's lease by a rule. The calls that still run keep the resource to their end. */
+async function replaceRuleHold(tx: Transaction, claim: Claim, ruled: RuleHold, token?: number): Promise<Hold> {
+  dropHold(tx, ruled);
+  const hold = await grant(tx, { ...claim, slots: ruled.slots }, ruled, token);
+  const calls = ruled.rule.calls.map((call) => ({ ...call, lingers: false }));
+  // The later id makes the claim the first hold of its lease, which is the one that is shown, extended and released.
+  if (calls.length > 0) {
+    saveHold(tx, { ...ruled, id: tx.next("hold"), token: hold.token, rule: { ...ruled.rule, calls, keptUntil: 0 } });
+  }
   return hold;
 }
 

@@ -3,8 +3,9 @@
 // | The agent…                                  | Its call                                                    |
 // | ------------------------------------------- | ----------------------------------------------------------- |
 // | holds the resource by a rule                | joins that hold                                             |
-// | holds it by a claim that can lapse          | adds a hold to that lease, which lasts as long as the call  |
-// | holds it by another claim or `thread with`  | runs on that lease                                          |
+// | runs inside a `thread with` that holds it   | runs on that lease                                          |
+// | holds it by a claim that cannot lapse       | the same                                                    |
+// | holds it by another claim or `thread with`  | adds a hold to that lease, which lasts as long as the call  |
 // | would be granted a claim                    | gets a new lease                                            |
 // | would be refused one                        | is denied, and takes none of its resources                  |
 import { type Agent, positionOf } from "../agents/registry/agent.ts";
@@ -71,7 +72,7 @@ export async function takeRuleLeases(tx: Transaction, use: Use, env: Env): Promi
   for (const need of needs) {
     const own = holdsOn(need.resource, leases.holds).filter((hold) => belongsTo(party, hold));
     const [ruled, claimed] = [own.find(({ rule }) => rule), own.find(({ rule }) => !rule)];
-    if (!ruled && claimed && (claimed.run || claimed.expiresAt === undefined)) continue;
+    if (!ruled && claimed && outlastsCalls(claimed, party)) continue;
     const hold = ruled ?? newHold(tx, use, claimed ?? newLease(tx, leases, party, need));
     if (!ruled && !claimed) granted.push(hold);
     const { ttl, what } = need;
@@ -102,6 +103,10 @@ export function endRuleCalls(
   const expiresAt = calls.length > 0 ? undefined : keptUntil;
   if (expiresAt !== undefined && expiresAt <= tx.now) dropHold(tx, hold);
   else saveHold(tx, { ...hold, expiresAt, rule: { ...hold.rule, calls, keptUntil } });
+}
+
+function outlastsCalls({ run, expiresAt }: Hold, { inside }: Party): boolean {
+  return run ? inside.includes(run.id) : expiresAt === undefined;
 }
 
 /** The terms of a lease for a need that is met, and that the party does not hold yet. */

@@ -1,4 +1,5 @@
 import { type Claimant, type Hold, holdsUp, type Leases, owns, type QueueEntry } from "./lease.ts";
+import { isPathResource } from "./paths/name.ts";
 import { holdsOn, overlaps, sameResource } from "./resource.ts";
 
 /** How a claimant gets one resource. */
@@ -126,7 +127,9 @@ function stepsFor(claimant: Claimant, holds: Hold[]): (Step | Blocked)[] {
 /** The lowest free slot. Of the numbers of slots the smallest counts, so that nobody shares more than it agreed to. */
 export function freeSlot(rivals: Hold[], slots: number): number | undefined {
   const taken = new Set(rivals.map((hold) => hold.slot));
-  if (taken.size >= Math.min(slots, ...rivals.map((hold) => hold.slots))) return undefined;
+  // An earlier release gave each spelling of a name its own slots.
+  const holders = new Set(rivals.map(({ slot, resource }) => isPathResource(resource) ? slot : `${slot} ${resource}`));
+  if (holders.size >= Math.min(slots, ...rivals.map((hold) => hold.slots))) return undefined;
   let slot = 1;
   while (taken.has(slot)) slot++;
   return slot;

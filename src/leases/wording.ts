@@ -3,7 +3,7 @@ import { formatDuration, MINUTE, SECOND } from "../platform/duration.ts";
 import { BusError } from "../platform/errors.ts";
 import { formatClockSeconds } from "../platform/local_time.ts";
 import { quotedName } from "../platform/quoting.ts";
-import { collapse, firstChars, shellQuote } from "../platform/text.ts";
+import { collapse, firstChars, oneLine, shellQuote } from "../platform/text.ts";
 import type { Wait } from "./deadlock.ts";
 import type { Ending } from "./ending.ts";
 import { distinctLeases, type Hold } from "./lease.ts";
@@ -29,6 +29,11 @@ export function describeExpiry({ expiresAt, tie, gone, rule }: Hold, now: number
   return `in ${describeAllowance(Math.max(expiresAt - now, 1))}`;
 }
 
+/** {@link describeExpiry} where no heading explains it: `expires in 20m`. */
+export function describeTerm(hold: Hold, now: number): string {
+  return `${hold.expiresAt === undefined ? "" : "expires "}${describeExpiry(hold, now)}`;
+}
+
 /** A holder as others are told of it, with any part quoted that could pass for the words around it. */
 export function describeHolder({ name, run, pid, host, job }: Identity): string {
   const [shownRun, shownPid, shownHost] = [run, pid, host].map((part) => part ? quotedName(part) : "");
@@ -37,13 +42,16 @@ export function describeHolder({ name, run, pid, host, job }: Identity): string 
 
 /** `ada#5095 since 14:02:11 (expires in 18m): signup flow`. */
 export function describeHold(hold: Hold, now: number): string {
-  const expiry = `${hold.expiresAt === undefined ? "" : "expires "}${describeExpiry(hold, now)}`;
   const why = hold.why ? `: ${firstChars(collapse(hold.why), MAX_REASON)}` : "";
-  return `${describeHolder(hold.holder)} since ${formatClockSeconds(hold.since)} (${expiry})${why}`;
+  return `${describeHolder(hold.holder)} since ${formatClockSeconds(hold.since)} (${describeTerm(hold, now)})${why}`;
 }
 
-/** The shell line that ends a lease whose holder is gone. */
-export function breakCommand({ resource, slot, slots }: Hold): string {
+/** What an agent that is denied can do about a lease whose holder is gone. */
+export function adviceOnGone(hold: Hold): string {
+  return `Nobody is left to release it. Check what was left half done, then: ${oneLine(breakCommand(hold))}`;
+}
+
+function breakCommand({ resource, slot, slots }: Hold): string {
   return `muxbus thread break ${shellQuote(resource)}${slots > 1 ? ` --slot ${slot}` : ""} --why 'its holder is gone'`;
 }
 

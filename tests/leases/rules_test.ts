@@ -132,3 +132,9 @@ Deno.test("lengths show in whole seconds, and a live lease never has 0s left", (
   assert.deepEqual([-5, 0, 300, 999, 1000, 300_000].map(describeElapsed), ["0s", "0s", "0s", "0s", "1s", "5m"]);
   assert.deepEqual([0, 999].map((now) => describeExpiry(hold("ada"), now)), ["in 1s", "in 1s"]);
 });
+
+Deno.test("holders that an earlier release gave one slot under two spellings count as two", () => {
+  const holds = [hold("ada", { slots: 2 }), hold("bob", { resource: "Browser", slots: 2, token: 2 })];
+  assert.equal(outcome(holds, [], claimant("cyd", { slots: 2 })), "refused");
+  assert.equal(outcome(holds.slice(1), [], claimant("cyd", { slots: 2 })), "grant");
+});

@@ -1,5 +1,6 @@
 import { formatIdentity } from "../../agents/identity/identity.ts";
 import { readBeliefs, saveBeliefs, withoutSeqs, withTold } from "../../agents/registry/beliefs.ts";
+import { markGone } from "../../leases/gone.ts";
 import { distinctLeases, type Hold } from "../../leases/lease.ts";
 import { readHolds } from "../../leases/lease_store.ts";
 import { describeExpiry } from "../../leases/wording.ts";
@@ -45,6 +46,7 @@ export async function writePrimer(
   const ended = await endedBeliefs(tx, before);
   const facts = (await factsHeardBy(tx, id, threads)).map(({ message }) => message);
   const holds = distinctLeases(await readHolds(tx, env)).reverse();
+  const newestHolds = await markGone(tx, holds.slice(0, MAX_LEASES), env);
   const events = await recentEvents(tx, id, threads);
   const notes = await latestNotes(tx, briefed, own);
 
@@ -63,7 +65,7 @@ export async function writePrimer(
   const share = Math.max(MAX_QUOTE, Math.floor(briefing.room / (facts.length + 1)));
   const factQuotes = facts.flatMap((fact) => quoteEvent(briefing, fact, share) ?? []);
   const lastNote = quoteEvents(briefing, notes.messages.slice(0, 1), MAX_LAST_NOTE);
-  const held = holds.slice(0, MAX_LEASES).flatMap((hold) => quoteHold(briefing, hold) ?? []);
+  const held = newestHolds.flatMap((hold) => quoteHold(briefing, hold) ?? []);
   const eventQuotes = quoteEvents(briefing, events.messages, MAX_QUOTE);
   const noteQuotes = [...lastNote, ...quoteEvents(briefing, lastNote[0] ? notes.messages.slice(1) : [], MAX_QUOTE)];
   briefing.add([

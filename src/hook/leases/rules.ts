@@ -1,11 +1,13 @@
 import { findAgent } from "../../agents/registry/records.ts";
 import type { Payload } from "../../harnesses/harness.ts";
+import { markGone } from "../../leases/gone.ts";
 import { readLeases } from "../../leases/lease_store.ts";
 import { firstUnmet, takeRuleLeases, type Unmet } from "../../leases/rule_leases.ts";
-import { describeCycle, describeRefusal, wayOutOf } from "../../leases/wording.ts";
+import { adviceOnGone, describeCycle, describeRefusal, wayOutOf } from "../../leases/wording.ts";
 import { quotedName, withoutEndTags } from "../../platform/quoting.ts";
 import { oneLine, shellQuote } from "../../platform/text.ts";
 import type { Store } from "../../store/store.ts";
+import type { Reader } from "../../store/table.ts";
 import { callId, type HookCall, ownerOf, type Site } from "../call.ts";
 import type { Denial } from "../denial.ts";
 import { identify } from "../attribution/identify.ts";
@@ -33,14 +35,15 @@ export async function applyRules(
   const found = needs.length > 0 ? await identify(store, call) : undefined;
   if (!found) return undefined;
   const party = await partyOf(store, call, found);
-  const deny = (unmet: Unmet | undefined): Denial | undefined => unmet && denialOf(unmet, store.now());
+  const deny = async (reader: Reader, unmet: Unmet | undefined): Promise<Denial | undefined> =>
+    unmet && denialOf({ ...unmet, holds: await markGone(reader, unmet.holds, env) }, reader.now);
   return {
-    denial: deny(firstUnmet(await store.read((reader) => readLeases(reader, env)), party, needs)),
+    denial: await store.read(async (reader) => deny(reader, firstUnmet(await readLeases(reader, env), party, needs))),
     take: (store) =>
       store.transact(async (tx) => {
         const agent = await findAgent(tx, found.id, policy);
         const running = { id: callId(agentEvent.call), owner: ownerOf(call, found), turn };
-        return agent && deny(await takeRuleLeases(tx, { party, agent, call: running, needs }, env));
+        return agent && deny(tx, await takeRuleLeases(tx, { party, agent, call: running, needs }, env));
       }),
   };
 }
@@ -51,11 +54,16 @@ function denialOf(unmet: Unmet, now: number): Denial {
   return { text: withoutEndTags(text), wanted: { resources: [resource], slots } };
 }
 
-function adviceOn({ need: { resource, slots }, cycle }: Unmet): string {
+function adviceOn({ need: { resource, slots, lingers }, holds, cycle }: Unmet): string {
+  const gone = holds.find((hold) => hold.gone);
+  if (gone) return `  ${adviceOnGone(gone)}`;
   if (cycle) {
     return `  Waiting for it would be a deadlock: ${describeCycle(cycle)}. Do without it, or ${wayOutOf(cycle)}.`;
   }
-  const claim = `${oneLine(shellQuote(resource))}${slots > 1 ? ` --slots ${slots}` : ""} --ttl 10m --wait 10m`;
-  return "  You will be told when it is free, also after your turn has ended. Do not work around it.\n" +
-    `  Or queue for it now, and release it afterwards: muxbus thread claim ${claim}`;
+  const terms = `${oneLine(shellQuote(resource))}${slots > 1 ? ` --slots ${slots}` : ""} --ttl 10m`;
+  // A line with a claim and then the command would be denied like the command alone.
+  const queueing = lingers
+    ? `Or queue for it now, in a call of its own, and release it afterwards: muxbus thread claim ${terms} --wait 10m`
+    : `Or queue for it now: muxbus thread with ${terms} --renew --wait 10m -- COMMAND`;
+  return `  You will be told when it is free, also after your turn has ended. Do not work around it.\n  ${queueing}`;
 }

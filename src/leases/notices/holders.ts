@@ -19,7 +19,7 @@ import { overlaps } from "../resource.ts";
 import { decideClaim } from "../rules.ts";
 import { describeHolder } from "../wording.ts";
 import { forgetHolding, type Holding, listHoldings, saveHolding } from "./holdings.ts";
-import { holdsInTheWay, listWants, shownResource, type Want } from "./wants.ts";
+import { holdsInTheWay, isAwaited, listWants, shownResource, type Want } from "./wants.ts";
 
 const MAX_LINES = 3;
 
@@ -63,7 +63,7 @@ function waitNotice(hold: Hold, leases: Leases, wants: Want[]): string | undefin
     const decision = decideClaim(leases, entry, entry.ticket);
     return !decision.granted && decision.holds.includes(hold);
   });
-  const denied = wants.filter((want) => !want.notice && holdsInTheWay(leases, want).includes(hold));
+  const denied = wants.filter((want) => isAwaited(want) && holdsInTheWay(leases, want).includes(hold));
   const holders: Identity[] = [...queued.map(({ holder }) => holder), ...denied.map(({ party }) => party.holders[0]!)];
   const [first, ...others] = new Set(holders.map(({ name }) => name));
   if (first === undefined) return undefined;

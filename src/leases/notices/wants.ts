@@ -8,7 +8,7 @@
 import type { Agent } from "../../agents/registry/agent.ts";
 import { dropMention, enqueue, type Mention, rereadMention } from "../../mentions/outbox.ts";
 import { agentAddress } from "../../mentions/recipient.ts";
-import { DAY } from "../../platform/duration.ts";
+import { DAY, HOUR } from "../../platform/duration.ts";
 import { fingerprint } from "../../platform/fingerprint.ts";
 import { quotedName } from "../../platform/quoting.ts";
 import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
@@ -16,11 +16,12 @@ import { GLOBAL } from "../../threads/thread.ts";
 import type { Hold, Leases } from "../lease.ts";
 import { belongsTo, decideFor, type Party } from "../party.ts";
 import { isPathResource, PATH_PREFIX } from "../paths/name.ts";
-import { overlaps } from "../resource.ts";
+import { overlaps, resourceKey } from "../resource.ts";
 
 /** How long a want is kept. */
 export const WANT_LIFETIME: number = DAY;
 
+const MOVED_ON_AFTER = HOUR;
 const MAX_PER_AGENT = 16;
 const MAX_RESOURCES = 32;
 const MAX_NAMED = 3;
@@ -38,10 +39,12 @@ export interface Want {
   since: number;
   /** The mention that says they are free. */
   notice?: Mention;
+  /** The agent has gone on to other work. It hears with its news, and is not woken. */
+  movedOn?: true;
 }
 
 /** What must happen to a want next. */
-export type Due = { want: Want; action: "forget" | "tell" | "withdraw" };
+export type Due = { want: Want; action: "forget" | "tell" | "withdraw" | "moveOn" };
 
 const WANTS: Table<[agent: string, resources: number], Want> = { name: "want" };
 
@@ -59,7 +62,7 @@ export async function recordWant(
   const want = { ...denied, agent: id, resources: denied.resources.slice(0, MAX_RESOURCES), since: tx.now };
   const earlier = (await listWants(tx, id)).sort((a, b) => b.since - a.since);
   for (const [index, old] of earlier.entries()) {
-    if (keyOf(old)[1] === keyOf(want)[1] || index >= MAX_PER_AGENT - 1) await forgetWant(tx, old);
+    if (foldedNames(old) === foldedNames(want) || index >= MAX_PER_AGENT - 1) await forgetWant(tx, old);
   }
   tx.next(WANTS.name);
   tx.set(WANTS, keyOf(want), want);
@@ -79,8 +82,8 @@ export function holdsInTheWay(leases: Leases, { party, resources, slots }: Want)
   });
 }
 
-/** What is due for some wants, by the table above. */
-export async function dueFor(reader: Reader, wants: Want[], leases: Leases): Promise<Due[]> {
+/** What is due for some wants, by the table above. `withNews` says that their agent is about to get its news anyway. */
+export async function dueFor(reader: Reader, wants: Want[], leases: Leases, withNews: boolean = false): Promise<Due[]> {
   const due: Due[] = [];
   for (const want of wants) {
     const { party, resources, slots, notice } = want;
@@ -89,9 +92,20 @@ export async function dueFor(reader: Reader, wants: Want[], leases: Leases): Pro
     const isFree = resources.every((resource) => decideFor(leases, party, { resource, slots }).granted);
     const isOver = reader.now - want.since > WANT_LIFETIME || (notice && !await isPending(reader, notice));
     if (isOver || (hasIt && isFree)) due.push({ want, action: "forget" });
-    else if (isFree !== Boolean(notice)) due.push({ want, action: isFree ? "tell" : "withdraw" });
+    else if (notice && !isFree) due.push({ want, action: "withdraw" });
+    else if (!notice && isFree && (withNews || !want.movedOn)) due.push({ want, action: "tell" });
   }
   return due.slice(0, BATCH);
+}
+
+/** Whether an agent still waits for a want. */
+export function isAwaited({ notice, movedOn }: Want): boolean {
+  return !notice && !movedOn;
+}
+
+/** Whether an agent that takes a prompt `now` has gone on to other work. Sooner, it may be asked what it waits for. */
+export function movesOn(want: Want, now: number): boolean {
+  return isAwaited(want) && now - want.since > MOVED_ON_AFTER;
 }
 
 /** Does what is due. `agentOf` gives the record that a notice goes to. */
@@ -103,6 +117,7 @@ export async function settleWants(
   for (const { want, action } of due) {
     const agent = action === "tell" ? agentOf(want) : undefined;
     if (agent) tx.set(WANTS, keyOf(want), { ...want, notice: fileFreeNotice(tx, agent, want) });
+    else if (action === "moveOn") tx.set(WANTS, keyOf(want), { ...want, movedOn: true });
     else await forgetWant(tx, want);
     if (action === "withdraw") tx.set(WANTS, keyOf(want), { ...want, notice: undefined });
   }
@@ -136,6 +151,10 @@ function fileFreeNotice(tx: Transaction, { id, place }: Agent, { resources }: Wa
 async function isPending(reader: Reader, notice: Mention): Promise<boolean> {
   const stored = await rereadMention(reader, notice);
   return stored !== undefined && stored.takenAt === undefined;
+}
+
+function foldedNames({ resources }: Want): string {
+  return JSON.stringify(resources.map(resourceKey).sort());
 }
 
 function keyOf({ agent, resources }: Want): [string, number] {

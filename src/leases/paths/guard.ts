@@ -13,7 +13,7 @@ import { readHolds, readQueue } from "../lease_store.ts";
 import { joinPath, type Names, realNames, splitPath } from "./disk.ts";
 import { isPathResource, resourceOf } from "./name.ts";
 import { fileSetsOverlap, filesOfClaim, filesOfPath } from "./file_set.ts";
-import { breakCommand, describeCycle, describeExpiry, describeHolder, MAX_REASON, wayOutOf } from "../wording.ts";
+import { adviceOnGone, describeCycle, describeExpiry, describeHolder, MAX_REASON, wayOutOf } from "../wording.ts";
 
 /** Who wants to change files. */
 export interface Editor {
@@ -121,9 +121,7 @@ function describeConflict(conflict: Conflict, now: number): string[] {
 
 function adviceOn(conflict: Conflict, now: number): string {
   const { cycle, hold } = conflict;
-  if (hold.gone) {
-    return `Nobody is left to release it. Check what was left half done, then: ${oneLine(breakCommand(hold))}`;
-  }
+  if (hold.gone) return adviceOnGone(hold);
   if (!cycle) return `Leave it alone for now, or queue for it: ${queueCommand(conflict, now)}`;
   return `Do not queue for it, which would be a deadlock: ${describeCycle(cycle)}. Leave it alone, or ${
     wayOutOf(cycle)

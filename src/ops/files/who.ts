@@ -1,4 +1,5 @@
 import { factsOfPaths, factsOfUncommitted, type FileFacts, type Write } from "../../files/lookup.ts";
+import { markGone } from "../../leases/gone.ts";
 import { BusError } from "../../platform/errors.ts";
 import { expandHome } from "../../platform/files.ts";
 import { formatRfc3339 } from "../../platform/local_time.ts";
@@ -24,7 +25,7 @@ export async function whoHasFiles(context: Context, paths: string[]): Promise<Fi
   if (paths.includes("")) throw new BusError("usage", "a path is empty", { hint: "name a file or a directory" });
   const real = paths.map((path) => realPath(resolvePath(caller, expandHome(path, caller.env))));
   warnOfGaps(context, real);
-  return await factsOfPaths(context, real);
+  return await withGoneMarked(context, await factsOfPaths(context, real));
 }
 
 /** The same for each uncommitted file of the worktree around the caller, in the order of their paths. */
@@ -38,7 +39,7 @@ export async function whoHasUncommitted(context: Context): Promise<FileFacts[]> 
   }
   warnOfGaps(context, [worktree.root]);
   const files = await factsOfUncommitted(context, worktree, { env: caller.env, signal: caller.signal });
-  return files.sort((a, b) => a.path < b.path ? -1 : 1);
+  return await withGoneMarked(context, files.sort((a, b) => a.path < b.path ? -1 : 1));
 }
 
 /** Groups files by author: the certain ones, the likely ones, then none. A file is under each of its authors. */
@@ -72,6 +73,12 @@ export function fileJson({ path, exists, holds, lastWrite, readers, uncommittedB
 function writeJson({ author, certain, at }: Write): Json {
   const name = author?.name ?? null;
   return { author: certain ? name : null, during_command_of: certain ? null : name, at: formatRfc3339(at) };
+}
+
+async function withGoneMarked({ store, env }: Context, files: FileFacts[]): Promise<FileFacts[]> {
+  const holds = [...new Set(files.flatMap((file) => file.holds))];
+  const marked = holds.length > 0 ? await store.read((reader) => markGone(reader, holds, env)) : [];
+  return files.map((file) => ({ ...file, holds: file.holds.map((hold) => marked[holds.indexOf(hold)]!) }));
 }
 
 function warnOfGaps(context: Context, paths: string[]): void {

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { isWithin } from "../../files/disk.ts";
 import type { FileFacts, Write } from "../../files/lookup.ts";
 import type { Hold } from "../../leases/lease.ts";
-import { describeExpiry, describeHolder, MAX_REASON } from "../../leases/wording.ts";
+import { describeHolder, describeTerm, MAX_REASON } from "../../leases/wording.ts";
 import { DAY } from "../../platform/duration.ts";
 import { formatClock, formatDateTime } from "../../platform/local_time.ts";
 import { quoted, quotedName } from "../../platform/quoting.ts";
@@ -67,7 +67,7 @@ function authorLines({ author, certain, files }: AuthorsFiles, view: View): stri
     const notes = [
       ...at === undefined ? [] : [when(at, view.now)],
       ...exists ? [] : ["removed"],
-      ...new Set(holds.map(({ holder }) => `held by ${describeHolder(holder)}`)),
+      ...new Set(holds.map(({ holder, gone }) => `held by ${describeHolder(holder)}${gone ? " (holder gone)" : ""}`)),
     ];
     return `${view.shown(path)}  ${view.paint("dim", notes.join(", "))}`.trimEnd();
   });
@@ -79,9 +79,8 @@ function rest({ length }: unknown[], { limit, forMore }: View): string[] {
 }
 
 function describeClaim(hold: Hold, now: number): string {
-  const expiry = `${hold.expiresAt === undefined ? "" : "expires "}${describeExpiry(hold, now)}`;
   const why = hold.why ? `: ${quoted(firstChars(hold.why, MAX_REASON))}` : "";
-  return `${describeHolder(hold.holder)} as ${quotedName(hold.resource)} (${expiry})${why}`;
+  return `${describeHolder(hold.holder)} as ${quotedName(hold.resource)} (${describeTerm(hold, now)})${why}`;
 }
 
 function describeWrite({ author, certain, at }: Write, now: number): string {

@@ -114,3 +114,45 @@ ruleTest("what nobody has come to hear is dropped after a day", async (bus, ada,
   assert.deepEqual((await bus.store.read(listHoldings)).map(({ resource }) => resource), ["browser"]);
   assert.deepEqual(await bus.store.read(listWants), []);
 });
+
+ruleTest("denials under two spellings bring one notice", async (bus, ada, bob) => {
+  await ada.claim("browser");
+  await bob.begin(BROWSE);
+  await assert.rejects(bob.claim("Browser"), { code: "held" });
+  await ada.release("browser");
+  assert.deepEqual(await bus.woken(), ["bob"]);
+});
+
+ruleTest("a new conversation hears nothing of what the last one was denied", async (bus, ada, bob, cyd) => {
+  await ada.claim("browser");
+  for (const agent of [bob, cyd]) await agent.begin(BROWSE);
+  await bob.fire("SessionStart", { source: "clear", session_id: "next" });
+  await cyd.fire("SessionStart", { source: "compact" });
+  await ada.release("browser");
+  assert.deepEqual(await bus.woken(), ["cyd"]);
+});
+
+ruleTest("an agent that has long moved on is not woken, and hears with its news", async (bus, ada, bob, cyd) => {
+  await ada.claim("browser");
+  for (const agent of [bob, cyd]) await agent.begin(BROWSE);
+  await cyd.fire("UserPromptSubmit", { prompt: "what are you waiting for?" });
+  bus.world.advance(61 * MINUTE);
+  await bob.fire("UserPromptSubmit", { prompt: "write the docs instead" });
+  assert.match(await ada.news(), /^muxbus: cyd#1 waits/);
+  await ada.release("browser");
+  assert.deepEqual([await bus.woken(), await bob.fire("Stop")], [["cyd"], ""]);
+  assert.match(await bob.fire("UserPromptSubmit", { prompt: "next" }), /browser is free now/);
+});
+
+ruleTest("two agents do not come to rest, each waiting for the other, in silence", async (_bus, ada, bob, cyd) => {
+  await ada.claim("path:src");
+  await bob.claim("browser");
+  await cyd.claim("gpu");
+  await assert.rejects(bob.claim("gpu"), { code: "held" });
+  assert.equal(await cyd.fire("Stop"), "", "a holder that waits for nothing may rest");
+  await ada.begin(BROWSE);
+  assert.equal(await ada.fire("Stop"), "");
+  await bob.begin(EDIT);
+  assert.match(await bob.fire("Stop"), /ada#1 waits for browser, which you hold/);
+  assert.equal(await bob.fire("Stop"), "");
+});

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { applyReport } from "../../../src/agents/registry/records.ts";
 import { acquire } from "../../../src/leases/acquire.ts";
+import { whoHasFiles } from "../../../src/ops/files/who.ts";
+import { whoLines } from "../../../src/ops/files/who_lines.ts";
 import { prepareClaim } from "../../../src/ops/leases/claim.ts";
 import { findThread } from "../../../src/threads/catalog.ts";
 import { until } from "../../support/until.ts";
 import { bash, BROWSE, MINUTE, ruleTest } from "./rig.ts";
 
+const PLAIN = { paint: (_: string, text: string) => text, now: 0, limit: 9, forMore: "" };
 const CHROMIUM = bash("chromium", "one", { prompt_id: "one" });
 
 ruleTest("a tool's lease lasts through a long call, and its ttl from the last use", async (bus, ada, bob) => {
@@ -175,4 +178,61 @@ ruleTest("at the end of Codex's turn, only a command that is seen to run keeps i
   await codex.fire("Stop");
   assert.deepEqual(await bus.held(), Deno.build.os === "linux" ? ["browser cody"] : []);
   await command.stdin.close();
+});
+
+ruleTest("a call keeps its lease when a claim made during it ends", async (bus, ada, bob) => {
+  for (const end of [() => bus.world.advance(2 * MINUTE), () => ada.release("browser")]) {
+    await ada.begin(CHROMIUM);
+    for (const _ of [1, 2]) await ada.claim("Browser", { ttl: MINUTE });
+    assert.deepEqual(await bus.held(), ["browser ada"]);
+    await end();
+    assert.match(await bob.begin(CHROMIUM), /held by ada/);
+    await ada.end(CHROMIUM);
+    assert.deepEqual(await bus.held(), []);
+  }
+});
+
+ruleTest("a call keeps its lease when a `thread with` beside it ends", async (bus, ada, bob) => {
+  const { claim, options } = await prepareClaim(bus.contextOf("ada"), { resources: ["browser"], ttl: MINUTE });
+  await acquire(bus.store, { ...claim, wraps: true, wrapper: { id: "w" } }, options);
+  assert.equal(await ada.begin(CHROMIUM), "");
+  bus.world.advance(2 * MINUTE);
+  assert.match(await bob.begin(CHROMIUM), /held by ada/);
+  await ada.end(CHROMIUM);
+  assert.deepEqual(await bus.held(), []);
+});
+
+ruleTest("a rule's lease is part of a deadlock only while a call runs under it", async (bus, ada, bob) => {
+  await ada.begin(BROWSE);
+  await bob.claim("db");
+  const waiting = ada.claim("db", { wait: 60 * MINUTE });
+  await until(() => bob.news(), "ada to queue");
+  await assert.rejects(bob.claim("BROWSER", { wait: 1 }), { code: "deadlock" });
+  await ada.end(BROWSE);
+  await assert.rejects(bob.claim("BROWSER", { wait: 1 }), { code: "wait_expired" });
+  await bob.release("db");
+  await waiting;
+  assert.deepEqual(await bus.held(), ["browser ada", "db ada"]);
+});
+
+ruleTest("a denied command is advised a line that the rule lets through", async (_bus, ada, bob, cyd) => {
+  for (const agent of [ada, bob]) await agent.begin(bash("npm test"));
+  const [advice] = /muxbus thread .*/.exec(await cyd.begin(bash("npm test")))!;
+  assert.equal(advice, "muxbus thread with tests --slots 2 --ttl 10m --renew --wait 10m -- COMMAND");
+  assert.equal(await cyd.begin(bash(advice.replace("COMMAND", "npm test"))), "");
+});
+
+ruleTest("a denial, the primer and `who` say that a claim's holder is gone", async (bus, ada, bob) => {
+  for (const resource of ["browser", "path:a.txt"]) await ada.claim(resource);
+  const shown = async () => [
+    await bob.begin(BROWSE),
+    await bob.fire("SessionStart", { source: "compact" }),
+    whoLines(await whoHasFiles(bus.contextOf("pat"), ["a.txt"]), true, { ...PLAIN, cwd: bus.cwd }).join("\n"),
+  ];
+  for (const text of await shown()) assert.doesNotMatch(text, /gone/);
+  await ada.fire("SessionEnd");
+  for (const text of await shown()) assert.match(text, /holder gone/);
+  const denial = await bob.begin(BROWSE);
+  assert.match(denial, /muxbus thread break browser/);
+  assert.doesNotMatch(denial, /You will be told/);
 });
