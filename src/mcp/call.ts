@@ -20,10 +20,13 @@ export interface ToolRequest {
   signal: AbortSignal;
 }
 
-/** Runs a tool as the session's agent. The result has the tool's lines or its failure, its warnings, then the news. */
+/**
+ * Runs a tool as the session's agent. The result has the tool's lines or its failure, its warnings, then the news.
+ * Failures and warnings are quoted whole, since they may hold another agent's words, such as the reason for its claim.
+ */
 export async function callTool(session: Session, tool: Tool, request: ToolRequest): Promise<CallToolResult> {
   const notes: string[] = [];
-  const warn = (text: string): void => void notes.push(`note: ${oneLine(firstChars(text, MAX_NOTE_CHARS))}`);
+  const warn = (text: string): void => void notes.push(`note: ${quoted(firstChars(text, MAX_NOTE_CHARS))}`);
   let member: Member | undefined;
   let [lines, news, isError]: [string[], string[], boolean] = [[], [], false];
   try {
@@ -45,7 +48,6 @@ export async function callTool(session: Session, tool: Tool, request: ToolReques
   return { content: [{ type: "text", text: withoutEndTags(text) }], isError };
 }
 
-// A cause may hold another agent's words, such as the reason for its claim.
 function describeFailure(error: unknown): string {
   const { code = "internal", hint = "" } = error instanceof BusError ? error : {};
   const cause = quoted(firstChars(causeOf(error), MAX_CAUSE_CHARS));

@@ -14,19 +14,10 @@ export function leavesNewsToHooks({ agent: { memory } }: Member): boolean {
 
 /** Takes what the agent should hear. Its hooks go by the same memory, so nothing is told twice. */
 export async function collectNews(member: Member): Promise<string[]> {
-  const { store, env, policy, caller } = member.context;
   if (leavesNewsToHooks(member)) return [];
-  // A client that has cancelled its call reads no result, so its news must stay due.
-  return await store.withSignal(caller.signal).transact(async (tx) => {
-    const agent = await findAgent(tx, member.agent.id, policy);
-    if (!agent?.memory) return [];
-    const briefed = { id: agent.id, place: agent.place, memory: agent.memory, env: caller.env };
-    const { text, memory } = agent.hooked || agent.memory.primed
-      ? await takeNews(tx, briefed, await dueMentions(tx, briefed))
-      : await writePrimer(tx, briefed, USAGE);
-    if (JSON.stringify(memory) !== JSON.stringify(agent.memory)) saveMemory(tx, agent, memory);
-    return [...await takeHolderNotices(tx, { env, policy }, agent), ...text ? [text] : []];
-  });
+  const { lines, isPrimer } = await takeNext(member);
+  // The primer has no mentions. If they cannot be taken now, they stay due.
+  return isPrimer ? [...lines, ...await collectNews(member).catch(() => [])] : lines;
 }
 
 /** Takes the news as soon as there is any, or nothing after `waitMs`. */
@@ -45,4 +36,20 @@ export async function awaitNews(member: Member, waitMs: number): Promise<string[
   } finally {
     listener.close();
   }
+}
+
+function takeNext({ agent: { id }, context }: Member): Promise<{ lines: string[]; isPrimer: boolean }> {
+  const { store, env, policy, caller } = context;
+  // A client that has cancelled its call reads no result, so its news must stay due.
+  return store.withSignal(caller.signal).transact(async (tx) => {
+    const agent = await findAgent(tx, id, policy);
+    if (!agent?.memory) return { lines: [], isPrimer: false };
+    const briefed = { id, place: agent.place, memory: agent.memory, env: caller.env };
+    const isPrimer = !agent.hooked && !agent.memory.primed;
+    const { text, memory } = isPrimer
+      ? await writePrimer(tx, briefed, USAGE)
+      : await takeNews(tx, briefed, await dueMentions(tx, briefed));
+    if (JSON.stringify(memory) !== JSON.stringify(agent.memory)) saveMemory(tx, agent, memory);
+    return { lines: [...await takeHolderNotices(tx, { env, policy }, agent), ...text ? [text] : []], isPrimer };
+  });
 }

@@ -1,6 +1,7 @@
 import type { Context } from "../ops/context.ts";
 import { describeError } from "../platform/errors.ts";
 import { probeProcess, type ProcessRef } from "../platform/process/processes.ts";
+import { collapse, firstChars } from "../platform/text.ts";
 import { sleep } from "../platform/timers.ts";
 import { VERSION } from "../platform/version.ts";
 import { callTool } from "./call.ts";
@@ -11,6 +12,7 @@ import { listingOf } from "./tool.ts";
 import { INSTRUCTIONS, TOOLS } from "./tools.ts";
 
 const MAX_MESSAGE = 10 * 1024 * 1024;
+const MAX_CAUSE_CHARS = 200;
 const CLIENT_CHECK_MS = 5000;
 
 /** Serves the tools on standard input and output, until the client leaves or the caller's signal aborts. */
@@ -24,7 +26,9 @@ export async function serveMcp(context: Context): Promise<void> {
     return work.finally(() => requests.delete(work));
   };
   const warn = (error: unknown): void => context.warn(describeError(error));
-  const connection = connect(() => makeServer({ session, signal, tracked, warn }), MAX_MESSAGE, warn);
+  const onBadMessage = ({ message }: Error): void =>
+    context.warn(`cannot use a message of the client: ${firstChars(collapse(message), MAX_CAUSE_CHARS)}`);
+  const connection = connect(() => makeServer({ session, signal, tracked, warn }), MAX_MESSAGE, onBadMessage);
   await Promise.race([connection.closed, untilExit(context, session.clientProcess, signal)]);
   ending.abort(new Error("the MCP server is ending"));
   await Promise.allSettled(requests);

@@ -69,11 +69,11 @@ e2e("an editor in a pane is never typed into, and its sessions end with it", asy
   await using first = await McpClient.inside(bus, editor, "vim");
   await using second = await McpClient.inside(bus, editor, "vim");
   assert.deepEqual(await roster(bus), [`ada idle null ${editor.pane}`, "ada-2 idle null -"]);
-  await first.ok("claim", { resources: ["path:src/**"] });
+  assert.match(await second.ok("post", { text: "@ada :q!" }), /queued for ada .*: it gets it with the result/);
+  assert.match(await first.ok("claim", { resources: ["path:src/**"] }), /Name: ada\.[^]*ada-2 to you: "@ada :q!"/);
   assert.equal((await editor.order({ line: "muxbus guard src/a.ts" })).code, 0);
   await second.fails("claim", { resources: ["path:src/a.ts"] });
-  assert.match(await second.ok("post", { text: "@ada :q!" }), /queued for ada .*: it gets it with the result/);
-  assert.match(await first.ok("news"), /ada-2 to you: "@ada :q!"/);
+  assert.match((await bus.run(["send", "--id", "ada", ":q!"])).stderr, /ada is an MCP session/);
   assert.doesNotMatch(await tmux.capture(editor.pane), /:q!/);
 
   // The pipes outlive the editor here, as they do when one of its children has them.

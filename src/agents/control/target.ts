@@ -7,7 +7,7 @@ import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { AgentDetail } from "../api/methods.ts";
 import { occupantsOf, type RegistryApi } from "../api/registry_api.ts";
-import { paneOf } from "../registry/agent.ts";
+import { MCP_KIND, paneOf } from "../registry/agent.ts";
 import { unknownAgent } from "../registry/records.ts";
 import { deathOf, hasExited } from "../status/liveness.ts";
 
@@ -46,10 +46,21 @@ export async function findTarget(api: RegistryApi, { id, agentOnly }: TargetName
 }
 
 /** Like {@link findTarget}. A coding agent with no hooks may have a record like a shell's, and is told from one. */
-export async function findTypingTarget(api: RegistryApi, name: TargetName): Promise<Target> {
+export async function findReadingTarget(api: RegistryApi, name: TargetName): Promise<Target> {
   const target = await findTarget(api, name);
   if (target.raw || !passesForShell(target.agent)) return target;
   return { ...target, seenKind: (await findHarnessIn(target.pane, api.caller.env))?.kind };
+}
+
+/** Like {@link findReadingTarget}. An MCP session's client may be an editor, so its pane must be named as a pane. */
+export async function findTypingTarget(api: RegistryApi, name: TargetName): Promise<Target> {
+  const target = await findReadingTarget(api, name);
+  const { id, pane, agent, raw } = target;
+  if (raw || agent?.agent !== MCP_KIND) return target;
+  if (id === pane.id && !name.agentOnly) return { ...target, raw: true };
+  throw new BusError("unknown_kind", `${id} is an MCP session, and its pane may not take a prompt`, {
+    hint: `mention @${id} in a post, or name the pane ${pane.id}`,
+  });
 }
 
 /** Whether a record is like that of a plain shell which reported itself: it has no kind and no process. */

@@ -1,5 +1,5 @@
 import { typingTo } from "../../agents/control/sender_options.ts";
-import { findTypingTarget } from "../../agents/control/target.ts";
+import { findReadingTarget } from "../../agents/control/target.ts";
 import { paneOf } from "../../agents/registry/agent.ts";
 import type { AgentRow } from "../../agents/status/overview.ts";
 import { type Menu, rowsOf } from "../../harnesses/screen.ts";
@@ -40,7 +40,7 @@ export async function previewAgent(context: Context, agent: ListedAgent, last?: 
   if (!pane) throw new BusError("no_pane", "it has no pane");
   if (last && (await peek(pane, { env, lines: 0 })).replace(/ +$/gm, "") === last.text) return last;
   return await withAgents(context, async (api) => {
-    const target = await findTypingTarget(api, { id: agent.id, agentOnly: true });
+    const target = await findReadingTarget(api, { id: agent.id, agentOnly: true });
     const view = await readPane(target.pane, typingTo(api, target, false));
     if ("outcome" in view) throw new BusError(view.code, view.reason);
     return { text: rowsOf(parseScreen(view).lines).join("\n").trimEnd(), menu: view.reading.menu };

@@ -36,9 +36,9 @@ export async function addServer(agent: Agent, bus: Sandbox, owner: string): Prom
   }
 }
 
-/** A call of one of the server's tools, under the name that the agent gives it. */
-export function useTool({ name }: Agent, tool: "open_page" | "crash"): Step {
-  if (name === "codex") return { call: scripted(`mcp__${SERVER.replace("-", "_")}__${tool}`, {}) };
-  const names = { claude: `mcp__${SERVER}__${tool}`, gemini: `mcp_${SERVER}_${tool}`, opencode: `${SERVER}_${tool}` };
-  return { call: { name: names[name], input: {} } };
+/** A call of one of a server's tools, under the name that the agent gives it. */
+export function useTool({ name }: Agent, tool: string, input = {}, server = SERVER): Step {
+  if (name === "codex") return { call: scripted(`mcp__${server.replace("-", "_")}__${tool}`, input) };
+  const names = { claude: `mcp__${server}__${tool}`, gemini: `mcp_${server}_${tool}`, opencode: `${server}_${tool}` };
+  return { call: { name: names[name], input } };
 }
