@@ -88,7 +88,7 @@ async function recordOwnEvent(
     ...inSession(located, agent?.session, session),
     running,
     log: harness.failureInLog && call.event.log,
-    ...(location && { workspace: location.workspace, host: location.host }),
+    ...(location && { workspace: location.workspace, host: location.host, runner: location.runner }),
     ...((location || call.background) && { hosting: call.background }),
   });
   if (agent && agentEvent.type === "moved") {

@@ -7,9 +7,9 @@ import type { Member } from "./session.ts";
 
 const USAGE = "Every result of a muxbus tool ends with your news, if there is any. Each item is told once.";
 
-/** Whether a call may be a subagent's, whose results the agent itself never sees. Its hooks can tell. */
-export function leavesNewsToHooks({ agent: { memory } }: Member): boolean {
-  return Boolean(memory?.delegations || memory?.subagents?.length);
+/** Whether a call may be a subagent's or a guest's, whose results the agent itself never sees. Its hooks can tell. */
+export function leavesNewsToHooks({ agent: { memory }, isGuest }: Member): boolean {
+  return Boolean(isGuest || memory?.delegations || memory?.subagents?.length);
 }
 
 /** Takes what the agent should hear. Its hooks go by the same memory, so nothing is told twice. */

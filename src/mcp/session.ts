@@ -1,5 +1,4 @@
 import { isProgram } from "../agents/identity/origin.ts";
-import type { Agent } from "../agents/registry/agent.ts";
 import { applyReport, listAgents, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory } from "../agents/registry/session_memory.ts";
 import { findLocation } from "../hook/attribution/location.ts";
@@ -10,12 +9,12 @@ import { BusError, hasCode } from "../platform/errors.ts";
 import { type ProcessRef, processRef } from "../platform/process/processes.ts";
 import { linkedThread } from "../threads/workspace_links.ts";
 import type { Client } from "./client.ts";
+import type { ClientAgent } from "./client_agent.ts";
 import { isMadeBy, recordOf } from "./record.ts";
 import { variablesOf } from "./variables.ts";
 
 /** A session as an agent on the bus, for the length of one call. */
-export interface Member {
-  agent: Agent;
+export interface Member extends ClientAgent {
   /** Runs operations as that agent. */
   context: Context;
   /** Its claims end when one of these does. */
@@ -48,21 +47,22 @@ export class Session {
     const context = this.#context;
     const { caller } = context;
     const location = await findLocation(caller);
-    const { agent, thread } = await context.store.transact(async (tx) => {
-      const agent = await recordOf(tx, context, { client, server: this.#server, location });
+    const { agent, isGuest, thread } = await context.store.transact(async (tx) => {
+      const { agent, isGuest } = await recordOf(tx, context, { client, server: this.#server, location });
       // An agent's hooks know whether the pane in its variables is its own.
-      const workspace = agent.hooked && !agent.place ? undefined : location.workspace;
+      const workspace = isGuest || (agent.hooked && !agent.place) ? undefined : location.workspace;
       const memory = agent.memory ?? blankMemory();
       if (workspace || !agent.memory) {
         saveMemory(tx, agent, workspace ? await seenInWorkspace(tx, memory, workspace) : memory);
       }
-      return { agent, thread: chosenThread(caller.env) ?? (workspace && await linkedThread(tx, workspace)) };
+      return { agent, isGuest, thread: chosenThread(caller.env) ?? (workspace && await linkedThread(tx, workspace)) };
     });
     const env = variablesOf(caller.env, { agent, client, clientPid: this.clientProcess?.pid, thread });
     // An agent with hooks outlasts its server, which it may start again or run once for each subagent.
     const processes = [this.clientProcess, agent.hooked ? undefined : this.#server].flatMap((each) => each ?? []);
     return this.#latest = {
       agent,
+      isGuest,
       context: { ...context, caller: { ...caller, env } },
       processes,
       claims: this.#claims,

@@ -24,7 +24,7 @@ export function variablesOf(env: Env, membership: Membership): Env {
   const { agent, client, clientPid } = membership;
   if (agent.agent === MCP_KIND && !agent.place) return apartFromPane(env, membership);
   const { id, namesakeOf, place, session, memory } = agent;
-  const harness = findHarness(agent.agent ?? "") ?? client.harness;
+  const harness = client.harness ?? findHarness(agent.agent ?? "");
   return {
     ...env,
     ...place && !currentPane(env) && adapterOf(place)?.variablesFor(place, memory?.workspace?.id ?? "", env),

@@ -1,4 +1,5 @@
 import type { FileEdit, JsonDocument, JsonPath, McpTools } from "../harnesses/setup.ts";
+import { PID_VARIABLES_BEFORE_PANE } from "../harnesses/variables.ts";
 import { MULTIPLEXERS } from "../panes/adapters.ts";
 import { JOB_VARIABLES, NAME_VARIABLES, PID_VARIABLES, THREAD_VARIABLES } from "../platform/caller_variables.ts";
 import { HOME_VARIABLES } from "../platform/state_dir.ts";
@@ -19,6 +20,7 @@ export const MCP_TOOLS: McpTools = {
     ...NAME_VARIABLES,
     ...JOB_VARIABLES,
     ...PID_VARIABLES,
+    ...PID_VARIABLES_BEFORE_PANE,
     ...THREAD_VARIABLES,
     ...new Set(MULTIPLEXERS.flatMap(({ variables }) => [...variables.server, ...variables.personal])),
   ],

@@ -57,6 +57,14 @@ e2e("inside an agent with hooks it is that agent: its claim lets its edit pass, 
   assert.match(await tools.ok("claim", { resources: ["path:src/**"] }), /the schema changed/);
   assert.deepEqual([await hook("PreToolUse", EDIT), await hook("PostToolUse")], ["", ""]);
   await tools.sdk.close();
+
+  await using guest = await McpClient.inside(bus, await agent.startChild(`CLAUDE_PID=${agent.pid}`), "opencode");
+  await bus.ok(["thread", "event", "--as", "bob", "the index is gone"]);
+  assert.match(
+    await guest.ok("claim", { resources: ["db"] }),
+    new RegExp(`^claimed db as ${agent.pane}#${agent.pid} .*$`),
+  );
+  await guest.ok("release", { resources: ["db"] });
   assert.deepEqual(await roster(bus), [`${agent.pane} working s1 ${agent.pane}`]);
   assert.equal((await leases(bus)).length, 1);
   await agent.crash();

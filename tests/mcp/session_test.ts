@@ -4,6 +4,7 @@ import { blankMemory } from "../../src/agents/registry/session_memory.ts";
 import type { Context } from "../../src/ops/context.ts";
 import { leaseStatus } from "../../src/ops/leases/status.ts";
 import { postAndDeliver } from "../../src/ops/threads/deliver.ts";
+import { processRef, tryProcessInfo } from "../../src/platform/process/processes.ts";
 import { withStore } from "../support/store.ts";
 import { contextOf, sessionOf } from "./rig.ts";
 
@@ -55,4 +56,15 @@ Deno.test("Codex's request names its session, and while a subagent runs the news
     assert.doesNotMatch(await call("news") + await call("agents"), /for the agent/);
     await report(context, { id: "two", memory: fields.memory });
     assert.match(await call("news"), /for the agent/);
+  }));
+
+Deno.test("an agent with no name, pane or terminal is found by the program that runs its hooks", () =>
+  withStore(async (store, world) => {
+    const plain = contextOf(store, world);
+    const own = tryProcessInfo(Deno.pid)!;
+    const context = { ...plain, caller: { ...plain.caller, processes: () => [own, own] } };
+    const memory = { ...blankMemory(), runner: processRef(Deno.pid, world.env) };
+    await report(context, { id: "55f322bb", agent: "gemini", state: "working", memory });
+    assert.match(await sessionOf(context, "gemini-cli-mcp-client").call("agents"), /55f322bb \(you/);
+    assert.match(await sessionOf(context, "editor").call("agents"), /editor \(you/);
   }));

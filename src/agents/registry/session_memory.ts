@@ -27,6 +27,8 @@ export interface SessionMemory {
   strangers: string[];
   /** A pid, not a machine: that of the program which runs its hooks, if it is not seen in its pane; 0 for none. */
   host?: number;
+  /** The program that runs its hooks, by which its MCP server finds it even if the record has no `process`. */
+  runner?: ProcessRef;
   /** The digest of its last typed prompt, to show again after a dialog. */
   task?: string;
   /** What its last tool asks the person, for a dialog whose own event does not say. */

@@ -27,7 +27,7 @@ export interface HookAgent {
   /** The name that it was given, if that is another running agent's id. */
   namesakeOf?: string;
   /** Where to record it, when that was looked up. Otherwise the record stays where it is. */
-  location?: Pick<HookLocation, "place" | "workspace" | "process" | "commandLine" | "host">;
+  location?: Pick<HookLocation, "place" | "workspace" | "process" | "runner" | "commandLine" | "host">;
   /** The agent whose variables it inherited, which should remember its session as unrelated. */
   mistakenFor?: Agent;
 }
@@ -67,7 +67,11 @@ export async function findHookAgent(
   const occupant = location.place && await agentInPane(reader, location.place, policy);
   const evidence = occupant && occupant.id !== id ? location.evidence(occupant) : undefined;
   const isPaneTaken = evidence && (evidence.nested || (evidence.recordedIsAlive && !evidence.inPane));
-  return { ...candidate, role, location: isPaneTaken ? { workspace: location.workspace } : location };
+  return {
+    ...candidate,
+    role,
+    location: isPaneTaken ? { workspace: location.workspace, runner: location.runner } : location,
+  };
 }
 
 async function findCandidate(

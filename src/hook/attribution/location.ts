@@ -28,7 +28,9 @@ export interface HookLocation {
   hasForeignVariables: boolean;
   /** The program whose exit is the agent's death. */
   process?: ProcessRef;
-  /** How that program was started. */
+  /** The program that runs the hook, whether or not its exit is the agent's death. */
+  runner?: ProcessRef;
+  /** How `process` was started. */
   commandLine?: string[];
   /** The pid of the hook's program if that is not seen to be in the pane, as a server that panes share is not. */
   host?: number;
@@ -62,6 +64,7 @@ export async function findLocation(caller: Caller): Promise<HookLocation> {
       { host: info.ref.host, mux: info.ref.mux, socket: info.ref.socket, instance, id: info.workspace },
     hasForeignVariables,
     process,
+    runner: program && (program === watched && process || processRef(program.pid, env)),
     commandLine: process && commandLineOf(process.pid),
     host: named && !attached ? program?.pid ?? 0 : undefined,
     evidence: (recorded) => {

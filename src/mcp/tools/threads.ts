@@ -33,7 +33,7 @@ export const NEWS: Tool = defineTool({
     const wantsLog = recent !== undefined || thread !== undefined;
     const log = wantsLog ? await readLog(context, { limit: recent, thread, all: !thread }) : undefined;
     const lines = log ? listed(log.toReversed(), "There is no recent message.") : [];
-    if (leavesNewsToHooks(member)) return [...lines, "While subagents run, the news comes through the hooks."];
+    if (leavesNewsToHooks(member)) return [...lines, "This may be a subagent's call, so the hooks tell the news."];
     const news = wait ? await awaitNews(member, allowedWait(context, wait)) : await collectNews(member);
     return [...lines, ...news.length > 0 ? news : ["No news."]];
   },
