@@ -1,4 +1,5 @@
 import { listPaneNames } from "../agents/identity/pane_names.ts";
+import { readBeliefs } from "../agents/registry/beliefs.ts";
 import type { Policy } from "../agents/registry/policy.ts";
 import type { Registry } from "../agents/registry/registry.ts";
 import { listAgents } from "../agents/registry/records.ts";
@@ -66,8 +67,13 @@ async function takeSnapshot(reader: Reader, env: Env, policy: Policy): Promise<S
   for (const { key, value } of await reader.list(CURSORS)) {
     cursors.get(key[0])?.push({ type: "cursor", thread: GLOBAL, reader: key[1], read: value });
   }
-  const state: Item[] = [];
-  for (const agent of await listAgents(reader, policy)) state.push({ ...agent, type: "agent" });
+  // Facts come first: during an import, an agent would take one that is not there yet for ended.
+  const facts = await standingFacts(reader);
+  const state = facts.map((fact): Item => ({ ...fact, type: "fact" }));
+  for (const agent of await listAgents(reader, policy)) {
+    const told = await readBeliefs(reader, agent.id);
+    state.push({ ...agent, type: "agent", told: told.facts.length + told.events.length > 0 ? told : undefined });
+  }
   for (const paneName of await listPaneNames(reader)) state.push({ ...paneName, type: "alias" });
   for (const { tie, signs: _, ...hold } of await readHolds(reader, env)) {
     // It belongs to calls that run on this bus.
@@ -75,8 +81,6 @@ async function takeSnapshot(reader: Reader, env: Env, policy: Policy): Promise<S
     state.push({ ...hold, type: "hold", whileAlive: tie && { processes: tie.processes, agent: tie.record?.id } });
   }
   for (const ask of await openAsks(reader)) state.push({ ...ask, type: "ask" });
-  const facts = await standingFacts(reader);
-  for (const fact of facts) state.push({ ...fact, type: "fact" });
   // A notice that a lease is free may be untrue by the time of an import.
   const notices = (await listWants(reader)).map(({ notice }) => notice?.seq);
   for (const mention of await listMentions(reader)) {

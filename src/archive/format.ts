@@ -1,6 +1,7 @@
 // The export format, which docs/data.md describes. One schema both writes and reads it, so the two agree on
 // the fields and their order, and nothing private to the store gets out.
 import * as v from "valibot";
+import { MAX_EVENT_BELIEFS, MAX_FACT_BELIEFS } from "../agents/registry/beliefs.ts";
 import { FAILURE_KINDS } from "../agents/registry/failure.ts";
 import { MUX_NAMES } from "../panes/adapters.ts";
 import { paneKey } from "../panes/pane.ts";
@@ -131,6 +132,10 @@ function schemaOf<I, O>(time: v.GenericSchema<I, O>, text: (limit: number) => Te
       spawned: v.optional(v.literal(true)),
       stopped: v.optional(v.literal(true)),
       dead: v.optional(v.literal(true)),
+      told: v.optional(v.object({
+        facts: v.pipe(v.array(v.object({ seq, expiresAt: v.optional(time) })), v.maxLength(MAX_FACT_BELIEFS)),
+        events: v.pipe(v.array(seq), v.maxLength(MAX_EVENT_BELIEFS)),
+      })),
     }),
     v.object({
       type: v.literal("alias"),

@@ -27,12 +27,15 @@ export interface Beliefs {
   events: number[];
 }
 
+/** The most facts that are kept for one agent. Both lists together fit in one stored value. */
+export const MAX_FACT_BELIEFS: number = 800;
+
+/** The most events with no key that are kept for one agent. */
+export const MAX_EVENT_BELIEFS: number = 1000;
+
 const BELIEFS: Table<[agent: string], Beliefs & { at: number }> = { name: "beliefs" };
 
 const CHANGES = "belief";
-// Both lists together fit in one stored value.
-const MAX_FACTS = 800;
-const MAX_EVENTS = 1000;
 const KEPT_MS = 30 * DAY;
 const SWEEP_BATCH = 100;
 
@@ -44,7 +47,11 @@ export async function readBeliefs(reader: Reader, agent: string): Promise<Belief
 /** Stores what an agent believes. */
 export function saveBeliefs(tx: Transaction, agent: string, { facts, events }: Beliefs): void {
   if (facts.length + events.length === 0) return tx.delete(BELIEFS, [agent]);
-  tx.set(BELIEFS, [agent], { facts: facts.slice(-MAX_FACTS), events: events.slice(-MAX_EVENTS), at: tx.now });
+  tx.set(BELIEFS, [agent], {
+    facts: facts.slice(-MAX_FACT_BELIEFS),
+    events: events.slice(-MAX_EVENT_BELIEFS),
+    at: tx.now,
+  });
 }
 
 /** `beliefs` with some more events. */

@@ -75,7 +75,8 @@ export class Contents {
   }
 
   #take(item: Item): string | undefined {
-    if (storedSize(item) > MAX_RECORD) return "the record is too large";
+    // What an agent was told is stored apart from its record.
+    if (storedSize({ ...item, told: undefined }) > MAX_RECORD) return "the record is too large";
     switch (item.type) {
       case "muxbus-export":
         this.#maxSeq = this.lastSeq = item.lastSeq;
@@ -148,6 +149,8 @@ function seqsIn(item: StateItem): number[] {
   switch (item.type) {
     case "cursor":
       return Object.values(item.read).flatMap((position) => position?.seq ?? []);
+    case "agent":
+      return item.told ? [...item.told.facts.map(({ seq }) => seq), ...item.told.events] : [];
     case "hold":
       return [item.token];
     case "ask":

@@ -1,4 +1,5 @@
 import { findPaneName, savePaneName } from "../../agents/identity/pane_names.ts";
+import { saveBeliefs } from "../../agents/registry/beliefs.ts";
 import { journalEnd } from "../../agents/registry/journal.ts";
 import { isExpired } from "../../agents/registry/policy.ts";
 import { findAgent, restoreAgent } from "../../agents/registry/records.ts";
@@ -73,11 +74,16 @@ async function importCursor(tx: Transaction, context: StateImportContext, item: 
 async function importAgent(
   tx: Transaction,
   context: StateImportContext,
-  { type: _, ...agent }: ItemOf<"agent">,
+  { type: _, told, ...agent }: ItemOf<"agent">,
 ): Promise<Outcome> {
   if (await findAgent(tx, agent.id, context.policy)) return "present";
   if (isExpired({ ...agent, registered: 0, reached: [] }, context.policy, tx.now)) return "skipped";
   await restoreAgent(tx, agent, context.policy);
+  if (told) {
+    const here = (seq: number): number[] => [seqHere(context, seq) ?? []].flat();
+    const facts = told.facts.flatMap((fact) => here(fact.seq).map((seq) => ({ ...fact, seq })));
+    saveBeliefs(tx, agent.id, { facts, events: told.events.flatMap(here) });
+  }
   return "added";
 }
 

@@ -164,6 +164,30 @@ factTest("an export restores facts and marks, byte for byte", async (_, bob, bus
   });
 });
 
+factTest("an agent that moves with an export still hears when its facts end", async (ada, bob, bus) => {
+  await bob.post("frozen", { key: "deploys" });
+  await bob.post("cold", { key: "cache", ttl: HOUR });
+  await bob.post("the build is red");
+  await ada.start();
+  const text = await exported(bus.store);
+  for (const isInUse of [false, true]) {
+    await withBus(async (other) => {
+      other.world.now = bus.world.now;
+      const [cy, moved] = [other.member("cy"), Object.assign(other.member("ada"), { session: ada.session })];
+      if (isInUse) await cy.post("ours");
+      await imported(other.store, text);
+      if (!isInUse) assert.equal(await exported(other.store), text);
+      assert.equal(await moved.hook(), "");
+      await cy.retract("deploys");
+      assert.match(await moved.hook(), /fact deploys #\d+ no longer stands/);
+      await cy.retract((await cy.log()).find(({ body }) => body === "the build is red")!.seq);
+      assert.match(await moved.hook(), /no longer stands.*the build is red/);
+      other.world.advance(HOUR);
+      assert.match(await moved.hook(), /fact cache #\d+ no longer stands/);
+    });
+  }
+});
+
 factTest("on a bus in use, imported facts get new numbers, and the later of two stands", async (_, bob, bus) => {
   await history(bob);
   await bob.post("theirs", { key: "port" });
