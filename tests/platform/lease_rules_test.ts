@@ -30,6 +30,8 @@ Deno.test("a mistake in a rule is named with its line, and turns off no more tha
   const cases: [body: string, problem: RegExp, left?: string][] = [
     ['resource = "gpu"\ntools = ["render"]\nttl = 300', /^7: ttl is 300; give a time/, gpu],
     ['resource = "gpu"\ntools = ["render"]\nttl = "0"', /^7: ttl is "0"/, gpu],
+    ['resource = "gpu"\ntools = [\n"render"\n"other"\n]', /^8: .*commas in a list/, gpu],
+    ['resource = "gpu"\nslots = "2"\ntools = ["render"]', /^6: slots is "2"; .*no quotes/, gpu],
     ['resource = "gpu"\nslots = 0\ntools = ["render"]', /^6: slots is 0/, gpu],
     ['resource = "gpu"\ntools = ["render"]\nslot = 2', /^7: a rule has no setting slot; did you mean slots/, gpu],
     ['resource = "gpu"\ntools = ["render"]\ncollisions = "off"', /^7: .*move it above the first/, gpu],

@@ -156,5 +156,5 @@ function readTtl(value: unknown, complain: Complain): number | undefined {
 function readSlots(value: unknown, complain: Complain): number | undefined {
   const isGood = typeof value === "number" && Number.isInteger(value) && value >= 1 && value <= MAX_SLOTS;
   if (isGood || value === undefined) return value as number | undefined;
-  return complain(`slots is ${describeValue(value)}`, `give a whole number from 1 to ${MAX_SLOTS}`);
+  return complain(`slots is ${describeValue(value)}`, `give a whole number from 1 to ${MAX_SLOTS}, with no quotes`);
 }

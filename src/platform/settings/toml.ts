@@ -21,7 +21,7 @@ export function complainOfSyntax(complain: Complain, lines: string[], line: numb
   const code = odd?.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
   const hint = odd
     ? `retype the ${odd.trim() || `invisible U+${code}`} in it`
-    : 'write each setting once, with its text in quotes, as in collisions = "warn"';
+    : 'write each setting once, with text in quotes and commas in a list, as in tools = ["a", "b"]';
   complain("this is not valid TOML", hint, line);
 }
 

@@ -215,6 +215,17 @@ ruleTest("a rule's lease is part of a deadlock only while a call runs under it",
   assert.deepEqual(await bus.held(), ["browser ada", "db ada"]);
 });
 
+ruleTest("a stopped agent loses its rule's lease, and the notice that waited for it", async (bus, ada, bob) => {
+  await ada.begin(BROWSE);
+  await bob.begin(BROWSE);
+  const stop = (id: string) =>
+    bus.store.transact((tx) => applyReport(tx, { id, state: "ended", stopped: true }, bus.registry.policy));
+  await stop("ada");
+  assert.deepEqual([await bus.held(), await bus.woken()], [[], ["bob"]]);
+  await stop("bob");
+  assert.deepEqual(await bus.woken(), []);
+});
+
 ruleTest("a denied command is advised a line that the rule lets through", async (_bus, ada, bob, cyd) => {
   for (const agent of [ada, bob]) await agent.begin(bash("npm test"));
   const [advice] = /muxbus thread .*/.exec(await cyd.begin(bash("npm test")))!;
