@@ -10,8 +10,6 @@ async function makeLauncher(directory: string): Promise<string> {
   const { script } = await makeBundle(MAIN, directory, { cached: true });
   const deno = join(directory, "deno");
   await Deno.copyFile(Deno.execPath(), deno);
-  // When muxbus starts itself again, Deno would otherwise take a configuration from a folder above.
-  await Deno.writeTextFile(join(directory, "deno.json"), '{ "lock": false }\n');
   const command = [deno, "run", "--quiet", "--no-config", ...runtimeFlags("current"), script];
   return `#!/usr/bin/env bash
 # Runs muxbus on Deno ${Deno.version.deno}, under the name by which this script was called.

@@ -4,6 +4,7 @@ import { listAgents } from "../agents/registry/records.ts";
 import type { Harness } from "../harnesses/harness.ts";
 import { formatAge } from "../platform/duration.ts";
 import { type Env, firstSet, isOn } from "../platform/env.ts";
+import { systemCause } from "../platform/errors.ts";
 import type { SetupCaller } from "../setup/locations.ts";
 import { type PartStatus, setupStatus } from "../setup/status.ts";
 import { openStore } from "../store/store.ts";
@@ -36,7 +37,10 @@ async function checkHooks(harness: Harness, commands: string[], env: Env, storeI
     : "no report from it is on record";
   const faults: Finding[] = [];
   for (const command of commands) {
-    const fault = await tryHook(command, harness, env);
+    const fault = await tryHook(command, harness, env).catch((error: unknown) => {
+      const remedy = "run `muxbus doctor` where it can write to $TMPDIR";
+      faults.push(warn(kind, `its hook could not be tried (${systemCause(error)}); ${report}`, remedy));
+    });
     const remedy = "check that `muxbus` on PATH is this program, or install it again";
     if (fault) faults.push(fail(kind, `its hook \`${command}\` does not work, as ${fault}; ${report}`, remedy));
   }

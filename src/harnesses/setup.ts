@@ -96,6 +96,8 @@ export interface CommandHooks {
   events: Record<string, { matcher?: string; timeout?: number }>;
   /** A setting of that file, and the value with which it turns every hook off. */
   offSwitch?: { path: string[]; value: boolean };
+  /** A list in that file that turns hooks off by their `name`. */
+  offList?: string[];
 }
 
 /** A {@link FileEdit} of a JSON file. */

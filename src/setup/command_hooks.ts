@@ -18,7 +18,7 @@ export function hookCommand(kind: string): string {
 
 /** The entries that make an agent run `muxbus hook`, once for each event. */
 export function commandHooks(
-  { file, events, timeout, name, offSwitch }: CommandHooks,
+  { file, events, timeout, name, offSwitch, offList }: CommandHooks,
   kind: string,
   isMuxbus: (program: string) => boolean,
 ): FileEdit {
@@ -51,6 +51,9 @@ export function commandHooks(
     advice: (json) => [
       ...offSwitch && json.get(offSwitch.path) === offSwitch.value
         ? [`no hook runs until you remove "${offSwitch.path.join(".")}" from ${file}`]
+        : [],
+      ...offList && json.list(offList).includes(name)
+        ? [`no hook runs until you remove "${name}" from "${offList.join(".")}" in ${file}`]
         : [],
       ...Object.keys(events).filter((event) => usersOwn(json, event).some((handler) => !matchesAll(handler, event)))
         .map((event) => `remove your own ${event} entry for muxbus from ${file}: what it matches is reported twice`),

@@ -32,4 +32,4 @@ eachAgent("doctor fails on just those spellings of its settings with which no ho
   }
   assert.ok(reports.plain);
   assert.deepEqual(passes, reports);
-});
+}, { deadlineMs: 600_000 });

@@ -220,3 +220,15 @@ Deno.test("setup takes out the `thread answer` that an earlier one allowed, and 
     assert.match(home.read(CLAUDE), /thread answer/);
   });
 });
+
+Deno.test("Codex's and Gemini CLI's switches that turn the hooks off are named", () =>
+  withHome({
+    [CODEX]: "[features]\nhooks = false\n",
+    ".gemini/settings.json": '{"hooksConfig": {"disabled": ["muxbus"]}}',
+  }, (home) => {
+    assert.match(home.install("codex").steps.join(), /no hook runs until you remove "features.hooks"/);
+    assert.match(
+      home.install("gemini").steps.join(),
+      /no hook runs until you remove "muxbus" from "hooksConfig.disabled"/,
+    );
+  }));

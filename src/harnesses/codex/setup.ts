@@ -1,3 +1,4 @@
+import { valueAt } from "../payload.ts";
 import type { FileEdit, HarnessSetup, SetupTools } from "../setup.ts";
 import { mcpServer } from "./mcp.ts";
 import { sandbox } from "./sandbox.ts";
@@ -25,7 +26,7 @@ export const SETUP: HarnessSetup = {
       },
     }),
   allowList: (tools) => [prefixRules(tools)],
-  sandbox,
+  sandbox: (tools) => withHookSwitch(sandbox(tools), tools),
   mcp: mcpServer,
   // Not ~/.agents/skills, where Gemini CLI and opencode would find a second copy of their own.
   skills: "skills",
@@ -34,6 +35,18 @@ export const SETUP: HarnessSetup = {
     "start it as `codex --no-daemon`, so that its hooks run in its own pane",
   ],
 };
+
+/** Adds to an edit of config.toml the advice on that file's switch for all hooks, which has had two names. */
+function withHookSwitch(edit: FileEdit, { toml }: SetupTools): FileEdit {
+  return {
+    ...edit,
+    advice: (text) => [
+      ...edit.advice?.(text) ?? [],
+      ...["hooks", "codex_hooks"].filter((name) => valueAt(toml.parse(text), "features", name) === false)
+        .map((name) => `no hook runs until you remove "features.${name}" from ${edit.file}`),
+    ],
+  };
+}
 
 function prefixRules({ allowedCommands, mark, ownFile }: SetupTools): FileEdit {
   const rule = (command: string): string =>

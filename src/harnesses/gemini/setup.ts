@@ -20,6 +20,7 @@ export const SETUP: HarnessSetup = {
         SessionEnd: {},
       },
       offSwitch: { path: ["hooksConfig", "enabled"], value: false },
+      offList: ["hooksConfig", "disabled"],
     }),
   allowList: (tools) => [policy(tools)],
   mcp: ({ mcp: { jsonEntry, command, args } }) => [

@@ -8,7 +8,9 @@ export function selfCommand(): string[] {
   const compiled = (Deno.build as { standalone?: boolean }).standalone ?? true;
   // Linux marks the path of a binary that an upgrade has replaced.
   const program = Deno.execPath().replace(/ \(deleted\)$/, "");
-  return compiled ? [program] : [program, "run", "-A", "--unstable-kv", Deno.mainModule];
+  // The source needs its configuration. The bundle needs none, and a broken one in a folder above would stop it.
+  const config = Deno.mainModule.endsWith(".js") ? ["--no-config"] : [];
+  return compiled ? [program] : [program, "run", "-A", "--unstable-kv", ...config, Deno.mainModule];
 }
 
 /**
