@@ -53,8 +53,11 @@ export type AgentEvent =
   | { type: "stop"; canContinue: boolean; echo?: boolean } & TurnEnd
   /** A person cut the turn short. */
   | { type: "interrupt" }
-  /** A session ended. With `exit`, its program did too. `lastTurn` is a failure that has had no event. */
-  | { type: "end"; exit?: boolean; lastTurn?: Status }
+  /**
+   * A session ended. With `exit`, its program did too. `lastTurn` is a failure that has had no event. If it is `awaited`,
+   * a program that exits cleanly outlives this hook. If it is `unasked`, no person has told the program to leave.
+   */
+  | { type: "end"; exit?: boolean; lastTurn?: Status; awaited?: boolean; unasked?: boolean }
   /** A subagent began. With a `parent`, it is a session of its own, whose later events are told apart only by its id. */
   | { type: "child"; parent?: string };
 

@@ -1,5 +1,5 @@
 import type { Report } from "../agents/registry/agent.ts";
-import { hasCrashedByProcess, hasLostTerminal } from "../agents/status/crash.ts";
+import { endsByCrash, hasCrashedByProcess } from "../agents/status/crash.ts";
 import { hasExited } from "../agents/status/liveness.ts";
 import { applyCrash, applyReport, saveMemory } from "../agents/registry/records.ts";
 import { blankMemory, remember, type SessionMemory } from "../agents/registry/session_memory.ts";
@@ -124,8 +124,8 @@ async function recordOwnEvent(
     if (agentEvent.type === "start" && agent && location && hasCrashedByProcess(agent, env)) {
       await applyCrash(tx, agent);
     }
-    const isHangup = agentEvent.type === "end" && last && hasLostTerminal(last, env);
-    const crash = isHangup ? { failure: { kind: "crash" as const } } : {};
+    const isCrash = agentEvent.type === "end" && last && endsByCrash(last, agentEvent, env);
+    const crash = isCrash ? { failure: { kind: "crash" as const } } : {};
     await applyReport(
       tx,
       { id, agent: call.kind, session, ...where, ...team, ...outcome.change, ...crash, memory: outcome.memory },

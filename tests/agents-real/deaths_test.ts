@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { allProcesses } from "../../src/platform/process/processes.ts";
 import { isAlive, type Sandbox, until } from "../support/e2e.ts";
 import { serve, withPeers } from "../support/socket.ts";
 import { eachAgent } from "./rig.ts";
@@ -70,4 +71,27 @@ eachAgent("kill -9 and a lost server are crashes that notify; an exit and a susp
   });
   await until(() => told(bus).includes("error marker"), "a later failure");
   assert.deepEqual(told(bus), ["crash victim", "server ", "error marker"]);
+});
+
+eachAgent("the signals of a shutdown are a crash, whether they reach its pane or tmux first", async (agent, bus) => {
+  await serve(bus);
+  await bus.ok(["setup"]);
+  const treeOf = (
+    pid: number,
+  ): number[] => [pid, ...allProcesses().filter(({ parent }) => parent === pid).flatMap((child) => treeOf(child.pid))];
+  for (const [id, root] of [["pane", "#{pane_pid}"], ["server", "#{pid}"]] as const) {
+    const member = new Member(id, agent, bus);
+    if (id === "pane") await member.join();
+    else await agent.start({ as: id, columns: 120, rows: 40 }).then(() => agent.idle());
+    if (agent.name !== "codex") await member.reaches("idle");
+    await member.greet();
+    const pid = await pidOf(member);
+    const pids = treeOf(Number(await agent.tmux.run("display", "-p", "-t", agent.pane, root)));
+    for (const signal of ["SIGTERM", "SIGHUP"] as const) {
+      for (const each of pids) await Promise.try(() => Deno.kill(each, signal)).catch(() => {});
+    }
+    await until(() => !isAlive(pid), "the exit");
+    await bus.ok(["wait", "--id", id, "--state", "failed", "--timeout", "30"]);
+  }
+  for (const id of ["pane", "server"]) assert.deepEqual(await kindsOf(bus, id), ["started", "finished", "died"], id);
 });

@@ -107,3 +107,10 @@ Deno.test("an exit in mid-turn is a failure if the transcript says so, or the pr
   assert.equal(await after("gemini", oneTurn, hook("SessionEnd")), "ended error error: it exited with no reply");
   assert.equal(await after("gemini", hook("SessionEnd")), "ended - the task");
 });
+
+Deno.test("Claude Code has failed if it ends in mid-turn and nobody asked it to", async () => {
+  const end = (reason: string) => hook("SessionEnd", { reason });
+  assert.equal(await after("claude", end("other")), "ended error error: it exited with no reply");
+  assert.equal(await after("claude", end("prompt_input_exit")), "ended - the task");
+  assert.equal(await after("claude", hook("Stop"), end("other")), "ended - null");
+});

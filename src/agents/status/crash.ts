@@ -50,15 +50,16 @@ export function hasCrashedByProcess(agent: CrashFacts, env: Env): boolean {
 }
 
 /**
- * Whether the end that an agent's hook reports comes from the loss of its pane, and so is no clean exit. It asks no
- * multiplexer. A pane also closes after a clean exit, so once the program has gone only the loss of the server counts.
+ * Whether the end that an agent's hook reports is no clean exit: its program has lost its pane, or has not lived to see
+ * the end of a hook that is `awaited`. It asks no multiplexer. A pane also closes after a clean exit, so once any other
+ * program has gone only the loss of the server counts.
  */
-export function hasLostTerminal(agent: CrashFacts, env: Env): boolean {
+export function endsByCrash(agent: CrashFacts, { awaited }: { awaited?: boolean }, env: Env): boolean {
   const { place, process, memory } = agent;
   if (!place || !process || memory?.hosting || !canCrash({ ...agent, dead: undefined })) return false;
   if (probeProcess(process, env) === "unknown") return false;
   const program = tryProcessInfo(process.pid);
   if (program?.started === process.started) return program.terminal === undefined;
   const server = adapterOf(place)?.serverPidOf?.(place);
-  return server !== undefined && tryProcessInfo(server) === undefined;
+  return awaited === true || (server !== undefined && tryProcessInfo(server) === undefined);
 }

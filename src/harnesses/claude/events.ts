@@ -56,7 +56,12 @@ function eventOf(payload: Payload): AgentEvent | undefined {
     case "SessionEnd":
       // After these two the program lives on, and starts another session.
       if (payload.reason === "clear" || payload.reason === "resume") return undefined;
-      // `claude -p` may exit before its StopFailure has run.
-      return { type: "end", lastTurn: failureInLog(textAt(payload, "transcript_path") ?? "") };
+      return {
+        type: "end",
+        // `claude -p` may exit before its StopFailure has run.
+        lastTurn: failureInLog(textAt(payload, "transcript_path") ?? ""),
+        // A signal gives this reason, and so does the end of `claude -p`.
+        unasked: payload.reason === "other",
+      };
   }
 }

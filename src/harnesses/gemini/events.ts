@@ -48,7 +48,7 @@ function eventOf(payload: Payload): AgentEvent | undefined {
       return { type: "stop", ...end, canContinue: !end.failure && payload.stop_hook_active !== true };
     }
     case "SessionEnd":
-      return payload.reason === "clear" ? undefined : { type: "end", exit: payload.reason === "exit" };
+      return payload.reason === "clear" ? undefined : { type: "end", exit: payload.reason === "exit", awaited: true };
   }
 }
 

@@ -49,7 +49,8 @@ export function changeFor(
     case "interrupt":
       return { state: "idle", message: "interrupted" };
     case "end": {
-      const gaveUp = memory.finalTurn && !agent?.stopped ? failedWith("it exited with no reply") : undefined;
+      const owesReply = (memory.finalTurn || agentEvent.unasked) && !agent?.stopped;
+      const gaveUp = owesReply ? failedWith("it exited with no reply") : undefined;
       const failed = agentEvent.lastTurn ?? gaveUp;
       if (failed && isInTurn(agent?.state)) return { state: "ended", ...reported(failed) };
       return agent?.state === "ended" ? undefined : { state: "ended" };

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type CrashFacts, hasCrashed, hasLostTerminal } from "../../../src/agents/status/crash.ts";
+import { type CrashFacts, endsByCrash, hasCrashed } from "../../../src/agents/status/crash.ts";
 import type { SnapshotResult } from "../../../src/panes/multiplexer.ts";
 import type { PaneRef } from "../../../src/panes/pane.ts";
 import { judgePane } from "../../../src/panes/snapshots.ts";
@@ -44,7 +44,13 @@ Deno.test("only a proved death with no clean exit is a crash", () => {
 
 Deno.test("an end that is reported after its program has gone is a crash only if the server has gone too", () => {
   const endsIn = (serverPid: number, facts: Partial<CrashFacts> = {}) =>
-    hasLostTerminal({ ...hooked, process: exited, place: { ...place, instance: String(serverPid) }, ...facts }, env);
+    endsByCrash({ ...hooked, process: exited, place: { ...place, instance: String(serverPid) }, ...facts }, {}, env);
   const noSuchPid = 2 ** 22 + 1;
   assert.deepEqual([endsIn(Deno.pid), endsIn(noSuchPid), endsIn(noSuchPid, { stopped: true })], [false, true, false]);
+});
+
+Deno.test("a program that waits for the hook of a clean exit, and has gone before it, has crashed", () => {
+  const gone = { ...hooked, process: exited, place: { ...place, instance: String(Deno.pid) } };
+  const ends = [gone, { ...gone, stopped: true as const }].map((agent) => endsByCrash(agent, { awaited: true }, env));
+  assert.deepEqual(ends, [true, false]);
 });
