@@ -1,5 +1,6 @@
 import { allProcesses } from "../platform/process/processes.ts";
 import { lastPathPart } from "../platform/text.ts";
+import type { PaneInfo } from "./multiplexer.ts";
 
 const SHELLS = /^-?(bash|zsh|fish|sh|dash|ash|ksh|mksh|csh|tcsh|nu|pwsh|elvish|xonsh)$/;
 
@@ -16,4 +17,9 @@ export function runsWrappedProgram(pid: number): boolean {
   const processes = allProcesses();
   const foreground = processes.find((each) => each.pid === pid)?.foreground;
   return processes.some(({ group, command }) => group === foreground && !isShell(command));
+}
+
+/** Whether a pane runs a shell and nothing in front of it. */
+export function isAtShell({ command, pid, dead }: PaneInfo): boolean {
+  return !dead && isShell(command) && !(pid !== undefined && runsWrappedProgram(pid));
 }

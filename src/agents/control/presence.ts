@@ -11,8 +11,7 @@
 // | muxbus opened its pane, whose first process is alive                | running      |
 // | Anything else                                                       | unknown      |
 import { multiplexerFor } from "../../panes/connect.ts";
-import type { PaneInfo } from "../../panes/multiplexer.ts";
-import { isShell, runsWrappedProgram } from "../../panes/shell.ts";
+import { isAtShell } from "../../panes/shell.ts";
 import { type PaneStatus, snapshots } from "../../panes/snapshots.ts";
 import { agentInPaneOf } from "../../panes/typing/keyboard.ts";
 import { SECOND } from "../../platform/duration.ts";
@@ -27,10 +26,8 @@ import {
 import type { AgentDetail } from "../api/methods.ts";
 import { occupantsOf, type RegistryApi } from "../api/registry_api.ts";
 import { paneOf } from "../registry/agent.ts";
-import { stillRuns } from "../status/crash.ts";
+import { START_TAKES_MS, stillRuns } from "../status/crash.ts";
 import { deathOf } from "../status/liveness.ts";
-
-const START_TAKES_MS = 10 * SECOND;
 
 /** What is known of an agent's program. */
 export interface Presence {
@@ -72,11 +69,6 @@ export async function presenceOf(api: RegistryApi, agent: AgentDetail): Promise<
 /** Whether a record is that of a start which may still be under way, and so shows no program yet. */
 export function isJustStarted({ state, updated }: AgentDetail, now: number): boolean {
   return state === "unknown" && now - updated * SECOND < START_TAKES_MS;
-}
-
-/** Whether a pane runs a shell and nothing in front of it. */
-export function isAtShell({ command, pid, dead }: PaneInfo): boolean {
-  return !dead && isShell(command) && !(pid !== undefined && runsWrappedProgram(pid));
 }
 
 /** What became of an agent's pane, with the program that it runs now. */

@@ -9,13 +9,14 @@
 import { multiplexerFor } from "../../panes/connect.ts";
 import { paneFromId } from "../../panes/current_pane.ts";
 import { isPaneId, type PaneRef } from "../../panes/pane.ts";
+import { isAtShell } from "../../panes/shell.ts";
 import { BusError } from "../../platform/errors.ts";
 import { statIfPresent } from "../../platform/files.ts";
 import { recordHistory } from "../history/history.ts";
 import { findKnown, type KnownAgent, type LaunchApi } from "../launches/known_agent.ts";
 import { unknownAgent } from "../registry/records.ts";
 import { type PaneSetting, recordStart } from "./launch.ts";
-import { isAtShell, type Presence } from "./presence.ts";
+import type { Presence } from "./presence.ts";
 import { hasDied, isResumable, lookBeforeResume, whyNotDead, whySessionIsTaken } from "./resumable.ts";
 import { resumeCommand, shellLine } from "./resume_command.ts";
 import { resumeAtShell, resumeInNewPane, showsEmptyPrompt } from "./resume_pane.ts";

@@ -1,5 +1,6 @@
 import { findHarness } from "../../harnesses/harnesses.ts";
 import { multiplexerFor } from "../../panes/connect.ts";
+import { isAtShell } from "../../panes/shell.ts";
 import { findHarnessIn } from "../../panes/typing/pane_view.ts";
 import { typeText } from "../../panes/typing/typing.ts";
 import { SECOND } from "../../platform/duration.ts";
@@ -12,7 +13,7 @@ import { type KnownAgent, restoredFields } from "../launches/known_agent.ts";
 import { isInTurn } from "../registry/agent.ts";
 import { hasExited } from "../status/liveness.ts";
 import { unlessRemoved } from "./new_turn.ts";
-import { isAtShell, lookAtPane, type Presence, presenceOf } from "./presence.ts";
+import { lookAtPane, type Presence, presenceOf } from "./presence.ts";
 import { requireTyped, untilStarted } from "./send.ts";
 import { typingTo } from "./sender_options.ts";
 

@@ -9,12 +9,16 @@
 // | any other, such as a script that reported `done` and left  | is a clean exit, for all that anyone can tell |
 import { adapterOf } from "../../panes/adapters.ts";
 import type { Snapshots } from "../../panes/snapshots.ts";
+import { SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
 import { probeProcess, tryProcessInfo } from "../../platform/process/processes.ts";
 import { isMirrored } from "../herdr_sync/rules.ts";
 import { type Agent, isInTurn } from "../registry/agent.ts";
 import type { SessionMemory } from "../registry/session_memory.ts";
 import { deathOf, hasExited } from "./liveness.ts";
+
+/** How long a command that was typed at a shell may take to show as a program, in milliseconds. */
+export const START_TAKES_MS: number = 10 * SECOND;
 
 /** What a crash is judged by. */
 export interface CrashFacts

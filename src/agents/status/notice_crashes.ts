@@ -1,11 +1,14 @@
-import { quickSnapshots } from "../../panes/snapshots.ts";
+import { isAtShell } from "../../panes/shell.ts";
+import { quickSnapshots, type Snapshots } from "../../panes/snapshots.ts";
+import { agentInPaneOf } from "../../panes/typing/keyboard.ts";
 import { machineName } from "../../platform/machine/name.ts";
+import { processTable } from "../../platform/process/processes.ts";
 import { ifInTime, sleep } from "../../platform/timers.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
 import { journalEnd } from "../registry/journal.ts";
 import { applyCrash, findAgent, listAgents } from "../registry/records.ts";
 import type { Registry } from "../registry/registry.ts";
-import { canCrash, hasCrashed, hasCrashedByProcess, stillRuns } from "./crash.ts";
+import { canCrash, hasCrashed, hasCrashedByProcess, START_TAKES_MS, stillRuns } from "./crash.ts";
 
 // A program need not wait for the hook that tells of its exit.
 const LAST_HOOK_MS = 500;
@@ -21,7 +24,9 @@ export async function noticeCrashes(bus: Bus, agents: Agent[]): Promise<void> {
   const suspects = agents.filter((agent) => canCrash(agent) && !stillRuns(agent, env));
   const unclear = suspects.filter((agent) => !hasCrashedByProcess(agent, env));
   const seen = await quickSnapshots(unclear.flatMap(({ place }) => place ?? []), env);
-  const crashed = suspects.filter((agent) => hasCrashed(agent, seen, env));
+  const crashed = suspects.filter((agent) =>
+    hasCrashed(agent, seen, env) || hasFailedToResume(agent, seen, store.now())
+  );
   if (crashed.some(({ hooked }) => hooked)) await sleep(LAST_HOOK_MS);
   for (let first = 0; first < crashed.length; first += PER_COMMIT) {
     await store.transact(async (tx) => {
@@ -31,6 +36,14 @@ export async function noticeCrashes(bus: Bus, agents: Agent[]): Promise<void> {
       }
     });
   }
+}
+
+/** Whether a program that `resume` typed at a shell has left again before any report. No process of it is on record. */
+export function hasFailedToResume(agent: Agent, seen: Pick<Snapshots, "pane">, now: number): boolean {
+  const { state, agent: kind, hooked, session, place, process, updated } = agent;
+  if (state !== "unknown" || !kind || !(hooked || session) || process || now - updated < START_TAKES_MS) return false;
+  const pane = place && seen.pane(place);
+  return pane?.status === "present" && isAtShell(pane.info) && !agentInPaneOf(processTable(), pane.info.pid, kind);
 }
 
 /** {@link noticeCrashes} for a command that only reads, and so must also work on a locked or read-only store. */

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { mergeReport } from "../../../src/agents/registry/agent.ts";
 import { type CrashFacts, endsByCrash, hasCrashed } from "../../../src/agents/status/crash.ts";
-import type { SnapshotResult } from "../../../src/panes/multiplexer.ts";
+import { hasFailedToResume } from "../../../src/agents/status/notice_crashes.ts";
+import type { PaneInfo, SnapshotResult } from "../../../src/panes/multiplexer.ts";
 import type { PaneRef } from "../../../src/panes/pane.ts";
 import { judgePane } from "../../../src/panes/snapshots.ts";
 import { processRef } from "../../../src/platform/process/processes.ts";
@@ -53,4 +55,17 @@ Deno.test("a program that waits for the hook of a clean exit, and has gone befor
   const gone = { ...hooked, process: exited, place: { ...place, instance: String(Deno.pid) } };
   const ends = [gone, { ...gone, stopped: true as const }].map((agent) => endsByCrash(agent, { awaited: true }, env));
   assert.deepEqual(ends, [true, false]);
+});
+
+Deno.test("a resumed agent has crashed if its pane is back at the shell, once it has had time to start", () => {
+  const failed = (command: string, now: number, state = "unknown") => {
+    const agent = mergeReport(undefined, { id: "ada", state, agent: "claude", session: "s", place }, 1, 0);
+    return hasFailedToResume(agent, { pane: () => ({ status: "present", info: { command } as PaneInfo }) }, now);
+  };
+  assert.equal(failed("bash", 11_000), true);
+  assert.deepEqual([failed("bash", 1000), failed("claude", 11_000), failed("bash", 11_000, "idle")], [
+    false,
+    false,
+    false,
+  ]);
 });
