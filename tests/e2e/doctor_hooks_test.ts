@@ -20,7 +20,7 @@ e2e("doctor runs each agent's hook on a bus of its own, and says when that agent
 
 e2e("a hook that crashes in silence, or prints what is no reply, fails doctor", async (bus) => {
   await bus.ok(["setup", "claude"]);
-  (await doctor(bus, { env: { TMPDIR: `${bus.root}/none` } })).has("claude", /^warn: its hook could not be tried/m);
+  (await doctor(bus, { env: { TMPDIR: "/dev/null" } })).has("claude", /^warn: its hook could not be tried/m);
   const env = { PATH: `${bus.cwd}:${bus.env.PATH}` };
   await writeExecutable(`${bus.cwd}/muxbus`, "#!/bin/sh\necho no such library >&2; exit 127");
   (await doctor(bus, { env })).has("claude", /^fail: its hook .* records nothing: no such library/m);
