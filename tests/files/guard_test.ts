@@ -92,6 +92,7 @@ inCheckout("a claim makes the denial stand", async (repo) => {
   const [web, api] = [await repo.agent("web"), await repo.agent("api")];
   await api.claim("src/a.ts");
   assert.match((await web.sh("sed -i s/a/b/ src/a.ts")).denial!, /src\/a.ts is held by api/);
+  assert.match((await api.hears())!, /web#\d+ waits for .*src\/a.ts", which you hold/);
   assert.deepEqual([await web.sh("git stash -q"), await api.sh("sed -i s/a/b/ src/a.ts")], [{}, {}]);
   await api.stop();
   for (const line of ["git stash", "git stash", "git add -A"]) {
