@@ -2,7 +2,7 @@ import { join, parse } from "node:path";
 import { type OutputChunk, type Plugin, rolldown } from "rolldown";
 import { parseAst } from "rolldown/parseAst";
 import { inlineAssets } from "./assets.ts";
-import { COMMON_COMMANDS, intoFirstFile } from "./first_file.ts";
+import { COMMON_COMMANDS, type FirstFile, HOOK, intoFirstFile } from "./first_file.ts";
 import { CONFIG } from "./project.ts";
 import { run } from "./run.ts";
 
@@ -24,12 +24,13 @@ export function bundleIn(directory: string, entry: string): Bundle {
 }
 
 /**
- * Bundles `entry` into `directory`. The first file holds all that `entry` imports statically, and the common commands.
- * `cached` says that the runtime keeps compiled code between runs. A binary does that for the first file alone.
+ * Bundles `entry` into `directory`. The first file holds all that `entry` imports statically, and the hook.
+ * `cached` says that the runtime keeps compiled code between runs. A binary does that for the first file alone, which
+ * then gets the common commands too.
  */
 export async function makeBundle(entry: string, directory: string, { cached }: { cached: boolean }): Promise<Bundle> {
   const bundle = bundleIn(directory, entry);
-  const chunks = await splitUp(entry);
+  const chunks = await splitUp(entry, cached ? COMMON_COMMANDS : HOOK);
   const first = chunks.find(({ isEntry }) => isEntry)!;
   if (first.imports.length > 0) {
     throw new Error(`every command would load ${first.imports.join(" and ")}; import it only where it loads on demand`);
@@ -42,14 +43,14 @@ export async function makeBundle(entry: string, directory: string, { cached }: {
   return bundle;
 }
 
-async function splitUp(entry: string): Promise<OutputChunk[]> {
+async function splitUp(entry: string, firstFile: FirstFile): Promise<OutputChunk[]> {
   await using build = await rolldown({
     input: entry,
     platform: "neutral",
     preserveEntrySignatures: false,
     external: [/^node:/],
     treeshake: { moduleSideEffects: "no-external" },
-    plugins: [intoFirstFile(entry, COMMON_COMMANDS), packagesFromDeno(), inlineAssets(entry)],
+    plugins: [intoFirstFile(entry, firstFile), packagesFromDeno(), inlineAssets(entry)],
     // An import that cannot be found is only a warning to rolldown.
     onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
   });

@@ -46,7 +46,12 @@ async function answer(flags: HookFlags, env: Env, signal: AbortSignal, warn: Con
     socket: socketAddress(env, flags.socket),
     warn,
   };
-  const { reply, recorded } = await handleHook(context, { payload, kind: flags.agent, id: flags.id });
+  const { reply, recorded } = await handleHook(context, {
+    payload,
+    kind: flags.agent,
+    id: flags.id,
+    loadShellReader: () => import("../files/shell_reader.ts"),
+  });
   if (reply) write("stdout", `${JSON.stringify(reply)}\n`);
   if (recorded) await startDaemon(context);
 }

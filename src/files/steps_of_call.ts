@@ -3,15 +3,22 @@ import type { Env } from "../platform/env.ts";
 import { absolutePath, expandHome } from "../platform/files.ts";
 import { byteLength } from "../platform/limits.ts";
 import { isLink, realPath } from "./disk.ts";
-import { stepsOfLine } from "./shell/steps.ts";
+import type * as ShellReader from "./shell_reader.ts";
 import type { FileStep, Step } from "./step.ts";
 
 // So that a page of a watch list fits into one stored value.
 const MAX_PATH = 900;
 const UNTRACKED = /^\/(dev|proc|sys)\/|\/\.git\//;
 
+/** Gives the module `files/shell_reader.ts`. */
+export type LoadShellReader = () => Promise<typeof ShellReader>;
+
 /** What a tool call does, in order. `cwd` is real. */
-export function stepsOfCall(call: ToolCall, { cwd, env }: { cwd: string; env: Env }): Step[] {
+export async function stepsOfCall(
+  call: ToolCall,
+  { cwd, env }: { cwd: string; env: Env },
+  loadShellReader: LoadShellReader,
+): Promise<Step[]> {
   const absolute = (path: string): string => absolutePath(expandHome(path, env), cwd);
   if (call.command === undefined) {
     return call.files.map((use) => ({
@@ -20,6 +27,7 @@ export function stepsOfCall(call: ToolCall, { cwd, env }: { cwd: string; env: En
       ...use.type === "move" && { to: absolute(use.to) },
     }));
   }
+  const { stepsOfLine } = await loadShellReader();
   return stepsOfLine(call.command, { cwd: call.directory ? realPath(absolute(call.directory)) : cwd, env });
 }
 

@@ -37,9 +37,12 @@ import { watchClaims } from "./watch_claims.ts";
 export type FileEvent =
   | { type: "session" }
   | { type: "prompt" }
-  | ({ type: "before"; id: string; steps(): Step[] } & Pick<GuardedCall, "isShell" | "conflicts">)
+  | (
+    & { type: "before"; id: string; steps(): Promise<Step[]> }
+    & Pick<GuardedCall, "isShell" | "conflicts" | "loadShellReader">
+  )
   /** `steps` is for a call whose beginning was not seen. */
-  | { type: "after"; id: string; steps(): Step[]; failed: boolean; background: boolean }
+  | { type: "after"; id: string; steps(): Promise<Step[]>; failed: boolean; background: boolean }
   | { type: "allEnded" };
 
 /** One hook call. */
@@ -117,7 +120,7 @@ async function track(pass: Pass, tracking: Tracking): Promise<Progress> {
     const objections = await objectionsTo(pass, { ...tracking, ...event, steps });
     if (objections.length > 0 && tracking.mode === "deny") return { denial: asContext([describeDenial(objections)]) };
     warnings = objections.map(({ text }) => `a warning, though the call was not stopped. ${text}`);
-    await beginCall(pass, event.id, steps);
+    await beginCall(pass, event, steps);
     await lookAround(pass, tracking);
   } else if (event.type === "after") await afterCall(pass, tracking, event);
   else if (event.type === "allEnded") await closeAllCalls(pass);

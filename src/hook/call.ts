@@ -2,6 +2,7 @@ import type { StagedText } from "../agents/answers/texts.ts";
 import type { Policy } from "../agents/registry/policy.ts";
 import type { BackgroundSession } from "../agents/registry/session_memory.ts";
 import { realPath } from "../files/disk.ts";
+import type { LoadShellReader } from "../files/steps_of_call.ts";
 import type { Harness, HookEvent } from "../harnesses/harness.ts";
 import type { ToolCall } from "../harnesses/tool_call.ts";
 import type { Caller } from "../platform/process/caller.ts";
@@ -20,6 +21,7 @@ export interface HookCall {
   event: HookEvent;
   /** The value of `--id`. */
   id: string | undefined;
+  loadShellReader: LoadShellReader;
   /** Set if the call comes from a background host. `id` is then the agent whose session that host runs. */
   background?: BackgroundSession;
   /** The answer that the event carries, ready to be stored. */

@@ -43,7 +43,7 @@ export async function prepareFiles(
 }
 
 function fileEventOf(store: Store, call: HookCall, cwd: string, met: Conflict[]): FileEvent | undefined {
-  const { agentEvent } = call.event;
+  const { event: { agentEvent }, loadShellReader } = call;
   const site = { cwd, env: call.caller.env };
   switch (agentEvent.type) {
     case "start":
@@ -54,7 +54,8 @@ function fileEventOf(store: Store, call: HookCall, cwd: string, met: Conflict[])
       return {
         type: "before",
         id: callId(agentEvent.call),
-        steps: () => stepsOfCall(agentEvent.call, site),
+        steps: () => stepsOfCall(agentEvent.call, site, loadShellReader),
+        loadShellReader,
         isShell: agentEvent.call.command !== undefined,
         async conflicts(paths): Promise<Conflict[]> {
           const conflicts = await conflictsOf(store, call, paths);
@@ -69,7 +70,7 @@ function fileEventOf(store: Store, call: HookCall, cwd: string, met: Conflict[])
       return {
         type: "after",
         id: callId(toolCall),
-        steps: () => stepsOfCall(toolCall, site),
+        steps: () => stepsOfCall(toolCall, site, loadShellReader),
         failed,
         background,
       };

@@ -1,3 +1,4 @@
+import type { LoadShellReader } from "../files/steps_of_call.ts";
 import type { Payload, Reply } from "../harnesses/harness.ts";
 import { DEFAULT_HARNESS, findHarness } from "../harnesses/harnesses.ts";
 import type { Context } from "../ops/context.ts";
@@ -25,6 +26,7 @@ export interface HookInput {
   kind?: string;
   /** The value of `--id`. */
   id?: string;
+  loadShellReader: LoadShellReader;
 }
 
 /** What came of a hook call. */
@@ -40,7 +42,7 @@ export interface HookOutput {
  * Once the caller's signal aborts no commit starts, so the news that an agent did not get is still due.
  */
 export async function handleHook(context: Context, input: HookInput): Promise<HookOutput> {
-  const { payload } = input;
+  const { payload, loadShellReader } = input;
   const kind = input.kind || DEFAULT_HARNESS.kind;
   const harness = findHarness(kind) ?? DEFAULT_HARNESS;
   const formatted = (reply: Reply | undefined): unknown => reply && harness.format(reply, payload);
@@ -50,7 +52,15 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
     if (!parsed) return { recorded: false };
     const caller = { ...context.caller, env: withoutBadSettings(context.caller.env) };
     const event = { ...parsed, session: parsed.session?.slice(0, MAX_SESSION) };
-    const raw: HookCall = { caller, policy: context.policy, harness, kind, event, id: input.id || undefined };
+    const raw: HookCall = {
+      caller,
+      policy: context.policy,
+      harness,
+      kind,
+      event,
+      id: input.id || undefined,
+      loadShellReader,
+    };
     const given = { ...raw, event: await checkStop(raw) };
     if (await forwardEvent(context, given)) return { recorded: false };
 

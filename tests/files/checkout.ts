@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { dirname, resolve } from "node:path";
 import { openRegistry } from "../../src/agents/registry/registry.ts";
 import { socketAddress } from "../../src/client/address.ts";
-import { handleHook } from "../../src/hook/handle.ts";
 import type { Context } from "../../src/ops/context.ts";
 import { claimLeases } from "../../src/ops/leases/claim.ts";
 import type { Store } from "../../src/store/store.ts";
 import { withStore, type World } from "../support/store.ts";
 import { until } from "../support/until.ts";
+import { handleHook } from "../hook/handle.ts";
 
 /** What an agent's hooks said around one tool call. Clock times read `HH:MM`. */
 export interface Said {

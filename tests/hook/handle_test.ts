@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { findAgent } from "../../src/agents/registry/records.ts";
 import { openRegistry } from "../../src/agents/registry/registry.ts";
 import { socketAddress } from "../../src/client/address.ts";
-import { handleHook } from "../../src/hook/handle.ts";
 import * as planner from "../../src/mentions/plan.ts";
 import type { Context } from "../../src/ops/context.ts";
 import { claimLeases } from "../../src/ops/leases/claim.ts";
@@ -11,6 +10,7 @@ import { FileLock } from "../../src/platform/file_lock.ts";
 import type { Store } from "../../src/store/store.ts";
 import { withStore, type World } from "../support/store.ts";
 import { until } from "../support/until.ts";
+import { handleHook } from "./handle.ts";
 
 const EDIT = { tool_name: "Edit", tool_input: { file_path: "a.ts" } };
 

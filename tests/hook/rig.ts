@@ -4,6 +4,7 @@ import { findHarness } from "../../src/harnesses/harnesses.ts";
 import { reportEvent } from "../../src/hook/report.ts";
 import type { Store } from "../../src/store/store.ts";
 import type { World } from "../support/store.ts";
+import { loadShellReader } from "./handle.ts";
 
 export const KINDS = ["claude", "codex", "gemini", "opencode"];
 
@@ -21,7 +22,7 @@ export function inProcess(store: Store, world: World, kind = "claude") {
   const feed = async (payload: Record<string, unknown>) => {
     const event = harness.parse(payload);
     if (!event) return undefined;
-    return await reportEvent(store, { caller, policy, event, id: undefined, harness, kind });
+    return await reportEvent(store, { caller, policy, event, id: undefined, harness, kind, loadShellReader });
   };
   return {
     env,

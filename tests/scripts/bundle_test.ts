@@ -48,6 +48,8 @@ Deno.test("the index names every file that loads on demand, and licence notices 
     const code = await Deno.readTextFile(script);
     assert.ok(filesUnder(dir).some((file) => Deno.readTextFileSync(file).includes("SPDX-License-Identifier")));
     assert.doesNotMatch(code, /import\(["'`]\./);
+    const holdsShellParser = (file: string) => Deno.readTextFileSync(file).includes("a coprocess is not followed");
+    assert.deepEqual([holdsShellParser(script), filesUnder(dir).some(holdsShellParser)], [false, true]);
     const named = [...(await Deno.readTextFile(index)).matchAll(/"(.+)"/g)].map(([, name]) => join(dir, name!));
     assert.deepEqual([...named, script, index].sort(), filesUnder(dir));
   }));

@@ -14,7 +14,11 @@ const MAX_CHARS = 10_000;
 const MAX_DIRECTORIES = 8;
 
 /** Notes a call that is about to run, and the state of its files, so that its end can tell what it has changed. */
-export async function beginCall(pass: Pass, id: string, steps: Step[]): Promise<void> {
+export async function beginCall(
+  pass: Pass,
+  { id, isShell }: { id: string; isShell: boolean },
+  steps: Step[],
+): Promise<void> {
   const { draft, me, owner, now } = pass;
   const unknown = steps.filter((step) => step.type === "unknown");
   const git = steps.filter((step) => step.type === "git");
@@ -36,7 +40,8 @@ export async function beginCall(pass: Pass, id: string, steps: Step[]): Promise<
   }
   const leftOut = tracked.slice(running.steps.length).flatMap(changedPaths);
   if (leftOut.length > 0) running.areas.push(...areasAround(pass, leftOut));
-  if (running.steps.length + running.areas.length + running.gitRoots.length > 0) {
+  // A shell line with no steps is noted too, or its end would have to read it again.
+  if (isShell || running.steps.length + running.areas.length + running.gitRoots.length > 0) {
     draft.set(RUNNING_CALLS, [me.key, id], running);
   }
 }

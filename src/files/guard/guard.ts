@@ -2,11 +2,10 @@ import { type Conflict, describeConflicts } from "../../leases/paths/guard.ts";
 import type { Env } from "../../platform/env.ts";
 import { findWorktree } from "../../platform/worktree.ts";
 import { isDirectory, isWithin } from "../disk.ts";
-import { gitRisks } from "../git/risks.ts";
 import type { Pass } from "../pass.ts";
 import { saveTrackedAgent, TRACKED_AGENTS } from "../record/tracked_agent.ts";
 import type { FileStep, Step } from "../step.ts";
-import { changedPaths, isFileStep, trackedSteps } from "../steps_of_call.ts";
+import { changedPaths, isFileStep, type LoadShellReader, trackedSteps } from "../steps_of_call.ts";
 import { shownPath } from "../wording.ts";
 import { describeLostUpdates, type LostUpdate, lostUpdate } from "./lost_update.ts";
 import { type Objection, objectToRisk, type Risk } from "./others_work.ts";
@@ -18,6 +17,7 @@ export interface GuardedCall {
   isShell: boolean;
   env: Env;
   signal: AbortSignal;
+  loadShellReader: LoadShellReader;
   /** The holds of others on some paths. */
   conflicts(paths: string[]): Promise<Conflict[]>;
 }
@@ -78,11 +78,13 @@ function leavesWorktree({ path, to }: FileStep & { type: "move" }, steps: FileSt
 }
 
 /** An agent that has the bus to itself does not wait for git. */
-async function risksOfGit({ draft, herd, me, slow }: Pass, { steps, env, signal }: GuardedCall): Promise<Risk[]> {
+async function risksOfGit({ draft, herd, me, slow }: Pass, call: GuardedCall): Promise<Risk[]> {
+  const { steps, env, signal, loadShellReader } = call;
   const git = steps.filter((step) => step.type === "git");
   if (git.length === 0) return [];
   const isAlone = (await draft.list(TRACKED_AGENTS, { limit: 2 })).every(({ value }) => value.key === me.key);
   if (isAlone && (await herd.claims()).length === 0) return [];
+  const { gitRisks } = await loadShellReader();
   return (await slow("git risks", () => gitRisks(git, { env, signal })) ?? []).map(withoutNestedWorktrees);
 }
 

@@ -1,11 +1,8 @@
 import { matcher } from "../../files/shell/glob.ts";
 import type { Run } from "../../files/shell/shell.ts";
-import { runsOfLine } from "../../files/shell/steps.ts";
-import type { ToolCall } from "../../harnesses/tool_call.ts";
 import { sameResource } from "../../leases/resource.ts";
 import type { Need } from "../../leases/rule_leases.ts";
-import type { Env } from "../../platform/env.ts";
-import { absolutePath, expandHome } from "../../platform/files.ts";
+import { absolutePath } from "../../platform/files.ts";
 import type { LeaseRule } from "../../platform/settings/lease_rules.ts";
 import { lastPathPart } from "../../platform/text.ts";
 
@@ -14,18 +11,15 @@ const LAUNCHER =
   /^(npx|bunx|pnpx|uvx|xvfb-run|yarn|pnpm|(npm|pnpm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv|pdm) run|python[\d.]* -m)$/;
 
 /** A call that is about to run. */
-export interface RuledCall extends Pick<ToolCall, "command" | "directory"> {
+export interface RuledCall {
   /** Every name that its tool goes by. */
   names: string[];
-  cwd: string;
-  env: Env;
+  /** The programs that its shell line may run. */
+  runs: Run[];
 }
 
 /** The resources that the rules take for a call. Of two rules for one resource, the later gives the terms. */
-export function needsOf(rules: LeaseRule[], { names, command, directory = ".", cwd, env }: RuledCall): Need[] {
-  const runs = command !== undefined && rules.some(({ commands }) => commands.length > 0)
-    ? runsOfLine(command, { cwd: absolutePath(expandHome(directory, env), cwd), env })
-    : [];
+export function needsOf(rules: LeaseRule[], { names, runs }: RuledCall): Need[] {
   let needs: Need[] = [];
   for (const { tools, commands, ttl, slots, resource } of rules) {
     const tool = tools.some((pattern) => names.map(folded).some(matcher(folded(pattern))));

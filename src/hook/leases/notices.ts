@@ -5,6 +5,7 @@ import type { AgentEvent } from "../../harnesses/harness.ts";
 import { readLeases } from "../../leases/lease_store.ts";
 import { takeHolderNotices } from "../../leases/notices/holders.ts";
 import { dueFor, isAwaited, listWants, movesOn, settleWants, type Want } from "../../leases/notices/wants.ts";
+import { isPathResource } from "../../leases/paths/name.ts";
 import type { Transaction } from "../../store/table.ts";
 import type { HookAgent } from "../attribution/hook_agent.ts";
 import { cwdOf, type HookCall } from "../call.ts";
@@ -22,7 +23,7 @@ export async function settleOwnWants(tx: Transaction, call: HookCall, found: Hoo
   if (!startsBlank && !["prompt", "toolDone", "stop"].includes(agentEvent.type)) return false;
   const wants = await wantsOf(tx, found);
   if (wants.length === 0) return false;
-  const written = filesWritten(call);
+  const written = wants.some(({ resources }) => resources.some(isPathResource)) ? await filesWritten(call) : [];
   const isOver = ({ resources }: Want): boolean => startsBlank || resources.some((each) => written.includes(each));
   const open = wants.filter((want) => !isOver(want));
   const due = await dueFor(tx, open, await readLeases(tx, call.caller.env), isOwn && agentEvent.type !== "stop");
@@ -55,9 +56,10 @@ async function wantsOf(tx: Transaction, found: HookAgent): Promise<Want[]> {
 }
 
 /** An edit needs no lease, so only the edit itself shows that the agent got its file. */
-function filesWritten(call: HookCall): string[] {
+async function filesWritten(call: HookCall): Promise<string[]> {
   const { agentEvent } = call.event;
   if (agentEvent.type !== "toolDone" || !agentEvent.call) return [];
-  const steps = stepsOfCall(agentEvent.call, { cwd: realPath(cwdOf(call)), env: call.caller.env });
+  const site = { cwd: realPath(cwdOf(call)), env: call.caller.env };
+  const steps = await stepsOfCall(agentEvent.call, site, call.loadShellReader);
   return trackedSteps(steps).flatMap(changedPaths).map(fileResource);
 }

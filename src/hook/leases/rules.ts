@@ -4,6 +4,7 @@ import { markGone } from "../../leases/gone.ts";
 import { readLeases } from "../../leases/lease_store.ts";
 import { firstUnmet, takeRuleLeases, type Unmet } from "../../leases/rule_leases.ts";
 import { adviceOnGone, describeCycle, describeRefusal, wayOutOf } from "../../leases/wording.ts";
+import { absolutePath, expandHome } from "../../platform/files.ts";
 import { quotedName, withoutEndTags } from "../../platform/quoting.ts";
 import { oneLine, shellQuote } from "../../platform/text.ts";
 import type { Store } from "../../store/store.ts";
@@ -31,7 +32,11 @@ export async function applyRules(
 ): Promise<Ruling | undefined> {
   const { event: { agentEvent, turn }, caller: { env }, harness, policy } = call;
   if (agentEvent.type !== "tool" || rules.length === 0) return undefined;
-  const needs = needsOf(rules, { ...agentEvent.call, names: harness.toolNames(payload), cwd, env });
+  const { command, directory = "." } = agentEvent.call;
+  const runs = command !== undefined && rules.some(({ commands }) => commands.length > 0)
+    ? (await call.loadShellReader()).runsOfLine(command, { cwd: absolutePath(expandHome(directory, env), cwd), env })
+    : [];
+  const needs = needsOf(rules, { names: harness.toolNames(payload), runs });
   const found = needs.length > 0 ? await identify(store, call) : undefined;
   if (!found) return undefined;
   const party = await partyOf(store, call, found);

@@ -2,12 +2,12 @@ import { deepStrictEqual } from "node:assert";
 import { dirname } from "node:path";
 import { openRegistry } from "../../../src/agents/registry/registry.ts";
 import { socketAddress } from "../../../src/client/address.ts";
-import { handleHook } from "../../../src/hook/handle.ts";
 import type { Context } from "../../../src/ops/context.ts";
 import { claimLeases } from "../../../src/ops/leases/claim.ts";
 import { openStore } from "../../../src/store/store.ts";
 import { withFiles } from "../../support/files.ts";
 import { bash, copyTree, ENV, sh, textAt } from "../git/repository.ts";
+import { handleHook } from "../../hook/handle.ts";
 
 const COMMITTED: Record<string, string> = {
   ...Object.fromEntries(

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { runsOfLine } from "../../../src/files/shell/steps.ts";
 import { findHarness } from "../../../src/harnesses/harnesses.ts";
 import { needsOf } from "../../../src/hook/leases/match.ts";
 
@@ -6,7 +7,8 @@ const site = { cwd: Deno.realPathSync(new URL("../../..", import.meta.url)), env
 const RULE = { resource: "tests", tools: [], commands: [], ttl: 1000, slots: 1 };
 const COMMANDS = ["npm test", "pytest", "npm run test:*", "./scripts/dev ok"].map((each) => each.split(" "));
 
-const needs = (command: string) => needsOf([{ ...RULE, commands: COMMANDS }], { ...site, names: ["Bash"], command });
+const needs = (command: string) =>
+  needsOf([{ ...RULE, commands: COMMANDS }], { names: ["Bash"], runs: runsOfLine(command, site) });
 
 Deno.test("a command matches by its first words, wherever the line runs it", () => {
   const lines = [
@@ -54,7 +56,7 @@ Deno.test("text, longer words and a line that takes the lease itself do not matc
 
 function matches(pattern: string, kind: string, name: string, fields = {}): boolean {
   const names = findHarness(kind)!.toolNames({ tool_name: name, input: { tool: name }, ...fields });
-  return needsOf([{ ...RULE, tools: [pattern] }], { ...site, names }).length > 0;
+  return needsOf([{ ...RULE, tools: [pattern] }], { names, runs: [] }).length > 0;
 }
 
 Deno.test("one pattern covers each program's name for an MCP tool", () => {

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { openRegistry } from "../../../src/agents/registry/registry.ts";
 import { socketAddress } from "../../../src/client/address.ts";
-import { handleHook } from "../../../src/hook/handle.ts";
 import { tellOfFreeLeases } from "../../../src/leases/notices/chore.ts";
 import { listMentions } from "../../../src/mentions/outbox.ts";
 import type { Context } from "../../../src/ops/context.ts";
@@ -10,6 +9,7 @@ import { releaseLeases } from "../../../src/ops/leases/release.ts";
 import { leaseStatus } from "../../../src/ops/leases/status.ts";
 import type { Store } from "../../../src/store/store.ts";
 import { withStore, type World } from "../../support/store.ts";
+import { handleHook } from "../handle.ts";
 
 export const MINUTE = 60_000;
 export const BROWSE = { tool_name: "mcp__playwright__click", tool_input: {}, tool_use_id: "browse" };

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { BUDGET } from "../../../src/hook/briefing/briefing.ts";
-import { handleHook } from "../../../src/hook/handle.ts";
 import * as planner from "../../../src/mentions/plan.ts";
 import { listFacts } from "../../../src/ops/threads/facts.ts";
 import { type LogInput, readLog } from "../../../src/ops/threads/log.ts";
@@ -9,6 +8,7 @@ import { retract } from "../../../src/ops/threads/retract.ts";
 import type { Store } from "../../../src/store/store.ts";
 import { contextFor } from "../../ops/remote_caller.ts";
 import { withStore, type World } from "../../support/store.ts";
+import { handleHook } from "../../hook/handle.ts";
 
 /** Somebody who runs the operations and the hook in this process, under one name. */
 export class Member {
