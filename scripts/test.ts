@@ -8,6 +8,12 @@ import { type Tally, tally, verdict } from "./lib/tally.ts";
 // These need programs that the other tests do not, and run only when named.
 const SEPARATE_SUITES = ["tests/agents-real/", "tests/shared-store/"];
 
+// The end-to-end tests of what differs between runtimes: the store, signals, sockets, terminals and pipes.
+const ON_BOTH_RUNTIMES = [
+  ...["cli", "hook", "collisions", "store", "store_formats", "faults_disk", "daemon", "socket", "mcp"],
+  ...["with_signals", "with_death", "suspend", "board_terminal", "wait", "skill"],
+].map((name) => `tests/e2e/${name}_test.ts`);
+
 // Tests spend much of their time waiting, so a small machine runs more files at once than it has cores.
 const JOBS = Math.max(4, navigator.hardwareConcurrency);
 
@@ -47,15 +53,16 @@ async function runTests(files: string[], flags: string[], target: "binary" | "bu
 
 async function main(args: string[]): Promise<number> {
   const flags = args.filter((arg) => arg.startsWith("-"));
-  const files = testFiles(args.filter((arg) => !arg.startsWith("-")));
+  const paths = args.filter((arg) => !arg.startsWith("-"));
+  const files = testFiles(paths);
   // A wrong path fails here, once, and not in every test.
   for (const variable of ["TMUX_BIN", "HERDR_BIN"]) namedProgram(variable);
   const { route } = await build();
   const runs = [await runTests(files, flags, "binary")];
 
-  const e2e = files.filter((file) => file.startsWith("tests/e2e/"));
+  const e2e = paths.length === 0 ? testFiles(ON_BOTH_RUNTIMES) : files.filter((file) => file.startsWith("tests/e2e/"));
   if (route === "fallback" && e2e.length > 0) {
-    console.log(`Releases use Deno ${Deno.version.deno}, so the end-to-end tests now run on their bundle as well.`);
+    console.log(`Releases use Deno ${Deno.version.deno}, so end-to-end tests now run on their bundle as well.`);
     runs.push(await runTests(e2e, flags, "bundle"));
   }
   const { line, success } = verdict(runs);
