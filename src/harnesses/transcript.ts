@@ -1,3 +1,5 @@
+import { readRange } from "../platform/files.ts";
+
 const FIRST_BYTES = 64 * 1024;
 const MAX_BYTES = 16 * 1024 * 1024;
 
@@ -22,16 +24,5 @@ export function lastLinesWith(path: string, text: string): string[] {
     return end.split("\n").filter((line) => line.includes(text));
   } catch {
     return [];
-  }
-}
-
-function readRange(path: string, start: number, end: number): string {
-  const file = Deno.openSync(path);
-  try {
-    const bytes = new Uint8Array(end - start);
-    file.seekSync(start, Deno.SeekMode.Start);
-    return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
-  } finally {
-    file.close();
   }
 }

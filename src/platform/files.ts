@@ -47,3 +47,15 @@ function unlessMissing<T>(access: () => T): T | undefined {
     throw error;
   }
 }
+
+/** The text of a file between two byte offsets. */
+export function readRange(path: string, start: number, end: number): string {
+  const file = Deno.openSync(path);
+  try {
+    const bytes = new Uint8Array(end - start);
+    file.seekSync(start, Deno.SeekMode.Start);
+    return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
+  } finally {
+    file.close();
+  }
+}

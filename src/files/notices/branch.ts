@@ -1,5 +1,5 @@
 import { SECOND } from "../../platform/duration.ts";
-import { readTextIfPresent, statIfPresent } from "../../platform/files.ts";
+import { readRange, readTextIfPresent, statIfPresent } from "../../platform/files.ts";
 import { soleAuthor, windowsAt } from "../attribution.ts";
 import { isWithin } from "../disk.ts";
 import { nameOf } from "../herd.ts";
@@ -84,15 +84,4 @@ async function describe(pass: Pass, moves: (Move & { by?: Author })[], head: str
     ? `switched this worktree from ${shownName(left)} to ${branch ? shownName(branch) : to}`
     : `moved ${branch ? `the branch ${shownName(branch)}` : "HEAD"} from ${from} to ${to} (git ${last.action})`;
   return `${listed(names)} ${what}`;
-}
-
-function readRange(path: string, start: number, end: number): string {
-  const file = Deno.openSync(path);
-  try {
-    const bytes = new Uint8Array(end - start);
-    file.seekSync(start, Deno.SeekMode.Start);
-    return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
-  } finally {
-    file.close();
-  }
 }
