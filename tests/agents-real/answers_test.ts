@@ -233,5 +233,6 @@ eachAgent("the answer or the failure of a one-turn worker outlives its pane and 
   const { code, stdout, stderr } = await work("bad");
   assert.deepEqual({ code, stdout }, { code: 1, stdout: "" });
   assert.match(stderr, /the turn of bad failed/);
-  assert.equal((await bus.json(["result", "--id", "good", "--json"])).result.prompt, "write the report");
+  // `opencode run` puts quotes around an argument with blanks.
+  assert.match((await bus.json(["result", "--id", "good", "--json"])).result.prompt, /^"?write the report"?$/);
 });
