@@ -38,7 +38,13 @@ const ARRIVAL_MS = 5000;
 // With no input box to watch there is no second Enter, so the first must come well after the paste.
 const BLIND_PAUSE_MS = 200;
 // How long each Enter gets. A slow program still has the last one queued, and the next could answer a menu.
-const PROMPT_ROUNDS: Round[] = [{ enter: true, ms: 750 }, { enter: true, ms: 1500 }, { enter: true, ms: 3000 }];
+const PROMPT_ROUNDS: Round[] = [
+  { enter: true, ms: 750 },
+  { enter: true, ms: 1500 },
+  { enter: true, ms: 3000 },
+  // A program that has just started on a busy machine may take longer still.
+  { enter: false, ms: 7000 },
+];
 // A command opens its dialog at once, where an Enter too many would choose. The early look is for one that exits.
 const COMMAND_ROUNDS: Round[] = [{ enter: true, ms: 750 }, { enter: false, ms: 5000 }, { enter: true, ms: 3000 }];
 // So much of its end identifies a text in a box that has scrolled.

@@ -75,6 +75,12 @@ onTmux("text that no Enter submits is reported as such", async ({ agent, send })
   assert.equal(await target.received(), `${pasted("hello")}\r\r\r`);
 });
 
+onTmux("a program that stands still past the last Enter is still seen to take the text", async ({ agent, send }) => {
+  const target = await agent({ stallMs: 6500 });
+  assert.deepEqual(await send(target.pane, "hello"), SUBMITTED);
+  assert.equal(target.prompts[0], "hello");
+});
+
 onTmux("the dialog of a command gets no Enter, though the program is slow to open it", async ({ agent, send }) => {
   const target = await agent({ stallMs: 2000, menuOnSubmit: ["Yes", "No"] });
   assert.deepEqual(await send(target.pane, "/model"), SUBMITTED);
