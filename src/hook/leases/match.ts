@@ -26,7 +26,6 @@ export function needsOf(rules: LeaseRule[], { names, runs }: RuledCall): Need[] 
     const matches = commands.flatMap((words) =>
       runs.filter((run) => startsWith(run, words)).map((run) => ({ run, words }))
     );
-    if (!tool && matches.length === 0) continue;
     // A `thread with` on the line takes the lease itself, and may queue for it.
     const unleased = matches.filter(({ run }) => !run.leased.some((each) => sameResource(resource, each.trim())));
     if (!tool && unleased.length === 0) continue;

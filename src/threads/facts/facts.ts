@@ -8,6 +8,7 @@ import { BusError } from "../../platform/errors.ts";
 import { firstChars } from "../../platform/text.ts";
 import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
 import type { Ended, Message } from "../message.ts";
+import { byPosition } from "../messages.ts";
 import type { Thread } from "../thread.ts";
 import { foldKey } from "./key.ts";
 
@@ -78,8 +79,8 @@ export async function standingFacts(reader: Reader, threads?: Thread[]): Promise
 }
 
 /** Orders statements oldest first. */
-export function byAge({ message: a }: Statement, { message: b }: Statement): number {
-  return a.at - b.at || a.seq - b.seq;
+export function byAge(a: Statement, b: Statement): number {
+  return byPosition(a.message, b.message);
 }
 
 /** Those of the events with no key among `seqs` that were withdrawn. Withdrawals are few, so one range is read. */
