@@ -1,7 +1,7 @@
 import { listPaneNames } from "../agents/identity/pane_names.ts";
 import type { Identity } from "../agents/identity/identity.ts";
 import { paneIdIn } from "../agents/identity/record_ids.ts";
-import type { Agent } from "../agents/registry/agent.ts";
+import { type Agent, withFormerIds } from "../agents/registry/agent.ts";
 import { hasExited } from "../agents/status/liveness.ts";
 import { agentInPane, findAgent } from "../agents/registry/records.ts";
 import { samePane } from "../panes/pane.ts";
@@ -50,7 +50,7 @@ export async function recipientFor(
 ): Promise<Recipient | undefined> {
   const ofAgent = ({ id, place }: Agent): Recipient => ({ address: agentAddress(id), name, agent: id, place });
   const occupant = pane && await agentInPane(reader, pane, policy);
-  if (occupant && [occupant.id, ...occupant.formerIds ?? []].includes(name)) return ofAgent(occupant);
+  if (occupant && withFormerIds(occupant.id, occupant).includes(name)) return ofAgent(occupant);
   // A job's run never names a pane, so a pane of that name is somebody else's.
   const paneNames = (job ? [] : await listPaneNames(reader))
     .filter((paneName) => paneName.name === name && !hasExited(paneName, env))

@@ -1,6 +1,6 @@
 // A team is a lead and the workers that it spawned. Its members hear each other's events, whichever threads they are
 // in. An agent that was spawned and has spawned others is in two teams.
-import type { Agent } from "../agents/registry/agent.ts";
+import { withFormerIds } from "../agents/registry/agent.ts";
 import { storedAgent } from "../agents/registry/records.ts";
 import { DAY } from "../platform/duration.ts";
 import type { Reader, Table, Transaction } from "../store/table.ts";
@@ -56,7 +56,7 @@ export async function shareFact(tx: Transaction, { message, team }: Statement): 
 /** The facts that stand in `threads`, and those that the teammates of the agent `id` stated elsewhere. Oldest first. */
 export async function factsHeardBy(reader: Reader, id: string, threads: Thread[]): Promise<Statement[]> {
   const lists = await Promise.all((await leadsOf(reader, id)).map((lead) => reader.get(TEAM_FACTS, [lead])));
-  const own = idsOf(id, await storedAgent(reader, id));
+  const own = withFormerIds(id, await storedAgent(reader, id));
   const ofTeam = (await standingAmong(reader, [...new Set(lists.flatMap((list) => list?.seqs ?? []))]))
     .filter(({ message, team }) => !own.includes(team!.author) && !threads.some(({ id }) => id === message.thread));
   return [...await standingFacts(reader, threads), ...ofTeam].sort(byAge);
@@ -66,7 +66,7 @@ export async function factsHeardBy(reader: Reader, id: string, threads: Thread[]
 export async function teamEvents(reader: Reader, id: string, threads: Thread[]): Promise<TeamEvent[]> {
   const lists = await Promise.all((await leadsOf(reader, id)).map((lead) => reader.get(TEAM_EVENTS, [lead])));
   const byNumber = new Map(lists.flatMap((list) => list?.events ?? []).map((event) => [event.number, event]));
-  const own = idsOf(id, await storedAgent(reader, id));
+  const own = withFormerIds(id, await storedAgent(reader, id));
   return [...byNumber.values()]
     .filter(({ author, thread }) => !own.includes(author) && !threads.some(({ id }) => id === thread))
     .sort((a, b) => b.number - a.number);
@@ -93,10 +93,6 @@ export async function sweepTeams(tx: Transaction): Promise<void> {
 /** The ids under which an agent's teams are listed. A worker keeps the id that its lead had when it was spawned. */
 export async function leadsOf(reader: Reader, id: string): Promise<string[]> {
   const agent = await storedAgent(reader, id);
-  const above = agent?.lead ? idsOf(agent.lead, await storedAgent(reader, agent.lead)) : [];
-  return [...new Set([...idsOf(id, agent), ...above])];
-}
-
-function idsOf(id: string, agent: Agent | undefined): string[] {
-  return [id, ...agent?.formerIds ?? []];
+  const above = agent?.lead ? withFormerIds(agent.lead, await storedAgent(reader, agent.lead)) : [];
+  return [...new Set([...withFormerIds(id, agent), ...above])];
 }

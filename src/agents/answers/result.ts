@@ -1,7 +1,7 @@
 import type { Env } from "../../platform/env.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { Reader } from "../../store/table.ts";
-import { type Agent, beginsWithPrompt, isInTurn, promptDigest } from "../registry/agent.ts";
+import { type Agent, beginsWithPrompt, isInTurn, promptDigest, withFormerIds } from "../registry/agent.ts";
 import type { FailureKind } from "../registry/failure.ts";
 import { findAgent, unknownAgent } from "../registry/records.ts";
 import type { Registry } from "../registry/registry.ts";
@@ -46,7 +46,7 @@ export function findResult({ store, policy, env }: Registry, request: ResultRequ
   const { id } = request;
   return store.read(async (reader) => {
     const agent = await findAgent(reader, id, policy);
-    const turns = await turnsOf(reader, [id, ...agent?.formerIds ?? []]);
+    const turns = await turnsOf(reader, withFormerIds(id, agent));
     const cutShort = agent ? stuckTurn(reader, agent, turns.at(-1), env) : [];
     const turn = chooseTurn([...turns, ...cutShort], request);
     if (!turn) throw agent ? noAnswer(agent) : unknownAgent(id);

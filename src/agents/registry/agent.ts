@@ -102,6 +102,11 @@ export interface Report extends Partial<Record<typeof TEXT_FIELDS[number] | "sta
   ifPosition?: number;
 }
 
+/** The id `id`, and then those that its record had before a rename. */
+export function withFormerIds(id: string, agent: Pick<Agent, "formerIds"> | undefined): string[] {
+  return [id, ...agent?.formerIds ?? []];
+}
+
 /** The journal position of an agent's last report. */
 export function positionOf(agent: Agent): number {
   return agent.reached.at(-1)?.[1] ?? agent.registered;

@@ -1,4 +1,5 @@
 import { resolveCaller } from "../../agents/identity/resolve.ts";
+import { withFormerIds } from "../../agents/registry/agent.ts";
 import { enclosingWrappers } from "../../leases/lease.ts";
 import type { Party } from "../../leases/party.ts";
 import type { Store } from "../../store/store.ts";
@@ -21,5 +22,5 @@ export async function partyOf(store: Store, call: HookCall, found: HookAgent): P
 
 /** The id of an agent's record, and those that the record had before. */
 export function idsOf({ id, agent }: HookAgent): string[] {
-  return [id, ...agent?.formerIds ?? []];
+  return withFormerIds(id, agent);
 }

@@ -1,3 +1,4 @@
+import { withFormerIds } from "../../agents/registry/agent.ts";
 import { findAgent } from "../../agents/registry/records.ts";
 import { recordWant } from "../../leases/notices/wants.ts";
 import { recipientFor } from "../../mentions/notice.ts";
@@ -23,7 +24,7 @@ async function remember(context: Context, { holder, inside, resources, slots }: 
     return id === undefined ? undefined : await findAgent(reader, id, context.policy);
   });
   if (!agent || !isProgramRecord(agent)) return;
-  const party = { holders: [holder], inside, ids: [agent.id, ...agent.formerIds ?? []] };
+  const party = { holders: [holder], inside, ids: withFormerIds(agent.id, agent) };
   await context.store.transact((tx) => recordWant(tx, agent, { party, resources, slots }));
   await startDaemon(context);
 }
