@@ -4,11 +4,14 @@ import { ROOT } from "./lib/project.ts";
 import { run, runScript } from "./lib/run.ts";
 import { lockTool } from "./lib/tools.ts";
 
-// The fixtures in tests/fixtures/screens come from these versions. Gemini CLI and Codex's launcher run on this Node.
+// The fixtures in tests/fixtures/screens come from these versions. The programs that need Node run on this one.
 const PACKAGES: Record<string, string> = {
   "@anthropic-ai/claude-code": "2.1.358",
+  "@earendil-works/pi-coding-agent": "1.10.0",
+  "@github/copilot": "1.0.102",
   "@google/gemini-cli": "0.72.0",
   "@openai/codex": "0.177.3",
+  "@qwen-code/qwen-code": "0.24.4",
   "opencode-ai": "1.19.5",
   "node": "22.23.3",
 };
