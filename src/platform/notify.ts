@@ -1,7 +1,8 @@
 import { type Env, setting } from "./env.ts";
 import { BusError } from "./errors.ts";
 import { signalAll, treeOf } from "./process/process_tree.ts";
-import { definedVariables, signalChild } from "./process/run_tool.ts";
+import { readPipe } from "./process/read_pipe.ts";
+import { definedVariables, giveInput, signalChild } from "./process/run_tool.ts";
 import { firstChars, oneLine, printable } from "./text.ts";
 import { ifInTime, withDeadline } from "./timers.ts";
 
@@ -48,20 +49,18 @@ export async function notify(env: Env, { kind, agent, text, seq }: Notification)
     stdout: "null",
     stderr: "piped",
   }).spawn();
-  new Blob([`${said}\n`]).stream().pipeTo(child.stdin).catch(() => {});
+  void giveInput(child, `${said}\n`);
   await finish(child, env);
 }
 
 /** Waits for the line itself. What it has put in the background may live on, and keep its stderr open. */
 async function finish(child: Deno.ChildProcess, env: Env): Promise<void> {
   const failure = (what: string): BusError => new BusError("notify_failed", `MUXBUS_NOTIFY ${what}`);
-  const stderr = child.stderr.getReader();
   let complaint = "";
-  const drained = (async (): Promise<void> => {
-    for (let chunk; (chunk = (await stderr.read()).value);) {
-      if (complaint.length < 200) complaint += new TextDecoder().decode(chunk);
-    }
-  })().catch(() => {});
+  const stderr = readPipe(child.stderr, (text) => {
+    if (complaint.length < 200) complaint += text;
+  });
+  const drained = stderr.done.catch(() => {});
   try {
     const late = (): BusError => failure(`was stopped after ${TIMEOUT_MS / 1000}s; end a slow command with &`);
     const { code } = await withDeadline(child.status, TIMEOUT_MS, late).catch(async (error: unknown) => {
@@ -72,7 +71,7 @@ async function finish(child: Deno.ChildProcess, env: Env): Promise<void> {
     await ifInTime(drained, COMPLAINT_MS);
     throw failure(`exited ${code}${complaint && `: ${firstChars(oneLine(complaint), 200)}`}`);
   } finally {
-    await stderr.cancel().catch(() => {});
+    await stderr.cancel();
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Env } from "../env.ts";
 import { BusError, describeError } from "../errors.ts";
 import { unlessAborted, withDeadline } from "../timers.ts";
+import { readPipe } from "./read_pipe.ts";
 
 /** How to run a helper program. */
 export interface ToolOptions {
@@ -47,19 +48,33 @@ export async function runTool(program: string, args: string[], options: ToolOpti
       hint: "check that it is installed and on PATH",
     });
   }
-  // A program that exits without reading its input says so through its exit code.
-  if (options.input !== undefined) new Blob([options.input]).stream().pipeTo(child.stdin).catch(() => {});
+  if (options.input !== undefined) void giveInput(child, options.input);
+  let [stdout, stderr] = ["", ""];
+  const pipes = [readPipe(child.stdout, (text) => stdout += text), readPipe(child.stderr, (text) => stderr += text)];
+  const ended = Promise.all([child.status, ...pipes.map(({ done }) => done)]);
   const late = (): BusError =>
     new BusError("tool_timeout", `${program} did not answer within ${options.timeoutMs / 1000}s`, {
       hint: "check whether it is stopped or overloaded",
     });
-  const output = await withDeadline(unlessAborted(child.output(), options.signal), options.timeoutMs, late)
-    .catch((error: unknown) => {
-      signalChild(child, "SIGKILL");
-      throw error;
-    });
-  const decoder = new TextDecoder();
-  return { code: output.code, stdout: decoder.decode(output.stdout), stderr: decoder.decode(output.stderr) };
+  try {
+    const [{ code }] = await withDeadline(unlessAborted(ended, options.signal), options.timeoutMs, late);
+    return { code, stdout, stderr };
+  } catch (error) {
+    signalChild(child, "SIGKILL");
+    for (const pipe of pipes) void pipe.cancel();
+    throw error;
+  }
+}
+
+/** Writes a child's whole standard input, and closes it. */
+export async function giveInput(child: Deno.ChildProcess, text: string): Promise<void> {
+  const writer = child.stdin.getWriter();
+  try {
+    await writer.write(new TextEncoder().encode(text));
+    await writer.close();
+  } catch {
+    // A program that exits without reading its input says so through its exit code.
+  }
 }
 
 /** Signals a child that may have ended a moment ago. */
