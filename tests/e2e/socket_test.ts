@@ -43,6 +43,20 @@ socketTest("each method answers in herdlet's form", async (peer) => {
   for (const [method, params, error] of refusals) assert.deepEqual(await peer.ask(method, params), { id: 1, error });
 });
 
+socketTest("an id or params nested too deep are refused by the limit, and the connection goes on", async (peer) => {
+  const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
+  for (const id of [nested(499), JSON.stringify(`\\"${nested(600)}`)]) {
+    await peer.write(`{"id":${id},"method":"nope"}\n`);
+    assert.equal(await peer.line(), `{"id":${id},"error":{"code":"unknown_method"}}`);
+  }
+  for (const part of [`"id":${nested(500)}`, `"id":${nested(200_000)}`, `"id":1e30,"params":${nested(200_000)}`]) {
+    await peer.write(`{${part},"method":"ping"}\n`);
+    const message = "the line nests over the limit of 500 levels";
+    assert.deepEqual(await peer.read(), { error: { code: "too_large", message } });
+  }
+  await peer.call("ping");
+});
+
 socketTest("bad and oversized lines are refused one by one, and the connection goes on", async (peer) => {
   for (const line of ["", "{", "[]", "7", "null", "\0"]) {
     await peer.write(`${line}\n`);

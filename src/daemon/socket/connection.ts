@@ -7,6 +7,7 @@ import { MAX_LINE, tooLarge } from "../../platform/limits.ts";
 import { receiveLines, TOO_LONG } from "../../client/lines.ts";
 import { LineWriter, MAX_BACKLOG } from "./line_writer.ts";
 import { parseRequest, type Request, wireError } from "../../client/protocol.ts";
+import { isTooDeep, MAX_DEPTH } from "./nesting.ts";
 import type { Client, DaemonContext } from "./client.ts";
 import type { Method, Reply } from "./method.ts";
 import { findMethod } from "./methods.ts";
@@ -22,9 +23,10 @@ export async function serveConnection(connection: Deno.Conn, daemon: DaemonConte
   const lines: Lines = receiveLines(connection, MAX_LINE);
   try {
     for (let next = await lines.next(); !next.done; next = await lines.next()) {
-      const request = next.value === TOO_LONG ? undefined : parseRequest(next.value);
+      const refusal = refusalOf(next.value);
+      const request = refusal ? undefined : parseRequest(next.value as string);
       const method = findMethod(request?.method);
-      if (next.value === TOO_LONG) writer.send({ error: wireError(tooLarge("the line", MAX_LINE)) });
+      if (refusal) writer.send({ error: wireError(refusal) });
       else if (!request) writer.send({ error: { code: "bad_json" } });
       else if (!method) writer.send({ id: request.id, error: { code: "unknown_method" } });
       else if (method !== "events") {
@@ -36,6 +38,14 @@ export async function serveConnection(connection: Deno.Conn, daemon: DaemonConte
     await ifInTime(writer.flushed(), FINAL_FLUSH_MS);
     writer.close();
   }
+}
+
+/** Why a line is not even parsed, if it is over a limit. */
+function refusalOf(line: string | typeof TOO_LONG): BusError | undefined {
+  if (line === TOO_LONG) return tooLarge("the line", MAX_LINE);
+  return isTooDeep(line)
+    ? new BusError("too_large", `the line nests over the limit of ${MAX_DEPTH} levels`)
+    : undefined;
 }
 
 async function answer(method: Method, params: unknown, writer: LineWriter, daemon: DaemonContext): Promise<Reply> {
