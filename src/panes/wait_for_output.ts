@@ -1,5 +1,7 @@
 import type { Env } from "../platform/env.ts";
 import { hasCode } from "../platform/errors.ts";
+import { linearForm } from "../platform/linear_pattern.ts";
+import { PatternSearch } from "../platform/pattern_search.ts";
 import { sleep } from "../platform/timers.ts";
 import { deadPaneError } from "./multiplexer.ts";
 import { multiplexerFor } from "./connect.ts";
@@ -21,18 +23,26 @@ export interface OutputWait {
 
 /**
  * The first unwrapped line of a pane that matches, old output included, or undefined once `signal` aborts. Throws `gone`
- * when the pane is gone or dead, and `unreachable` when its server cannot be asked at first or stays silent.
+ * when the pane is gone or dead, and `unreachable` when its server cannot be asked at first or stays silent. Throws
+ * `bad_pattern` if one search runs into its time limit.
  */
 export async function waitForOutput(pane: PaneRef, pattern: RegExp, wait: OutputWait): Promise<string | undefined> {
+  const search = new PatternSearch(pattern, { linearForm });
+  return await pollForMatch(pane, search, wait).finally(() => search.close());
+}
+
+async function pollForMatch(pane: PaneRef, search: PatternSearch, wait: OutputWait): Promise<string | undefined> {
   const { env, lines = 200, signal } = wait;
   const mux = multiplexerFor(pane, env);
   let info = await requirePane(pane, env);
   let answeredAt = performance.now();
+  let unmatched: string | undefined;
   for (let poll = 1;; poll++) {
     try {
       if (poll % POLLS_PER_CHECK === 0) info = await requirePane(info.ref, env);
       const { text } = await mux.capture(info.ref.id, { history: lines, join: true });
-      const match = firstMatch(text, pattern);
+      const match = text === unmatched ? undefined : await firstMatch(text, search, signal);
+      if (match === undefined) unmatched = text;
       // A server that restarted between two polls may have given this id to another pane.
       if (match !== undefined && !isReplaced(info.ref, await mux.snapshot())) return match;
       if (info.dead) throw deadPaneError(`the program in pane ${pane.id} ended with no matching output`);
@@ -47,8 +57,8 @@ export async function waitForOutput(pane: PaneRef, pattern: RegExp, wait: Output
   }
 }
 
-function firstMatch(text: string, pattern: RegExp): string | undefined {
+async function firstMatch(text: string, search: PatternSearch, signal?: AbortSignal): Promise<string | undefined> {
   // Joined lines keep the blanks at their end, which `$` should not see but a pattern for a prompt may name.
-  const matches = (line: string): boolean => line.trimEnd().search(pattern) >= 0 || line.search(pattern) >= 0;
-  return text.replace(/\n+$/, "").split("\n").find(matches)?.trimEnd();
+  const lines = [...new Set(text.replace(/\n+$/, "").split("\n").flatMap((line) => [line.trimEnd(), line]))];
+  return lines[(await search.test(lines, signal)).indexOf(true)]?.trimEnd();
 }

@@ -8,7 +8,7 @@ import { readLog } from "../../ops/threads/log.ts";
 import { listOutbox, mentionJson } from "../../ops/threads/outbox.ts";
 import { retract as withdraw } from "../../ops/threads/retract.ts";
 import { whoAmI, whoAmIJson } from "../../ops/threads/whoami.ts";
-import { linearPattern } from "./linear_pattern.ts";
+import { linearPattern } from "../../platform/linear_pattern.ts";
 import { type Method, operationMethod } from "./method.ts";
 import { DEFAULT_PID, duration, durationIn, integer, invalidParams, SWITCH, TEXT, WORD, WORDS } from "./params.ts";
 

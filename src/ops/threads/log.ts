@@ -67,7 +67,7 @@ async function readRecent(context: Context, query: Query): Promise<Message[]> {
     const window = await readWindow(reader, threads, selection.kinds, searched);
     return { threads, window: { ...window, older: window.older + elsewhere } };
   });
-  const matches = matching(selection, window.messages);
+  const matches = await matching(selection, window.messages);
   const subject = selection.destination ? threads[0]?.id ?? "this workspace's thread" : "every thread";
   const empty = window.older === 0 && threads.every((thread) => !thread.lastAt);
   const ifNone = empty ? `${subject} is empty` : "no messages to show";
@@ -110,7 +110,7 @@ async function readUnread(context: Context, query: Query): Promise<Message[]> {
     );
     return await readAfter(reader, bookmarks, selection.kinds, selection.pattern ? MAX_SEARCHED : bounds.limit);
   });
-  const matches = matching(selection, unread.messages);
+  const matches = await matching(selection, unread.messages);
   const ifNone = selection.pattern ? "nothing unread matches" : "nothing unread";
   const shown = await show(context, query, query.follow ? matches : matches.slice(0, bounds.limit), ifNone);
   if (matches.length > shown.length) {
@@ -142,7 +142,7 @@ async function follow(
 ): Promise<void> {
   const { store } = context;
   for await (const { messages, bookmarks } of followThreads(store, query.selection, start, query.follow?.signal)) {
-    await show(context, query, matching(query.selection, messages));
+    await show(context, query, await matching(query.selection, messages));
     await onShown?.(bookmarks);
   }
 }

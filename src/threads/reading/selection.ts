@@ -1,4 +1,5 @@
 import { formatIdentity } from "../../agents/identity/identity.ts";
+import { type LinearPattern, PatternSearch } from "../../platform/pattern_search.ts";
 import type { Reader } from "../../store/table.ts";
 import { threadsActiveSince } from "../catalog.ts";
 import { type Destination, threadToRead } from "../destination.ts";
@@ -8,12 +9,15 @@ import type { Thread } from "../thread.ts";
 /** A search reads no more messages than this, so that its cost does not grow with history. */
 export const MAX_SEARCHED: number = 5000;
 
+// How many texts of each message are searched.
+const FIELDS = 3;
+
 /** Which messages a read is about. */
 export interface Selection {
   /** Absent for every thread. */
   destination: Destination | undefined;
   kinds: Kind[];
-  pattern?: Pick<RegExp, "test">;
+  pattern?: RegExp | LinearPattern;
 }
 
 /** The selected threads, and how many selected messages are in closed threads that have none since `since`. */
@@ -27,9 +31,10 @@ export async function selectThreads(
 }
 
 /** The messages whose text, resource, key or author matches the selection's pattern, if it has one. */
-export function matching({ pattern }: Selection, messages: Message[]): Message[] {
+export async function matching({ pattern }: Selection, messages: Message[]): Promise<Message[]> {
   if (!pattern) return messages;
-  return messages.filter(({ body, resource = "", key = resource, by }) =>
-    [body, key, formatIdentity(by)].some((text) => pattern.test(text))
-  );
+  const fields = messages.map(({ body, resource = "", key = resource, by }) => [body, key, formatIdentity(by)]);
+  const search = new PatternSearch(pattern);
+  const found = await search.test(fields.flat()).finally(() => search.close());
+  return messages.filter((_, index) => found.slice(index * FIELDS, (index + 1) * FIELDS).includes(true));
 }
