@@ -31,6 +31,7 @@ function unreachable(reason: string, hint: string): Multiplexer {
   return {
     snapshot: () => Promise.resolve({ status: "unreachable", reason }),
     capture: refuse,
+    captureScreens: refuse,
     paste: refuse,
     press: refuse,
     focus: refuse,

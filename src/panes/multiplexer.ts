@@ -39,6 +39,10 @@ export interface PaneInfo {
   inCopyMode: boolean;
   /** A person has switched its input off, so the multiplexer would drop what is typed. */
   inputOff?: boolean;
+  /** The start of the last second in which it or a pane beside it had output, if the multiplexer tells. */
+  outputAt?: number;
+  /** The height of its screen, where a capture needs that. */
+  rows?: number;
   agent?: DetectedAgent;
 }
 
@@ -129,6 +133,8 @@ export interface Multiplexer {
   foreground?(info: PaneInfo): Promise<Pick<PaneInfo, "command" | "pid">>;
   /** Reads a pane's screen. */
   capture(pane: string, options?: CaptureOptions): Promise<Capture>;
+  /** Reads the screens of a snapshot's panes with their styles, by id, in few calls. A closed pane is left out. */
+  captureScreens(panes: PaneInfo[]): Promise<Map<string, Capture>>;
   /** Gives text to the pane's program alone, as one paste, without Enter. */
   paste(pane: string, text: string, options?: PasteOptions): Promise<void>;
   /** Gives key presses to the pane's program alone. */

@@ -20,9 +20,9 @@ const PLAIN: Pen = {
   darkText: false,
   darkBackground: false,
 };
-// A control sequence, a string such as a hyperlink, or any one character.
+// A control sequence, a string such as a hyperlink, a run of text, or a control character.
 // deno-lint-ignore no-control-regex
-const TOKEN = /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[^]/gu;
+const TOKEN = /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[^\0-\x1f]+|[^]/g;
 
 /** Parses a capture with styles. A style lasts across line ends, as on a terminal. */
 export function parseScreen({ text, cursor }: Capture): Screen {
@@ -34,8 +34,8 @@ export function parseScreen({ text, cursor }: Capture): Screen {
     else if (token === "\n") lines.push(line = []);
     else if (token >= " " || token === "\t") {
       const { inverse, background, foreground } = pen;
-      const shaded = pen.darkText && pen.darkBackground;
-      line.push({ char: token, dim: pen.faint || pen.grey, inverse, background, foreground, shaded });
+      const [dim, shaded] = [pen.faint || pen.grey, pen.darkText && pen.darkBackground];
+      for (const char of token) line.push({ char, dim, inverse, background, foreground, shaded });
     }
   }
   return { lines, cursor };

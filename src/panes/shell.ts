@@ -1,4 +1,4 @@
-import { allProcesses } from "../platform/process/processes.ts";
+import { allProcesses, type ProcessInfo } from "../platform/process/processes.ts";
 import { lastPathPart } from "../platform/text.ts";
 import type { PaneInfo } from "./multiplexer.ts";
 
@@ -13,8 +13,7 @@ export function isShell(command: string): boolean {
  * Whether a program other than a shell is proved to be in the foreground of the terminal of process `pid`. A pane whose
  * agent was started by a script shows the script's shell as its command; this tells it from a shell's prompt.
  */
-export function runsWrappedProgram(pid: number): boolean {
-  const processes = allProcesses();
+export function runsWrappedProgram(pid: number, processes: ProcessInfo[] = allProcesses()): boolean {
   const foreground = processes.find((each) => each.pid === pid)?.foreground;
   return processes.some(({ group, command }) => group === foreground && !isShell(command));
 }

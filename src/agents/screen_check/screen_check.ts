@@ -1,5 +1,4 @@
-import type { ScreenReading } from "../../harnesses/screen.ts";
-import { readAgentScreen } from "../../panes/typing/pane_view.ts";
+import { type AgentScreen, readAgentScreens } from "../../panes/agent_screens.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { machineName } from "../../platform/machine/name.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
@@ -15,6 +14,9 @@ const MAX_PAUSE_MS = 8 * SECOND;
 interface Watch {
   position: number;
   nextAt: number;
+  /** From when it is read along with any other that is due, which keeps the rounds that ask a multiplexer few. */
+  earlyAt?: number;
+  screen?: AgentScreen;
   /** The state that the last reading showed. A screen in the middle of a redraw can mislead, so two must agree. */
   suspected?: string | null;
 }
@@ -54,18 +56,34 @@ export class ScreenCheck {
         watch?.position === position ? watch : { position, nextAt: Math.min(agent.updated, now) + QUIET_MS },
       ];
     }));
-    const due = this.#watched.filter(({ id }) => this.#watches.get(id)!.nextAt <= now);
-    await Promise.all(due.map((agent) => this.#check(agent, this.#watches.get(agent.id)!, now)));
+    const watches = [...this.#watches];
+    if (watches.some(([, { nextAt }]) => nextAt <= now)) {
+      await this.#checkAll(watches.filter(([, { nextAt, earlyAt = nextAt }]) => earlyAt <= now).map(([id]) => id), now);
+    }
     return this.#watched.length > 0;
   }
 
-  async #check({ id }: Agent, watch: Watch, now: number): Promise<void> {
+  async #checkAll(ids: string[], now: number): Promise<void> {
+    const { store, env, policy } = this.#registry;
+    // The records are read afresh, since their memory changes without an entry in the journal.
+    const found = await store.read((reader) => Promise.all(ids.map((id) => findAgent(reader, id, policy))));
+    const agents = found.filter((agent) => agent !== undefined);
+    const running = agents.filter((agent) => !hasExited(agent, env));
+    const requests = running.flatMap((agent) =>
+      agent.place ? [{ pane: agent.place, agent, last: this.#watches.get(agent.id)!.screen }] : []
+    );
+    const read = await readAgentScreens(requests, env);
+    const screens = new Map<Agent, AgentScreen | undefined>(running.map((agent) => [agent, { reading: {} }]));
+    for (const [index, { agent }] of requests.entries()) screens.set(agent, read[index]);
+    await Promise.all(agents.map((agent) => this.#check(agent, screens.get(agent), now)));
+  }
+
+  async #check(agent: Agent, screen: AgentScreen | undefined, now: number): Promise<void> {
     const { store, policy } = this.#registry;
-    // The record is read afresh, since its memory changes without an entry in the journal.
-    const agent = await store.read((reader) => findAgent(reader, id, policy));
-    if (!agent) return;
-    const { reading, kind = agent.agent } = await this.#read(agent);
-    const correction = reading && correctionFor({ ...agent, agent: kind }, reading, now);
+    const { id } = agent;
+    const watch = this.#watches.get(id)!;
+    const kind = agent.agent ?? screen?.harness?.kind ?? null;
+    const correction = screen && correctionFor({ ...agent, agent: kind }, screen.reading, now);
     if (correction && correction.state === watch.suspected) {
       const { remember, ...change } = correction;
       await store.transact(async (tx) => {
@@ -76,15 +94,10 @@ export class ScreenCheck {
         await applyReport(tx, { id, agent: kind, ...change, memory, ifPosition: watch.position }, policy);
       });
     }
+    const pause = correction ? 0 : Math.min((now - agent.updated) / 10, MAX_PAUSE_MS);
     watch.suspected = correction?.state;
-    watch.nextAt = correction ? now : now + Math.min((now - agent.updated) / 10, MAX_PAUSE_MS);
-  }
-
-  async #read(agent: Agent): Promise<{ reading?: ScreenReading; kind?: string }> {
-    const { env } = this.#registry;
-    if (hasExited(agent, env)) return {};
-    if (!agent.place) return { reading: {} };
-    const seen = await readAgentScreen(agent.place, env, agent);
-    return seen ? { reading: seen.reading, kind: agent.agent ?? seen.harness?.kind } : {};
+    watch.screen = screen;
+    watch.nextAt = now + pause;
+    watch.earlyAt = now + pause / 2;
   }
 }

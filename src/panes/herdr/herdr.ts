@@ -61,6 +61,20 @@ export class Herdr implements Multiplexer {
     return await read("--source", source, "--lines", `${rows}`, "--format", styles ? "ansi" : "text");
   }
 
+  // herdr reads one pane a call.
+  async captureScreens(panes: PaneInfo[]): Promise<Map<string, Capture>> {
+    const captures = new Map<string, Capture>();
+    await Promise.all(panes.map(async ({ ref: { id }, rows = USUAL_ROWS }) => {
+      const flags = ["--source", "recent", "--lines", `${Math.min(rows, MAX_ROWS)}`, "--format", "ansi"];
+      try {
+        captures.set(id, { text: await this.#herdr.text("pane", "read", herdrPaneId(id), ...flags) });
+      } catch (error) {
+        if (!hasCode(error, "gone")) throw error;
+      }
+    }));
+    return captures;
+  }
+
   // `agent prompt` and `pane run` press Enter by themselves, without reading the screen after the text.
   async paste(pane: string, text: string, { bracketed }: PasteOptions = {}): Promise<void> {
     if (text === "") return;

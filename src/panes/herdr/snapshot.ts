@@ -60,6 +60,7 @@ function paneInfo(server: ServerRef, pane: HerdrPane, { workspaces, agents }: He
     command: agent?.agent ?? "",
     dead: false,
     inCopyMode: false,
+    rows: pane.scroll?.viewport_rows,
     agent: agent && detected(agent),
   };
 }

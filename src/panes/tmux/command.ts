@@ -20,6 +20,11 @@ export function runTmux(
   return runTool("tmux", ["-u", "-S", socket, ...words], { env, timeoutMs, input, signal });
 }
 
+/** A separator for the parts of an answer. Names, paths and screens may hold any character, but cannot foresee it. */
+export function uniqueMark(): string {
+  return `<${crypto.randomUUID().slice(0, 13)}>`;
+}
+
 /** `text` for an argument that tmux expands as a format. tmux leaves any run of "#" before a "[" as it is. */
 export function literalFormat(text: string): string {
   return text.replace(/#(?!#*\[)/g, "##");

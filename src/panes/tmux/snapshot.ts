@@ -4,7 +4,7 @@ import { hostNames } from "../../platform/machine/name.ts";
 import type { CallLimits, PaneInfo, SnapshotResult, WorkspaceInfo } from "../multiplexer.ts";
 import type { ServerRef } from "../pane.ts";
 import { isShell } from "../shell.ts";
-import { outputOf, runTmux, serverStopped } from "./command.ts";
+import { outputOf, runTmux, serverStopped, uniqueMark } from "./command.ts";
 
 /** The pane option that holds a label. Programs overwrite a pane's title at will, so the title alone would not last. */
 export const LABEL_OPTION: string = "@muxbus_label";
@@ -25,13 +25,13 @@ const FORMATS = {
   dead: "pane_dead",
   inMode: "pane_in_mode",
   inputOff: "pane_input_off",
+  activity: "window_activity",
 };
 type Row = Record<keyof typeof FORMATS, string>;
 
 /** Asks a tmux server for all its panes and windows. */
 export async function tmuxSnapshot(server: ServerRef, env: Env, limits?: CallLimits): Promise<SnapshotResult> {
-  // Names and paths may hold any character, so fields end in a mark that none of them can foresee.
-  const mark = `<${crypto.randomUUID().slice(0, 13)}>`;
+  const mark = uniqueMark();
   const format = Object.values(FORMATS).map((name) => `#{${name}}${mark}`).join("");
   try {
     const result = await runTmux(server.socket, env, [
@@ -76,6 +76,7 @@ function paneOf(row: Row, server: ServerRef, instance: string, env: Env): PaneIn
     dead: row.dead === "1",
     inCopyMode: Number(row.inMode) > 0,
     inputOff: row.inputOff === "1",
+    outputAt: Number(row.activity) * 1000 || undefined,
   };
 }
 

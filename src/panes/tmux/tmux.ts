@@ -8,9 +8,11 @@ import {
   deadPaneError,
   type Multiplexer,
   type OpenRequest,
+  type PaneInfo,
   type SnapshotResult,
 } from "../multiplexer.ts";
 import type { PaneRef, ServerRef } from "../pane.ts";
+import { captureOf, captureScreens, SCREEN_FACTS } from "./capture.ts";
 import { literalFormat, outputOf, runTmux } from "./command.ts";
 import { openTmuxPane } from "./open.ts";
 import { LABEL_OPTION, tmuxSnapshot } from "./snapshot.ts";
@@ -52,13 +54,15 @@ export class Tmux implements Multiplexer {
   async capture(pane: string, { history = 0, join, styles }: CaptureOptions = {}): Promise<Capture> {
     const flags = [...(join ? ["-J"] : []), ...(styles ? ["-e"] : [])];
     const output = await this.#run([
-      ["display-message", "-p", "-t", paneId(pane), "#{cursor_flag} #{cursor_y} #{cursor_x} #{alternate_on}"],
+      ["display-message", "-p", "-t", paneId(pane), SCREEN_FACTS],
       ["capture-pane", "-p", "-t", pane, "-S", String(-Math.min(history, MAX_HISTORY)), ...flags],
     ]);
     const end = output.indexOf("\n");
-    const [shown, row = 0, column = 0, alternate] = output.slice(0, end).split(" ").map(Number);
-    const cursor = shown ? { row, column } : undefined;
-    return { text: output.slice(end + 1), cursor, ...(history > 0 && alternate && { noScrollback: true }) };
+    return captureOf(output.slice(end + 1), output.slice(0, end), history);
+  }
+
+  captureScreens(panes: PaneInfo[]): Promise<Map<string, Capture>> {
+    return captureScreens(this.#server.socket, this.#env, panes.map(({ ref }) => ref.id));
   }
 
   async paste(pane: string, text: string): Promise<void> {

@@ -17,7 +17,7 @@ onTmux("odd names, paths and arguments survive a new pane and a snapshot", async
   assert.equal(await until(() => Deno.readTextFile(`${cwd}/out`), "its output"), `${ODD}|${ODD}|;|\\;||`);
   await until(async () => (await requirePane(pane, env)).command === "cat", "cat to start");
   await mux.setLabel(pane.id, ODD);
-  const { pid, ...info } = await requirePane(pane, env);
+  const { pid, outputAt: _, ...info } = await requirePane(pane, env);
   assert.equal(String(pid), await tmux.run("display-message", "-p", "-t", pane.id, "#{pane_pid}"));
   assert.deepEqual(info, {
     ...{ ref: pane, workspace: "@1", session: "main", where: `main:1 ${window}`, label: ODD, cwd, command: "cat" },
