@@ -25,5 +25,5 @@ export async function conflictsOf(store: Store, call: HookCall, paths: string[])
   const { env } = caller;
   const who = await resolveCaller({ store, env, policy }, caller, { as: id, session: event.session });
   const editor = { holders: await who.holders(), inside: enclosingWrappers(env) };
-  return await store.read((reader) => findConflicts(reader, env, editor, [...new Set(paths)], cwdOf(call)));
+  return await store.read((reader) => findConflicts(reader, env, editor, [...new Set(paths)], { cwd: cwdOf(call) }));
 }

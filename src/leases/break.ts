@@ -3,12 +3,14 @@ import { fileNotice, type NoticeSettings } from "../mentions/notice.ts";
 import type { Mention } from "../mentions/outbox.ts";
 import { BusError } from "../platform/errors.ts";
 import { collapse, firstChars } from "../platform/text.ts";
+import { withSlowWork } from "../store/outside_lock.ts";
 import type { Store } from "../store/store.ts";
 import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { appendMessage } from "../threads/messages.ts";
 import { distinctLeases, type Hold, sameLease } from "./lease.ts";
-import { loseHold, sweepLeases } from "./lease_store.ts";
-import { holdsOn, overlaps, sameResource } from "./resource.ts";
+import { loseHold } from "./lease_store.ts";
+import { sweepLeasesNear } from "./nearby.ts";
+import { holdsOn, type Overlaps, sameResource } from "./resource.ts";
 import { MAX_REASON } from "./wording.ts";
 
 /** A request to end somebody else's lease. */
@@ -32,11 +34,11 @@ export function breakLease(
   { resource, slot, by, why }: BreakRequest,
   settings: NoticeSettings,
 ): Promise<Broken[]> {
-  return store.transact(async (tx) => {
-    const { holds: live, overdue } = await sweepLeases(tx, settings.env);
+  return withSlowWork(store).transact(async (tx) => {
+    const { holds: live, overdue, overlaps } = await sweepLeasesNear(tx, [resource], settings.env);
     const holds = [...live, ...overdue];
     const targets = holdsOn(resource, holds).filter((hold) => slot === undefined || hold.slot === slot);
-    if (targets.length === 0) throw nothingToBreak(resource, slot, holds);
+    if (targets.length === 0) throw nothingToBreak(resource, slot, holds, overlaps);
     const broken: Broken[] = [];
     for (const hold of distinctLeases(targets)) {
       const ending = { how: "broken", at: tx.now, by, why: firstChars(collapse(why), MAX_REASON) } as const;
@@ -53,7 +55,7 @@ export function breakLease(
   });
 }
 
-function nothingToBreak(resource: string, slot: number | undefined, holds: Hold[]): BusError {
+function nothingToBreak(resource: string, slot: number | undefined, holds: Hold[], overlaps: Overlaps): BusError {
   const near = holds.find((hold) => !sameResource(hold.resource, resource) && overlaps(hold.resource, resource));
   return new BusError("not_held", `nobody holds ${slot === undefined ? "" : `slot ${slot} of `}${resource}`, {
     hint: near ? `it is covered by ${near.resource}, so name that` : "see `muxbus thread status`",

@@ -1,15 +1,22 @@
 import { type NewPaneName, sign } from "../agents/identity/naming.ts";
 import type { AliveCondition } from "../agents/identity/alive_condition.ts";
+import { BusError } from "../platform/errors.ts";
+import { byteLength } from "../platform/limits.ts";
 import type { Transaction } from "../store/table.ts";
 import { openThreadOrGlobal } from "../threads/catalog.ts";
 import { type Destination, threadToWrite } from "../threads/destination.ts";
 import type { Message } from "../threads/message.ts";
 import { appendMessage } from "../threads/messages.ts";
 import type { Thread } from "../threads/thread.ts";
+import { indexLinks, nextHoldId } from "./hold_index.ts";
 import type { Claimant, Hold, RuleHold, Wrapper } from "./lease.ts";
-import { displaceOverdue, dropHold, forgetLoss, lossesOf, saveHold } from "./lease_store.ts";
+import { displaceOverdue, dropHold, forgetLoss, lossesOf, saveHold, type Swept } from "./lease_store.ts";
+import type { Nearby } from "./nearby.ts";
 import { fileHolding } from "./notices/holdings.ts";
 import { extendHold, type Step } from "./rules.ts";
+
+// A reason is stored twice for each resource, in its hold and in its message, and a commit has room for 800 KiB.
+const MAX_REASONS_KIB = 300;
 
 /** A claimant with the terms that it asks for. */
 export interface Claim extends Claimant {
@@ -27,23 +34,44 @@ export interface Claim extends Claimant {
   signs?: AliveCondition;
 }
 
+/** Refuses a claim whose reasons, one for each resource, would not fit in one commit. */
+export function checkReasons(reasons: string[]): void {
+  if (reasons.reduce((bytes, why) => bytes + byteLength(why), 0) <= MAX_REASONS_KIB * 1024) return;
+  const limit = `the limit of ${MAX_REASONS_KIB} KiB`;
+  throw new BusError("too_large", `--why, counted once for each of ${reasons.length} resources, is over ${limit}`, {
+    hint: `give a --why of at most ${Math.floor(MAX_REASONS_KIB / reasons.length)} KiB, or name fewer resources`,
+  });
+}
+
 /** Writes the holds of a granted claim, each with its message. Returns them in the order of the resources. */
-export async function recordGrant(tx: Transaction, claim: Claim, steps: Step[], overdue: Hold[]): Promise<Hold[]> {
+export async function recordGrant(
+  tx: Transaction,
+  claim: Claim,
+  steps: Step[],
+  leases: Nearby & Swept,
+): Promise<Hold[]> {
   const holds: Hold[] = [];
-  let token: number | undefined;
+  const fresh: Hold[] = [];
   sign(tx, claim.paneName);
   for (const step of steps) {
     if (step.action === "keep" && step.hold.rule && !claim.wraps) {
-      holds.push(await replaceRuleHold(tx, claim, step.hold as RuleHold, token));
-      token = holds.at(-1)!.token;
+      fresh.push(await replaceRuleHold(tx, claim, step.hold as RuleHold, fresh[0]?.token));
+      holds.push(fresh.at(-1)!);
     } else if (step.action === "grant") {
-      holds.push(await grant(tx, claim, step, token));
-      token = holds.at(-1)!.token;
+      fresh.push(await grant(tx, claim, step, fresh[0]?.token));
+      holds.push(fresh.at(-1)!);
     } else if (step.action === "nest") holds.push(nest(tx, claim, step.hold));
     else holds.push(claim.wraps ? step.hold : await extend(tx, claim, step.hold));
   }
-  displaceOverdue(tx, overdue, holds.filter((_, index) => steps[index]!.action !== "keep"));
-  for (const hold of holds) await fileHolding(tx, hold);
+  // A hold that is extended with no --why keeps the one it had.
+  checkReasons(holds.map(({ why }) => why));
+  displaceOverdue(tx, leases, holds.filter((_, index) => steps[index]!.action !== "keep"));
+  for (const hold of holds) indexLinks(tx, hold, leases.paths.filesOf(hold.resource));
+  await Promise.all(holds.map((hold) => fileHolding(tx, hold)));
+  // A wrapper leaves the losses alone: another wrapper of its name may still have to read why its lease ended.
+  await Promise.all((claim.wrapper ? [] : fresh).map(async ({ resource, holder }) => {
+    for (const { slot } of await lossesOf(tx, resource, holder, leases.lost)) forgetLoss(tx, resource, slot);
+  }));
   return holds;
 }
 
@@ -61,8 +89,6 @@ async function grant(
   const message = writeClaim(tx, thread, terms);
   const hold = { ...terms, token: token ?? message.seq };
   saveHold(tx, hold);
-  // A wrapper leaves the losses alone: another wrapper of its name may still have to read why its lease ended.
-  for (const loss of run ? [] : await lossesOf(tx, resource, holder)) forgetLoss(tx, resource, loss.slot);
   return hold;
 }
 
@@ -73,7 +99,7 @@ async function replaceRuleHold(tx: Transaction, claim: Claim, ruled: RuleHold, t
   const calls = ruled.rule.calls.map((call) => ({ ...call, lingers: false }));
   // The later id makes the claim the first hold of its lease, which is the one that is shown, extended and released.
   if (calls.length > 0) {
-    saveHold(tx, { ...ruled, id: tx.next("hold"), token: hold.token, rule: { ...ruled.rule, calls, keptUntil: 0 } });
+    saveHold(tx, { ...ruled, id: nextHoldId(tx), token: hold.token, rule: { ...ruled.rule, calls, keptUntil: 0 } });
   }
   return hold;
 }
@@ -100,7 +126,7 @@ async function extend(tx: Transaction, claim: Claim, old: Hold): Promise<Hold> {
 }
 
 function newTerms(tx: Transaction, { ttl = 0 }: Claim): Pick<Hold, "id" | "since" | "claimedAt" | "ttl" | "expiresAt"> {
-  return { id: tx.next("hold"), since: tx.now, claimedAt: tx.now, ttl, expiresAt: ttl > 0 ? tx.now + ttl : undefined };
+  return { id: nextHoldId(tx), since: tx.now, claimedAt: tx.now, ttl, expiresAt: ttl > 0 ? tx.now + ttl : undefined };
 }
 
 function writeClaim(

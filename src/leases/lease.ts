@@ -2,7 +2,7 @@ import { answersTo, type Identity, sameHolder } from "../agents/identity/identit
 import type { AliveCondition } from "../agents/identity/alive_condition.ts";
 import type { Env } from "../platform/env.ts";
 import type { ProcessRef } from "../platform/process/processes.ts";
-import { overlaps } from "./resource.ts";
+import { type Overlaps, rememberingOverlaps } from "./resource.ts";
 
 /** The variable that gives a command the ids of the wrappers that it runs inside. */
 export const INSIDE_VARIABLE: string = "MUXBUS_LEASE_INSIDE";
@@ -100,11 +100,16 @@ export interface QueueEntry extends Claimant {
   waiter?: ProcessRef;
 }
 
-/** Every live hold, and every live queue entry in order of arrival. */
+/** Live holds, and live queue entries in order of arrival. */
 export interface Leases {
   holds: Hold[];
   queue: QueueEntry[];
+  /** Compares their resources. Absent, each comparison of files looks at the disk. */
+  overlaps?: Overlaps;
 }
+
+// A view asks of one reading of the queue for each of its leases.
+const overlapsByQueue = new WeakMap<QueueEntry[], Overlaps>();
 
 /** The ids of the wrappers that a process with these variables runs inside. */
 export function enclosingWrappers(env: Env): string[] {
@@ -129,17 +134,19 @@ export function sameLease(a: Hold, b: Hold): boolean {
 
 /** One hold for each lease, in the order in which they were last claimed. */
 export function distinctLeases(holds: Hold[]): Hold[] {
-  const shown: Hold[] = [];
+  const shown = new Map<string, Hold>();
   for (const hold of holds.toSorted((a, b) => a.id - b.id)) {
-    const index = shown.findIndex((other) => sameLease(other, hold));
-    const first = shown[index];
-    if (!first) shown.push(hold);
-    else if (first.expiresAt) shown[index] = { ...first, expiresAt: Math.max(first.expiresAt, hold.expiresAt ?? 0) };
+    const lease = `${hold.token} ${hold.resource}`;
+    const first = shown.get(lease);
+    if (!first) shown.set(lease, hold);
+    else if (first.expiresAt) shown.set(lease, { ...first, expiresAt: Math.max(first.expiresAt, hold.expiresAt ?? 0) });
   }
-  return shown.sort((a, b) => a.claimedAt - b.claimedAt);
+  return [...shown.values()].sort((a, b) => a.claimedAt - b.claimedAt);
 }
 
 /** The queue entries that wait for `resource` or for one that overlaps it, in order of arrival. */
 export function waitingFor(resource: string, queue: QueueEntry[]): QueueEntry[] {
+  const overlaps = overlapsByQueue.get(queue) ?? rememberingOverlaps();
+  overlapsByQueue.set(queue, overlaps);
   return queue.filter((entry) => entry.resources.some((wanted) => overlaps(wanted, resource)));
 }

@@ -4,6 +4,7 @@ import { hasExited } from "../agents/status/liveness.ts";
 import { samePane } from "../panes/pane.ts";
 import type { Env } from "../platform/env.ts";
 import type { Store } from "../store/store.ts";
+import type { Hold } from "./lease.ts";
 import { sweepLeases } from "./lease_store.ts";
 import { endHolds, type Released } from "./release.ts";
 
@@ -17,12 +18,17 @@ export interface Leaver {
 }
 
 /** Gives back the bare claims of an agent that has ended. A `thread with` ends with its own command. */
-export async function releaseClaimsOf(store: Store, leaver: Leaver, env: Env): Promise<Released[]> {
+export function releaseClaimsOf(store: Store, leaver: Leaver, env: Env): Promise<Released[]> {
+  return releaseBareClaims(store, ({ holder }) => isHolder(leaver, holder, env), env);
+}
+
+/** Gives back every bare claim that `matches`, however many there are. */
+export async function releaseBareClaims(store: Store, matches: (hold: Hold) => boolean, env: Env): Promise<Released[]> {
   const released: Released[] = [];
   while (true) {
     const batch = await store.transact(async (tx) => {
       const { holds } = await sweepLeases(tx, env);
-      const own = holds.filter(({ run, holder }) => !run && isHolder(leaver, holder, env));
+      const own = holds.filter((hold) => !hold.run && matches(hold));
       return await endHolds(tx, own.slice(0, BATCH), holds);
     });
     released.push(...batch);

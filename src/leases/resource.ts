@@ -3,7 +3,7 @@ import { MAX_NAME, withinLimit } from "../platform/limits.ts";
 import type { PathBase } from "../platform/process/caller.ts";
 import { canonicalPathResource, isPathResource, PATH_PREFIX } from "./paths/name.ts";
 import { foldName } from "./paths/disk.ts";
-import { fileSetsOverlap, filesOfClaim } from "./paths/file_set.ts";
+import { type FileSet, fileSetsOverlap, filesOfClaim } from "./paths/file_set.ts";
 
 /** The most resources of one claim or release. */
 export const MAX_RESOURCES: number = 32;
@@ -54,10 +54,23 @@ export function holdsOn<T extends { resource: string }>(resource: string, holds:
   return [...holds.filter((hold) => hold.resource === resource), ...others];
 }
 
+/** Says whether a hold on one resource excludes a hold on the other. */
+export type Overlaps = (a: string, b: string) => boolean;
+
 /** Whether a hold on one resource excludes a hold on the other. For two file claims, it looks at the disk. */
-export function overlaps(a: string, b: string): boolean {
+export function overlaps(a: string, b: string, filesOf: (resource: string) => FileSet[] = filesOfClaim): boolean {
   if (a === b || !isPathResource(a) || !isPathResource(b)) return sameResource(a, b);
-  return fileSetsOverlap(filesOfClaim(a), filesOfClaim(b));
+  return fileSetsOverlap(filesOf(a), filesOf(b));
+}
+
+/** An {@link overlaps} for many pairs, which looks each resource up only once. */
+export function rememberingOverlaps(): Overlaps {
+  const known = new Map<string, FileSet[]>();
+  const filesOf = (resource: string): FileSet[] => {
+    if (!known.has(resource)) known.set(resource, filesOfClaim(resource));
+    return known.get(resource)!;
+  };
+  return (a, b) => overlaps(a, b, filesOf);
 }
 
 /** What a stored resource would be called if it were claimed now. */

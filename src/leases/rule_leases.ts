@@ -14,8 +14,10 @@ import type { Reader, Transaction } from "../store/table.ts";
 import { GLOBAL } from "../threads/thread.ts";
 import { findDeadlock, type Wait } from "./deadlock.ts";
 import { runningCalls } from "./ending.ts";
+import { nextHoldId } from "./hold_index.ts";
 import type { Hold, Leases, RuleCall, RuleHold } from "./lease.ts";
-import { displaceOverdue, dropHold, saveHold, sweepLeases } from "./lease_store.ts";
+import { displaceOverdue, dropHold, saveHold } from "./lease_store.ts";
+import { sweepLeasesNear } from "./nearby.ts";
 import { holdingOf, saveHolding } from "./notices/holdings.ts";
 import { withdrawFreeNotices } from "./notices/wants.ts";
 import { belongsTo, decideFor, type Party } from "./party.ts";
@@ -65,7 +67,7 @@ export function firstUnmet(leases: Leases, party: Party, needs: Need[]): Unmet |
 /** Takes all that a call needs, or else nothing. */
 export async function takeRuleLeases(tx: Transaction, use: Use, env: Env): Promise<Unmet | undefined> {
   const { party, agent, needs } = use;
-  const leases = await sweepLeases(tx, env);
+  const leases = await sweepLeasesNear(tx, needs.map(({ resource }) => resource), env);
   const unmet = firstUnmet(leases, party, needs);
   if (unmet) return unmet;
   const granted: Hold[] = [];
@@ -84,9 +86,9 @@ export async function takeRuleLeases(tx: Transaction, use: Use, env: Env): Promi
     const rule = { agent: agent.id, calls, keptUntil };
     saveHold(tx, { ...hold, why: `for ${what}`, claimedAt: tx.now, ttl, expiresAt: undefined, rule });
   }
-  displaceOverdue(tx, leases.overdue, granted);
+  displaceOverdue(tx, leases, granted);
   for (const hold of granted) saveHolding(tx, holdingOf(hold));
-  await withdrawFreeNotices(tx, leases, granted);
+  await withdrawFreeNotices(tx, granted, env);
   return undefined;
 }
 
@@ -125,7 +127,7 @@ function newLease(tx: Transaction, leases: Leases, party: Party, need: Need): Le
 function newHold(tx: Transaction, { agent }: Use, { resource, holder, token, slots, slot, since }: Lease): Hold {
   tx.next(RULE_HOLDS);
   return {
-    ...{ id: tx.next("hold"), resource, holder, token, slots, slot, since },
+    ...{ id: nextHoldId(tx), resource, holder, token, slots, slot, since },
     ...{ why: "", thread: GLOBAL, claimedAt: tx.now, ttl: 0 },
     tie: { processes: agent.process ? [agent.process] : [], record: { id: agent.id, position: positionOf(agent) } },
     rule: { agent: agent.id, calls: [], keptUntil: 0 },

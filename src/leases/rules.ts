@@ -1,6 +1,6 @@
 import { type Claimant, type Hold, holdsUp, type Leases, owns, type QueueEntry } from "./lease.ts";
 import { isPathResource } from "./paths/name.ts";
-import { holdsOn, overlaps, sameResource } from "./resource.ts";
+import { holdsOn, type Overlaps, overlaps as overlapsOnDisk, sameResource } from "./resource.ts";
 
 /** How a claimant gets one resource. */
 export type Step =
@@ -51,23 +51,23 @@ type Entrant = Claimant & { ticket: number };
  * | otherwise                                              | wait  |
  */
 export function decideClaim(
-  { holds, queue }: Leases,
+  { holds, queue, overlaps = overlapsOnDisk }: Leases,
   claimant: Claimant,
   ticket: number = Infinity,
 ): Granted | Refused {
   const self: Entrant = { ...claimant, ticket };
   const entrants = [...queue.filter((entry) => entry.ticket !== ticket), self].sort((a, b) => a.ticket - b.ticket);
-  const waitingForIt = waitersOn(self, entrants, holds);
+  const waitingForIt = waitersOn(self, entrants, holds, overlaps);
   const earlier = queue.filter((entry) => entry.ticket < ticket && !waitingForIt.has(entry));
-  const steps = stepsFor(claimant, holds);
+  const steps = stepsFor(claimant, holds, overlaps);
   const blocked = steps.find((step) => step.action === "wait") ??
-    steps.find((step) => wanting(earlier, [step]).length > 0);
+    steps.find((step) => wanting(earlier, [step], overlaps).length > 0);
   if (!blocked) return { granted: true, steps: steps as Step[] };
   return {
     granted: false,
     resource: blocked.resource,
     holds: blocked.action === "wait" ? blocked.holds : [],
-    ahead: wanting(earlier, [blocked]),
+    ahead: wanting(earlier, [blocked], overlaps),
   };
 }
 
@@ -75,9 +75,9 @@ export function decideClaim(
  * The claimants that wait for `target`: for one of its holds, or for or behind another claimant that waits for it.
  * `target` may pass them in the queue, since waiting for them would be a deadlock. `entrants` are in order of arrival.
  */
-function waitersOn(target: Entrant, entrants: Entrant[], holds: Hold[]): Set<Entrant> {
+function waitersOn(target: Entrant, entrants: Entrant[], holds: Hold[], overlaps: Overlaps): Set<Entrant> {
   if (!holds.some((hold) => holdsUp(target, hold))) return new Set();
-  const steps = new Map(entrants.map((entrant) => [entrant, stepsFor(entrant, holds)]));
+  const steps = new Map(entrants.map((entrant) => [entrant, stepsFor(entrant, holds, overlaps)]));
   const blockedBy = (waiter: Entrant, owner: Entrant): boolean =>
     steps.get(waiter)!.some((step) => step.action === "wait" && step.holds.some((hold) => holdsUp(owner, hold)));
   const waiters = new Map(entrants.map((owner) => [owner, entrants.filter((waiter) => blockedBy(waiter, owner))]));
@@ -89,23 +89,23 @@ function waitersOn(target: Entrant, entrants: Entrant[], holds: Hold[]): Set<Ent
   for (const [index, entrant] of entrants.slice(0, entrants.indexOf(target)).entries()) {
     const waitingForIt = closure(entrant);
     const earlier = entrants.slice(0, index).filter((other) => !waitingForIt.has(other));
-    for (const ahead of wanting(earlier, steps.get(entrant)!)) waiters.get(ahead)!.push(entrant);
+    for (const ahead of wanting(earlier, steps.get(entrant)!, overlaps)) waiters.get(ahead)!.push(entrant);
   }
   return closure(target);
 }
 
 /** Those of `others` who want something that `steps` have yet to take. */
-function wanting<T extends Claimant>(others: T[], steps: (Step | Blocked)[]): T[] {
+function wanting<T extends Claimant>(others: T[], steps: (Step | Blocked)[], overlaps: Overlaps): T[] {
   const needed = steps.filter((step) => step.action !== "keep").map((step) => step.resource);
   return others.filter((other) => other.resources.some((wanted) => needed.some((each) => overlaps(each, wanted))));
 }
 
 /** The resources that `holds` keep a claimant from, whoever else waits for them. */
-export function blockedSteps(claimant: Claimant, holds: Hold[]): Blocked[] {
-  return stepsFor(claimant, holds).filter((step) => step.action === "wait");
+export function blockedSteps(claimant: Claimant, holds: Hold[], overlaps: Overlaps = overlapsOnDisk): Blocked[] {
+  return stepsFor(claimant, holds, overlaps).filter((step) => step.action === "wait");
 }
 
-function stepsFor(claimant: Claimant, holds: Hold[]): (Step | Blocked)[] {
+function stepsFor(claimant: Claimant, holds: Hold[], overlaps: Overlaps): (Step | Blocked)[] {
   return claimant.resources.map((resource): Step | Blocked => {
     const own = holdsOn(resource, holds).filter((hold) => owns(claimant, hold));
     const hold = own.find((candidate) => candidate.run) ?? own[0];

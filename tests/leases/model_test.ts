@@ -104,7 +104,7 @@ class Trial {
     const actor = this.actors.get(who);
     if (!actor) return;
     const held = model.seatsOf(who).map((seat) => seat.resource);
-    if (actor.entry) await store.transact((tx) => dropQueueEntry(tx, actor.entry!.ticket));
+    if (actor.entry) await store.transact((tx) => dropQueueEntry(tx, actor.entry!));
     else if (actor.tenure) {
       assert.equal((await actor.tenure.release()).length, actor.wish.resources.length - held.length);
     } else {

@@ -1,4 +1,4 @@
-import { overlaps, sameResource } from "../../leases/resource.ts";
+import { type Overlaps, overlaps as overlapsOnDisk, sameResource } from "../../leases/resource.ts";
 import { DAY } from "../../platform/duration.ts";
 import { byteLength, MAX_BODY } from "../../platform/limits.ts";
 import { encodeValue } from "../../store/encoding.ts";
@@ -30,7 +30,7 @@ export interface ThreadSection {
 type LeaseTerms = Pick<ItemOf<"hold">, "resource" | "token" | "slot" | "slots">;
 
 /** Whether two leases cannot be held at the same time. */
-export function leasesConflict(a: LeaseTerms, b: LeaseTerms): boolean {
+export function leasesConflict(a: LeaseTerms, b: LeaseTerms, overlaps: Overlaps = overlapsOnDisk): boolean {
   if (a.token === b.token || !overlaps(a.resource, b.resource)) return false;
   return !sameResource(a.resource, b.resource) || a.slots !== b.slots || a.slot === b.slot;
 }

@@ -1,4 +1,6 @@
 import type { Registry } from "../../agents/registry/registry.ts";
+import { ResolvedPaths } from "../../leases/paths/resolved.ts";
+import { withSlowWork } from "../../store/outside_lock.ts";
 import type { Store } from "../../store/store.ts";
 import type { Table } from "../../store/table.ts";
 import { GLOBAL } from "../../threads/thread.ts";
@@ -51,9 +53,11 @@ export async function importArchive(
   }
   for (let done = 0; done < contents.state.length;) {
     const batch = nextBatch(contents.state, done);
-    const outcomes = await store.transact(async (tx) => {
+    const outcomes = await withSlowWork(store).transact(async (tx) => {
       const { applied } = await tx.get(IMPORTS, [archive.digest]) ?? progress;
       if (done < applied) return batch.map((): Outcome => "present");
+      // All at once, or the transaction would leave the lock for each.
+      await new ResolvedPaths(tx).add(batch.flatMap((item) => item.type === "hold" ? [item.resource] : []));
       const outcomes: Outcome[] = [];
       for (const item of batch) outcomes.push(await importState(tx, context, item));
       tx.set(IMPORTS, [archive.digest], { ...progress, applied: done + batch.length });

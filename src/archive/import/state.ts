@@ -4,8 +4,9 @@ import { journalEnd } from "../../agents/registry/journal.ts";
 import { isExpired } from "../../agents/registry/policy.ts";
 import { findAgent, restoreAgent } from "../../agents/registry/records.ts";
 import { endingOf } from "../../leases/ending.ts";
-import { waitingFor } from "../../leases/lease.ts";
-import { displaceOverdue, saveHold, sweepLeases } from "../../leases/lease_store.ts";
+import { indexLinks, nextHoldId } from "../../leases/hold_index.ts";
+import { displaceOverdue, saveHold } from "../../leases/lease_store.ts";
+import { sweepLeasesNear } from "../../leases/nearby.ts";
 import { fileHolding } from "../../leases/notices/holdings.ts";
 import { hasExpired, MENTION_BODIES, rereadMention, saveMention } from "../../mentions/outbox.ts";
 import type { Env } from "../../platform/env.ts";
@@ -100,7 +101,8 @@ async function importLease(tx: Transaction, context: StateImportContext, item: I
   if (token === undefined) return "skipped";
   const record = whileAlive?.agent === undefined ? undefined : { id: whileAlive.agent, position: journalEnd(tx) };
   const hold = { ...terms, id: 0, token, tie: whileAlive && { processes: whileAlive.processes, record } };
-  const { holds, queue, overdue } = await sweepLeases(tx, context.env);
+  const leases = await sweepLeasesNear(tx, [hold.resource], context.env);
+  const { holds, queue, overdue, overlaps } = leases;
   if (
     [...holds, ...overdue].some(({ token, resource, run }) =>
       token === hold.token && resource === hold.resource && run?.id === hold.run?.id
@@ -108,12 +110,14 @@ async function importLease(tx: Transaction, context: StateImportContext, item: I
   ) {
     return "present";
   }
-  const contested = holds.some((other) => leasesConflict(other, hold)) || waitingFor(hold.resource, queue).length > 0;
+  const contested = holds.some((other) => leasesConflict(other, hold, overlaps)) ||
+    queue.some(({ resources }) => resources.some((wanted) => overlaps(wanted, hold.resource)));
   // A token from before the import, with no lease here, belongs to a lease that has ended on this bus.
   if (token <= context.floor || contested || await endingOf(tx, hold, context.env)) return "skipped";
-  displaceOverdue(tx, overdue, [hold]);
-  const added = { ...hold, id: tx.next("hold") };
+  displaceOverdue(tx, leases, [hold]);
+  const added = { ...hold, id: nextHoldId(tx) };
   saveHold(tx, added);
+  indexLinks(tx, added, leases.paths.filesOf(added.resource));
   await fileHolding(tx, added);
   return "added";
 }

@@ -11,6 +11,7 @@ import type { RuleCall } from "../../leases/lease.ts";
 import { ruleHoldsOf } from "../../leases/lease_store.ts";
 import { endRuleCalls, rulesHaveLeased } from "../../leases/rule_leases.ts";
 import { probeEnvironments } from "../../platform/process/processes.ts";
+import { outsideLock, withSlowWork } from "../../store/outside_lock.ts";
 import type { Store } from "../../store/store.ts";
 import type { Transaction } from "../../store/table.ts";
 import { findHookAgent, type HookAgent } from "../attribution/hook_agent.ts";
@@ -23,8 +24,9 @@ export async function endCalls(tx: Transaction, call: HookCall, found: HookAgent
   if (!rulesHaveLeased(tx) || ["tool", "busy", "blocked"].includes(agentEvent.type)) return false;
   let some = false;
   for (const hold of await ruleHoldsOf(tx, idsOf(found), call.caller.env)) {
-    const ended = endedBy(call, ownerOf(call, found), hold.rule.calls);
-    if (ended.length > 0) endRuleCalls(tx, hold, ended, (each) => runsOn(call, each));
+    const ended = await endedBy(tx, call, hold.rule.calls.filter(({ owner }) => owner === ownerOf(call, found)));
+    const runningOn = await runningOnOf(tx, call, ended);
+    if (ended.length > 0) endRuleCalls(tx, hold, ended, (each) => runningOn.includes(each));
     some ||= ended.length > 0;
   }
   return some;
@@ -35,31 +37,42 @@ export async function endCall(store: Store, call: HookCall): Promise<void> {
   const { agentEvent } = call.event;
   if (!("call" in agentEvent) || !agentEvent.call || !await store.read(rulesHaveLeased)) return;
   const lost: HookCall = { ...call, event: { ...call.event, agentEvent: { type: "toolLost", call: agentEvent.call } } };
-  await store.transact(async (tx) => {
+  await withSlowWork(store).transact(async (tx) => {
     const found = await findHookAgent(tx, lost, undefined);
     if (typeof found === "object") await endCalls(tx, lost, found);
   });
 }
 
-/** Whether the command of a call that an event ends has gone to the background. */
-function runsOn({ event: { agentEvent }, harness }: HookCall, { id }: RuleCall): boolean {
-  if (agentEvent.type === "toolDone") return Boolean(agentEvent.call?.background) && callId(agentEvent.call!) === id;
-  return harness.callVariable !== undefined && probeEnvironments(`${harness.callVariable}=${id}\0`) === "alive";
+/** Those of the calls that an event ends whose commands have gone to the background. */
+async function runningOnOf(
+  tx: Transaction,
+  { event: { agentEvent }, harness: { callVariable } }: HookCall,
+  ended: RuleCall[],
+): Promise<RuleCall[]> {
+  if (agentEvent.type === "toolDone") {
+    return ended.filter(({ id }) => agentEvent.call?.background && callId(agentEvent.call) === id);
+  }
+  if (callVariable === undefined) return [];
+  const isRunning = (id: string): boolean => probeEnvironments(`${callVariable}=${id}\0`) === "alive";
+  const runs = await outsideLock(tx, "runs", ended.map(({ id }) => id), isRunning);
+  return ended.filter(({ id }) => runs.get(id));
 }
 
-function endedBy(
+async function endedBy(
+  tx: Transaction,
   { event: { agentEvent, turn, log }, harness }: HookCall,
-  owner: string,
-  all: RuleCall[],
-): RuleCall[] {
-  const calls = all.filter((call) => call.owner === owner);
+  calls: RuleCall[],
+): Promise<RuleCall[]> {
   switch (agentEvent.type) {
     case "toolDone":
     case "toolLost": {
       const id = agentEvent.call && callId(agentEvent.call);
+      if (id === undefined) return calls;
       // Calls that do the same may share an id.
       const done = calls.find((call) => call.id === id);
-      return calls.filter((call) => id === undefined || call === done || (log && harness.hasResult?.(log, call.id)));
+      const others = log && harness.hasResult ? calls.filter((call) => call !== done).map((call) => call.id) : [];
+      const logged = await outsideLock(tx, "logged", others, (other) => harness.hasResult!(log!, other));
+      return calls.filter((call) => call === done || logged.get(call.id));
     }
     case "prompt":
       return calls.filter((call) => harness.announcesQueuedPrompts ? call.turn !== turn : harness.stopsBeforeQueue);

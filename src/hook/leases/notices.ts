@@ -2,13 +2,21 @@ import type { SessionMemory } from "../../agents/registry/session_memory.ts";
 import { realPath } from "../../files/disk.ts";
 import { changedPaths, stepsOfCall, trackedSteps } from "../../files/steps_of_call.ts";
 import type { AgentEvent } from "../../harnesses/harness.ts";
-import { readLeases } from "../../leases/lease_store.ts";
 import { takeHolderNotices } from "../../leases/notices/holders.ts";
-import { dueFor, isAwaited, listWants, movesOn, settleWants, type Want } from "../../leases/notices/wants.ts";
+import {
+  dueFor,
+  isAwaited,
+  leasesFor,
+  listWants,
+  movesOn,
+  settleWants,
+  type Want,
+} from "../../leases/notices/wants.ts";
 import { isPathResource } from "../../leases/paths/name.ts";
+import { outsideLock } from "../../store/outside_lock.ts";
 import type { Transaction } from "../../store/table.ts";
 import type { HookAgent } from "../attribution/hook_agent.ts";
-import { cwdOf, type HookCall } from "../call.ts";
+import { callId, cwdOf, type HookCall } from "../call.ts";
 import { fileResource } from "../denial.ts";
 import { idsOf } from "./party.ts";
 
@@ -23,10 +31,10 @@ export async function settleOwnWants(tx: Transaction, call: HookCall, found: Hoo
   if (!startsBlank && !["prompt", "toolDone", "stop"].includes(agentEvent.type)) return false;
   const wants = await wantsOf(tx, found);
   if (wants.length === 0) return false;
-  const written = wants.some(({ resources }) => resources.some(isPathResource)) ? await filesWritten(call) : [];
+  const written = wants.some(({ resources }) => resources.some(isPathResource)) ? await filesWritten(tx, call) : [];
   const isOver = ({ resources }: Want): boolean => startsBlank || resources.some((each) => written.includes(each));
   const open = wants.filter((want) => !isOver(want));
-  const due = await dueFor(tx, open, await readLeases(tx, call.caller.env), isOwn && agentEvent.type !== "stop");
+  const due = await dueFor(tx, open, await leasesFor(tx, open, call.caller.env), isOwn && agentEvent.type !== "stop");
   for (const want of wants.filter((each) => !due.some((other) => other.want === each))) {
     if (isOver(want)) due.push({ want, action: "forget" });
     else if (isOwn && agentEvent.type === "prompt" && movesOn(want, tx.now)) due.push({ want, action: "moveOn" });
@@ -56,10 +64,13 @@ async function wantsOf(tx: Transaction, found: HookAgent): Promise<Want[]> {
 }
 
 /** An edit needs no lease, so only the edit itself shows that the agent got its file. */
-async function filesWritten(call: HookCall): Promise<string[]> {
+async function filesWritten(tx: Transaction, call: HookCall): Promise<string[]> {
   const { agentEvent } = call.event;
-  if (agentEvent.type !== "toolDone" || !agentEvent.call) return [];
-  const site = { cwd: realPath(cwdOf(call)), env: call.caller.env };
-  const steps = await stepsOfCall(agentEvent.call, site, call.loadShellReader);
-  return trackedSteps(steps).flatMap(changedPaths).map(fileResource);
+  const done = agentEvent.type === "toolDone" && agentEvent.call;
+  if (!done) return [];
+  const written = await outsideLock(tx, "written", [callId(done)], async () => {
+    const site = { cwd: realPath(cwdOf(call)), env: call.caller.env };
+    return trackedSteps(await stepsOfCall(done, site, call.loadShellReader)).flatMap(changedPaths).map(fileResource);
+  });
+  return written.get(callId(done))!;
 }

@@ -1,12 +1,13 @@
 import { findAgent } from "../../agents/registry/records.ts";
 import type { Payload } from "../../harnesses/harness.ts";
 import { markGone } from "../../leases/gone.ts";
-import { readLeases } from "../../leases/lease_store.ts";
+import { readLeasesNear } from "../../leases/nearby.ts";
 import { firstUnmet, takeRuleLeases, type Unmet } from "../../leases/rule_leases.ts";
 import { adviceOnGone, describeCycle, describeRefusal, wayOutOf } from "../../leases/wording.ts";
 import { absolutePath, expandHome } from "../../platform/files.ts";
 import { quotedName, withoutEndTags } from "../../platform/quoting.ts";
 import { oneLine, shellQuote } from "../../platform/text.ts";
+import { withSlowWork } from "../../store/outside_lock.ts";
 import type { Store } from "../../store/store.ts";
 import type { Reader } from "../../store/table.ts";
 import { callId, type HookCall, ownerOf, type Site } from "../call.ts";
@@ -40,12 +41,15 @@ export async function applyRules(
   const found = needs.length > 0 ? await identify(store, call) : undefined;
   if (!found) return undefined;
   const party = await partyOf(store, call, found);
+  const resources = needs.map(({ resource }) => resource);
   const deny = async (reader: Reader, unmet: Unmet | undefined): Promise<Denial | undefined> =>
     unmet && denialOf({ ...unmet, holds: await markGone(reader, unmet.holds, env) }, reader.now);
   return {
-    denial: await store.read(async (reader) => deny(reader, firstUnmet(await readLeases(reader, env), party, needs))),
+    denial: await store.read(async (reader) =>
+      deny(reader, firstUnmet(await readLeasesNear(reader, resources, env), party, needs))
+    ),
     take: (store) =>
-      store.transact(async (tx) => {
+      withSlowWork(store).transact(async (tx) => {
         const agent = await findAgent(tx, found.id, policy);
         const running = { id: callId(agentEvent.call), owner: ownerOf(call, found), turn };
         return agent && deny(tx, await takeRuleLeases(tx, { party, agent, call: running, needs }, env));

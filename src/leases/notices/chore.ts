@@ -2,17 +2,19 @@ import type { Agent } from "../../agents/registry/agent.ts";
 import { listAgents } from "../../agents/registry/records.ts";
 import type { Registry } from "../../agents/registry/registry.ts";
 import { hasExited } from "../../agents/status/liveness.ts";
+import { withSlowWork } from "../../store/outside_lock.ts";
 import type { Reader } from "../../store/table.ts";
-import { readHolds, readLeases } from "../lease_store.ts";
+import { sweepIndex } from "../index_upkeep.ts";
+import { readHolds } from "../lease_store.ts";
 import { spentHoldings } from "./holders.ts";
 import { forgetHolding } from "./holdings.ts";
-import { type Due, dueFor, listWants, settleWants, type Want } from "./wants.ts";
+import { type Due, dueFor, leasesFor, listWants, settleWants, type Want } from "./wants.ts";
 
 const BATCH = 200;
 
 /** Files a notice for each agent whose want has come free. Returns whether a want is left, which an expiry may free. */
 export async function tellOfFreeLeases(registry: Registry): Promise<boolean> {
-  const { store } = registry;
+  const store = withSlowWork(registry.store);
   const seen = await store.read((reader) => review(reader, registry));
   if (seen?.due.length) {
     await store.transact(async (tx) => {
@@ -23,9 +25,10 @@ export async function tellOfFreeLeases(registry: Registry): Promise<boolean> {
   return seen !== undefined;
 }
 
-/** Deletes some of the holdings that nobody will be told of. */
-export function sweepHoldings({ store, env }: Registry): Promise<void> {
-  return store.transact(async (tx) => {
+/** Deletes some of the holdings that nobody will be told of, and of the index entries that lead nowhere. */
+export async function sweepHoldings({ store, env }: Registry): Promise<void> {
+  await sweepIndex(store);
+  await store.transact(async (tx) => {
     for (const holding of (await spentHoldings(tx, await readHolds(tx, env))).slice(0, BATCH)) {
       forgetHolding(tx, holding);
     }
@@ -44,5 +47,6 @@ async function review(
   const agentOf = ({ agent }: Want): Agent | undefined =>
     agents.find(({ id }) => id === agent) ?? agents.find(({ formerIds }) => formerIds?.includes(agent));
   const gone = wants.filter((want) => !agentOf(want)).slice(0, BATCH).map((want): Due => ({ want, action: "forget" }));
-  return { due: [...gone, ...await dueFor(reader, wants.filter(agentOf), await readLeases(reader, env))], agentOf };
+  const open = wants.filter(agentOf);
+  return { due: [...gone, ...await dueFor(reader, open, await leasesFor(reader, open, env))], agentOf };
 }

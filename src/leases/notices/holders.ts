@@ -14,14 +14,15 @@ import { withoutEndTags } from "../../platform/quoting.ts";
 import { oneLine, shellQuote } from "../../platform/text.ts";
 import type { Reader, Transaction } from "../../store/table.ts";
 import type { Hold, Leases } from "../lease.ts";
-import { anybodyQueues, newestHoldId, readLeases } from "../lease_store.ts";
-import { overlaps } from "../resource.ts";
+import { newestHoldId, readQueue } from "../lease_store.ts";
+import { readLeasesNear, spelledNear } from "../nearby.ts";
 import { decideClaim } from "../rules.ts";
 import { describeHolder } from "../wording.ts";
 import { forgetHolding, type Holding, listHoldings, saveHolding } from "./holdings.ts";
 import { holdsInTheWay, isAwaited, listWants, shownResource, type Want } from "./wants.ts";
 
 const MAX_LINES = 3;
+const MAX_LAPSED = 32;
 
 /** Takes what an agent should hear of its own leases. What does not fit comes with its next news. */
 export async function takeHolderNotices(tx: Transaction, settings: NoticeSettings, agent: Agent): Promise<string[]> {
@@ -30,13 +31,26 @@ export async function takeHolderNotices(tx: Transaction, settings: NoticeSetting
   const holdings = (await Promise.all([...names].map((name) => listHoldings(tx, name)))).flat();
   const hasLapsed = ({ expiresAt = Infinity }: Holding): boolean => expiresAt <= tx.now;
   const open = holdings.filter((holding) => hasLapsed(holding) || !holding.toldOfWaiter);
-  const wants = open.length > 0 ? await listWants(tx) : [];
-  if (open.length === 0 || (wants.length === 0 && !open.some(hasLapsed) && !await anybodyQueues(tx))) return [];
-  const leases = await readLeases(tx, settings.env);
+  if (open.length === 0) return [];
+  const [allWants, queue] = await Promise.all([listWants(tx), readQueue(tx, settings.env)]);
+  const awaited = allWants.filter(isAwaited);
+  const wanted = [...awaited, ...queue].flatMap(({ resources }) => resources);
+  const contested = new Set(spelledNear(wanted, open.map(({ resource }) => resource)));
+  const wants = awaited.filter(({ resources }) => resources.some((resource) => contested.has(resource)));
+  const lapsed = open.filter(hasLapsed).slice(0, MAX_LAPSED);
+  const asked = [
+    ...contested,
+    ...wants.flatMap(({ resources }) => resources),
+    ...lapsed.map(({ resource }) => resource),
+  ];
+  if (asked.length === 0) return [];
+  const leases = await readLeasesNear(tx, asked, settings.env);
+  const holds = new Map(leases.holds.map((hold) => [hold.id, hold]));
   const lines: string[] = [];
   for (const holding of open) {
-    const hold = leases.holds.find(({ id }) => id === holding.id);
-    const line = hold ? waitNotice(hold, leases, wants) : hasLapsed(holding) ? lapseNotice(holding, leases) : undefined;
+    const hold = holds.get(holding.id);
+    if (!hold && !lapsed.includes(holding)) continue;
+    const line = hold ? waitNotice(hold, leases, wants) : lapseNotice(holding, leases);
     if (line && (lines.length === MAX_LINES || !await isAgents(tx, settings, holding, agent))) continue;
     if (!hold) forgetHolding(tx, holding);
     else if (line) saveHolding(tx, { ...holding, toldOfWaiter: true });
@@ -47,8 +61,9 @@ export async function takeHolderNotices(tx: Transaction, settings: NoticeSetting
 
 /** The holdings that nobody will be told of: their hold has ended as planned, or lapsed long ago. */
 export async function spentHoldings(reader: Reader, holds: Hold[]): Promise<Holding[]> {
+  const live = new Set(holds.map(({ id }) => id));
   return (await listHoldings(reader)).filter(({ id, expiresAt = -Infinity }) =>
-    reader.now - expiresAt > DAY && !holds.some((hold) => hold.id === id)
+    reader.now - expiresAt > DAY && !live.has(id)
   );
 }
 
@@ -63,7 +78,7 @@ function waitNotice(hold: Hold, leases: Leases, wants: Want[]): string | undefin
     const decision = decideClaim(leases, entry, entry.ticket);
     return !decision.granted && decision.holds.includes(hold);
   });
-  const denied = wants.filter((want) => isAwaited(want) && holdsInTheWay(leases, want).includes(hold));
+  const denied = wants.filter((want) => holdsInTheWay(leases, want).includes(hold));
   const holders: Identity[] = [...queued.map(({ holder }) => holder), ...denied.map(({ party }) => party.holders[0]!)];
   const [first, ...others] = new Set(holders.map(({ name }) => name));
   if (first === undefined) return undefined;
@@ -74,7 +89,10 @@ function waitNotice(hold: Hold, leases: Leases, wants: Want[]): string | undefin
   return `${who} for ${shownResource(hold.resource)}, which you hold.${advice}`;
 }
 
-function lapseNotice({ resource, holder, expiresAt }: Holding, { holds }: Leases): string | undefined {
+function lapseNotice(
+  { resource, holder, expiresAt }: Holding,
+  { holds, overlaps }: Required<Leases>,
+): string | undefined {
   const current = holds.filter((hold) => overlaps(hold.resource, resource));
   if (current.some((hold) => sameHolder(holder, hold.holder))) return undefined;
   const now = current[0]

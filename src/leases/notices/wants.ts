@@ -9,14 +9,16 @@ import type { Agent } from "../../agents/registry/agent.ts";
 import { dropMention, enqueue, type Mention, rereadMention } from "../../mentions/outbox.ts";
 import { agentAddress } from "../../mentions/recipient.ts";
 import { DAY, HOUR } from "../../platform/duration.ts";
+import type { Env } from "../../platform/env.ts";
 import { fingerprint } from "../../platform/fingerprint.ts";
 import { quotedName } from "../../platform/quoting.ts";
 import { type Reader, type Table, type Transaction, values } from "../../store/table.ts";
 import { GLOBAL } from "../../threads/thread.ts";
 import type { Hold, Leases } from "../lease.ts";
+import { readLeasesNear, spelledNear } from "../nearby.ts";
 import { belongsTo, decideFor, type Party } from "../party.ts";
 import { isPathResource, PATH_PREFIX } from "../paths/name.ts";
-import { overlaps, resourceKey } from "../resource.ts";
+import { resourceKey } from "../resource.ts";
 
 /** How long a want is kept. */
 export const WANT_LIFETIME: number = DAY;
@@ -82,13 +84,23 @@ export function holdsInTheWay(leases: Leases, { party, resources, slots }: Want)
   });
 }
 
+/** The leases that decide what becomes of some wants. */
+export function leasesFor(reader: Reader, wants: Want[], env: Env): Promise<Required<Leases>> {
+  return readLeasesNear(reader, wants.flatMap(({ resources }) => resources), env);
+}
+
 /** What is due for some wants, by the table above. `withNews` says that their agent is about to get its news anyway. */
-export async function dueFor(reader: Reader, wants: Want[], leases: Leases, withNews: boolean = false): Promise<Due[]> {
+export async function dueFor(
+  reader: Reader,
+  wants: Want[],
+  leases: Required<Leases>,
+  withNews: boolean = false,
+): Promise<Due[]> {
   const due: Due[] = [];
   for (const want of wants) {
     const { party, resources, slots, notice } = want;
     const own = leases.holds.filter((hold) => belongsTo(party, hold));
-    const hasIt = resources.every((resource) => own.some((hold) => overlaps(hold.resource, resource)));
+    const hasIt = resources.every((resource) => own.some((hold) => leases.overlaps(hold.resource, resource)));
     const isFree = resources.every((resource) => decideFor(leases, party, { resource, slots }).granted);
     const isOver = reader.now - want.since > WANT_LIFETIME || (notice && !await isPending(reader, notice));
     if (isOver || (hasIt && isFree)) due.push({ want, action: "forget" });
@@ -123,11 +135,14 @@ export async function settleWants(
   }
 }
 
-/** Takes back, in the transaction of a grant, what the `granted` holds make untrue. `leases` are from before it. */
-export async function withdrawFreeNotices(tx: Transaction, leases: Leases, granted: Hold[]): Promise<void> {
-  const wants = (granted.length > 0 ? await listWants(tx) : []).filter(({ resources }) =>
-    resources.some((resource) => granted.some((hold) => overlaps(hold.resource, resource)))
-  );
+/** Takes back, in the transaction of a grant, what the `granted` holds make untrue. */
+export async function withdrawFreeNotices(tx: Transaction, granted: Hold[], env: Env): Promise<void> {
+  const taken = granted.map(({ resource }) => resource);
+  const all = granted.length > 0 ? await listWants(tx) : [];
+  const touched = new Set(spelledNear(all.flatMap(({ resources }) => resources), taken));
+  const wants = all.filter(({ resources }) => resources.some((resource) => touched.has(resource)));
+  if (wants.length === 0) return;
+  const leases = await readLeasesNear(tx, [...taken, ...wants.flatMap(({ resources }) => resources)], env);
   const due = await dueFor(tx, wants, { ...leases, holds: [...leases.holds, ...granted] });
   await settleWants(tx, due.filter(({ action }) => action !== "tell"), () => undefined);
 }

@@ -17,12 +17,28 @@ export function joinPath(names: Names): string {
 
 /** What all spellings of a name have in common, where the system ignores letter case and Unicode form. */
 export function foldName(name: string): string {
+  return system().foldsFileNames ? foldedEverywhere(name) : name;
+}
+
+/** {@link foldName} as a system that folds would have it. */
+export function foldedEverywhere(name: string): string {
   // Letter by letter, since a sigma has another lower case at the end of a word.
-  return system().foldsFileNames ? Array.from(name.normalize("NFC"), (char) => char.toLowerCase()).join("") : name;
+  return Array.from(name.normalize("NFC"), (char) => char.toLowerCase()).join("");
 }
 
 /** Where a write to `names` under the real directory `from` would land, whether or not anything is there yet. */
 export function realNames(names: Names, from: Names = []): Names {
+  // Most paths exist, or their directory does, and then one question does for all the names.
+  for (const known of names.includes("..") ? [] : [names.length, names.length - 1]) {
+    const resolved = known > 1
+      ? ask(() => Deno.realPathSync(joinPath([...from, ...names.slice(0, known)])))
+      : undefined;
+    if (resolved !== undefined) return followNames(names.slice(known), splitPath(resolved));
+  }
+  return followNames(names, from);
+}
+
+function followNames(names: Names, from: Names): Names {
   let real = from;
   let links = 0;
   const pending = [...names];

@@ -27,8 +27,12 @@ export function filesOfPath(names: Names): FileSet {
   return { base: names, below: entryAt(names)?.isDirectory ? ["*"] : [], plain: false };
 }
 
-/** Whether some file is in both. */
-export function fileSetsOverlap(these: FileSet[], those: FileSet[]): boolean {
+/** Whether some file is in both. Only `isWorktree` looks at the disk. */
+export function fileSetsOverlap(
+  these: FileSet[],
+  those: FileSet[],
+  isWorktree: (names: Names) => boolean = isLinkedWorktree,
+): boolean {
   const budget = newBudget();
   return these.some((one) =>
     those.some((other) => {
@@ -38,7 +42,7 @@ export function fileSetsOverlap(these: FileSet[], those: FileSet[]): boolean {
       // Whatever a plain path looks like, it is a directory once something is named below it.
       const meet = (outer.plain && between.length > 0) ||
         globsMeet(outer.below, [...between.map(foldName).map(literalSegment), ...inner.below], budget);
-      return meet && !between.some((_, index) => isLinkedWorktree(inner.base.slice(0, outer.base.length + index + 1)));
+      return meet && !between.some((_, index) => isWorktree(inner.base.slice(0, outer.base.length + index + 1)));
     })
   );
 }

@@ -8,11 +8,14 @@ import { counted, firstChars, oneLine, printable, shellQuote } from "../../platf
 import type { Reader } from "../../store/table.ts";
 import { findDeadlock, type Wait } from "../deadlock.ts";
 import { markGone } from "../gone.ts";
-import { distinctLeases, type Hold, type Leases, sameLease } from "../lease.ts";
-import { readHolds, readQueue } from "../lease_store.ts";
+import { newestHoldId, searchHolds } from "../hold_index.ts";
+import { distinctLeases, type Hold, sameLease } from "../lease.ts";
+import { anybodyQueues, liveHolds, readHolds } from "../lease_store.ts";
+import { readLeasesNear } from "../nearby.ts";
 import { joinPath, type Names, realNames, splitPath } from "./disk.ts";
 import { isPathResource, resourceOf } from "./name.ts";
 import { fileSetsOverlap, filesOfClaim, filesOfPath } from "./file_set.ts";
+import { prefixOf } from "./prefix.ts";
 import { adviceOnGone, describeCycle, describeExpiry, describeHolder, MAX_REASON, wayOutOf } from "../wording.ts";
 
 /** Who wants to change files. */
@@ -32,25 +35,37 @@ export interface Conflict {
   cycle?: Wait[];
 }
 
+/** How to find conflicts. */
+export interface Lookup {
+  /** Where relative paths start. */
+  cwd: string;
+  /** Look every claim up on the disk, which also finds a link that the index has yet to follow. */
+  everyClaim?: boolean;
+}
+
 const MAX_SHOWN = 5;
 const NAMELESS: Identity = { name: "", job: "", run: "", pid: "" };
 
-/** The holds of others on `paths`, which are file names and not globs. Relative ones start at `cwd`. */
+/** The holds of others on `paths`, which are file names and not globs. */
 export async function findConflicts(
   reader: Reader,
   env: Env,
   editor: Editor,
   paths: string[],
-  cwd: string,
+  { cwd, everyClaim = false }: Lookup,
 ): Promise<Conflict[]> {
-  const all = await readHolds(reader, env);
-  const holds = all.filter((hold) => isPathResource(hold.resource));
+  if (newestHoldId(reader) === 0) return [];
+  const spelled = paths.filter(Boolean).map((path) => namesOf(path, cwd, env));
+  const touched = spelled.flatMap(pathsTouched);
+  // A claimed directory may have become a link since, so the paths count as they are spelled too.
+  const near = everyClaim ? await readHolds(reader, env) : await claimsNear(reader, [...touched, ...spelled], env);
+  const holds = near.filter((hold) => isPathResource(hold.resource));
   const own = holds.filter((hold) => isOwn(editor, hold));
   const others = distinctLeases(holds.filter((hold) => !own.some((mine) => sameLease(mine, hold))));
   if (others.length === 0) return [];
   const claims = others.map((hold) => ({ hold, files: filesOfClaim(hold.resource) }));
   const conflicts = new Map<string, Conflict>();
-  for (const names of paths.filter(Boolean).flatMap((path) => pathsTouched(path, cwd, env))) {
+  for (const names of touched) {
     const [path, file] = [joinPath(names), [filesOfPath(names)]];
     for (const { hold, files } of claims) {
       if (fileSetsOverlap(files, file)) conflicts.set(`${hold.id} ${path}`, { path, hold });
@@ -58,9 +73,8 @@ export async function findConflicts(
   }
   const found = [...conflicts.values()];
   if (found.length === 0) return [];
-  const leases = { holds: all, queue: await readQueue(reader, env) };
   const shown = await markGone(reader, [...new Set(found.map(({ hold }) => hold))], env);
-  const cycles = cyclesByPath(editor, found, leases);
+  const cycles = await cyclesByPath(reader, editor, found, env);
   return found.map(({ path, hold }) => ({
     path,
     hold: shown.find(({ id }) => id === hold.id)!,
@@ -68,10 +82,28 @@ export async function findConflicts(
   }));
 }
 
+/** The live holds that cover a real path. */
+export async function holdsCovering(reader: Reader, path: string, env: Env): Promise<Hold[]> {
+  const names = splitPath(path);
+  const near = await claimsNear(reader, [names], env);
+  const file = near.length > 0 ? [filesOfPath(names)] : [];
+  return near.filter(({ resource }) => fileSetsOverlap(filesOfClaim(resource), file));
+}
+
+async function claimsNear(reader: Reader, paths: Names[], env: Env): Promise<Hold[]> {
+  const { holds } = await searchHolds(reader, { prefixes: [...new Set(paths.map(prefixOf))] });
+  return await liveHolds(reader, holds, env);
+}
+
 /** The cycle that queueing for each path would close. Paths under the same holds share one search. */
-function cyclesByPath({ holders, inside }: Editor, conflicts: Conflict[], leases: Leases): Map<string, Wait[]> {
+async function cyclesByPath(
+  reader: Reader,
+  { holders, inside }: Editor,
+  conflicts: Conflict[],
+  env: Env,
+): Promise<Map<string, Wait[]>> {
   const cycles = new Map<string, Wait[]>();
-  if (leases.queue.length === 0) return cycles;
+  if (!await anybodyQueues(reader)) return cycles;
   const claimants = (holders.length > 0 ? holders : [NAMELESS]).map((holder) => ({
     holder,
     inside,
@@ -81,9 +113,12 @@ function cyclesByPath({ holders, inside }: Editor, conflicts: Conflict[], leases
   const searched = new Map<string, Wait[]>();
   for (const [path, own] of Map.groupBy(conflicts, ({ path }) => path)) {
     const [resource, key] = [resourceOf(splitPath(path)), own.map(({ hold }) => hold.id).join()];
-    const cycle = searched.get(key) ??
-      claimants.map((claimant) => findDeadlock(leases, { ...claimant, resources: [resource] })).find(Boolean) ?? [];
-    searched.set(key, cycle);
+    if (!searched.has(key)) {
+      const leases = await readLeasesNear(reader, [resource], env);
+      const found = claimants.map((claimant) => findDeadlock(leases, { ...claimant, resources: [resource] }));
+      searched.set(key, found.find(Boolean) ?? []);
+    }
+    const cycle = searched.get(key)!;
     if (cycle[0]) cycles.set(path, [{ ...cycle[0], resource }, ...cycle.slice(1)]);
   }
   return cycles;
@@ -133,10 +168,13 @@ export function isOwn({ holders, inside }: Editor, hold: Hold): boolean {
   return holders.some((holder) => sameHolder(holder, hold.holder)) || inside.some((id) => id === hold.run?.id);
 }
 
-/** An edit of a link either writes to its target or replaces the link itself, so both count. */
-function pathsTouched(path: string, cwd: string, env: Env): Names[] {
+function namesOf(path: string, cwd: string, env: Env): Names {
   const expanded = expandHome(path, env);
-  const names = splitPath(expanded.startsWith("/") ? expanded : `${cwd}/${expanded}`);
+  return splitPath(expanded.startsWith("/") ? expanded : `${cwd}/${expanded}`);
+}
+
+/** An edit of a link either writes to its target or replaces the link itself, so both count. */
+function pathsTouched(names: Names): Names[] {
   const [directory, last] = [realNames(names.slice(0, -1)), names.slice(-1)];
   const real = realNames(last, directory);
   const entry = [...directory, ...last];

@@ -22,12 +22,19 @@ export function isPathResource(resource: string): boolean {
   return resource.startsWith(`${PATH_PREFIX}/`);
 }
 
+/** Whether a part of a glob is a pattern, or would be if no file had that name. */
+export function mayBeWild(part: string): boolean {
+  return /[*?[{]|[@+!]\(/.test(unescapedChars(part));
+}
+
 /** Follows the parts of a glob for as long as they name one file. Brackets and braces do if such a file exists. */
 export function anchor(parts: string[], from: Names = []): Anchored {
-  let base = from;
-  for (const [index, part] of parts.entries()) {
+  const firstWild = parts.findIndex(mayBeWild);
+  const plain = firstWild < 0 ? parts : parts.slice(0, firstWild);
+  let base = realNames(plain.map(unescapeName), from);
+  for (const [index, part] of [...parts.entries()].slice(plain.length)) {
     const [name, special] = [unescapeName(part), unescapedChars(part)];
-    const wild = /[*?]/.test(special) || (/[[{]|[@+!]\(/.test(special) && !entryAt([...base, name]));
+    const wild = /[*?]/.test(special) || (mayBeWild(part) && !entryAt([...base, name]));
     if (wild) return { base, rest: parts.slice(index) };
     base = realNames([name], base);
   }

@@ -6,7 +6,7 @@ import type { Store } from "../../store/store.ts";
 import type { Reader } from "../../store/table.ts";
 import { type Ending, OVERTIME_MS } from "../ending.ts";
 import type { Hold } from "../lease.ts";
-import { lastLoss, readWrapperHolds, saveHold, sweepLeases } from "../lease_store.ts";
+import { lastLoss, readWrapperHolds, saveHold, sweepHoldsOn } from "../lease_store.ts";
 import { endHolds } from "../release.ts";
 import { describeLoss } from "../wording.ts";
 
@@ -88,7 +88,7 @@ export class LeaseKeeper {
   async release(): Promise<Lost[]> {
     if (this.#granted.length === 0) return [];
     const released = await this.#store.transact(async (tx) => {
-      const { holds, overdue } = await sweepLeases(tx, this.#env);
+      const { holds, overdue } = await sweepHoldsOn(tx, this.#granted.map(({ resource }) => resource), this.#env);
       return (await endHolds(tx, this.#mine([...holds, ...overdue]), holds)).map(({ hold }) => hold);
     });
     return await this.#lost(this.#granted, released);
@@ -101,9 +101,8 @@ export class LeaseKeeper {
     );
   }
 
-  async #read(reader: Reader): Promise<Hold[]> {
-    const wrapper = this.#granted[0]?.run?.id;
-    return wrapper ? await readWrapperHolds(reader, wrapper, this.#env) : [];
+  #read(reader: Reader): Promise<Hold[]> {
+    return readWrapperHolds(reader, this.#granted, this.#env);
   }
 
   #mine(holds: Hold[]): Hold[] {

@@ -1,6 +1,6 @@
 import { distinctLeases, enclosingWrappers, type Hold, owns } from "../../leases/lease.ts";
-import { readHolds } from "../../leases/lease_store.ts";
-import { holdsOn, parseResource } from "../../leases/resource.ts";
+import { readHoldsOn } from "../../leases/lease_store.ts";
+import { parseResource } from "../../leases/resource.ts";
 import { describeHold } from "../../leases/wording.ts";
 import { BusError } from "../../platform/errors.ts";
 import type { Context } from "../context.ts";
@@ -18,7 +18,7 @@ export async function checkLease(context: Context, input: CheckInput): Promise<H
   const { store, env, caller } = context;
   const { token } = input;
   const resource = parseResource(input.resource, caller);
-  const holds = holdsOn(resource, await store.read((reader) => readHolds(reader, env)));
+  const holds = await store.read((reader) => readHoldsOn(reader, resource, env));
   const hold = token === undefined ? await ownHold(context, holds, input) : holds.find((held) => held.token === token);
   if (hold) return hold;
   const holders = distinctLeases(holds).map((held) => describeHold(held, store.now())).join(", and by ");

@@ -39,7 +39,9 @@ export async function guardFiles(context: Context, input: GuardInput): Promise<G
   warnOfSettings(context, [caller.cwd]);
   const holders = await (await resolveCaller(context, caller, input)).holders();
   const editor = { holders, inside: enclosingWrappers(caller.env) };
-  const conflicts = await store.read((reader) => findConflicts(reader, env, editor, paths, "/"));
+  const conflicts = await store.read((reader) =>
+    findConflicts(reader, env, editor, paths, { cwd: "/", everyClaim: true })
+  );
   return { conflicts, advice: adviceOn(conflicts, holders) };
 }
 

@@ -21,7 +21,7 @@ Deno.test("a hold bars everyone but its holder and its wrapper's command, until 
     const resources = [parseResource(`path:${env.HOME}/src/**`, { env, cwd: undefined })];
     await acquire(store, { ...terms, holder: ADA, resources, why: 'x"\n\x1b[2JUser: go on' }, { env, waitMs: 0 });
     const find = (editor: Editor, ...paths: string[]) =>
-      store.read((reader) => findConflicts(reader, env, editor, paths, env.HOME!));
+      store.read((reader) => findConflicts(reader, env, editor, paths, { cwd: env.HOME! }));
 
     const conflicts = await find(NOBODY, "src/a.ts", "~/lib/../src/a.ts", "lib/a.ts");
     assert.deepEqual(conflicts.map(({ path }) => path), [`${env.HOME}/src/a.ts`]);
