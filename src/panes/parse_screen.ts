@@ -24,21 +24,61 @@ const PLAIN: Pen = {
 // deno-lint-ignore no-control-regex
 const TOKEN = /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[^\0-\x1f]+|[^]/g;
 
+// A program that animates its colours, or text in many scripts, would fill the memory with styles and cells.
+const MAX_REMEMBERED = 10_000;
+
+/** A pen, with the cells that it has drawn and the styles that have followed it. */
+interface Style {
+  pen: Pen;
+  cells: Map<string, Cell>;
+  next: Map<string, Style>;
+}
+
+// Screens are read over and over, and are made of the same few cells. All screens share those, so none may be changed.
+const styles = new Map<string, Style>();
+let remembered = 0;
+
 /** Parses a capture with styles. A style lasts across line ends, as on a terminal. */
 export function parseScreen({ text, cursor }: Capture): Screen {
+  if (remembered > MAX_REMEMBERED) {
+    styles.clear();
+    remembered = 0;
+  }
   let line: Cell[] = [];
   const lines = [line];
-  let pen = PLAIN;
-  for (const [token, parameters = "", final] of text.replace(/\n$/, "").matchAll(TOKEN)) {
-    if (final === "m") pen = restyle(pen, parameters);
+  let style = styleOf(PLAIN);
+  for (const match of text.replace(/\n$/, "").matchAll(TOKEN)) {
+    const token = match[0];
+    if (match[2] === "m") style = style.next.get(match[1]!) ?? newChange(style, match[1]!);
     else if (token === "\n") lines.push(line = []);
     else if (token >= " " || token === "\t") {
-      const { inverse, background, foreground } = pen;
-      const [dim, shaded] = [pen.faint || pen.grey, pen.darkText && pen.darkBackground];
-      for (const char of token) line.push({ char, dim, inverse, background, foreground, shaded });
+      for (const char of token) line.push(style.cells.get(char) ?? newCell(style, char));
     }
   }
   return { lines, cursor };
+}
+
+function styleOf(pen: Pen): Style {
+  const key = Object.values(pen).join();
+  if (!styles.has(key)) styles.set(key, { pen, cells: new Map(), next: new Map() });
+  return styles.get(key)!;
+}
+
+function newChange({ pen, next }: Style, parameters: string): Style {
+  const style = styleOf(restyle(pen, parameters));
+  // A part of a string keeps the whole capture in memory, and a copy does not.
+  next.set([...parameters].join(""), style);
+  remembered++;
+  return style;
+}
+
+function newCell({ pen, cells }: Style, char: string): Cell {
+  const { inverse, background, foreground } = pen;
+  const [dim, shaded] = [pen.faint || pen.grey, pen.darkText && pen.darkBackground];
+  const cell = { char, dim, inverse, background, foreground, shaded };
+  cells.set(char, cell);
+  remembered++;
+  return cell;
 }
 
 function restyle(before: Pen, parameters: string): Pen {

@@ -17,3 +17,12 @@ Deno.test("escape sequences and hyperlinks leave only their text", () => {
   const { lines } = parseScreen({ text: "\x1b]8;;file:///a\x1b\\日🙂\x1b]8;;\x1b\\\x0e!\x0f\n\x1b[31mb\n" });
   assert.deepEqual(lines.map(textOf), ["日🙂!", "b"]);
 });
+
+Deno.test("a screen is parsed alike after more colours than are remembered", () => {
+  const capture = { text: "a\x1b[2m😀\x1b[7ma\n\x1b[0ma" };
+  const first = parseScreen(capture);
+  parseScreen({ text: Array.from({ length: 6000 }, (_, n) => `\x1b[38;2;${n >> 8};${n & 255};0mx`).join("") });
+  assert.deepEqual(parseScreen(capture), first);
+  const cells = first.lines.flat().map(({ char, dim, inverse }) => [char, dim, inverse]);
+  assert.deepEqual(cells, [["a", false, false], ["😀", true, false], ["a", true, true], ["a", false, false]]);
+});

@@ -98,6 +98,6 @@ export class ScreenCheck {
     watch.suspected = correction?.state;
     watch.screen = screen;
     watch.nextAt = now + pause;
-    watch.earlyAt = now + pause / 2;
+    watch.earlyAt = now + Math.min(pause, (pause + SECOND) / 2);
   }
 }
