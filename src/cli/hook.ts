@@ -13,6 +13,7 @@ export default defineCommand({
     agent: textFlag("KIND", `The program (default ${DEFAULT_HARNESS.kind})`, HARNESS_KINDS),
     event: textFlag("NAME", "The event, in place of the one in the input"),
     id: textFlag("ID", "The agent (else $MUXBUS_ID, or its pane's or session's)", "agent"),
+    ticket: textFlag("ID", "Finish a call that the daemon did not answer"),
   },
   run: (cli, flags) => runHook({ ...flags, socket: cli.socketFlag }, cli.env),
 });

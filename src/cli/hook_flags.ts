@@ -1,5 +1,7 @@
+const NAMES = ["agent", "event", "id", "socket", "ticket"] as const;
+
 /** The flags of `hook`, `--socket` included. */
-export type HookFlags = Partial<Record<"agent" | "event" | "id" | "socket", string>>;
+export type HookFlags = Partial<Record<(typeof NAMES)[number], string>>;
 
 /** The hook's flags if a command line calls it, else undefined. Mistakes are passed over: exit 2 would block the agent. */
 export function hookFlags(args: string[]): HookFlags | undefined {
@@ -8,7 +10,7 @@ export function hookFlags(args: string[]): HookFlags | undefined {
   for (let index = 0; index < args.length; index++) {
     const [, typed, inline] = /^--?([a-z]+)(?:=(.*))?$/s.exec(args[index]!) ?? [];
     if (typed === "h" || typed === "help") return undefined;
-    const name = typed && (["agent", "event", "id", "socket"] as const).find((known) => known.startsWith(typed));
+    const name = typed && NAMES.find((known) => known.startsWith(typed));
     if (name) flags[name] = inline ?? args[++index];
     else words.push(args[index]!);
   }

@@ -1,7 +1,11 @@
 import { openRegistry } from "../agents/registry/registry.ts";
 import { socketAddress } from "../client/address.ts";
+import { endFrozenDaemon } from "../client/frozen_daemon.ts";
+import { RELAY_WAIT_MS } from "../client/relay.ts";
 import type { Payload } from "../harnesses/harness.ts";
 import { handleHook } from "../hook/handle.ts";
+import { parsePayload } from "../hook/payload.ts";
+import { takenTicket } from "../hook/ticket.ts";
 import { type Context, startDaemon } from "../ops/context.ts";
 import { type Env, isOn, setting } from "../platform/env.ts";
 import { describeError } from "../platform/errors.ts";
@@ -28,7 +32,7 @@ export async function runHook(flags: HookFlags, env: Env): Promise<void> {
   try {
     await withDeadline(
       (signal) => answered = answer(flags, env, signal, warn).catch((error: unknown) => warn(describeError(error))),
-      WHOLE_CALL_MS,
+      WHOLE_CALL_MS - (flags.ticket ? RELAY_WAIT_MS : 0),
       () => new Error("it took too long"),
     );
   } catch {
@@ -46,26 +50,20 @@ async function answer(flags: HookFlags, env: Env, signal: AbortSignal, warn: Con
     socket: socketAddress(env, flags.socket),
     warn,
   };
+  endFrozenDaemon(context);
   const { reply, recorded } = await handleHook(context, {
     payload,
     kind: flags.agent,
     id: flags.id,
+    ticket: flags.ticket ? takenTicket(flags.ticket) : undefined,
     loadShellReader: () => import("../files/shell_reader.ts"),
   });
   if (reply) write("stdout", `${JSON.stringify(reply)}\n`);
   if (recorded) await startDaemon(context);
 }
 
-/** Input that is not a JSON object counts as an empty one, since `--event` may be all that is needed. */
 async function readPayload(event: string | undefined): Promise<Payload> {
   const input = isTerminal("stdin") ? Promise.resolve("") : readStdin("the payload", MAX_PAYLOAD);
-  const text = await withDeadline(input, INPUT_MS, () => new Error("stdin did not end"));
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    // As above.
-  }
-  const payload = typeof value === "object" && value !== null ? value as Payload : {};
+  const payload = parsePayload(await withDeadline(input, INPUT_MS, () => new Error("stdin did not end")));
   return event ? { ...payload, hook_event_name: event } : payload;
 }

@@ -1,6 +1,6 @@
 import { belongsToAgent } from "../harnesses/variables.ts";
 import { PERSONAL_PANE_VARIABLES } from "../panes/adapters.ts";
-import { isCallerVariable } from "../platform/caller_variables.ts";
+import { CALLER_VARIABLES } from "../platform/caller_variables.ts";
 import type { Env } from "../platform/env.ts";
 import { removeIfPresent, statIfPresent } from "../platform/files.ts";
 import { selfCommand, startDetached } from "../platform/process/self.ts";
@@ -29,7 +29,7 @@ export async function ensureDaemon(socket: string, env: Env): Promise<void> {
 
 /** Whether a variable says who or where the starter is. The daemon works for everybody. */
 function isPersonal(name: string): boolean {
-  return isCallerVariable(name) || belongsToAgent(name) || PERSONAL_PANE_VARIABLES.includes(name);
+  return CALLER_VARIABLES.includes(name) || belongsToAgent(name) || PERSONAL_PANE_VARIABLES.includes(name);
 }
 
 async function isServed(socket: string, env: Env): Promise<boolean> {

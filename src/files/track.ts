@@ -11,7 +11,7 @@ import { type Agent, isInTurn } from "../agents/registry/agent.ts";
 import { SECOND } from "../platform/duration.ts";
 import type { Env } from "../platform/env.ts";
 import { withoutEndTags } from "../platform/quoting.ts";
-import type { Store } from "../store/store.ts";
+import type { Transaction } from "../store/table.ts";
 import { beginCall } from "./calls/begin.ts";
 import { closeAllCalls, closeCall, dropAllCalls, recordMentions } from "./calls/end.ts";
 import { asBegun, recordSteps } from "./calls/steps_done.ts";
@@ -75,8 +75,10 @@ const CATCH_UP_MS = 2 * SECOND;
 /** Works out what a hook call adds to the file record, and what its agent must hear. A denial holds with no commit. */
 export async function prepareTracking(bus: Bus, tracking: Tracking): Promise<Prepared<Outcome>> {
   const first = await preparePass(bus, tracking, (pass) => track(pass, tracking));
-  const commit = async (store: Store): Promise<Outcome> => {
-    let progress = await first.commit(store);
+  const commit: Prepared<Outcome>["commit"] = async (store, also) => {
+    const atEnd = async (tx: Transaction, reached: Progress): Promise<void> =>
+      reached.unfinished ? undefined : await also?.(tx, reached);
+    let progress = await first.commit(store, atEnd);
     const deadline = store.now() + CATCH_UP_MS;
     while (progress.unfinished) {
       const { reading } = progress.unfinished;
@@ -85,7 +87,7 @@ export async function prepareTracking(bus: Bus, tracking: Tracking): Promise<Pre
         if (!isLast) await lookAgain(pass, { all: true });
         return await tell(pass, tracking, [], reading);
       });
-      progress = await next.commit(store);
+      progress = await next.commit(store, atEnd);
     }
     return progress;
   };

@@ -104,6 +104,8 @@ export interface HostedSession {
 
 /** How to follow sessions into a program's background host. */
 export interface BackgroundHost {
+  /** The variables that `sessionOf` reads. */
+  variables: string[];
   /** The session that a hook runs for, if that session is hosted. */
   sessionOf(env: Env, session: string | undefined): HostedSession | undefined;
   /** Sets variables for the session's shell commands. It works only as the session starts. */

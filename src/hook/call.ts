@@ -8,6 +8,7 @@ import type { ToolCall } from "../harnesses/tool_call.ts";
 import type { Caller } from "../platform/process/caller.ts";
 import { readSettings, type Settings } from "../platform/settings.ts";
 import { findWorktree, type Worktree } from "../platform/worktree.ts";
+import type { Ticket } from "./ticket.ts";
 
 const MAX_CALL_ID = 200;
 
@@ -21,6 +22,7 @@ export interface HookCall {
   event: HookEvent;
   /** The value of `--id`. */
   id: string | undefined;
+  ticket: Ticket;
   loadShellReader: LoadShellReader;
   /** Set if the call comes from a background host. `id` is then the agent whose session that host runs. */
   background?: BackgroundSession;

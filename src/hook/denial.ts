@@ -39,6 +39,7 @@ export async function recordDenial(given: Store, call: HookCall, { text, wanted 
     await store.transact(async (tx) => {
       recordHistory(tx, { id: found.id, kind: "collided", text: text.split("\n", 1)[0]!.replace(/^muxbus: /, "") });
       if (want && found.agent) await recordWant(tx, found.agent, want);
+      await call.ticket.note(tx, { denialRecorded: true });
     });
   }, PATIENCE_MS);
 }

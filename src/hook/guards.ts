@@ -5,9 +5,11 @@
 // | the claims on edited files | judges       |                                              |
 // | the `[[lease]]` rules      | judges       | judges again, and takes the leases           |
 // | the file record            | judges       | commits, and judges again if it has changed  |
+import type { Outcome } from "../files/track.ts";
 import type { Payload } from "../harnesses/harness.ts";
 import type { Conflict } from "../leases/paths/guard.ts";
 import type { Store } from "../store/store.ts";
+import type { Transaction } from "../store/table.ts";
 import { type HookCall, siteOf } from "./call.ts";
 import { type Denial, wantedFiles } from "./denial.ts";
 import { guardEdit } from "./edit_guard.ts";
@@ -15,6 +17,7 @@ import { prepareFiles } from "./files.ts";
 import { endCall } from "./leases/end_calls.ts";
 import { applyRules } from "./leases/rules.ts";
 import { unlessStalled } from "./stall.ts";
+import type { Steps } from "./ticket.ts";
 
 /** What the guards make of an event. A denial comes with no notice. */
 export interface Verdict {
@@ -22,9 +25,9 @@ export interface Verdict {
   notice?: string;
 }
 
-/** The denial that holds even if nothing can be written, and the step that gives the last word. */
+/** The denial that holds even if nothing can be written, and the step that gives the last word, less what is `done`. */
 export interface Guarded extends Pick<Verdict, "denial"> {
-  commit(): Promise<Verdict>;
+  commit(done: Steps): Promise<Verdict>;
 }
 
 /** Puts an event before the guards. What goes wrong with the rules or the file record only goes to `warned`. */
@@ -47,14 +50,20 @@ export async function guardCall(
   const write = <T>(target: Store, work: (store: Store) => Promise<T>): Promise<T | undefined> =>
     unlessStalled(target, (stalled) => work(target.withSignal(stalled))).catch(warned);
 
-  const commit = async (): Promise<Verdict> => {
-    const overtaken = ruling && !denial ? await write(store, ruling.take) : undefined;
+  const verdictOf = ({ denial, notice }: Outcome): Verdict => ({ denial: denialOf(denial), notice });
+  const note = (tx: Transaction, outcome: Outcome): Promise<void> =>
+    call.ticket.note(tx, { tracked: verdictOf(outcome) });
+  const track = async (store: Store): Promise<Verdict | undefined> =>
+    files && verdictOf(await files.commit(store, note));
+
+  const commit = async (done: Steps): Promise<Verdict> => {
+    const overtaken = ruling && !denial && !done.leased ? await write(store, ruling.take) : undefined;
     if (overtaken) return { denial: overtaken };
-    const outcome = files && await write(store.local(), files.commit);
+    const outcome = done.tracked ?? (files && await write(store.local(), track));
     // The second look may lift a denial, but a call that rules apply to has no lease then.
     if (!outcome || (denial && ruling)) return { denial };
     if (outcome.denial && ruling) await write(store, (store) => endCall(store, call));
-    return { denial: denialOf(outcome.denial), notice: outcome.notice };
+    return outcome;
   };
   return { denial, commit };
 }

@@ -16,6 +16,7 @@ import { reportEvent } from "./report.ts";
 import { withoutBadSettings } from "./settings.ts";
 import { unlessStalled } from "./stall.ts";
 import { checkStop } from "./state/queued_prompt.ts";
+import { NO_TICKET, type Steps, type Ticket } from "./ticket.ts";
 
 const MAX_SESSION = 200;
 
@@ -26,6 +27,10 @@ export interface HookInput {
   kind?: string;
   /** The value of `--id`. */
   id?: string;
+  /** Set if the call is, or was, with the daemon. */
+  ticket?: Ticket;
+  /** Leave the start of a session undone. */
+  declinesStart?: boolean;
   loadShellReader: LoadShellReader;
 }
 
@@ -35,6 +40,8 @@ export interface HookOutput {
   reply?: unknown;
   /** The event went through this bus's store, which may now have work for a daemon. */
   recorded: boolean;
+  /** Nothing was done, because of `declinesStart`. */
+  declined?: boolean;
 }
 
 /**
@@ -42,7 +49,7 @@ export interface HookOutput {
  * Once the caller's signal aborts no commit starts, so the news that an agent did not get is still due.
  */
 export async function handleHook(context: Context, input: HookInput): Promise<HookOutput> {
-  const { payload, loadShellReader } = input;
+  const { payload, loadShellReader, ticket = NO_TICKET } = input;
   const kind = input.kind || DEFAULT_HARNESS.kind;
   const harness = findHarness(kind) ?? DEFAULT_HARNESS;
   const formatted = (reply: Reply | undefined): unknown => reply && harness.format(reply, payload);
@@ -50,6 +57,7 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
   try {
     const parsed = harness.parse(payload);
     if (!parsed) return { recorded: false };
+    if (input.declinesStart && parsed.agentEvent.type === "start") return { recorded: false, declined: true };
     const caller = { ...context.caller, env: withoutBadSettings(context.caller.env) };
     const event = { ...parsed, session: parsed.session?.slice(0, MAX_SESSION) };
     const raw: HookCall = {
@@ -59,6 +67,7 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
       kind,
       event,
       id: input.id || undefined,
+      ticket,
       loadShellReader,
     };
     const given = { ...raw, event: await checkStop(raw) };
@@ -75,15 +84,18 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
     const warned = (error: unknown): undefined => void (caller.signal.aborted || context.warn(describeError(error)));
     const guarded = await guardCall(store, call, { payload, warned });
     denial = guarded.denial;
-    const news = await unlessStalled(store, (stalled) => {
+    let done: Steps = {};
+    const news = await unlessStalled(store, async (stalled) => {
+      done = await ticket.takeOver(store.withSignal(stalled));
+      if (done.reported) return done.reported.news;
       const signal = AbortSignal.any([caller.signal, stalled]);
       const reporting = reportEvent(store.withSignal(stalled), { ...call, caller: { ...call.caller, signal } });
       // A commit that is under way is waited for, since it may have taken news. No event has both news and a denial.
-      return denial ? unlessAborted(reporting, signal) : reporting;
+      return await (denial ? unlessAborted(reporting, signal) : reporting);
     });
-    const verdict = await guarded.commit();
+    const verdict = await guarded.commit(done);
     denial = verdict.denial;
-    if (denial) await recordDenial(store, call, denial);
+    if (denial && !done.denialRecorded) await recordDenial(store, call, denial);
     return { reply: formatted(denied(denial) ?? withNotice(news, verdict.notice)), recorded: true };
   } catch (error) {
     context.warn(describeError(error));

@@ -34,7 +34,10 @@ export async function reportEvent(store: Store, given: HookCall): Promise<Reply 
         if (await chore(tx, call, hookAgent)) return { chores: chores.slice(index + 1) };
       }
       const pane = checked ? undefined : paneToCheck(tx, call, hookAgent);
-      return pane ? { pane } : { reply: await recordEvent(tx, call, hookAgent, checked?.workspace) };
+      if (pane) return { pane };
+      const news = await recordEvent(tx, call, hookAgent, checked?.workspace);
+      await call.ticket.note(tx, { reported: { news } });
+      return { reply: news };
     });
     if (step.needsLocation) location = await locate();
     else if (step.chores) chores = step.chores;

@@ -10,10 +10,10 @@ const LIMITED = [...NAME_VARIABLES, ...JOB_VARIABLES, ...PID_VARIABLES, "MUXBUS_
  * and a mistake must not cost the agent its guard, its state or its news. The policy falls back in the same way.
  */
 export function withoutBadSettings(env: Env): Env {
-  return Object.fromEntries(Object.entries(env).filter(([name, value = ""]) => isUsable(name, value.trim())));
+  const bad = [...LIMITED, ...THREAD_VARIABLES].filter((name) => !isUsable(name, env[name]?.trim()));
+  return bad.reduce((rest, name) => ({ ...rest, [name]: undefined }), env);
 }
 
-function isUsable(name: string, value: string): boolean {
-  if (THREAD_VARIABLES.includes(name)) return byteLength(value) <= MAX_NAME && slug(value) === value;
-  return !LIMITED.includes(name) || byteLength(value) <= MAX_NAME;
+function isUsable(name: string, value: string | undefined): boolean {
+  return !value || (byteLength(value) <= MAX_NAME && (!THREAD_VARIABLES.includes(name) || slug(value) === value));
 }

@@ -11,6 +11,8 @@ export interface PaneVariables {
   server: readonly string[];
   /** These say where a process is, so a process that works for everybody must not inherit them. */
   personal: readonly string[];
+  /** The other variables by which its adapter finds a process's pane. */
+  other: readonly string[];
   /** Matches every name that the multiplexer may set. */
   all: RegExp;
 }

@@ -22,7 +22,8 @@ export const THREAD_VARIABLES: readonly string[] = ["MUXBUS_THREAD", "BERMUDA_TH
 /** A new agent that inherited one of these would pass for another holder, whatever name it was given. */
 export const HOLDER_VARIABLES: readonly string[] = [...JOB_VARIABLES, ...PID_VARIABLES, "MUXBUS_LEASE_INSIDE"];
 
-const ALL = new Set([
+/** Every variable that belongs to one caller, so that a process which works for everybody must not inherit it. */
+export const CALLER_VARIABLES: readonly string[] = [
   ...NAME_VARIABLES,
   ...THREAD_VARIABLES,
   ...HOLDER_VARIABLES,
@@ -33,9 +34,4 @@ const ALL = new Set([
   "BERMUDA_RUN_DIR",
   "MUXBUS_LEASE_TOKEN",
   "MUXBUS_LEASE_SLOT",
-]);
-
-/** Whether a variable belongs to one caller, so that a process which works for everybody must not inherit it. */
-export function isCallerVariable(name: string): boolean {
-  return ALL.has(name);
-}
+];

@@ -115,6 +115,11 @@ export class Store {
     return this.#backend.lastWriter?.();
   }
 
+  /** The stopped process of this machine that keeps the writers out, if there is one. */
+  stoppedHolder(): number | undefined {
+    return this.#backend.stoppedHolder?.();
+  }
+
   /** Starts to listen for commits on a topic. */
   listen(topic: Topic): Listener {
     return this.#doorbell(topic).listen();
@@ -220,7 +225,7 @@ export class Store {
   #busy({ committing }: Progress): BusError {
     const late = `the store in ${this.#backend.where} did not answer within ${formatDuration(this.#deadlineMs)}`;
     if (committing) return unconfirmed(late);
-    const pid = this.#backend.stoppedHolder?.();
+    const pid = this.stoppedHolder();
     if (pid) {
       return new BusError("store_busy", `${late}, and nothing was changed`, {
         hint: `a suspended muxbus process, pid ${pid}, is holding it: resume it with \`kill -CONT ${pid}\`, or end it`,

@@ -2,6 +2,7 @@ import { readPolicy } from "../../src/agents/registry/policy.ts";
 import { findAgent } from "../../src/agents/registry/records.ts";
 import { findHarness } from "../../src/harnesses/harnesses.ts";
 import { reportEvent } from "../../src/hook/report.ts";
+import { NO_TICKET } from "../../src/hook/ticket.ts";
 import type { Store } from "../../src/store/store.ts";
 import type { World } from "../support/store.ts";
 import { loadShellReader } from "./handle.ts";
@@ -22,7 +23,16 @@ export function inProcess(store: Store, world: World, kind = "claude") {
   const feed = async (payload: Record<string, unknown>) => {
     const event = harness.parse(payload);
     if (!event) return undefined;
-    return await reportEvent(store, { caller, policy, event, id: undefined, harness, kind, loadShellReader });
+    return await reportEvent(store, {
+      caller,
+      policy,
+      event,
+      id: undefined,
+      harness,
+      kind,
+      ticket: NO_TICKET,
+      loadShellReader,
+    });
   };
   return {
     env,

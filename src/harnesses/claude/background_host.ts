@@ -4,6 +4,7 @@ import { textAt, valueAt } from "../payload.ts";
 
 /** Claude Code's background host. No event names the session that a moved one continues, but the job's file does. */
 export const BACKGROUND_HOST: BackgroundHost = {
+  variables: ["CLAUDE_JOB_DIR", "CLAUDE_PID"],
   sessionOf({ CLAUDE_JOB_DIR: directory, CLAUDE_PID: pid }, session): HostedSession | undefined {
     if (!directory || !pid) return undefined;
     const [job, status] = [lastPathPart(directory), directory.replace(/jobs\/[^/]+$/, `sessions/${Number(pid)}.json`)];

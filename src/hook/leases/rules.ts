@@ -52,7 +52,9 @@ export async function applyRules(
       withSlowWork(store).transact(async (tx) => {
         const agent = await findAgent(tx, found.id, policy);
         const running = { id: callId(agentEvent.call), owner: ownerOf(call, found), turn };
-        return agent && deny(tx, await takeRuleLeases(tx, { party, agent, call: running, needs }, env));
+        const unmet = agent && await takeRuleLeases(tx, { party, agent, call: running, needs }, env);
+        if (!unmet) await call.ticket.note(tx, { leased: true });
+        return await deny(tx, unmet);
       }),
   };
 }

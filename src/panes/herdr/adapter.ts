@@ -13,6 +13,7 @@ export const herdr: MultiplexerAdapter<"herdr"> = {
     pane: "HERDR_PANE_ID",
     server: ["HERDR_ENV", "HERDR_PANE_ID", "HERDR_SOCKET_PATH"],
     personal: ["HERDR_ENV", "HERDR_PANE_ID", "HERDR_TAB_ID", "HERDR_WORKSPACE_ID"],
+    other: ["HERDR_SESSION", "XDG_CONFIG_HOME"],
     all: /^HERDR_/,
   },
   paneIdForm: PANE_ID,

@@ -10,7 +10,13 @@ const MIN_VERSION = 3.2;
 export const tmux: MultiplexerAdapter<"tmux"> = {
   name: "tmux",
   workspaceWord: "window",
-  variables: { pane: "TMUX_PANE", server: ["TMUX"], personal: ["TMUX", "TMUX_PANE"], all: /^TMUX(_PANE)?$/ },
+  variables: {
+    pane: "TMUX_PANE",
+    server: ["TMUX"],
+    personal: ["TMUX", "TMUX_PANE"],
+    other: ["TERM", "TMUX_TMPDIR"],
+    all: /^TMUX(_PANE)?$/,
+  },
   paneIdForm: PANE_ID,
   keepsIdOnMove: true,
   detectsAgents: false,
