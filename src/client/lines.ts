@@ -46,7 +46,10 @@ export class LineSplitter {
 }
 
 /** The lines that arrive on a connection, until it ends or breaks. */
-export async function* receiveLines(connection: Deno.Conn, limit: number): AsyncGenerator<string | typeof TOO_LONG> {
+export async function* receiveLines(
+  connection: Pick<Deno.Conn, "read">,
+  limit: number,
+): AsyncGenerator<string | typeof TOO_LONG> {
   const splitter = new LineSplitter(limit);
   const buffer = new Uint8Array(16 * 1024);
   for (let read; (read = await connection.read(buffer).catch(() => null)) !== null;) {

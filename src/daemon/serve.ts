@@ -10,6 +10,8 @@ import type { DaemonContext } from "./socket/client.ts";
 import { serveConnection } from "./socket/connection.ts";
 import { type Log, openLog } from "./log.ts";
 import { StoreWatcher } from "./chores/store_watcher.ts";
+import { whyNoRelay } from "./relay/caller.ts";
+import { runRelay } from "./relay/relay.ts";
 import { lockSocket, type SocketLock } from "./socket_lock.ts";
 
 const SELF_CHECK_MS = 2000;
@@ -25,7 +27,7 @@ export interface ServeOptions {
   onListening(): void;
 }
 
-/** Serves the socket and does the chores, until it is stopped or its socket or store is taken away. */
+/** Serves the socket, answers hooks and does the chores, until it is stopped or its socket or store is taken away. */
 export async function serve(store: Store, { env, socket, signal, onListening }: ServeOptions): Promise<void> {
   const registry = openRegistry(store, env);
   // A store that cannot be used is refused before any client is let in.
@@ -36,7 +38,9 @@ export async function serve(store: Store, { env, socket, signal, onListening }: 
   try {
     log(`muxbus ${VERSION} listens on ${socket}`);
     onListening();
-    void accept(socketLock, { ...registry, socket: { path: socket, named: false } }, log, stopped.signal);
+    const daemon = { ...registry, socket: { path: socket, named: false }, noRelay: whyNoRelay(env) };
+    void accept(socketLock, daemon, log, stopped.signal);
+    if (!daemon.noRelay) void runRelay(daemon, { log, isWanted: socketLock.isIntact, signal: stopped.signal });
     const watcher = new StoreWatcher();
     void watcher.run(store, stopped.signal);
     doChores(registry, watcher, log, stopped.signal).catch((error: unknown) =>

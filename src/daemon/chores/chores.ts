@@ -9,6 +9,7 @@ import type { Registry } from "../../agents/registry/registry.ts";
 import { ScreenCheck } from "../../agents/screen_check/screen_check.ts";
 import { CrashCheck } from "../../agents/status/notice_crashes.ts";
 import { FileSweep } from "../../files/sweep.ts";
+import { sweepTickets } from "../../hook/ticket.ts";
 import { readHolds, sweepDeadHolds } from "../../leases/lease_store.ts";
 import { sweepHoldings, tellOfFreeLeases } from "../../leases/notices/chore.ts";
 import { RetryLoop } from "../../mentions/retry_loop.ts";
@@ -69,6 +70,7 @@ function chores(registry: Registry): Chore[] {
       await sweepHoldings(registry);
     }),
     { name: "sweep the file record", everyMs: 30 * SECOND, run: () => files.round() },
+    { name: "free hooks' tickets", everyMs: MINUTE, run: () => sweepTickets(store) },
     periodic("free removed threads", MINUTE, () => sweepTrash(store, Infinity)),
     {
       name: "close the threads of vanished workspaces",

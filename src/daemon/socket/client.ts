@@ -4,7 +4,10 @@ import type { Caller } from "../../platform/process/caller.ts";
 import { ownPid } from "../../platform/process/own.ts";
 
 /** The part of an operation's context that all of a daemon's clients share. */
-export type DaemonContext = Omit<Context, "caller" | "warn">;
+export interface DaemonContext extends Omit<Context, "caller" | "warn"> {
+  /** Why it answers no hooks, if it does not. */
+  noRelay: string | undefined;
+}
 
 /** The other end of a connection. */
 export interface Client {

@@ -1,6 +1,7 @@
 import { callMethod, type Method as RegistryMethod } from "../../agents/api/methods.ts";
 import { wireError } from "../../client/protocol.ts";
 import * as asks from "./ask_methods.ts";
+import { hook } from "./hook_method.ts";
 import * as leases from "./lease_methods.ts";
 import type { Method } from "./method.ts";
 import * as threads from "./thread_methods.ts";
@@ -19,6 +20,7 @@ export const METHODS: Readonly<Record<string, Method | "events">> = {
   "agent.result": registryMethod("agent.result"),
   "wait": { ...registryMethod("wait"), probeMs: WAIT_PROBE_MS },
   "subscribe": "events",
+  "hook": hook,
 
   "thread.post": threads.post,
   "thread.event": threads.event,

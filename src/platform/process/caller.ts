@@ -51,7 +51,8 @@ export function resolvePath({ cwd, pid }: PathBase, path: string): string {
   return absolutePath(path, cwd);
 }
 
-function chainFrom(pid: number): ProcessInfo[] {
+/** A process, then its ancestors. */
+export function chainFrom(pid: number): ProcessInfo[] {
   const chain: ProcessInfo[] = [];
   for (let info = tryProcessInfo(pid); info && chain.length < MAX_DEPTH;) {
     chain.push(info);

@@ -7,6 +7,7 @@ import type { InheritedSignals, ProcessInfo, System } from "./system.ts";
 const EXCLUSIVE_LOCK = /^\d+: \w+ +\w+ +WRITE +(\d+) \w+:\w+:(\d+) /gm;
 
 let bootAndNamespace: string | null | undefined;
+let mountNamespace: string | undefined;
 
 /** Linux, which answers through /proc. */
 export const linux: System = {
@@ -22,6 +23,7 @@ export const linux: System = {
     if (bootAndNamespace === undefined) bootAndNamespace = readBootAndNamespace();
     return bootAndNamespace ?? undefined;
   },
+  sharesView,
   quickKey,
   lastingKeys,
   namesBoot: true,
@@ -84,6 +86,12 @@ function readBootAndNamespace(): string | null {
   } catch {
     return null;
   }
+}
+
+// A pid from another pid namespace may name some process here too, but hardly one in the same directory.
+function sharesView(pid: number, directory: string): boolean {
+  return Deno.readLinkSync(`/proc/${pid}/cwd`) === directory &&
+    Deno.readLinkSync(`/proc/${pid}/ns/mnt`) === (mountNamespace ??= Deno.readLinkSync("/proc/self/ns/mnt"));
 }
 
 function inheritedSignals(): InheritedSignals | undefined {

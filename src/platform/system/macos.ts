@@ -45,6 +45,7 @@ export function macos(kernel: MacKernel): System {
     lockHolders: () => [],
     // A start time is a date, which tells boots apart by itself.
     pidNamespace: () => "darwin",
+    sharesView: () => true,
     quickKey: () => undefined,
     lastingKeys: () => /"IOPlatformUUID" = "(.+)"/.exec(kernel.describeHardware())?.slice(1) ?? [],
     namesBoot: false,

@@ -48,6 +48,8 @@ export interface System {
   lockHolders(paths: string[]): number[];
   /** The boot and the pid namespace in which this process's pids have a meaning, if that can be known. */
   pidNamespace(): string | undefined;
+  /** Whether a pid and its real directory, as a process gives them for itself, mean the same here, as all its paths do. */
+  sharesView(pid: number, directory: string): boolean;
   /** A key that is cheap to find, and that no other machine has at the same time. Undefined if there is none. */
   quickKey(): string | undefined;
   /** Keys that outlast a reboot. Each is enough to know the machine by. */
