@@ -9,8 +9,11 @@ import { VERSION } from "../platform/version.ts";
 import { busDir } from "../store/location.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
 
-const ANSWER_MS = 3000;
-const RESTART = "run `muxbus serve --stop`; the next report or hook starts a new one";
+/** How long a check waits for the daemon. */
+export const ANSWER_MS: number = 3000;
+
+/** How to get a fresh daemon. */
+export const RESTART: string = "run `muxbus serve --stop`; the next report or hook starts a new one";
 
 /** Whether a daemon answers, and is of this release and this store. */
 export async function checkDaemon({ path }: Address, env: Env): Promise<Finding> {

@@ -7,6 +7,7 @@ import { failedWith, type Finding } from "./finding.ts";
 import { checkGitGuard } from "./git_guard.ts";
 import { checkHarness } from "./harnesses.ts";
 import { checkMultiplexer } from "./multiplexers.ts";
+import { checkRelay } from "./relay.ts";
 import { checkSettingsFiles } from "./settings_files.ts";
 import { checkIdentity, checkPath, checkSandbox, checkSettings } from "./shell.ts";
 import { checkStore, hasStore } from "./store.ts";
@@ -21,7 +22,11 @@ export async function examine(caller: Caller, socketFlag: string | undefined): P
     attempt("settings", () => checkSettings(env)),
     attempt("settings", () => checkSettingsFiles(caller)),
     store,
-    attempt("daemon", () => checkDaemon(socketAddress(env, socketFlag), env)),
+    attempt("daemon", async () => {
+      const socket = socketAddress(env, socketFlag);
+      const daemon = await checkDaemon(socket, env);
+      return [daemon, ...daemon.status === "ok" ? await checkRelay(socket, caller) : []];
+    }),
     ...MULTIPLEXERS.map((adapter) => attempt(adapter.name, () => checkMultiplexer(adapter, env))),
     attempt("path", () => checkPath(env)),
     ...HARNESSES.map((harness) =>

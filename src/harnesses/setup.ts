@@ -42,6 +42,8 @@ export interface FileEdit {
   retire?(text: string, original: string | undefined): string;
   /** What the user should know or do, given the file with this edit made. */
   advice?(text: string): string[];
+  /** It reaches the daemon by itself, and needs no relay script. */
+  isPlugin?: boolean;
   /** The shell lines by which the file makes the agent run `muxbus hook`. */
   hookCommands?(text: string): string[];
 }
@@ -62,8 +64,8 @@ export interface SetupTools {
   stateDir(): string;
   /** The state directories for which setup has been run before. */
   earlierStateDirs: readonly string[];
-  /** The text of a file in the harness's `assets` folder. */
-  asset(name: string): string;
+  /** A plugin, from a file in the harness's `assets` folder. Setup gives it `runHook`: see setup/assets/call_hook.js. */
+  plugin(file: string, asset: string): FileEdit;
   /** A whole file of muxbus's. Its content must hold the `mark`. */
   ownFile(name: string, file: string, content: string): FileEdit;
   /** Entries in one of the user's JSON files. */

@@ -1,4 +1,6 @@
+import type { Harness } from "../harnesses/harness.ts";
 import type { CommandHooks, FileEdit, JsonDocument } from "../harnesses/setup.ts";
+import { directCommand, hookCommand } from "./hook_command.ts";
 import { jsonFile, parseJson } from "./json_file.ts";
 
 interface Handler {
@@ -8,22 +10,21 @@ interface Handler {
   matcher: unknown;
 }
 
-/**
- * The command that an agent runs. It must never change, since Codex ties its approval to it. It names `sh` because the
- * agent may use any shell, and hides every failure because Gemini CLI takes one for a denial.
- */
-export function hookCommand(kind: string): string {
-  return `sh -c 'exec 2>/dev/null; muxbus hook --agent ${kind} || cat >/dev/null; exit 0'`;
-}
-
 /** The entries that make an agent run `muxbus hook`, once for each event. */
 export function commandHooks(
   { file, events, timeout, name, offSwitch, offList }: CommandHooks,
-  kind: string,
+  harness: Harness,
   isMuxbus: (program: string) => boolean,
 ): FileEdit {
-  const command = hookCommand(kind);
-  const isOurs = (handler: Handler): boolean => handler.command === command;
+  const { kind } = harness;
+  const [command, former] = [hookCommand(harness), directCommand(kind)];
+  const isOurs = (handler: Handler): boolean => handler.command === command || handler.command === former;
+  const upgraded = (json: JsonDocument, event: string): JsonDocument =>
+    handlersOf(json, event).filter((handler) => handler.command === former).reduce(
+      (rest, { group, index }) =>
+        rest.replace(["hooks", event, group, "hooks", index, "command"], JSON.stringify(command)),
+      json,
+    );
   // The user's own entries that reach muxbus, as `herdlet hook` does through a link.
   const usersOwn = (json: JsonDocument, event: string): Handler[] =>
     handlersOf(json, event).filter((handler) => !isOurs(handler) && hookPrograms(handler.command, isMuxbus).length > 0);
@@ -41,7 +42,7 @@ export function commandHooks(
     add: (start) =>
       Object.entries(events).reduce((json, [event, wanted]) => {
         if (usersOwn(json, event).some((handler) => matchesAll(handler, event))) return removeOurs(json, event, json);
-        if (handlersOf(json, event).some(isOurs)) return json;
+        if (handlersOf(json, event).some(isOurs)) return upgraded(json, event);
         const hooks = [{ name, type: "command", command, timeout: wanted.timeout ?? timeout }];
         return json.append(["hooks", event], { matcher: wanted.matcher, hooks });
       }, start),
@@ -67,7 +68,7 @@ export function commandHooks(
       // The rest of a user's own line may do anything, and its flags may name the real bus.
       const lines = handlers.flatMap((handler) =>
         isOurs(handler)
-          ? [command]
+          ? [handler.command]
           : hookPrograms(handler.command, isMuxbus).map((word) => `${word} hook --agent ${kind}`)
       );
       return [...new Set(lines)];

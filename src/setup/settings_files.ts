@@ -5,12 +5,14 @@ import { firstSet } from "../platform/env.ts";
 import { stateDir } from "../platform/state_dir.ts";
 import { ALLOWED_COMMANDS, commandsUnder, RETIRED_COMMANDS } from "./allowed_commands.ts";
 import { readAsset } from "./assets.ts";
-import { commandHooks, hookCommand } from "./command_hooks.ts";
+import { commandHooks } from "./command_hooks.ts";
+import { directCommand, hookCommand } from "./hook_command.ts";
 import { checkJsonExtras } from "./json_extras.ts";
 import { jsonFile } from "./json_file.ts";
 import { configDirectory, isMuxbus, linkedNames, type SetupCaller } from "./locations.ts";
 import { MCP_TOOLS } from "./mcp_server.ts";
 import { MARK, ownFile } from "./own_file.ts";
+import { pluginWithRelay, relayScript } from "./relay_files.ts";
 import { type Extras, readReceipt } from "./receipt.ts";
 import { TOML_TOOLS } from "./toml_text.ts";
 
@@ -26,13 +28,15 @@ export interface SettingsFile {
 export function settingsFiles(harness: Harness, caller: SetupCaller, { tmux, mcp }: Extras): SettingsFile[] {
   const { setup } = harness;
   const tools = toolsFor(harness, caller, Boolean(tmux));
+  const hooks = setup.hooks(tools);
   const parts = [
-    setup.hooks(tools),
+    hooks,
     ...setup.allowList(tools),
     ...setup.sandbox ? [setup.sandbox(tools)] : [],
     ...mcp && setup.mcp ? setup.mcp(tools) : [],
     skillFile("skill", setup.skills, "SKILL.md"),
     skillFile("skill for leads", setup.skills, "LEAD.md"),
+    ...hooks.isPlugin ? [] : [relayScript(harness.kind)],
   ];
   return [...new Set(parts.map(({ file }) => file))].map((file) => ({
     path: join(configDirectory(harness, caller), file),
@@ -60,13 +64,18 @@ function toolsFor(harness: Harness, caller: SetupCaller, allowTmux: boolean): Se
     busCommands,
     retiredCommands: [...RETIRED_COMMANDS, ...commandsUnder(formerLinks)],
     mark: MARK,
-    hookCommand: hookCommand(kind),
+    hookCommand: hookCommand(harness),
     stateDir: () => stateDir(caller.env),
     earlierStateDirs: receipt.stateDirs,
-    asset: (name) => readAsset(`harnesses/${kind}/assets/${name}`),
+    plugin: (file, asset) => ({
+      ...ownFile("plugin", file, pluginWithRelay(kind, readAsset(`harnesses/${kind}/assets/${asset}`))),
+      isPlugin: true,
+      // With no daemon, the plugin starts the same command.
+      hookCommands: () => [directCommand(kind)],
+    }),
     ownFile,
     jsonFile,
-    commandHooks: (hooks) => commandHooks(hooks, kind, (program) => isMuxbus(program, caller)),
+    commandHooks: (hooks) => commandHooks(hooks, harness, (program) => isMuxbus(program, caller)),
     toml: TOML_TOOLS,
     mcp: MCP_TOOLS,
     isDirectoryMoved: firstSet(caller.env, setup.directory.variable) !== undefined,

@@ -10,6 +10,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { filesUnder } from "../../scripts/lib/project.ts";
 import { payload, replyOf, roster } from "../hook/program_driver.ts";
+import { findHarness } from "../../src/harnesses/harnesses.ts";
+import { directCommand, hookCommand } from "../../src/setup/hook_command.ts";
 import { snapshot } from "../setup/homes.ts";
 import { e2e, quote, type Sandbox, until } from "../support/e2e.ts";
 import { OldBus, oldFiles, restoreHome } from "./upgrade_rig.ts";
@@ -168,10 +170,13 @@ e2e("an old setup is upgraded to what a new one writes, and uninstalled from the
   assert.equal((await bus.ok(["setup"])).stdout, KINDS.map((kind) => `${kind}: already wired\n`).join(""));
   assert.equal((await bus.ok(["setup", "--git"])).stdout, "git: already wired\n");
 
-  // Codex trusts a hook by its content and its position, so the old entries must stay as they are.
+  // Codex trusts a hook by its content and its position, so the old entries keep their place and all but their command.
   const codexHooks = () => hooksIn(Deno.readTextFileSync(join(bus.home, ".codex/hooks.json")));
   const { SubagentStart, SubagentStop, ...kept } = codexHooks();
-  assert.deepEqual(kept, hooksIn(oldFiles(bus, "wired")["home/.codex/hooks.json"].text));
+  const [former, relayed] = [directCommand("codex"), hookCommand(findHarness("codex")!)].map((each) =>
+    JSON.stringify(each)
+  );
+  assert.deepEqual(kept, hooksIn(oldFiles(bus, "wired")["home/.codex/hooks.json"].text.replaceAll(former, relayed)));
   assert.deepEqual([SubagentStart, SubagentStop], [kept.SessionStart, kept.SessionStart]);
   const contents = () => ({ ...snapshot(bus.home), ".codex/hooks.json": codexHooks() });
   const upgraded = contents();

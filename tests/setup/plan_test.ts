@@ -1,19 +1,42 @@
 import assert from "node:assert/strict";
 import { findHarness } from "../../src/harnesses/harnesses.ts";
 import { ALLOWED_COMMANDS } from "../../src/setup/allowed_commands.ts";
-import { hookCommand } from "../../src/setup/command_hooks.ts";
+import { directCommand, hookCommand } from "../../src/setup/hook_command.ts";
 import { setupStatus } from "../../src/setup/status.ts";
 import { type Home, snapshot, withHome } from "./homes.ts";
 
 const CLAUDE = ".claude/settings.json";
 const CODEX = ".codex/config.toml";
 const OPENCODE = ".config/opencode/opencode.json";
+const COMMAND = hookCommand(findHarness("claude")!);
 const entry = (command: string, matcher?: string) => ({ matcher, hooks: [{ type: "command", command }] });
 const commands = (home: Home, event: string) =>
   home.json(CLAUDE).hooks[event].flatMap((group) => group.hooks.map((hook) => hook.command));
 
 Deno.test("the installed command is the one that Codex users have approved", () => {
-  assert.equal(hookCommand("codex"), "sh -c 'exec 2>/dev/null; muxbus hook --agent codex || cat >/dev/null; exit 0'");
+  assert.equal(
+    hookCommand(findHarness("codex")!),
+    `sh -c 'exec 2>/dev/null; trap "muxbus hook --agent codex || cat >/dev/null; exit 0" EXIT; ` +
+      `. "\${CODEX_HOME-$HOME/.codex}/muxbus-relay.sh"'`,
+  );
+});
+
+Deno.test("the command of an earlier release is upgraded where it stands, and is uninstalled", () => {
+  const former = "sh -c 'exec 2>/dev/null; muxbus hook --agent claude || cat >/dev/null; exit 0'";
+  assert.equal(directCommand("claude"), former);
+  return withHome({ [CLAUDE]: JSON.stringify({ hooks: { Stop: [entry("say done")] } }) }, (home) => {
+    const before = snapshot(home.dir);
+    const asFormerly = (text: string) => text.replaceAll(JSON.stringify(COMMAND), JSON.stringify(former));
+    home.install("claude");
+    const wired = home.read(CLAUDE);
+    home.edit(CLAUDE, asFormerly);
+    assert.deepEqual(commands(home, "Stop"), ["say done", former]);
+    home.install("claude");
+    assert.equal(home.read(CLAUDE), wired);
+    home.edit(CLAUDE, asFormerly);
+    home.uninstall("claude");
+    assert.deepEqual(snapshot(home.dir), before);
+  });
 });
 
 Deno.test("no allowed prefix covers a command that runs programs, presses keys or destroys", () => {
@@ -104,12 +127,12 @@ Deno.test("a herdlet entry stands in for ours only once herdlet is a link to mux
   return withHome({ [CLAUDE]: JSON.stringify({ hooks }), "bin/muxbus": "", "bin/herdlet": "" }, (home) => {
     for (const name of ["muxbus", "herdlet"]) Deno.chmodSync(home.path(`bin/${name}`), 0o755);
     home.install("claude");
-    assert.deepEqual(commands(home, "Stop"), ["herdlet hook || true", hookCommand("claude")]);
+    assert.deepEqual(commands(home, "Stop"), ["herdlet hook || true", COMMAND]);
     Deno.removeSync(home.path("bin/herdlet"));
     Deno.symlinkSync("muxbus", home.path("bin/herdlet"));
     assert.match(home.install("claude").steps.join(), /your own PreToolUse entry .* twice/);
     assert.deepEqual(commands(home, "Stop"), ["herdlet hook || true"]);
-    assert.deepEqual(commands(home, "PreToolUse"), ["herdlet hook", hookCommand("claude")]);
+    assert.deepEqual(commands(home, "PreToolUse"), ["herdlet hook", COMMAND]);
     home.uninstall("claude");
     assert.equal(home.read(CLAUDE), JSON.stringify({ hooks }));
   });
@@ -186,6 +209,7 @@ Deno.test("the status tells what is wired, missing, unreadable or switched off, 
       "sandbox wired",
       "skill wired",
       "skill for leads wired",
+      "relay wired",
     ]);
     assert.match(status().advice.join(), /disableAllHooks/);
     home.edit(CLAUDE, () => "{");
@@ -195,6 +219,7 @@ Deno.test("the status tells what is wired, missing, unreadable or switched off, 
       "sandbox unreadable",
       "skill wired",
       "skill for leads wired",
+      "relay wired",
     ]);
   }));
 

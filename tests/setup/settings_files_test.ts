@@ -4,7 +4,7 @@ import { moduleGraph } from "../../scripts/lib/module_graph.ts";
 import { ROOT } from "../../scripts/lib/project.ts";
 import type { Harness } from "../../src/harnesses/harness.ts";
 import { DEFAULT_HARNESS } from "../../src/harnesses/harnesses.ts";
-import { hookCommand } from "../../src/setup/command_hooks.ts";
+import { hookCommand } from "../../src/setup/hook_command.ts";
 import { planInstall, planUninstall } from "../../src/setup/plan.ts";
 import { setupStatus } from "../../src/setup/status.ts";
 import { snapshot, withHome } from "./homes.ts";
@@ -31,7 +31,7 @@ Deno.test("a harness with settings in a form of its own is wired and unwired wit
   withHome({ ".newcomer/config.json": '{ "theme": "dark" } // mine\n' }, (home) => {
     const before = snapshot(home.dir);
     planInstall(NEW_PROGRAM, home.caller, {}).apply();
-    assert.equal(home.json(".newcomer/hooks/muxbus.json").run, hookCommand("newcomer"));
+    assert.equal(home.json(".newcomer/hooks/muxbus.json").run, hookCommand(NEW_PROGRAM));
     assert.match(home.read(".newcomer/config.json"), /"muxbus thread post"/);
     assert.ok(setupStatus(NEW_PROGRAM, home.caller).wired);
     planUninstall(NEW_PROGRAM, home.caller).apply();

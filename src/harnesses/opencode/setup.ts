@@ -7,11 +7,7 @@ export const SETUP: HarnessSetup = {
   directory: { variable: "XDG_CONFIG_HOME", below: "opencode", usual: ".config/opencode" },
   jsonExtras: ["comment", "trailing comma", "byte order mark"],
   samplePrompt: { hook: "chat.message", input: { sessionID: "doctor" } },
-  hooks: ({ asset, ownFile, hookCommand }) => ({
-    ...ownFile("plugin", "plugins/muxbus.js", asset("plugin.js")),
-    // The plugin starts the same command, with no shell.
-    hookCommands: () => [hookCommand],
-  }),
+  hooks: ({ plugin }) => plugin("plugins/muxbus.js", "plugin.js"),
   allowList: (tools) => ["opencode.json", "opencode.jsonc"].map((file) => bashPatterns(file, tools)),
   mcp: ({ mcp: { jsonEntry, command, args } }) => [
     jsonEntry("opencode.json", ["mcp"], { type: "local", command: [command, ...args] }),

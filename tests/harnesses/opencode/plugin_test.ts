@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { callOf } from "../../../src/harnesses/opencode/tools.ts";
 import { readAsset } from "../../../src/setup/assets.ts";
+import { pluginWithRelay } from "../../../src/setup/relay_files.ts";
 import { withFiles } from "../../support/files.ts";
 import { writeExecutable } from "../../support/target.ts";
 
-const PLUGIN = readAsset("harnesses/opencode/assets/plugin.js");
+const PLUGIN = pluginWithRelay("opencode", readAsset("harnesses/opencode/assets/plugin.js"));
 
 // Calls the plugin as opencode does, in a process of its own, where `muxbus` is `script`.
 function drive(script: string | undefined, calls: string) {

@@ -1,7 +1,3 @@
-// Written by `muxbus setup`. Delete this line to keep your own changes.
-import { spawn } from "node:child_process";
-
-const TIMEOUT_MS = 5000;
 const NEXT_TURN_MS = 1000;
 const AUTO_REPLY_MS = 750;
 const EVENTS = new Set([
@@ -15,25 +11,6 @@ const EVENTS = new Set([
   "question.replied",
   "question.rejected",
 ]);
-
-// Resolves to the hook's reply, which is {} after any failure.
-function runHook(input) {
-  return new Promise((resolve) => {
-    const child = spawn("muxbus", ["hook", "--agent", "opencode"], { stdio: ["pipe", "pipe", "ignore"] });
-    const timer = setTimeout(() => {
-      resolve("");
-      child.kill("SIGKILL");
-    }, TIMEOUT_MS);
-    let output = "";
-    const finish = () => {
-      clearTimeout(timer);
-      resolve(output);
-    };
-    child.on("error", finish).on("close", finish);
-    child.stdout.setEncoding("utf8").on("data", (text) => output += text);
-    child.stdin.on("error", () => {}).end(input);
-  }).then((output) => JSON.parse(output) ?? {}).catch(() => ({}));
-}
 
 // The arguments that say which files a call used. Of a patch, those are its headers.
 function withoutContents(args) {
