@@ -1,72 +1,108 @@
-import { EDIT_EVENT, TOOL_EVENT } from "./fixtures.ts";
-import { type Lab, Site, type Subject } from "./lab.ts";
-import { type Row, timing, versus } from "./report.ts";
-import { interleave } from "./stats.ts";
+import { startingPath } from "../../src/client/daemon_info.ts";
+import { stateDir } from "../../src/platform/state_dir.ts";
+import { isListening } from "../../src/platform/unix_socket.ts";
+import { Agent, setUp } from "./agent.ts";
+import { type Checkout, makeCheckout, recordedFiles } from "./checkout.ts";
+import type { Lab } from "./lab.ts";
+import type { Options } from "./options.ts";
+import { figure, type Row } from "./report.ts";
+import type { Site } from "./site.ts";
+import { interleave, mean, type Measures, median } from "./stats.ts";
+import { shell, USUAL_CALLS } from "./tool_calls.ts";
 
-const HERD = 50;
+/** How many files an agent works on in turn. */
+export const WORKING_SET: number = 100;
+const BATCHES = 5;
+const TESTS = "npm test 2>&1 | tail -n 20";
 
-/** One hook call with nothing to deliver, and one before an edit of a free file. Only the first has a target. */
-export async function singleHook(lab: Lab, rounds: number): Promise<Row[]> {
-  const measures = new Map<string, () => Promise<number>>();
-  for (const subject of withHerdlet(lab)) {
-    const site = await served(lab, subject);
-    measures.set(`tool ${subject.name}`, async () => (await hook(site, "ada")).ms);
-    measures.set(`edit ${subject.name}`, async () => (await hook(site, "ada", EDIT_EVENT)).ms);
+/** The wall time of one hook with nothing new, with and without the daemon, and the CPU time of a tool call. */
+export async function hookCosts(lab: Lab, { rounds }: Options): Promise<Row[]> {
+  const [walls, cpus]: [Measures, Measures] = [new Map(), new Map()];
+  for (const subject of [lab.muxbus, ...lab.peers("hcom", "herdlet")]) {
+    const [site, checkout] = [lab.site(subject), await makeCheckout(lab, WORKING_SET)];
+    const name = subject === lab.muxbus ? "ours" : subject.name;
+    await setUp(site);
+    if (subject.command !== "hcom") await site.serve();
+    const agent = await Agent.start(site, "ada", checkout.root);
+    await proveHooksWork(agent, checkout);
+    walls.set(name, async () => (await agent.useQuietly(shell(TESTS))).after.ms);
+    if (name === "ours" || name === "hcom") cpus.set(name, toolCallCpu(agent, checkout.file, Math.ceil(rounds / 4)));
   }
-  const samples = await interleave(measures, rounds);
-  const row = (work: string, event: string, { name }: Subject, toHerdlet?: number): Row => {
-    const ours = samples.get(`${event} ${name}`)!;
-    const against = [versus("herdlet", ours, samples.get(`${event} herdlet`), toHerdlet)];
-    return { work, subject: name, result: timing(ours), against };
-  };
-  return [
-    ...lab.variants.map((each) => row("`hook`, nothing new", "tool", each, each.current ? 0.45 : undefined)),
-    ...lab.variants.map((each) => row("`hook` before an edit", "edit", each)),
-  ];
+  walls.set("alone", await hookWithNoDaemon(lab));
+  // The batches come first, and leave the daemon as warm as it is in use.
+  const cpu = await interleave(cpus, BATCHES, 1);
+  const wall = await interleave(walls, rounds, 1);
+  const ms = (name: string): number => median(wall.get(name));
+  const [ours, hcom] = [mean(cpu.get("ours")), mean(cpu.get("hcom"))];
+  return [{
+    work: "One hook, nothing new",
+    result: figure(ms("ours"), "ms"),
+    beside: ["hcom", "herdlet"].map((name) => `${name} ${figure(ms(name), "ms")}`),
+    targets: [{ value: ms("ours") / ms("herdlet"), atMost: 0.12, unit: "× herdlet" }],
+  }, {
+    work: "The same with no daemon",
+    result: figure(ms("alone"), "ms"),
+    beside: [`hcom ${figure(ms("hcom"), "ms")}`],
+    targets: [],
+  }, {
+    work: "CPU of a tool call's hooks",
+    result: figure(ours, "ms"),
+    beside: [`hcom ${figure(hcom, "ms")}`],
+    targets: [{ value: ours / hcom, atMost: 1.5, unit: "× hcom" }],
+  }];
 }
 
-/** Fifty agents' hooks at the same moment. */
-export async function manyHooks(lab: Lab, rounds: number): Promise<Row[]> {
-  const measures = new Map<string, () => Promise<number>>();
-  const lost = new Map<string, number>();
-  for (const subject of withHerdlet(lab)) {
-    const site = await served(lab, subject);
-    measures.set(subject.name, async () => {
-      const [since, began] = [Date.now() / 1000, performance.now()];
-      await Promise.all(Array.from({ length: HERD }, (_, index) => hook(site, `agent${index}`)));
-      const ms = performance.now() - began;
-      const agents: { updated: number }[] = JSON.parse((await site.run(["list", "--json"])).stdout);
-      lost.set(
-        subject.name,
-        (lost.get(subject.name) ?? 0) + HERD - agents.filter(({ updated }) => updated >= since).length,
-      );
-      return ms;
+/** A measure of the CPU time for each tool call, over a batch of `sets` reads, edits and shell commands. */
+export function toolCallCpu(agent: Agent, file: (index: number) => string, sets: number): () => Promise<number> {
+  let next = 0;
+  return async () => {
+    const cpu = await agent.site.cpuDuring(async () => {
+      for (let set = 0; set < sets; set++) {
+        const path = file(next++ % WORKING_SET);
+        for (const call of USUAL_CALLS) await agent.useQuietly(call(path));
+      }
     });
-  }
-  const samples = await interleave(measures, Math.ceil(rounds / 6), 1);
-  return lab.variants.map(({ name, current }) => ({
-    work: `${HERD} hooks at once`,
-    subject: name,
-    result: timing(samples.get(name)!),
-    against: [
-      versus("herdlet", samples.get(name)!, samples.get("herdlet"), current ? 0.5 : undefined),
-      { name: "reports lost", ratio: lost.get(name), atMost: 0 },
-    ],
-  }));
+    return cpu / sets / USUAL_CALLS.length;
+  };
 }
 
-/** Each variant of muxbus, and herdlet if it is there. */
-export function withHerdlet(lab: Lab): Subject[] {
-  return [...lab.variants, ...lab.herdlet ? [lab.herdlet] : []];
+async function hookWithNoDaemon(lab: Lab): Promise<() => Promise<number>> {
+  const [site, checkout] = [lab.site(), await makeCheckout(lab, WORKING_SET)];
+  await setUp(site);
+  Deno.mkdirSync(stateDir(site.env), { recursive: true, mode: 0o700 });
+  // A hook starts the daemon, unless this file says that another has just done so.
+  const holdOff = (): void => Deno.writeTextFileSync(startingPath(site.socket), "");
+  holdOff();
+  const timer = setInterval(holdOff, 1000);
+  site.onStop(() => clearInterval(timer));
+  const agent = await Agent.start(site, "ada", checkout.root);
+  await proveHooksWork(agent, checkout);
+  return async () => {
+    const { after } = await agent.useQuietly(shell(TESTS));
+    if (await isListening(site.socket)) throw new Error("a daemon started where none was to run");
+    return after.ms;
+  };
 }
 
-/** A site whose daemon runs. */
-export async function served(lab: Lab, subject: Subject): Promise<Site> {
-  const site = new Site(lab, subject);
-  await site.serve();
-  return site;
+/** Every installed command exits 0 whatever happens, and one that does nothing is quick. */
+async function proveHooksWork(agent: Agent, checkout: Checkout): Promise<void> {
+  const { site } = agent;
+  const fail = (what: string): never => {
+    throw new Error(`the hooks of ${site.subject.name} did not ${what}`);
+  };
+  if (site.subject.command === "herdlet") return await allWorking(site, 1) ? undefined : fail("report a state");
+  const text = `the seed is ${crypto.randomUUID()}`;
+  const send = site.subject.command === "hcom"
+    ? ["send", "--from", "bob", "--", text]
+    : ["thread", "post", "--as", "bob", `@${agent.name} ${text}`];
+  await site.run(send);
+  const { before, after } = await agent.use(shell(`cat ${checkout.file(0)}`));
+  if (!(before.output + after.output).includes(text)) fail("deliver a message");
+  if (site.subject.command === "muxbus" && (await recordedFiles(site, checkout)).size === 0) fail("record a read");
 }
 
-function hook(site: Site, id: string, input: string = TOOL_EVENT): ReturnType<Site["run"]> {
-  return site.run(["hook"], { input, env: { HERDLET_ID: id } });
+/** Whether `count` agents are listed as working. */
+export async function allWorking(site: Site, count: number): Promise<boolean> {
+  const agents: { state: string }[] = JSON.parse((await site.run(["list", "--json"])).stdout);
+  return agents.filter(({ state }) => state === "working").length === count;
 }
