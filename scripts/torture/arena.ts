@@ -9,7 +9,7 @@ export class Arena {
   /** Whatever has not ended yet. Only these and the sandbox's daemon are ever signalled. */
   readonly clients: Set<Client> = new Set();
   readonly historyPath: string;
-  #names = 0;
+  readonly #counts = new Map<string, number>();
   #closed = false;
 
   constructor(sandbox: Sandbox, historyPath: string) {
@@ -24,7 +24,14 @@ export class Arena {
 
   /** A word that this run has not used before. */
   unique(prefix: string): string {
-    return `${prefix}${++this.#names}`;
+    return `${prefix}${this.count("names")}`;
+  }
+
+  /** How often this run has counted `what`, this time included. */
+  count(what: string): number {
+    const count = (this.#counts.get(what) ?? 0) + 1;
+    this.#counts.set(what, count);
+    return count;
   }
 
   /** Starts muxbus, and records how it ends. */

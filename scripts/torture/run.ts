@@ -6,7 +6,7 @@ import { claimOnce } from "./claiming.ts";
 import type { Dice } from "./dice.ts";
 import { killOne, stopOne } from "./faults.ts";
 import { drainMentions, mentionOnce, playTurn, postOnce, type Recipient } from "./talking.ts";
-import { waitEachWay } from "./waiting.ts";
+import { waitOnce } from "./waiting.ts";
 
 const CLAIMANTS = 5;
 const EXTRA_ROUNDS = 8;
@@ -39,7 +39,7 @@ async function playRound(arena: Arena, dice: Dice, recipients: Recipient[], seco
   const going = (): boolean => Date.now() < deadline;
   const workers: ((dice: Dice) => Promise<void>)[] = [
     ...Array.from({ length: CLAIMANTS }, () => (dice: Dice) => claimOnce(arena, dice)),
-    ...["w1", "w2"].map((id) => (dice: Dice) => waitEachWay(arena, dice, id, going)),
+    ...["w1", "w2"].map((id) => (dice: Dice) => waitOnce(arena, dice, id)),
     ...recipients.filter(({ hooked }) => hooked).map((agent) => (dice: Dice) => playTurn(arena, dice, agent)),
     (dice) => postOnce(arena, dice),
     (dice) => postOnce(arena, dice),

@@ -68,19 +68,23 @@ export async function playTurn(arena: Arena, dice: Dice, recipient: Recipient): 
 
 /** Gives every mention that waits its chance to arrive, and records what the panes and the outbox then hold. */
 export async function drainMentions(arena: Arena, dice: Dice, recipients: Recipient[]): Promise<void> {
-  const { sandbox } = arena;
   // This starts a daemon, and takes along what a killed poster left behind.
   await postOnce(arena, dice, recipients);
   let outbox: Rest["outbox"];
   const deadline = Date.now() + DRAIN_MS;
   do {
     for (const recipient of recipients) if (recipient.hooked) await callHook(arena, recipient, "UserPromptSubmit");
-    const rows = await sandbox.json<{ Seq: number; To: string; State: string }[]>(["thread", "outbox", "--json"]);
-    outbox = rows.map(({ Seq, To, State }) => ({ seq: Seq, to: To, state: State }));
+    outbox = (await readOutbox(arena)).filter(({ to }) => recipients.some(({ name }) => name === to));
   } while (outbox.some(({ state }) => state === "queued") && Date.now() < deadline);
   const typed: Rest["typed"] = {};
   for (const { name, pane } of recipients) if (pane) typed[name] = (await readPane(arena, pane)).match(MARK) ?? [];
   arena.record({ type: "rest", typed, outbox });
+}
+
+/** The mentions that have not been delivered. */
+export async function readOutbox({ sandbox }: Arena): Promise<Rest["outbox"]> {
+  const rows = await sandbox.json<{ Seq: number; To: string; State: string }[]>(["thread", "outbox", "--json"]);
+  return rows.map(({ Seq, To, State }) => ({ seq: Seq, to: To, state: State }));
 }
 
 /** All that was typed into a pane. A last line of our own shows that its program has caught up. */

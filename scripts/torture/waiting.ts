@@ -28,20 +28,16 @@ const TRIALS: Record<Wait["via"], (trial: Trial) => Promise<Seen | undefined>> =
   pulses: byPulses,
 };
 
-/** Waits for a state of the agent `id` in each way, and reports that state meanwhile. */
-export async function waitEachWay(arena: Arena, dice: Dice, id: string, going: () => boolean): Promise<void> {
-  for (const via of Object.keys(TRIALS) as Wait["via"][]) {
-    if (!going()) return;
-    const connection = await Deno.connect({ transport: "unix", path: arena.sandbox.socket }).catch(() => undefined);
-    if (!connection) {
-      // This starts the next daemon.
-      await report(arena, id, "idle");
-      continue;
-    }
-    const [peer, state, start] = [new Peer(connection), arena.unique("s"), Date.now()];
-    const seen = await TRIALS[via]({ arena, dice, id, state, peer }).finally(() => peer.close());
-    if (seen) arena.record({ type: "wait", via, state, start, ...seen, end: Date.now() });
-  }
+/** Waits for a state of the agent `id`, and reports that state meanwhile. The ways to wait take turns, across rounds. */
+export async function waitOnce(arena: Arena, dice: Dice, id: string): Promise<void> {
+  const connection = await Deno.connect({ transport: "unix", path: arena.sandbox.socket }).catch(() => undefined);
+  // This starts the next daemon.
+  if (!connection) return void await report(arena, id, "idle");
+  const ways = Object.keys(TRIALS) as Wait["via"][];
+  const via = ways[arena.count("waits") % ways.length]!;
+  const [peer, state, start] = [new Peer(connection), arena.unique("s"), Date.now()];
+  const seen = await TRIALS[via]({ arena, dice, id, state, peer }).finally(() => peer.close());
+  if (seen) arena.record({ type: "wait", via, state, start, ...seen, end: Date.now() });
 }
 
 async function byCommand({ arena, dice, id, state }: Trial): Promise<Seen> {

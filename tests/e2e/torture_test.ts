@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "../../scripts/lib/project.ts";
 import { entriesOf, type Entry, readHistory } from "../../scripts/torture/checker/history.ts";
 import { judge } from "../../scripts/torture/checker/verdict.ts";
-import { e2e, type Process, type Sandbox, TARGET, until } from "../support/e2e.ts";
+import { e2e, TARGET, until } from "../support/e2e.ts";
+import { leavesNothing, processesOf, startTrial } from "../support/trial.ts";
 
 const skip = TARGET !== "binary" && "the torture run is for the binary";
 
@@ -47,32 +46,9 @@ function acknowledged(history: Entry[]) {
   return entriesOf(history, "message").find((message) => message.seq === seq)!;
 }
 
-function torture(bus: Sandbox, ...args: string[]): Process {
-  const env = { NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1", MUXBUS_TEST_TMP: Deno.env.get("MUXBUS_TEST_TMP") };
-  const script = join(ROOT, "scripts/torture.ts");
-  return bus.start([Deno.execPath(), "run", "-A", "--no-config", script, ...args], { env });
-}
-
-/** The processes whose working directory is in the sandbox of a run. Only Linux tells. */
-function processesOf(root: string): string[] {
-  return (existsSync("/proc/self/environ") ? [...Deno.readDirSync("/proc")] : []).flatMap(({ name }) => {
-    try {
-      return Deno.readLinkSync(`/proc/${name}/cwd`).startsWith(root) ? [name] : [];
-    } catch {
-      return [];
-    }
-  });
-}
-
-async function leavesNothing(run: Process): Promise<void> {
-  const root = run.stdout.match(/^seed .* in (\S+)$/m)![1]!;
-  assert.equal(existsSync(root), false);
-  await until(() => processesOf(root).length === 0, () => `the end of ${processesOf(root)}`);
-}
-
 e2e("a short torture run finds no violation, and would have found each fault", async (bus) => {
   const path = join(bus.root, "history.jsonl");
-  const run = torture(bus, "--seconds", "10", "--history", path);
+  const run = startTrial(bus, "torture", "--seconds", "10", "--history", path);
   assert.equal((await run.closed).code, 0, String(run));
   assert.match(run.stdout, /\ntorture: [1-9]\d* operations, [1-9]\d* kills, [1-9]\d* stops, 0 violations\n$/);
   await leavesNothing(run);
@@ -86,20 +62,20 @@ e2e("a short torture run finds no violation, and would have found each fault", a
 
   const history = readHistory(path);
   await Deno.writeTextFile(path, `${JSON.stringify(acknowledged(history))}\n`, { append: true });
-  const doubled = await torture(bus, "--check", path).closed;
+  const doubled = await startTrial(bus, "torture", "--check", path).closed;
   assert.equal(doubled.code, 1);
   assert.match(doubled.stdout, /^lost or doubled message: .*\ntorture: .*, 1 violations\n$/m);
 
   const withoutWaits = history.filter(({ type }) => type !== "wait");
   await Deno.writeTextFile(path, withoutWaits.map((entry) => JSON.stringify(entry)).join("\n"));
-  const empty = await torture(bus, "--check", path).closed;
+  const empty = await startTrial(bus, "torture", "--check", path).closed;
   assert.equal(empty.code, 1);
   assert.match(empty.stdout, /proves too little, since it has no wakes by cli.*\ntorture: .*, 0 violations\n$/);
 }, { skip, deadlineMs: 300_000 });
 
 e2e("Ctrl-C ends a torture run with all its processes", async (bus) => {
   const path = join(bus.root, "history.jsonl");
-  const run = torture(bus, "--seconds", "100", "--history", path);
+  const run = startTrial(bus, "torture", "--seconds", "100", "--history", path);
   await until(() => entriesOf(readHistory(path), "kill").length > 0, () => `a kill from ${run}`);
   const root = run.stdout.match(/ in (\S+)$/m)![1]!;
   const atWork = processesOf(root);

@@ -1,5 +1,6 @@
 // Times are epoch milliseconds on the driver's clock. It reads the clock before it acts and after it sees, so what
 // happened lies inside each recorded span.
+import type { NightEntry } from "./night_history.ts";
 
 /** One run of muxbus, as its caller saw it. */
 export interface Command {
@@ -116,12 +117,14 @@ export interface Rest {
 }
 
 /** One line of a history. */
-export type Entry = Command | Kill | Stop | Claim | Post | Hook | Wait | Message | Rest;
+export type Entry = Command | Kill | Stop | Claim | Post | Hook | Wait | Message | Rest | NightEntry;
 
 /** What one check made of a history. */
 export interface Finding {
   /** How many cases of each sort could have shown a fault. */
   judged: Record<string, number>;
+  /** How many faults it put down to each documented limit. */
+  excused?: Record<string, number>;
   violations: string[];
 }
 

@@ -3,7 +3,11 @@ import { checkHolders, checkQueue, checkTokens } from "./leases.ts";
 import { checkMentions, checkMessages } from "./messages.ts";
 import { checkWakes } from "./wakes.ts";
 
-const CHECKS: Record<string, (history: Entry[]) => Finding> = {
+/** Checks, by the kind of violation that each finds. */
+export type Checks = Record<string, (history: Entry[]) => Finding>;
+
+/** The checks of a torture run. */
+export const CHECKS: Checks = {
   "overlapping holders": checkHolders,
   "falling token": checkTokens,
   "lost or doubled message": checkMessages,
@@ -19,7 +23,8 @@ const REFUSALS: Record<string, RegExp> = {
   with: /to queue|gave up after|the lease on \S+ lapsed/,
   release: /is not held by/,
 };
-const STALLED = /the store in .* did not answer within/;
+/** The error of a command that a stopped process has held up. */
+export const STALLED: RegExp = /the store in .* did not answer within/;
 const STALL_MS = 10_000;
 // A killed daemon's socket still takes connections until the system has cleared it away.
 const DYING_MS = 2000;
@@ -30,14 +35,19 @@ export interface Verdict {
   kills: number;
   stops: number;
   judged: Record<string, number>;
+  excused: Record<string, number>;
   /** The sorts of case of which the history has none. */
   unjudged: string[];
   violations: { kind: string; detail: string }[];
 }
 
-/** Runs every check on a history. */
-export function judge(history: Entry[]): Verdict {
-  const findings = Object.entries(CHECKS).map(([kind, check]) => ({ kind, ...check(history) }));
+/** Runs checks on a history. */
+export function judge(history: Entry[], checks: Checks = CHECKS): Verdict {
+  const findings = Object.entries(checks).map(([kind, check]) => ({ kind, ...check(history) }));
+  const excused: Record<string, number> = {};
+  for (const [limit, count] of findings.flatMap((finding) => Object.entries(finding.excused ?? {}))) {
+    excused[limit] = (excused[limit] ?? 0) + count;
+  }
   const judged: Record<string, number> = Object.assign({}, ...findings.map((finding) => finding.judged));
   const [kills, stops] = [entriesOf(history, "kill").length, entriesOf(history, "stop").length];
   return {
@@ -45,6 +55,7 @@ export function judge(history: Entry[]): Verdict {
     kills,
     stops,
     judged,
+    excused,
     unjudged: Object.entries({ ...judged, kills, stops }).filter(([, count]) => count === 0).map(([sort]) => sort),
     violations: findings.flatMap(({ kind, violations }) => violations.map((detail) => ({ kind, detail }))),
   };

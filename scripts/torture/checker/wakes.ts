@@ -35,6 +35,7 @@ export function checkWakes(history: Entry[]): Finding {
   return { judged: { ...judged, "wakes by lease": served }, violations };
 }
 
-function undisturbed(from: number, to: number, stops: Stop[]): number {
+/** How much of a span was free of stops. */
+export function undisturbed(from: number, to: number, stops: Stop[]): number {
   return stops.reduce((ms, { start, end }) => ms - Math.max(0, Math.min(to, end) - Math.max(from, start)), to - from);
 }
