@@ -26,7 +26,7 @@ import { claimError, deadlockError } from "./wording.ts";
 export const QUEUE_ENTRY_TTL_MS: number = 15_000;
 
 const RENEW_ENTRY_MS = QUEUE_ENTRY_TTL_MS / 3;
-// Nothing rings when a holder or a waiter dies, and an earlier release rings no resource's bell.
+// Nothing rings when a holder or a waiter dies.
 const DEATH_CHECK_MS = 500;
 const OVERDUE_CHECK_MS = 100;
 
@@ -199,10 +199,11 @@ async function look(waiter: Waiter, bell: Topic): Promise<Hold[] | undefined> {
   return undefined;
 }
 
-/** How long a waiter may rest if no bell rings. */
+/** How long a waiter may rest if no bell rings. The doorbell's slow check finds what an earlier release has freed. */
 function untilNextLook(obstacle: Obstacle | undefined, now: number): number {
   const watched = obstacle?.entry ? [obstacle.entry] : obstacle?.holds ?? [];
   // A hold whose renewal is awaited is past its expiry, and must not make the waiter spin.
   const expiries = watched.map(({ expiresAt = Infinity }) => expiresAt > now ? expiresAt - now : OVERDUE_CHECK_MS);
-  return Math.min(DEATH_CHECK_MS, ...expiries);
+  const canDie = !obstacle || obstacle.entry || obstacle.holds.some(({ run, tie }) => run || tie);
+  return Math.min(canDie ? DEATH_CHECK_MS : Infinity, ...expiries);
 }
