@@ -2,7 +2,7 @@ import { BusError, describeError } from "../platform/errors.ts";
 import { type Database, HEAD_KEY, type Row } from "./database.ts";
 import { decodeValue, encodeValue } from "./encoding.ts";
 import { damaged, explainFailure } from "./failures.ts";
-import type { RecentWrites } from "./recent_writes.ts";
+import type { RecentRows } from "./recent_rows.ts";
 import type { Entry, Key, Range, Table, Topic, Transaction } from "./table.ts";
 
 export { HEAD_KEY };
@@ -25,21 +25,21 @@ export interface AccessContext {
   database: Database;
   where: string;
   clock: () => number;
-  recent: RecentWrites;
-  /** Told how many keys each read fetched. */
+  recent: RecentRows;
+  /** Told how many keys each read gave, be it from memory. */
   onRead: (keys: number) => void;
 }
 
 /** One attempt at a read or a transaction: it reads through to KV and gathers its writes until `commit`. */
 export class Access implements Transaction {
   readonly now: number;
+  readonly commits: number;
   /** The doorbells that the gathered writes ring. */
   readonly topics: Set<Topic> = new Set();
   readonly #context: AccessContext;
   readonly #head: Head;
   readonly #headVersion: string | null;
   readonly #writes = new Map<string, { key: Key; value: unknown }>();
-  readonly #remembered = new Map<string, unknown>();
   #counted = false;
 
   private constructor(context: AccessContext, head: Row | undefined) {
@@ -47,6 +47,8 @@ export class Access implements Transaction {
     this.now = context.clock();
     this.#headVersion = head?.versionstamp ?? null;
     this.#head = !head ? { format: FORMAT_VERSION, counters: {} } : this.#checkHead(head.value);
+    this.commits = this.#head.commits ?? 0;
+    context.recent.follow(this.commits);
   }
 
   /** Starts an access, refusing a store that is newer than this release or damaged. */
@@ -58,10 +60,6 @@ export class Access implements Transaction {
   /** Whether there is anything to commit. */
   get changed(): boolean {
     return this.#counted || this.#writes.size > 0;
-  }
-
-  get commits(): number {
-    return this.#head.commits ?? 0;
   }
 
   counter(name: string): number {
@@ -78,10 +76,9 @@ export class Access implements Transaction {
     const id = JSON.stringify(full);
     const written = this.#writes.get(id);
     if (written) return written.value as V | undefined;
-    const recent = this.#context.recent.at(this.commits);
-    if (recent?.has(id)) return recent.get(id) as V | undefined;
-    this.#context.onRead(1);
-    const entry = await explained(this.#context.database.get(full), this.#context.where);
+    const { database, where, recent, onRead } = this.#context;
+    onRead(1);
+    const entry = await recent.get(this.commits, full, () => explained(database.get(full), where));
     return entry && this.#decode(entry.value) as V;
   }
 
@@ -89,9 +86,10 @@ export class Access implements Transaction {
     const { limit, reverse } = range;
     if (limit === 0) return [];
     const [prefix, start, end] = [range.prefix ?? [], range.start, range.end].map((key) => key && [table.name, ...key]);
-    const rows = this.#context.database.list({ prefix: prefix!, start, end, limit, reverse });
-    const found = await explained(rows, this.#context.where);
-    this.#context.onRead(found.length);
+    const span = { prefix: prefix!, start, end, limit, reverse };
+    const { database, where, recent, onRead } = this.#context;
+    const found = await recent.list(this.commits, span, () => explained(database.list(span), where));
+    onRead(found.length);
     return found.map((entry) => ({ key: entry.key.slice(1) as unknown as K, value: this.#decode(entry.value) as V }));
   }
 
@@ -99,7 +97,6 @@ export class Access implements Transaction {
     const full = [table.name, ...key];
     const id = JSON.stringify(full);
     this.#writes.set(id, { key: full, value });
-    if (table.remembered) this.#remembered.set(id, value);
     if (table.topic && !options?.quiet) this.topics.add(table.topic);
   }
 
@@ -114,12 +111,12 @@ export class Access implements Transaction {
   /** Commits the writes. Returns false, having changed nothing, if another transaction committed since `begin`. */
   async commit(wanted: () => boolean): Promise<boolean> {
     for (const topic of this.topics) (this.#head.rings ??= {})[topic] = (this.#head.rings?.[topic] ?? 0) + 1;
-    const commit = this.#head.commits = this.commits + 1;
+    this.#head.commits = this.commits + 1;
     const writes = [{ key: HEAD_KEY, value: this.#head }, ...this.#writes.values()]
       .map(({ key, value }) => ({ key, value: value === undefined ? undefined : encodeValue(value) }));
     const { database, where, recent } = this.#context;
     const stored = await explained(database.commit(this.#headVersion, writes, wanted), where);
-    if (stored) recent.add(commit, this.#remembered);
+    if (stored) recent.wrote(this.commits, writes);
     return stored;
   }
 

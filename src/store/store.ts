@@ -8,7 +8,7 @@ import type { Backend } from "./backend.ts";
 import { Doorbell, type Listener } from "./doorbell.ts";
 import { explainFailure, isContention, Outage, unconfirmed } from "./failures.ts";
 import { LocalBackend } from "./local_backend.ts";
-import { RecentWrites } from "./recent_writes.ts";
+import { RecentRows } from "./recent_rows.ts";
 import { SharedBackend } from "./shared/shared_backend.ts";
 import { busDir, storeToken, storeUrl } from "./location.ts";
 import type { Reader, Topic, Transaction } from "./table.ts";
@@ -28,7 +28,7 @@ export interface StoreOptions {
 
 /** What a store has in common with its views. */
 interface Common {
-  readonly recent: RecentWrites;
+  readonly recent: RecentRows;
   readonly doorbells: Map<Topic, Doorbell>;
   readonly onExit: () => void;
   /** How many reads and transactions are under way. */
@@ -55,7 +55,7 @@ export class Store {
   readonly #deadlineMs: number;
   #signal: AbortSignal | undefined;
   #common: Common = {
-    recent: new RecentWrites(),
+    recent: new RecentRows(),
     doorbells: new Map(),
     // Closing waits for an access under way, which a suspended process can hold up for ever.
     onExit: () => this.#common.accesses === 0 ? this.#backend.leave?.() : undefined,

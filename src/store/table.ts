@@ -10,8 +10,6 @@ export interface Table<K extends Key, V> {
   readonly name: string;
   /** The doorbell that a write to this table rings. */
   readonly topic?: Topic;
-  /** A process keeps what it writes here, to read it back while no other commits. Never change such a value. */
-  readonly remembered?: boolean;
   /** Never set: it only carries the types. */
   readonly shape?: [K, V];
 }

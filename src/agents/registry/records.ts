@@ -10,7 +10,7 @@ import { appendChange, journalEnd } from "./journal.ts";
 import { isExpired, type Policy } from "./policy.ts";
 import type { SessionMemory } from "./session_memory.ts";
 
-const AGENTS: Table<[id: string], Agent> = { name: "agent", remembered: true };
+const AGENTS: Table<[id: string], Agent> = { name: "agent" };
 const OCCUPANTS: Table<[server: string, pane: string], { id: string }> = { name: "occupant" };
 // An id may have 512 bytes, and a commit has room for 80 KiB of keys.
 const SWEEP_BATCH = 32;
