@@ -4,6 +4,7 @@ import type { Store } from "../store/store.ts";
 
 const STALLED_MS = 3000;
 const CHECK_EVERY_MS = 500;
+const ENDED = new Error("the work has ended");
 
 /**
  * Runs `work`, and aborts its signal when the store stalls: nobody commits, the writers' lock stays where it is, and its
@@ -26,7 +27,7 @@ export async function unlessStalled<T>(store: Store, work: (stalled: AbortSignal
     return await work(over.signal);
   } finally {
     cancel();
-    over.abort();
+    over.abort(ENDED);
   }
 }
 

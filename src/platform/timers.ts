@@ -5,20 +5,35 @@ const DEADLINE_STEP = 500;
 /** Work under a deadline. A function gets a signal that aborts at the deadline; a promise cannot be stopped. */
 export type Work<T> = Promise<T> | ((signal: AbortSignal) => Promise<T>);
 
+/** Sets one timer, and returns the function that cancels it. */
+type SetTimer = (ms: number, fire: () => void) => () => void;
+
+// Not setTimeout: on the current Deno its first call loads Node's timers, which is an eighth of a whole command.
+let setTimer: SetTimer = (ms, fire) => {
+  const timer = AbortSignal.timeout(ms);
+  timer.addEventListener("abort", fire);
+  return () => timer.removeEventListener("abort", fire);
+};
+
+/** For a process that sets many timers: from now on a cancelled one does not wake it, nor make an error for nobody. */
+export function useClearedTimers(): void {
+  setTimer = (ms, fire) => {
+    const timer = setTimeout(fire, ms);
+    return () => clearTimeout(timer);
+  };
+}
+
 /** Calls `action` after `ms`, however long that is. The returned function cancels it. */
 export function after(ms: number, action: () => void): () => void {
-  let timer: AbortSignal;
+  let cancel: () => void;
   let left = Math.max(0, Math.ceil(ms)) || 0;
   const arm = (): void => {
     const step = Math.min(left, MAX_TIMER);
     left -= step;
-    // Not setTimeout: on the current Deno its first call loads Node's timers, which is an eighth of a whole command.
-    timer = AbortSignal.timeout(step);
-    timer.addEventListener("abort", fire);
+    cancel = setTimer(step, () => left > 0 ? arm() : action());
   };
-  const fire = (): void => left > 0 ? arm() : action();
   arm();
-  return () => timer.removeEventListener("abort", fire);
+  return () => cancel();
 }
 
 /** Resolves after `ms`, or as soon as `signal` aborts. */
