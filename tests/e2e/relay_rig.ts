@@ -30,7 +30,7 @@ export async function withRelay(bus: Sandbox, shell?: string) {
       return lines.map((line) => line.replace(/ [\da-f-]{36}$/, ""));
     },
     start: (event: string, fields = {}, { env, ...options }: ProcessOptions = {}) =>
-      bus.start(["/bin/sh", "-c", command], {
+      bus.start([shell ? join(bus.bin, "sh") : "/bin/sh", "-c", command], {
         stdin: JSON.stringify({ hook_event_name: event, session_id: "one", ...fields }),
         env: { MUXBUS_ID: "ada", MUXBUS_PID: "1", ...env },
         ...options,

@@ -6,6 +6,7 @@ import { mcpServer } from "./mcp.ts";
 export const SETUP: HarnessSetup = {
   directory: { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" },
   jsonExtras: ["byte order mark"],
+  runsHooksInSh: true,
   samplePrompt: { hook_event_name: "UserPromptSubmit", session_id: "doctor", prompt: "hello" },
   hooks: ({ commandHooks }) =>
     commandHooks({

@@ -50,7 +50,8 @@ read_reply() {
 ask() {
   IFS= read -r ticket <&5 || { give_up; return 1; }
   payload=$(cat) || { give_up; return 1; }
-  if write_request >"$fifos/requests/$slot" && ring call && read_reply; then
+  # Appended, as ext4 writes a file straight to the disk after truncating it.
+  if write_request >>"$fifos/requests/$slot" && ring call && read_reply; then
     ring free
   else
     reply=
