@@ -82,6 +82,9 @@ function countFault({ words, program }: Arguments, command: Command): BusError |
   if (command.runsProgram && program.length === 0) {
     return new BusError("missing_argument", "no command follows --", { hint: example });
   }
+  if (words.length > max && max > 2) {
+    return new BusError("usage", `${name} is given ${words.length} times, and the limit is ${max}`, { hint: example });
+  }
   if (words.length > max) return new BusError("usage", `unexpected word "${words[max]}"`, { hint: example });
   return words.length < min ? new BusError("missing_argument", `${name} is missing`, { hint: example }) : undefined;
 }

@@ -3,11 +3,13 @@ import { type Agent, isInTurn } from "../agents/registry/agent.ts";
 import { listAgents } from "../agents/registry/records.ts";
 import type { Registry } from "../agents/registry/registry.ts";
 import { hasExited } from "../agents/status/liveness.ts";
+import { holdsAfter, mayHaveFileClaims } from "../leases/hold_index.ts";
 import type { Hold } from "../leases/lease.ts";
-import { readHolds } from "../leases/lease_store.ts";
+import { liveHolds, readHolds } from "../leases/lease_store.ts";
 import { fileSetsOverlap, filesOfClaim, filesOfPath } from "../leases/paths/file_set.ts";
 import type { FileSet } from "../leases/paths/file_set.ts";
 import { splitPath } from "../leases/paths/disk.ts";
+import { holdsCovering } from "../leases/paths/guard.ts";
 import { isPathResource } from "../leases/paths/name.ts";
 import { samePane } from "../panes/pane.ts";
 import { HOUR } from "../platform/duration.ts";
@@ -27,11 +29,15 @@ export interface Member {
 
 // With no process on record, a killed agent would stay in mid-turn for days.
 const SILENT_TURN_MS = HOUR;
+// For more files than this, reading every claim once is cheaper than a search for each.
+const MAX_SEARCHES = 64;
 
 /** The live agents and their claims on files. Each is read from the bus once, and only if it is asked for. */
 export class Herd {
   readonly #bus: Bus;
   #agents: Promise<Agent[]> | undefined;
+  readonly #searches = new Map<string, Promise<Hold[]>>();
+  #mayHaveClaims: Promise<boolean> | undefined;
   #claims: Promise<{ hold: Hold; files: FileSet[] }[]> | undefined;
 
   constructor(bus: Bus) {
@@ -55,8 +61,21 @@ export class Herd {
     return members;
   }
 
-  /** The live claims on files. */
-  claims(): Promise<{ hold: Hold; files: FileSet[] }[]> {
+  /** Whether anybody may have a claim on files. */
+  mayHaveClaims(): Promise<boolean> {
+    return this.#mayHaveClaims ??= this.#bus.store.read(mayHaveFileClaims);
+  }
+
+  /** An agent's live claims on files that are newer than the hold `since`. */
+  newClaimsOf(agent: Pick<Agent, "id" | "formerIds" | "place">, since: number): Promise<Hold[]> {
+    const { store, env } = this.#bus;
+    return store.read(async (reader) => {
+      const own = (await holdsAfter(reader, since)).filter((hold) => isHeldBy(hold, agent));
+      return await liveHolds(reader, own.filter(({ resource }) => isPathResource(resource)), env);
+    });
+  }
+
+  #allClaims(): Promise<{ hold: Hold; files: FileSet[] }[]> {
     const { store, env } = this.#bus;
     return this.#claims ??= store.read((reader) => readHolds(reader, env)).then((holds) =>
       holds.filter(({ resource }) => isPathResource(resource))
@@ -66,7 +85,13 @@ export class Herd {
 
   /** The holds that cover a real path. */
   async holdsOn(path: string): Promise<Hold[]> {
-    const claims = await this.claims();
+    const { store, env } = this.#bus;
+    if (!this.#searches.has(path) && this.#searches.size < MAX_SEARCHES) {
+      this.#searches.set(path, store.read((reader) => holdsCovering(reader, path, env)));
+    }
+    const searched = this.#searches.get(path);
+    if (searched) return await searched;
+    const claims = await this.#allClaims();
     const file = claims.length > 0 ? [filesOfPath(splitPath(path))] : [];
     return claims.filter(({ files }) => fileSetsOverlap(files, file)).map(({ hold }) => hold);
   }

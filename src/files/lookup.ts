@@ -45,8 +45,8 @@ export function factsOfPaths(bus: Bus, paths: string[]): Promise<FileFacts[]> {
       const known = isDirectory(path) && isTrackable(path) ? await observer.draft.list(FILES, below(path)) : [];
       const named = [path, ...known.map(({ key }) => key[0])];
       const [own, ...files] = await factsOf(observer, new Map(named.map((each) => [each, {}])));
-      const shown = new Set(files.flatMap(({ holds }) => holds));
-      const holds = own!.holds.filter((hold) => !shown.has(hold));
+      const shown = new Set(files.flatMap(({ holds }) => holds.map(({ id }) => id)));
+      const holds = own!.holds.filter((hold) => !shown.has(hold.id));
       if (files.length === 0 || holds.length > 0) found.set(path, { ...own!, holds });
       for (const file of files) found.set(file.path, file);
     }

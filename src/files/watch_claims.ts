@@ -1,7 +1,6 @@
 import { joinPath, type Names } from "../leases/paths/disk.ts";
-import { type FileSet, fileSetsOverlap } from "../leases/paths/file_set.ts";
+import { type FileSet, fileSetsOverlap, filesOfClaim } from "../leases/paths/file_set.ts";
 import { isDirectory } from "./disk.ts";
-import { isHeldBy } from "./herd.ts";
 import { observe, sight } from "./observe.ts";
 import type { Pass } from "./pass.ts";
 import { latest } from "./record/file.ts";
@@ -18,8 +17,8 @@ export async function watchClaims(pass: Pass, lastHold: number): Promise<void> {
   const since = me.lastHold ?? 0;
   if (lastHold === since) return;
   const paths = await pass.slow("claimed files", async () => {
-    const fresh = (await herd.claims()).filter(({ hold }) => hold.id > since && isHeldBy(hold, agent));
-    return fresh.flatMap(({ files }) => files.flatMap(firstFilesOf)).filter(isTrackable);
+    const fresh = await herd.newClaimsOf(agent, since);
+    return fresh.flatMap(({ resource }) => filesOfClaim(resource).flatMap(firstFilesOf)).filter(isTrackable);
   });
   if (!paths) return;
   for (const path of paths) {

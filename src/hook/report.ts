@@ -2,6 +2,7 @@ import { stageText } from "../agents/answers/texts.ts";
 import type { HookEvent, Reply } from "../harnesses/harness.ts";
 import { workspaceOf } from "../panes/workspace.ts";
 import { ifInTime, unlessAborted } from "../platform/timers.ts";
+import { withSlowWork } from "../store/outside_lock.ts";
 import type { Store } from "../store/store.ts";
 import { findHookAgent, NEEDS_LOCATION } from "./attribution/hook_agent.ts";
 import { findLocation, type HookLocation } from "./attribution/location.ts";
@@ -26,8 +27,9 @@ export async function reportEvent(store: Store, given: HookCall): Promise<Reply 
   let checked: Pick<HookLocation, "workspace"> | undefined;
   // The news is read from what has been committed, so each of these that changes something gets a commit of its own.
   let chores = [endCalls, settleOwnWants];
+  const view = withSlowWork(store);
   while (true) {
-    const step = await store.transact(async (tx) => {
+    const step = await view.transact(async (tx) => {
       const hookAgent = await findHookAgent(tx, call, location);
       if (typeof hookAgent !== "object") return { needsLocation: hookAgent === NEEDS_LOCATION && !location };
       for (const [index, chore] of chores.entries()) {

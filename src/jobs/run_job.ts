@@ -7,8 +7,8 @@ import { stateDir } from "../platform/state_dir.ts";
 import type { Store } from "../store/store.ts";
 import { closeJobWorkspace, type JobWorkspace, openJobWorkspace } from "./job_workspace.ts";
 import type { Hold } from "../leases/lease.ts";
-import { readHolds, sweepLeases } from "../leases/lease_store.ts";
-import { endHolds } from "../leases/release.ts";
+import { readHolds } from "../leases/lease_store.ts";
+import { releaseBareClaims } from "../leases/release_all.ts";
 
 /** How to run a job once. */
 export interface JobOptions {
@@ -92,11 +92,7 @@ async function tidyUp(
 }
 
 /** Releases a job run's bare claims. A wrapper that it left running keeps its lease until its own command ends. */
-function releaseRun(store: Store, { job, run }: JobRun, env: Env): Promise<Hold[]> {
-  return store.transact(async (tx) => {
-    const { holds } = await sweepLeases(tx, env);
-    const own = holds.filter((hold) => !hold.run && hold.holder.job === job && hold.holder.run === run);
-    await endHolds(tx, own, holds);
-    return own;
-  });
+async function releaseRun(store: Store, { job, run }: JobRun, env: Env): Promise<Hold[]> {
+  const released = await releaseBareClaims(store, ({ holder }) => holder.job === job && holder.run === run, env);
+  return released.map(({ hold }) => hold);
 }

@@ -8,7 +8,7 @@ const BELLS = 16;
 /** The doorbell for the end or the change of a hold on `resource`, or of a queue entry for it. */
 export function bellOf(resource: string): Topic {
   // Folded again, so that machines whose file systems differ ring the same bell.
-  return `leases-${fingerprint(resourceKey(resource.toUpperCase())) % BELLS}` as Topic;
+  return `leases-${fingerprint(resourceKey(resource.toUpperCase())) % BELLS}`;
 }
 
 /** Wakes those who wait behind a hold or a queue entry on one of `resources`. */

@@ -3,6 +3,7 @@ import { dueMentions, takeNews } from "../hook/briefing/news.ts";
 import { writePrimer } from "../hook/briefing/primer.ts";
 import { takeHolderNotices } from "../leases/notices/holders.ts";
 import { SECOND } from "../platform/duration.ts";
+import { withSlowWork } from "../store/outside_lock.ts";
 import type { Member } from "./session.ts";
 
 const USAGE = "Every result of a muxbus tool ends with your news, if there is any. Each item is told once.";
@@ -41,7 +42,7 @@ export async function awaitNews(member: Member, waitMs: number): Promise<string[
 function takeNext({ agent: { id }, context }: Member): Promise<{ lines: string[]; isPrimer: boolean }> {
   const { store, env, policy, caller } = context;
   // A client that has cancelled its call reads no result, so its news must stay due.
-  return store.withSignal(caller.signal).transact(async (tx) => {
+  return withSlowWork(store.withSignal(caller.signal)).transact(async (tx) => {
     const agent = await findAgent(tx, id, policy);
     if (!agent?.memory) return { lines: [], isPrimer: false };
     const briefed = { id, place: agent.place, memory: agent.memory, env: caller.env };

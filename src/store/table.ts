@@ -2,7 +2,7 @@
 export type Key = readonly (string | number)[];
 
 /** The doorbells. A waiter listens to the one for the kind of change that it cares about. */
-export type Topic = "agents" | "leases" | "threads" | "mentions" | `agents-${number}`;
+export type Topic = "agents" | "leases" | "threads" | "mentions" | `${"agents" | "leases"}-${number}`;
 
 /** A family of keys `K` with values `V`. Each module declares its own tables, and only the archive also reads them. */
 export interface Table<K extends Key, V> {

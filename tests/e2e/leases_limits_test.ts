@@ -12,6 +12,9 @@ e2e("too many resources, or too long a reason for them, are refused by their lim
   const refusal = async (verb: string, count: number, ...more: string[]) =>
     (await bus.run(["thread", verb, ...names(count), "--as", "bob", ...more])).stderr;
   const waiting = ["--ttl", "1m", "--wait", "1h"];
+  assert.match(await refusal("claim", 33, ...waiting), TOO_MANY);
+  assert.match(await refusal("with", 33, ...waiting, "--", "true"), TOO_MANY);
+  assert.match(await refusal("release", 33), TOO_MANY);
   assert.match(await refusal("claim", 32, "--why", WHY, ...waiting), TOO_LONG);
   assert.match(await refusal("with", 32, "--why", WHY, ...waiting, "--", "true"), TOO_LONG);
 

@@ -28,7 +28,7 @@ const MAX_REMEMBERED = 32;
 export async function objectionsTo(pass: Pass, call: GuardedCall): Promise<Objection[]> {
   const { draft, me, now } = pass;
   const conflicts = async (paths: string[]): Promise<Conflict[]> =>
-    paths.length > 0 && (await pass.herd.claims()).length > 0
+    paths.length > 0 && await pass.herd.mayHaveClaims()
       ? await pass.slow(`conflicts ${JSON.stringify(paths)}`, () => call.conflicts(paths)) ?? []
       : [];
   const claimed = await conflicts(call.isShell ? call.steps.filter(isFileStep).flatMap(changedPaths) : []);
@@ -83,7 +83,7 @@ async function risksOfGit({ draft, herd, me, slow }: Pass, call: GuardedCall): P
   const git = steps.filter((step) => step.type === "git");
   if (git.length === 0) return [];
   const isAlone = (await draft.list(TRACKED_AGENTS, { limit: 2 })).every(({ value }) => value.key === me.key);
-  if (isAlone && (await herd.claims()).length === 0) return [];
+  if (isAlone && !await herd.mayHaveClaims()) return [];
   const { gitRisks } = await loadShellReader();
   return (await slow("git risks", () => gitRisks(git, { env, signal })) ?? []).map(withoutNestedWorktrees);
 }
