@@ -9,14 +9,16 @@
 // | are of agents that have work in it    | a formatter mostly rewrites its own agent's work |
 //
 // Having read the file is no hint: the reader is the one who must hear if the guess is wrong.
+import { SECOND } from "../platform/duration.ts";
 import { findWorktree } from "../platform/worktree.ts";
 import { ABSENT, isWithin } from "./disk.ts";
 import type { Observer } from "./pass.ts";
-import { ENDED_WINDOWS, RUNNING_CALLS, type Window, WINDOWS_KEPT_MS } from "./record/calls.ts";
+import { ENDED_WINDOWS, RUNNING_CALLS, type RunningCall, type Window, WINDOWS_KEPT_MS } from "./record/calls.ts";
 import { type Author, type FileRecord, uncommittedChanges } from "./record/file.ts";
 import { changedPaths } from "./steps_of_call.ts";
 
 const MAX_ENDED = 500;
+const WRITE_TAKES_MS = 5 * SECOND;
 
 /** How many uncommitted files without a record are given a likely author at a time. */
 export const MAX_UNRECORDED: number = 100;
@@ -28,9 +30,17 @@ export async function windowsAt(observer: Observer, start: number, end: number =
   const running = (await draft.list(RUNNING_CALLS)).map(({ value }) => value);
   // A call that a person interrupts has no second hook.
   const members = running.some(({ by }) => by.key !== me?.key) ? await herd.members(draft) : undefined;
-  const live = running.filter(({ by }) => by.key === me?.key || members?.get(by.key)?.inTurn)
-    .map((call) => ({ ...call, mentions: [...call.mentions, ...call.steps.flatMap(changedPaths)] }));
-  return [...live, ...ended.map(({ value }) => value)].filter(({ from }) => from <= end);
+  const unended = running.map((call): Window =>
+    call.by.key === me?.key || members?.get(call.by.key)?.inTurn
+      ? { ...call, mentions: [...call.mentions, ...call.steps.flatMap(changedPaths)] }
+      : windowOfCutCall(call)
+  );
+  return [...unended, ...ended.map(({ value }) => value)].filter(({ from, to = start }) => from <= end && to >= start);
+}
+
+/** What a call with no second hook can have changed, as when its agent died: the files that it names, at once. */
+export function windowOfCutCall({ by, from, steps }: RunningCall): Required<Window> {
+  return { by, from, to: from + WRITE_TAKES_MS, areas: [], mentions: steps.flatMap(changedPaths), gitRoots: [] };
 }
 
 /** The one agent whose command can have changed a file at the time `at`. */

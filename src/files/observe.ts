@@ -51,7 +51,7 @@ export async function observeIfRoom(observer: Observer, path: string): Promise<F
 }
 
 /** Adds a change to a record, and leaves word for those who have sighted the file or hold it. */
-async function recordChange(
+export async function recordChange(
   observer: Observer,
   { path, record }: { path: string; record: FileRecord },
   change: Omit<Change, "n">,

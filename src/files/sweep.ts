@@ -11,6 +11,7 @@
 import { DAY, MINUTE } from "../platform/duration.ts";
 import { findWorktree, type Worktree } from "../platform/worktree.ts";
 import type { Key, Table } from "../store/table.ts";
+import { dropCall } from "./calls/end.ts";
 import { Disk, stampOf } from "./disk.ts";
 import { type Bus, Herd, type Member } from "./herd.ts";
 import { WRITTEN_IN } from "./notices/overlap.ts";
@@ -151,7 +152,9 @@ async function sweepAgents(
     else if (await draft.get(WATCH_LISTS, [tracked.key, tracked.lastPage])) forgetAll(draft, tracked);
   }
   await drop(WATCH_LISTS, ([agent]) => !members.has(agent));
-  await drop(RUNNING_CALLS, ([agent]) => !members.has(agent));
+  for (const { key: [agent, id], value } of await draft.list(RUNNING_CALLS)) {
+    if (!members.has(agent) && !draft.isFull) dropCall(draft, id, value);
+  }
   await drop(INBOXES, ([agent]) => !members.has(agent));
   await drop(WRITTEN_IN, async ([, path, root]) => !await draft.get(FILES, [root + path]));
   for (const { key } of await draft.list(ENDED_WINDOWS, { end: [startedAt - WINDOWS_KEPT_MS], limit: 1000 })) {

@@ -1,8 +1,9 @@
-import { attributeFirstVersion } from "../attribution.ts";
+import { attributeFirstVersion, windowOfCutCall } from "../attribution.ts";
 import { modifiedAt } from "../disk.ts";
 import { observe } from "../observe.ts";
 import type { Pass } from "../pass.ts";
 import { ENDED_WINDOWS, RUNNING_CALLS, type RunningCall } from "../record/calls.ts";
+import type { Draft } from "../record/draft.ts";
 import { FILES } from "../record/file.ts";
 import { changedPaths } from "../steps_of_call.ts";
 
@@ -37,7 +38,14 @@ export async function closeAllCalls(pass: Pass): Promise<void> {
   }
 }
 
-/** Forgets the calls of a turn that ended with no event. Nobody knows when they ended, so they leave no window. */
+/** Forgets the calls of a turn that ended with no event. */
 export async function dropAllCalls({ draft, me }: Pass): Promise<void> {
-  for (const { key } of await draft.list(RUNNING_CALLS, { prefix: [me.key] })) draft.delete(RUNNING_CALLS, key);
+  for (const { key, value } of await draft.list(RUNNING_CALLS, { prefix: [me.key] })) dropCall(draft, key[1], value);
+}
+
+/** Forgets a call that had no second hook. Nobody knows when it ended, so only a write leaves a window. */
+export function dropCall(draft: Draft, id: string, call: RunningCall): void {
+  const window = windowOfCutCall(call);
+  draft.delete(RUNNING_CALLS, [call.by.key, id]);
+  if (window.mentions.length > 0) draft.set(ENDED_WINDOWS, [window.to, call.by.key, window.from], window);
 }

@@ -9,7 +9,7 @@
 // | move     | the agent's, on both | as for an edit. The new name also gets the old one's authors        |
 import { ABSENT, isDirectory } from "../disk.ts";
 import { noteOverlaps } from "../notices/overlap.ts";
-import { observe, sight } from "../observe.ts";
+import { observe, recordChange, sight } from "../observe.ts";
 import type { Pass } from "../pass.ts";
 import type { BegunStep } from "../record/calls.ts";
 import { below } from "../record/draft.ts";
@@ -19,6 +19,8 @@ import type { Step } from "../step.ts";
 import { changedPaths, isTrackable, trackedSteps } from "../steps_of_call.ts";
 
 const MAX_BELOW = 200;
+// No file has this version, so the same bytes are still news to an agent that has it.
+const UNSEEN = "unseen";
 
 /** The steps of a call whose beginning was not seen, as if it had changed whatever has changed since the last look. */
 export async function asBegun({ draft }: Pass, steps: Step[]): Promise<BegunStep[]> {
@@ -47,6 +49,7 @@ async function recordRead(pass: Pass, { path, before }: BegunStep): Promise<void
 
 async function recordWrite(pass: Pass, { type, path, before: [before = 0], background }: BegunStep): Promise<void> {
   const record = await signed(pass, path, before);
+  if (!record && type !== "remove") await coSign(pass, path, before);
   if (background && type !== "remove") {
     const written = record ?? await observe(pass, path);
     pass.draft.set(FILES, [path], Object.assign(written, { backgroundWriter: asAuthor(pass.me) }));
@@ -100,6 +103,22 @@ async function signed(pass: Pass, path: string, before: number): Promise<FileRec
   pass.draft.set(FILES, [path], record);
   await noteOverlaps(pass, { path, record });
   return record;
+}
+
+/**
+ * When two calls write one file at once, the hook that comes first signs for both. The second then adds its own change,
+ * and takes back the first agent's knowledge of the file, which holds more than that agent wrote.
+ */
+async function coSign(pass: Pass, path: string, before: number): Promise<void> {
+  const { draft, me } = pass;
+  const record = !draft.isFull && await draft.get(FILES, [path]);
+  const since = record ? record.changes.filter(({ n }) => n > before) : [];
+  const { n, version, at, by, certain, committed } = since.at(-1) ?? {};
+  if (!record || !version || !at || !by || !certain || since.some((change) => change.by?.key === me.key)) return;
+  const sighting = record.sightings[by.key];
+  if (sighting?.how === "wrote" && sighting.n === n) sighting.version = UNSEEN;
+  await recordChange(pass, { path, record }, { version, at, by: asAuthor(me), certain, committed });
+  draft.set(FILES, [path], record);
 }
 
 async function knownBelow({ draft }: Pass, directory: string): Promise<{ path: string; record: FileRecord }[]> {
