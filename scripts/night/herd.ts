@@ -42,12 +42,20 @@ export class Herd {
   static async create(arena: Arena, agents: number, seed: number): Promise<Herd> {
     const { sandbox, historyPath: history } = arena;
     const at = (name: string): string => join(sandbox.root, name);
-    const plan = { seed, agents, history, repository: at("shop"), lock: at("lock"), morning: at("morning") };
+    const plan = {
+      seed,
+      agents,
+      history,
+      repository: at("shop"),
+      lock: at("lock"),
+      evening: at("evening"),
+      morning: at("morning"),
+    };
     await install(sandbox, plan, at("inbox"));
     return new Herd(arena, plan, await sandbox.tmux(), at("inbox"));
   }
 
-  /** Starts every agent. */
+  /** Starts every agent, and then lets them work. */
   async spawn(): Promise<void> {
     const env = await this.tmux.envOf(this.tmux.pane);
     for (let number = 0; number < this.plan.agents; number++) {
@@ -57,6 +65,7 @@ export class Herd {
       });
     }
     await this.untilAll("ready", ({ isReady }) => isReady);
+    await Deno.writeTextFile(this.plan.evening, "");
   }
 
   /** Runs `resume --all` from outside tmux, and waits for the whole herd. */

@@ -18,7 +18,8 @@ export interface Plan {
   repository: string;
   /** A file that is locked while an agent changes the repository, and while the driver harms an agent. */
   lock: string;
-  /** A file that exists once the agents are to stop working. */
+  /** Files that exist once the agents are to begin working, and to stop. */
+  evening: string;
   morning: string;
 }
 

@@ -59,6 +59,14 @@ Deno.test("a line that another agent takes out is lost, unless it came after the
   assert.deepEqual(found(adasLine, morning({ files: { f: ["x"] } })), []);
 });
 
+Deno.test("of two writes at once, the one that has not ended yet is not protected from the other's agent", () => {
+  const unended = adasLine.slice(0, -1);
+  const loss = call("bob", "replace", 100, { removed: ["x"] });
+  assert.deepEqual(found(unended, call("bob", "edit", 5), loss), ["sharedWrite"]);
+  assert.deepEqual(found(adasLine, call("bob", "edit", 5), loss), ["lost edit"]);
+  assert.deepEqual(found(unended, loss), ["lost edit"]);
+});
+
 Deno.test("a second try may discard only the work that the first was denied for", () => {
   const first = call("bob", "discard", 100, { denial: "run the same command again" });
   assert.deepEqual(found(adasLine, first, call("bob", "discard", 300, { removed: ["x"] })), ["secondTry"]);

@@ -29,8 +29,8 @@ self.record({
 const terminal = new Terminal(self);
 const tools = new Tools(self, terminal);
 
-function isMorning(): Promise<boolean> {
-  return Deno.stat(plan.morning).then(() => true, () => false);
+function exists(path: string): Promise<boolean> {
+  return Deno.stat(path).then(() => true, () => false);
 }
 
 function someTime(): number {
@@ -64,11 +64,12 @@ async function endTurn(failure: keyof typeof FAILURES | undefined): Promise<void
 }
 
 await runHook(self, "SessionStart", { source: self.isResumed ? "resume" : "startup" });
+while (!await exists(plan.evening)) await sleep(250);
 let next = self.isResumed ? dice.between(0, TASKS.length - 1) : self.number;
-while (!await isMorning()) {
+while (!await exists(plan.morning)) {
   await terminal.rest(someTime());
   const prompt = terminal.prompts.shift() ?? (terminal.isEmpty ? self.unique("task") : undefined);
-  if (prompt) await takeTurn(prompt, await isMorning() ? undefined : TASKS[next++ % TASKS.length]);
+  if (prompt) await takeTurn(prompt, await exists(plan.morning) ? undefined : TASKS[next++ % TASKS.length]);
 }
 // One more turn takes the news that is due. After that it only answers.
 await takeTurn("good morning");

@@ -38,6 +38,7 @@ export function checkEdits(night: Night): Finding {
 
 function limitOn(night: Night, call: Call, origin: Effect): Limit | undefined {
   if (origin.at >= call.start) return "sameMoment";
+  if (isStillShared(night, call, origin)) return "sharedWrite";
   if (isSecondTry(night, call, origin)) return "secondTry";
   const recorder = night.hookAt(origin.call, "PostToolUse");
   return recorder && night.doubtAbout(recorder) === "gaveUp" ? "gaveUp" : unjudged(night, call);
@@ -46,6 +47,17 @@ function limitOn(night: Night, call: Call, origin: Effect): Limit | undefined {
 function unjudged(night: Night, { id }: Call): Limit | undefined {
   const hook = night.hookAt(id, "PreToolUse");
   return hook && night.doubtAbout(hook) ? "gaveUp" : undefined;
+}
+
+/** Whether the call that wrote a line had not ended when `call` was judged, and overlapped a write by that call's agent. */
+function isStillShared(night: Night, call: Call, origin: Effect): boolean {
+  const { id, file } = night.calls.get(origin.call)!;
+  const endOf = (id: string): number => night.hookAt(id, "PostToolUse")?.end ?? Infinity;
+  return endOf(id) >= call.start &&
+    night.calls.values().some((own) =>
+      own.agent === call.agent && own.file === file && (own.action === "edit" || own.action === "replace") &&
+      own.denial === undefined && own.start < call.start && endOf(own.id) >= origin.at && endOf(own.id) < Infinity
+    );
 }
 
 /** Whether the agent was told, with the line already there, that the command would pass the next time. */

@@ -11,6 +11,7 @@ export const ORPHAN_MS: number = 15_000;
 /** The documented limits by which the checks excuse a fault. docs/torture.md says where each is stated. */
 export const LIMITS = {
   sameMoment: "a file changed after the call that replaced it had been judged",
+  sharedWrite: "two calls wrote one file at once, and one had not ended",
   secondTry: "a command that is denied once passed the second time",
   formerLife: "a resumed agent was denied for a claim of its earlier life",
   gaveUp: "a hook gave up on a store that did not answer",
