@@ -16,7 +16,7 @@ import { fileHolding } from "./notices/holdings.ts";
 import { extendHold, type Step } from "./rules.ts";
 
 // A reason is stored twice for each resource, in its hold and in its message, and a commit has room for 800 KiB.
-const MAX_REASONS_KIB = 300;
+const MAX_REASONS_KIB = 400;
 
 /** A claimant with the terms that it asks for. */
 export interface Claim extends Claimant {
@@ -34,12 +34,12 @@ export interface Claim extends Claimant {
   signs?: AliveCondition;
 }
 
-/** Refuses a claim whose reasons, one for each resource, would not fit in one commit. */
+/** Refuses a claim whose reasons, one for each resource, cannot fit in one commit. */
 export function checkReasons(reasons: string[]): void {
   if (reasons.reduce((bytes, why) => bytes + byteLength(why), 0) <= MAX_REASONS_KIB * 1024) return;
   const limit = `the limit of ${MAX_REASONS_KIB} KiB`;
   throw new BusError("too_large", `--why, counted once for each of ${reasons.length} resources, is over ${limit}`, {
-    hint: `give a --why of at most ${Math.floor(MAX_REASONS_KIB / reasons.length)} KiB, or name fewer resources`,
+    hint: "shorten it, or name fewer resources",
   });
 }
 

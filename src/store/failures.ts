@@ -33,7 +33,9 @@ export function noKv(): BusError {
 
 /** The refusal of a commit that exceeds Deno KV's limits. */
 export function commitTooLarge(): BusError {
-  return new BusError("too_large", "this change is too large for one commit", { hint: "split it or shorten it" });
+  return new BusError("too_large", "this change is too large for one commit, which holds 800 KiB and 1,000 keys", {
+    hint: "split it or shorten it",
+  });
 }
 
 /** The end of a commit whose outcome could not be learnt. */

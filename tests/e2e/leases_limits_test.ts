@@ -5,7 +5,7 @@ import { serve, withPeers } from "../support/socket.ts";
 
 const names = (count: number) => Array.from({ length: count }, (_, index) => `r${index}`);
 const WHY = "x".repeat(32 * 1024);
-const [TOO_MANY, TOO_LONG] = [/33 .*the limit is 32/, /32 resources, is over the limit of 300 KiB/];
+const [TOO_MANY, TOO_LONG] = [/33 .*the limit is 32/, /32 resources, is over the limit of 400 KiB/];
 
 e2e("too many resources, or too long a reason for them, are refused by their limit, without a wait", async (bus) => {
   await bus.ok(["thread", "claim", "r0", "--as", "ada"]);

@@ -84,15 +84,16 @@ Deno.test("a release tells of a lapse that nothing has swept yet, but not of one
     await assert.rejects(release(store, claim("ada"), env), /ada#7: nobody holds it/);
   }));
 
-Deno.test("the reasons of one claim fit in a commit up to their limit, and past it are refused before any wait", () =>
+Deno.test("the reasons of one claim fit in a commit or are refused by a limit, and far past it before any wait", () =>
   withStore(async (store, { env }) => {
     const resources = Array.from({ length: 32 }, (_, index) => `${index}`.padEnd(512, "x"));
     const take = (name: string, more: Partial<Claim>, waitMs = 0) =>
       acquire(store, claim(name, { resources, ...more }), { env, waitMs });
-    const tooLarge = { code: "too_large", message: /each of 32 resources, is over the limit of 300 KiB/ };
+    const tooLarge = { code: "too_large", message: /each of 32 resources, is over the limit of 400 KiB/ };
     assert.equal((await take("a".repeat(512), { why: "\n".repeat(9600) })).length, 32);
-    await assert.rejects(take("bob", { why: "\n".repeat(9601) }, 600_000), tooLarge);
+    await assert.rejects(take("bob", { why: "\n".repeat(12_801) }, 600_000), tooLarge);
     await release(store, claim("a".repeat(512), { resources }), env);
+    await assert.rejects(take("bob", { why: "\n".repeat(12_800) }), { code: "too_large", message: /800 KiB/ });
     // An extension writes each hold's own reason again.
     for (const resource of resources) await take("bob", { resources: [resource], why: "x".repeat(32 * 1024) });
     await assert.rejects(take("bob", {}), tooLarge);
