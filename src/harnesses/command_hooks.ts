@@ -1,4 +1,4 @@
-// The input and output of command hooks, in the layout that Claude Code, Codex and Gemini CLI share. The names of their
+// The input and output of command hooks, in the layout that most of the programs share. The names of their
 // events and tools differ, so each harness maps those itself.
 import type { AgentEvent, HookEvent, Payload } from "./harness.ts";
 import { textAt } from "./payload.ts";
@@ -38,7 +38,7 @@ export function contextOutput(text: string, payload: Payload): unknown {
   return { hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext: text } };
 }
 
-/** The output with which Claude Code and Codex stop a tool. */
+/** The output that stops a tool at `PreToolUse`. */
 export function denialOutput(text: string): unknown {
   return {
     hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: text },

@@ -16,6 +16,11 @@ export function namesLimit(text: string): boolean {
   return LIMIT_WORDS.test(text);
 }
 
+/** An error's text, with any JSON body of an API in it cut down to that body's message. */
+export function plainCause(text: string): string {
+  return text.replace(/\{.*"message":\s*"((?:[^"\\]|\\.)*)".*\}/s, "$1");
+}
+
 /** The end of a turn whose request failed. A reset time in `cause` is the next such time after `now`. */
 export function failedWith(cause: string, isLimit: boolean = false, now: number = Date.now()): Required<Status> {
   const failure: Status["failure"] = isLimit ? { kind: "limit", resetsAt: resetTimeIn(cause, now) } : { kind: "error" };

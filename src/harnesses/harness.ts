@@ -34,8 +34,11 @@ export type AgentEvent =
   | { type: "moved" }
   /** The session's context was compacted. */
   | { type: "compacted" }
-  /** A turn began. A prompt that the program made itself is not `typed`. After a `final` one, the program exits. */
-  | { type: "prompt"; text: string; typed: boolean; final?: boolean }
+  /**
+   * A turn began. A prompt that the program made itself is not `typed`. After a `final` one, the program exits. One that
+   * `joins` may have been read in the middle of a turn, which then goes on.
+   */
+  | { type: "prompt"; text: string; typed: boolean; final?: boolean; joins?: boolean }
   /** A tool is about to run. It may be a shell, or hand work to a subagent whose events carry no mark. */
   | { type: "tool"; call: ToolCall; shell: boolean; delegates?: boolean; question?: string }
   /** A tool has run, or with no `call` a whole batch has. A file tool that `failed` did not do its work. */
@@ -49,8 +52,11 @@ export type AgentEvent =
    * With `asks`, it puts the `question` of the tool before it.
    */
   | { type: "blocked"; message: string; reminder?: boolean; asks?: boolean }
-  /** A turn ended. If it `canContinue`, a reply can make it go on. An `echo` repeats an end already reported. */
-  | { type: "stop"; canContinue: boolean; echo?: boolean } & TurnEnd
+  /**
+   * A turn ended. If it `canContinue`, a reply can make it go on. An `echo` repeats an end already reported. If it
+   * `exits`, the program now leaves with no further event.
+   */
+  | { type: "stop"; canContinue: boolean; echo?: boolean; exits?: boolean } & TurnEnd
   /** A person cut the turn short. */
   | { type: "interrupt" }
   /**
@@ -67,6 +73,8 @@ export interface SubagentNews {
   started?: string;
   /** A subagent is about to be started or resumed. Only its own events will give its id. */
   expected?: "new" | "resumed";
+  /** These subagents have ended, so their results are due. */
+  ended?: string[];
   /** The agent is being given the results of these subagents. */
   read?: string[];
   /** All the subagents that are running now. */
@@ -126,6 +134,17 @@ export interface HookEvent {
   /** The subagent that it comes from, and the file where that logs its work. */
   subagent?: { id: string; log?: string };
   subagents?: SubagentNews;
+  /** When it happened, in epoch milliseconds, from a harness whose log lags behind its hooks. */
+  at?: number;
+  /** How the program was started, from one that overwrites its command line with a title. */
+  commandLine?: string[];
+}
+
+/** What can be learnt about the program that runs a hook. */
+export interface HookSite {
+  env: Env;
+  /** The program's command line, which is looked up on demand. */
+  commandLine(): string[];
 }
 
 /** What a hook can answer. */
@@ -198,6 +217,8 @@ export interface Harness {
   input?: Partial<InputRules>;
   /** What a hook's input means, if anything. At the end of a turn or a session it may read the transcript. */
   parse(payload: Payload): HookEvent | undefined;
+  /** An event with what its payload leaves out. */
+  complete?(event: HookEvent, site: HookSite): Promise<HookEvent> | HookEvent;
   /** The names by which a rule may know the tool of a hook's input. For an MCP tool, those are every program's. */
   toolNames(payload: Payload): string[];
   /** The file that a file tool means by `path`, where that may be another than the path leads to. */
@@ -220,7 +241,7 @@ export interface Harness {
   announcesRetries?: boolean;
   /** It takes context before a tool runs, and not only after. */
   contextBeforeTool?: boolean;
-  /** Its session starts before it has a prompt, and cannot be given context then. */
+  /** It cannot be given context as a session starts, so the primer comes with the first prompt. */
   noContextAtStart?: boolean;
   /** Absent if only the agent's own events tell of its subagents. */
   subagents?: SubagentTracking;

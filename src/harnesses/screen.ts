@@ -100,6 +100,11 @@ export function trimmedText(lines: Cell[][]): string {
   return lines.map((line) => textOf(line).trim()).join("\n").trim();
 }
 
+/** A draft without the hint of its arguments that follows a slash command. */
+export function withoutArgumentsHint(draft: string): string {
+  return draft.replace(/^(\/[\w:-]+)\s+[[<][^]*/, "$1");
+}
+
 /** The words of some rows on one line, with single spaces. */
 export function joinRows(rows: string[]): string {
   return rows.join(" ").replace(/\s+/g, " ").trim();
@@ -108,6 +113,13 @@ export function joinRows(rows: string[]): string {
 /** The reading of a screen whose input box has the keyboard. */
 export function boxReading(draft: string, busy: boolean, retry?: Retry): ScreenReading {
   return busy ? { draft, busy, ...(retry && { retry }) } : { draft };
+}
+
+/** The rows of the lowest two that match `rule`, between which many programs draw their input box. */
+export function lastRules(rows: string[], rule: RegExp): [top: number, bottom: number] | undefined {
+  const bottom = rows.findLastIndex((row) => rule.test(row));
+  const top = rows.findLastIndex((row, index) => index < bottom && rule.test(row));
+  return top < 0 ? undefined : [top, bottom];
 }
 
 /** The rows that hold more than the sides of a frame. */

@@ -72,7 +72,7 @@ export interface SetupTools {
   ownFile(name: string, file: string, content: string): FileEdit;
   /** Entries in one of the user's JSON files. */
   jsonFile(name: string, file: string, edits: JsonEdits): FileEdit;
-  /** Hook entries in the JSON layout that Claude Code, Codex and Gemini CLI share. */
+  /** Hook entries in the JSON layout that most of the programs share. */
   commandHooks(hooks: CommandHooks): FileEdit;
   toml: TomlTools;
   mcp: McpTools;

@@ -30,10 +30,11 @@ export function lastingFlags(flags: StartFlags, args: string[]): string[] {
   const kept: string[] = [];
   for (let word; (word = rest.shift()) !== undefined;) {
     if (!FLAG.test(word)) continue;
-    const name = /^--[^=]+|^../.exec(word)![0];
+    // One dash may also lead a name of several letters, as in pi's -nt.
+    const name = known.has(word) ? word : /^--[^=]+|^../.exec(word)![0];
     const syntax = known.get(spelling(name));
     // As in -yp, which is -y -p.
-    if (syntax?.values === 0 && /^-\w\w/.test(word)) {
+    if (syntax?.values === 0 && word !== name && /^-\w\w/.test(word)) {
       rest.unshift(name, `-${word.slice(2)}`);
       continue;
     }

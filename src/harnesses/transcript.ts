@@ -16,6 +16,15 @@ export function lastLineMatching(path: string, pattern: RegExp): string | undefi
   return undefined;
 }
 
+/** The JSON on the last line that matches. Undefined if there is none, or it cannot be read. */
+export function lastEntryMatching(path: string | undefined, pattern: RegExp): unknown {
+  try {
+    return JSON.parse(lastLineMatching(path ?? "", pattern) ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
 /** The lines that hold `text`, within the last 256 KiB of a file. None if the file cannot be read. */
 export function lastLinesWith(path: string, text: string): string[] {
   try {

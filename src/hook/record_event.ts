@@ -80,6 +80,10 @@ async function recordOwnEvent(
 ): Promise<Reply | undefined> {
   const { event: { session, cwd }, caller: { env }, harness, policy } = call;
   const { id, agent, location } = hookAgent;
+  // The end of a session that never had a prompt must not leave it on record as one to resume.
+  if (call.event.agentEvent.type === "end" && harness.readyWhen === "drawn" && agent && !agent.session) {
+    return undefined;
+  }
   const before = agent?.memory ?? blankMemory();
   const workspace = location?.workspace ?? checkedWorkspace;
   const located = workspace ? await seenInWorkspace(tx, before, workspace) : before;
@@ -106,7 +110,8 @@ async function recordOwnEvent(
     .join("\n");
   const continues = agentEvent.type === "stop" && text !== "";
   const change = continues ? { state: "working" } : changeFor(agentEvent, agent, before);
-  const mayQueue = harness.announcesQueuedPrompts ? running?.queued ?? true : !harness.stopsBeforeQueue;
+  const joins = agentEvent.type === "prompt" && agentEvent.joins === true;
+  const mayQueue = harness.announcesQueuedPrompts ? running?.queued ?? true : joins || !harness.stopsBeforeQueue;
   const openTurn = await followTurn(tx, agent, { agentEvent, change, answer: call.answer, continues, mayQueue });
   const own = {
     change,
@@ -119,7 +124,8 @@ async function recordOwnEvent(
     const team = agent
       ? {}
       : { lead: last?.lead, spawned: sameProcess(last?.process, location?.process) && last?.spawned };
-    await recordLaunch(tx, call, hookAgent, last);
+    const commandLine = location?.commandLine && (call.event.commandLine ?? location.commandLine);
+    await recordLaunch(tx, call, { ...hookAgent, location: location && { ...location, commandLine } }, last);
     // A loop that restarts a program can be quicker than the daemon is to notice its death.
     if (agentEvent.type === "start" && agent && location && hasCrashedByProcess(agent, env)) {
       await applyCrash(tx, agent);
@@ -131,6 +137,8 @@ async function recordOwnEvent(
       { id, agent: call.kind, session, ...where, ...team, ...outcome.change, ...crash, memory: outcome.memory },
       policy,
     );
+    const exits = agentEvent.type === "stop" && agentEvent.exits && outcome.change.state === "done";
+    if (exits) await applyReport(tx, { id, state: "ended" }, policy);
   } else if (agent && (own.change || agentEvent.type === "compacted")) saveMemory(tx, agent, outcome.memory);
   return text ? { type: continues ? "continue" : "context", text } : undefined;
 }

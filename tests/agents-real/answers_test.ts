@@ -5,7 +5,7 @@ import { eachAgent } from "./rig.ts";
 import type { Chapter } from "./rig/chapters.ts";
 import { DUMMY_KEY } from "./rig/driver.ts";
 import { type AgentRecord, Member } from "./rig/member.ts";
-import { playChapters } from "./rig/play.ts";
+import { need, playChapters } from "./rig/play.ts";
 
 const HOUR = 3_600_000;
 const FORMS = [
@@ -71,9 +71,8 @@ const CHAPTERS: Record<string, Chapter> = {
     await agent.reads(({ draft }) => draft === "", "the text to be queued");
     first.release();
     const answers = (await Promise.all([one, two])).map(({ stdout, stderr }) => stdout + stderr);
-    // Codex drops the request that is under way, and answers both prompts at once.
     assert.deepEqual(answers, [
-      `The ${agent.name === "codex" ? "second" : "first"} is done.\n`,
+      `The ${agent.driver.mergesPrompts ? "second" : "first"} is done.\n`,
       "The second is done.\n",
     ]);
   },
@@ -94,6 +93,7 @@ const CHAPTERS: Record<string, Chapter> = {
 
   async "a dialog says what it wants"(member) {
     const { agent } = member;
+    need(agent, "approval dialogs");
     const path = agent.name === "codex" ? ".git/notes.txt" : "notes.txt";
     await Deno.mkdir(join(member.bus.cwd, ".git"), { recursive: true });
     const wanted = [
@@ -139,6 +139,7 @@ const CHAPTERS: Record<string, Chapter> = {
     const work = agent.model.hold({ say: "A long answer begins.\n\nIt goes on.\n\nAnd on" }, { midway: true });
     const asked = ask(member, "work until stopped");
     await agent.shows("A long answer begins.");
+    await work.reached();
     await agent.interrupt();
     const { code, stdout, stderr } = await asked;
     work.release();
@@ -152,6 +153,7 @@ const CHAPTERS: Record<string, Chapter> = {
 
   async "a retry shows in the message until the model answers"(member) {
     const { agent } = member;
+    need(agent, "signs of a retry");
     agent.model.script({ outage: true });
     const reply = agent.model.hold({ say: "I am back." });
     const asked = ask(member, "ride out the outage");
@@ -196,12 +198,11 @@ async function meetLimit(
 
 eachAgent("a 429 shows as limit, and notifies", async (agent, bus) => {
   const { record, resetsAt } = await meetLimit(new Member("ada", agent, bus));
-  // Gemini CLI asks whether to keep trying, and opencode does so unasked.
-  assert.equal(record.state, { claude: "done", codex: "done", gemini: "blocked", opencode: "working" }[agent.name]);
-  // With an API key, Claude Code names no time.
-  if (agent.name === "claude") assert.equal(record.resets_at, null);
-  else assertResetsAt(record, resetsAt);
-});
+  const { state, namesTime } = agent.driver.atLimit;
+  assert.equal(record.state, state);
+  if (namesTime) assertResetsAt(record, resetsAt);
+  else assert.equal(record.resets_at, null);
+}, { needs: "signs of a retry" });
 
 eachAgent("a subscription's limit has its reset time, and a new turn clears it", async (agent, bus) => {
   const member = new Member("ada", agent, bus);
@@ -211,18 +212,13 @@ eachAgent("a subscription's limit has its reset time, and a new turn clears it",
   assert.partialDeepStrictEqual(await member.record(), { failure: null, resets_at: null });
 }, { only: "claude" });
 
-const ONE_TURN = {
-  claude: "claude -p",
-  codex: "codex exec --skip-git-repo-check --dangerously-bypass-hook-trust",
-  gemini: "gemini -p",
-  opencode: "opencode run",
-};
-
 eachAgent("the answer or the failure of a one-turn worker outlives its pane and its record", async (agent, bus) => {
   await bus.ok(["setup"]);
+  const { oneTurn, review } = agent.driver;
+  const command = [agent.name, ...oneTurn, ...review ? [review.flag] : []].join(" ");
   const work = async (id: string) => {
     const env = { ...agent.variables(), MUXBUS_ID: id };
-    const pane = await agent.tmux.newWindow(`exec ${ONE_TURN[agent.name]} 'write the report'`, { env });
+    const pane = await agent.tmux.newWindow(`exec ${command} 'write the report'`, { env });
     const panes = () => agent.tmux.run("list-panes", "-a", "-F", "#{pane_id}");
     await until(async () => !(await panes()).split("\n").includes(pane), `${id} to exit`, { deadlineMs: 90_000 });
     await bus.ok(["remove", "--id", id]);
@@ -232,7 +228,8 @@ eachAgent("the answer or the failure of a one-turn worker outlives its pane and 
   assert.partialDeepStrictEqual(await work("good"), { code: 0, stdout: `${LONG}\n`, stderr: "" });
   const { code, stdout, stderr } = await work("bad");
   assert.deepEqual({ code, stdout }, { code: 1, stdout: "" });
-  assert.match(stderr, /the turn of bad failed/);
+  // With no screen, Qwen Code runs no hook after an error.
+  assert.match(stderr, agent.name === "qwen" ? /bad died in mid-turn/ : /the turn of bad failed/);
   // `opencode run` puts quotes around an argument with blanks.
   assert.match((await bus.json(["result", "--id", "good", "--json"])).result.prompt, /^"?write the report"?$/);
 });

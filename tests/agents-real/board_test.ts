@@ -23,25 +23,28 @@ eachAgent("from the board a person approves, chooses, denies, reads, stops and r
     await agent.idle();
   };
 
-  const page = await asks("first");
-  await board.press([/^ (\d) +once/m.exec(page)![1]!], /chose ".*" for ada/);
-  await board.press(["Escape"]);
-  await finishes("first");
-  await asks("second");
-  await board.press(["Escape"], "NEEDS YOU");
-  await board.press(["a"], "approved ada");
-  await finishes("second");
-  await asks("third");
-  await board.press(["d"], "denied ada");
-  await ada.reaches("idle", "done");
-  await agent.idle();
-  assert.ok(!existsSync(`${bus.cwd}/third`));
+  const answerDialogs = async () => {
+    const page = await asks("first");
+    await board.press([/^ (\d) +once/m.exec(page)![1]!], /chose ".*" for ada/);
+    await board.press(["Escape"]);
+    await finishes("first");
+    await asks("second");
+    await board.press(["Escape"], "NEEDS YOU");
+    await board.press(["a"], "approved ada");
+    await finishes("second");
+    await asks("third");
+    await board.press(["d"], "denied ada");
+    await ada.reaches("idle", "done");
+    await agent.idle();
+    assert.ok(!existsSync(`${bus.cwd}/third`));
+    await board.press(["Escape"], /▸1 ● ada +(idle|done)/);
+  };
 
-  await board.press(["Escape"], /▸1 ● ada +(idle|done)/);
+  if (agent.has("approval dialogs")) await answerDialogs();
   await board.press(["S"], "Stop ada?");
   await board.press(["y"], /1 dead[^]*stopped ada/);
   await board.press(["Down", "o", "Down"], /▸1 ● ada +ended/);
   await board.press(["R"], "resumed ada");
-  await agent.shows("Made second.", 90_000);
+  await agent.shows(agent.has("approval dialogs") ? "Made second." : "Good morning.", 90_000);
   await board.press(["h"], /HISTORY[^]*ada +waited[^]*ada +stopped[^]*ada +resumed/);
 });

@@ -4,9 +4,9 @@ import type { Sandbox } from "../support/e2e.ts";
 import { eachAgent, type Step } from "./rig.ts";
 import { Agent } from "./rig/agent.ts";
 import { claude } from "./rig/drivers/claude.ts";
-import { codex, scripted } from "./rig/drivers/codex.ts";
+import { codex } from "./rig/drivers/codex.ts";
 import { Member } from "./rig/member.ts";
-import { playChapters } from "./rig/play.ts";
+import { need, playChapters } from "./rig/play.ts";
 import { delegate } from "./rig/subagents.ts";
 
 const BUGGY = "one\nbug\n";
@@ -67,6 +67,7 @@ async function overwrite(ada: Member, api: Member, name: string, write: (content
   const answer = await afterReading(ada, name, () => api.turn("fix it", ...fix(name)), write(`${BUGGY}more\n`));
   assert.equal(contentOf(ada, name), FIXED);
   assert.match(answer, refusal);
+  if (write("").write) need(ada.agent, "a tool that overwrites");
   await ada.turn("read it and try again", read(name), write(`${FIXED}more\n`));
   assert.equal(contentOf(ada, name), `${FIXED}more\n`);
 }
@@ -109,13 +110,12 @@ const CHAPTERS: Record<string, (ada: Member, api: Member) => Promise<void>> = {
       "sed -i s/bug/mine/ claimed.txt",
       "apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: claimed.txt\n@@\n-bug\n+mine\n*** End Patch\nEOF",
     ];
-    const fromSrc: Record<Agent["name"], Step[]> = {
-      claude: [],
-      codex: [{ call: scripted("exec_command", { cmd: sed, workdir: "src" }) }, { shell: `cd src && ${patch}` }],
-      gemini: [{ call: { name: "run_shell_command", input: { command: sed, dir_path: "src" } } }],
-      opencode: [{ call: { name: "bash", input: { command: sed, workdir: "src", description: "Edit" } } }],
-    };
-    const steps = [{ shell: `sed -i s/bug/mine/ ${pathOf("claimed")}` }, ...fromSrc[ada.agent.name]];
+    const call = ada.agent.driver.tools.shellIn?.(ada.agent.name === "qwen" ? join(ada.bus.cwd, "src") : "src", sed);
+    const steps: Step[] = [
+      { shell: `sed -i s/bug/mine/ ${pathOf("claimed")}` },
+      ...call ? [{ call }] : [],
+      ...ada.agent.name === "codex" ? [{ shell: `cd src && ${patch}` }] : [],
+    ];
     await ada.turn("edit theirs", ...steps);
     await api.turn("release it", { shell: `muxbus thread release path:${pathOf("claimed")}` });
     assert.equal(contentOf(ada, "claimed"), BUGGY);
@@ -155,6 +155,7 @@ const CHAPTERS: Record<string, (ada: Member, api: Member) => Promise<void>> = {
   },
 
   async "its subagent's work counts as its own"(ada, api) {
+    need(ada.agent, "subagents");
     await api.turn("read it", read("delegated"));
     ada.agent.model.script(...[...fix("delegated"), { say: "Fixed." }].map((step) => ({ ...step, task: "fixing" })));
     await ada.turn("hand it over", delegate(ada.agent, "fixing", { background: false }));
@@ -180,8 +181,6 @@ eachAgent("after setup alone, it shares a checkout with another make and no work
   }
 }, { deadlineMs: 600_000 });
 
-const NO_EARLY_CONTEXT = "it takes no context before a tool";
-
 eachAgent("a notice before a tool leaves the tool's approval to the person", async (agent, bus) => {
   const ada = new Member("ada", agent, bus);
   await makeRepository(bus);
@@ -201,4 +200,4 @@ eachAgent("a notice before a tool leaves the tool's approval to the person", asy
   await ada.reaches("done");
   assert.equal(contentOf(ada, "stale"), "two\nfix\n");
   assert.equal(ada.timesHeard("src/stale.txt, which you read at"), 1);
-}, { skip: { gemini: NO_EARLY_CONTEXT, opencode: NO_EARLY_CONTEXT } });
+}, { needs: "context before a tool" });

@@ -7,7 +7,6 @@ import { eachAgent } from "./rig.ts";
 import { Member } from "./rig/member.ts";
 
 const MUXBUS_NOTIFY = 'echo "$MUXBUS_NOTIFY_KIND $MUXBUS_NOTIFY_AGENT" >> "$HOME/told"';
-const ONE_SHOT = { claude: ["-p"], codex: ["exec", "--skip-git-repo-check"], gemini: ["-p"], opencode: ["run"] };
 
 const told = (bus: Sandbox) =>
   existsSync(`${bus.home}/told`) ? Deno.readTextFileSync(`${bus.home}/told`).trimEnd().split("\n") : [];
@@ -30,7 +29,7 @@ eachAgent("kill -9 and a lost server are crashes that notify; an exit and a susp
     const member = new Member(id, agent, bus);
     if (id === "leaver") await member.join();
     else await agent.start({ as: id, columns: 120, rows: 40 }).then(() => agent.idle());
-    if (agent.name !== "codex") await member.reaches("idle");
+    if (!agent.driver.silentAtStart) await member.reaches("idle");
     await member.greet();
     return { member, pid: await pidOf(member) };
   };
@@ -40,7 +39,7 @@ eachAgent("kill -9 and a lost server are crashes that notify; an exit and a susp
   await until(() => !isAlive(leaver.pid), "the exit");
 
   agent.model.script({ say: "Once." });
-  const command = [agent.name, ...ONE_SHOT[agent.name], "hello"].join(" ");
+  const command = [agent.name, ...agent.driver.oneTurn, "hello"].join(" ");
   await agent.tmux.newWindow(`exec ${command}`, { env: { ...agent.variables(), MUXBUS_ID: "once" }, cwd: bus.cwd });
   await bus.ok(["wait", "--id", "once", "--state", "ended,failed", "--timeout", "90"]);
 
@@ -83,7 +82,7 @@ eachAgent("the signals of a shutdown are a crash, whether they reach its pane or
     const member = new Member(id, agent, bus);
     if (id === "pane") await member.join();
     else await agent.start({ as: id, columns: 120, rows: 40 }).then(() => agent.idle());
-    if (agent.name !== "codex") await member.reaches("idle");
+    if (!agent.driver.silentAtStart) await member.reaches("idle");
     await member.greet();
     const pid = await pidOf(member);
     const pids = treeOf(Number(await agent.tmux.run("display", "-p", "-t", agent.pane, root)));

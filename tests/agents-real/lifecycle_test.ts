@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { eachAgent } from "./rig.ts";
 import { Member } from "./rig/member.ts";
-import { continueTalk, shareVariables, unattendedArgs, untilFirstAnswer, untilNoProcess } from "./rig/team.ts";
+import { continueTalk, shareVariables, untilFirstAnswer, untilNoProcess } from "./rig/team.ts";
 
 const FIRST = "count the green herons";
 
@@ -13,9 +13,9 @@ eachAgent("started by hand, it is resumed with its flags after a tmux restart, a
   await member.muxbus("setup");
   await shareVariables(agent, bus);
   model.script({ say: "Seven herons." });
-  const reviews = agent.name === "codex";
-  await agent.start({ as: "ada", args: unattendedArgs(agent, FIRST), ready: reviews ? "Hooks need review" : "Seven" });
-  if (reviews) await agent.choose(/^Trust all/);
+  const { review, prompted } = agent.driver;
+  await agent.start({ as: "ada", args: prompted(FIRST), ready: review?.shows ?? "Seven" });
+  if (review) await agent.choose(review.option);
   await untilFirstAnswer(member);
   const { session } = await member.record();
   assert.match((await bus.run(["resume", "--id", "ada"])).stderr, /still running/);
@@ -48,7 +48,7 @@ eachAgent("killed before its first prompt, it is started afresh, and can be stop
   const member = new Member("ada", agent, bus);
   await member.muxbus("setup");
   await shareVariables(agent, bus);
-  const trusted = agent.name === "codex" ? ["--dangerously-bypass-hook-trust"] : [];
+  const trusted = agent.driver.review ? [agent.driver.review.flag] : [];
   const env = await agent.tmux.envOf(agent.tmux.pane);
   await bus.ok(["spawn", "--id", "ada", "--", agent.name, ...agent.driver.args, ...trusted], { env });
   await member.reaches("idle");

@@ -7,7 +7,6 @@ import { Agent } from "./rig/agent.ts";
 import { useTool } from "./rig/mcp.ts";
 import { Member } from "./rig/member.ts";
 
-const ONE_SHOT = { claude: ["-p"], codex: ["exec", "--skip-git-repo-check"], gemini: ["-p"], opencode: ["run"] };
 const FILES = { resources: ["path:*.txt"] };
 
 const use = (agent: Agent, tool: string, input = {}): Step => useTool(agent, tool, input, "muxbus");
@@ -82,13 +81,13 @@ eachAgent("with no hooks, its MCP session is the agent, needs no approval and en
 
 eachAgent("with no name, pane or terminal, a claim over MCP lets its own edit pass", async (agent, bus) => {
   await bus.ok(["setup", agent.name, "--mcp"]);
-  const { args, env } = agent.driver.unattended;
-  if (agent.name === "codex") {
+  const { oneTurn, review, unattended: { args, env } } = agent.driver;
+  if (review) {
     await new Member("", agent, bus).join(args, env).then(() => agent.tmux.run("kill-pane", "-t", agent.pane));
   }
   agent.model.script(use(agent, "claim", FILES), write("a.txt"), use(agent, "agents"), { say: "Once." });
   const flags = agent.name === "codex" ? ["--sandbox", "danger-full-access"] : args;
-  const line = agent.name === "codex" ? [...ONE_SHOT.codex, ...flags, "go"] : [...ONE_SHOT[agent.name], "go", ...flags];
+  const line = agent.name === "codex" ? [...oneTurn, ...flags, "go"] : [...oneTurn, "go", ...flags];
   const { stderr } = await bus.sh(`${agent.name} ${line.map(quote).join(" ")}`, {
     env: { ...agent.variables(), ...env },
   });

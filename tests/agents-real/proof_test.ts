@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { findHarness } from "../../src/harnesses/harnesses.ts";
 import { quote, type Sandbox, until } from "../support/e2e.ts";
 import { countWrites } from "../support/typing_log.ts";
 import { type Agent, eachAgent } from "./rig.ts";
 import { Member } from "./rig/member.ts";
+import { need, playChapters } from "./rig/play.ts";
 
 async function atRest(agent: Agent, bus: Sandbox): Promise<Member> {
   const member = new Member("a", agent, bus);
@@ -12,6 +14,8 @@ async function atRest(agent: Agent, bus: Sandbox): Promise<Member> {
   await member.sendFirst("hello");
   await member.reaches("done");
   await agent.idle();
+  // A screen that is slow to come to rest withdraws `done` for a moment.
+  await member.reaches("done");
   return member;
 }
 
@@ -38,10 +42,6 @@ async function assertWaitsForForeground(member: Member): Promise<void> {
   });
 }
 
-eachAgent("while it is suspended a mention waits, and arrives after fg", async (agent, bus) => {
-  await assertWaitsForForeground(await atRest(agent, bus));
-});
-
 const RELAYS: Record<string, (bus: Sandbox) => string> = {
   "script": () => `script -qc "env PS1='$ ' bash --norc" /dev/null`,
   // The rig reads the outer pane, where a status line would pass for output under the input box.
@@ -66,46 +66,62 @@ for (const [name, start] of Object.entries(RELAYS)) {
   }, { only: "claude" });
 }
 
-eachAgent("send succeeds with a command that opens a view or ends the program", async (agent, bus) => {
-  const member = await atRest(agent, bus);
-  await member.muxbus("send", "--id", "a", agent.name === "opencode" ? "/models" : "/model");
-  await agent.shows(/select model/i);
+const CHAPTERS: Record<string, (member: Member) => Promise<void>> = {
+  async "while it is suspended a mention waits, and arrives after fg"(member) {
+    need(member.agent, "suspension");
+    await assertWaitsForForeground(member);
+    await member.reaches("done");
+  },
+
+  async "a wait after a send or a mention ends with the new turn"(member) {
+    const { agent, bus } = member;
+    const ways = {
+      "a send": () => member.muxbus("send", "--id", "a", "a send"),
+      "a mention": () => member.post("post", "@a a mention"),
+      "a send in mid-turn": async () => {
+        await member.muxbus("send", "--id", "a", "the turn before");
+        await earlier.reached();
+        await member.muxbus("send", "--id", "a", "a send in mid-turn");
+      },
+    };
+    let earlier;
+    for (const [way, start] of Object.entries(ways)) {
+      earlier = way.endsWith("mid-turn") ? agent.model.hold() : undefined;
+      const work = agent.model.hold();
+      await start();
+      const waiter = bus.spawn(["wait", "--id", "a", "--state", "done", "--timeout", "60"]);
+      assert.notEqual((await member.record()).state, "done", way);
+      earlier?.release();
+      assert.ok((await work.reached()).text.includes(way));
+      await member.reaches("working");
+      assert.ok(waiter.running, `after ${way} it returned with the turn before: ${waiter}`);
+      work.release();
+      assert.equal((await waiter.closed).code, 0, way);
+      await agent.idle();
+    }
+  },
+};
+
+/** The agent does not outlive this. */
+async function assertCommandsAreSent(member: Member): Promise<void> {
+  const { agent, bus, agent: { driver: { picker } } } = member;
+  const exit = findHarness(agent.name)!.exitCommand;
+  await member.muxbus("send", "--id", "a", picker.command);
+  await agent.shows(picker.shows);
   await agent.press("Escape");
   await agent.idle();
-  await member.muxbus("send", "--id", "a", "/exit");
+  await member.muxbus("send", "--id", "a", exit);
   await member.reaches("ended");
 
   const env = await agent.tmux.envOf(agent.pane);
   for (const pair of Object.entries(agent.variables())) await agent.tmux.run("set-environment", "-g", ...pair);
   await bus.ok(["spawn", "--id", "b", "--window", "b", "--", agent.name, ...agent.driver.args], { env });
-  await member.muxbus("send", "--id", "b", "/exit");
+  await member.muxbus("send", "--id", "b", exit);
   await member.muxbus("wait", "--id", "b", "--state", "ended", "--timeout", "30");
-});
+}
 
-eachAgent("a wait after a send or a mention ends with the new turn", async (agent, bus) => {
+eachAgent("it is typed into only while in front, and send succeeds with a command that ends it", async (agent, bus) => {
   const member = await atRest(agent, bus);
-  const ways = {
-    "a send": () => member.muxbus("send", "--id", "a", "a send"),
-    "a mention": () => member.post("post", "@a a mention"),
-    "a send in mid-turn": async () => {
-      await member.muxbus("send", "--id", "a", "the turn before");
-      await earlier.reached();
-      await member.muxbus("send", "--id", "a", "a send in mid-turn");
-    },
-  };
-  let earlier;
-  for (const [way, start] of Object.entries(ways)) {
-    earlier = way.endsWith("mid-turn") ? agent.model.hold() : undefined;
-    const work = agent.model.hold();
-    await start();
-    const waiter = bus.spawn(["wait", "--id", "a", "--state", "done", "--timeout", "60"]);
-    assert.notEqual((await member.record()).state, "done", way);
-    earlier?.release();
-    assert.ok((await work.reached()).text.includes(way));
-    await member.reaches("working");
-    assert.ok(waiter.running, `after ${way} it returned with the turn before: ${waiter}`);
-    work.release();
-    assert.equal((await waiter.closed).code, 0, way);
-    await agent.idle();
-  }
+  await playChapters(CHAPTERS, member);
+  await assertCommandsAreSent(member);
 });

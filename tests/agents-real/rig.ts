@@ -1,23 +1,28 @@
 import assert from "node:assert/strict";
 import { e2e, type Sandbox } from "../support/e2e.ts";
 import { Agent } from "./rig/agent.ts";
-import type { Driver } from "./rig/driver.ts";
+import type { Ability, Driver } from "./rig/driver.ts";
 import { claude } from "./rig/drivers/claude.ts";
 import { codex } from "./rig/drivers/codex.ts";
+import { copilot } from "./rig/drivers/copilot.ts";
 import { gemini } from "./rig/drivers/gemini.ts";
 import { opencode } from "./rig/drivers/opencode.ts";
+import { pi } from "./rig/drivers/pi.ts";
+import { qwen } from "./rig/drivers/qwen.ts";
 import { traceHooks } from "./rig/trace.ts";
 
 export type { Agent, StartOptions } from "./rig/agent.ts";
 export { type Hold, LAST_WORD, type ModelRequest, type Step } from "./rig/model.ts";
 
 /** Every agent that the rig can run. */
-export const DRIVERS: Driver[] = [claude, codex, gemini, opencode];
+export const DRIVERS: Driver[] = [claude, codex, gemini, opencode, copilot, pi, qwen];
 
 /** Options of a test on the real agents. */
 export interface EachAgentOptions {
   /** Why it cannot run on some of them. */
   skip?: Partial<Record<Driver["name"], string>>;
+  /** It is skipped on those that lack this. */
+  needs?: Ability;
   /** The one agent that it concerns. */
   only?: Driver["name"];
   deadlineMs?: number;
@@ -27,7 +32,7 @@ export interface EachAgentOptions {
 export function eachAgent(
   name: string,
   body: (agent: Agent, bus: Sandbox) => Promise<void>,
-  { skip = {}, only, deadlineMs = 300_000 }: EachAgentOptions = {},
+  { skip = {}, needs, only, deadlineMs = 300_000 }: EachAgentOptions = {},
 ): void {
   for (const driver of DRIVERS.filter((each) => each.name === (only ?? each.name))) {
     e2e(`${driver.name}: ${name}`, async (bus) => {
@@ -42,6 +47,6 @@ export function eachAgent(
       } finally {
         await agent.dispose();
       }
-    }, { skip: skip[driver.name], deadlineMs });
+    }, { skip: skip[driver.name] ?? (needs && driver.lacks?.[needs]), deadlineMs });
   }
 }

@@ -119,22 +119,26 @@ eachAgent("a command's lease ends when its dialog is refused, and when it is int
   await bus.ok(["setup"]);
   await ada.join();
   await ada.greet();
-  const ask = async () => {
+  const check = async () => {
     agent.model.clearScript();
     agent.model.script(CHECK);
     await ada.muxbus("send", "--id", ada.id, "check it");
+  };
+  const ask = async () => {
+    await check();
     await ada.reaches("blocked");
     await agent.menu();
-    assert.deepEqual(await holders(ada), ["tests ada"]);
+    assert.deepEqual(await holders(ada), agent.driver.asksBeforeHook ? [] : ["tests ada"]);
   };
 
-  await ask();
-  await ada.muxbus("approve", "--id", ada.id, "--deny");
-  await allFree(ada);
-  await agent.idle();
-
-  await ask();
-  await ada.approve();
+  if (agent.has("approval dialogs")) {
+    await ask();
+    await ada.muxbus("approve", "--id", ada.id, "--deny");
+    await allFree(ada);
+    await agent.idle();
+    await ask();
+    await ada.approve();
+  } else await check();
   await until(() => Deno.stat(join(bus.cwd, "started")), "the command to start");
   assert.deepEqual(await holders(ada), ["tests ada"]);
   await agent.interrupt();

@@ -10,13 +10,11 @@ function visitor(agent: Agent, size: string): Visit {
   return async (scene) => {
     // Without this, a scene could pass on the screen of the one before.
     await new Promise((resolve) => setTimeout(resolve, 900));
-    if (RECORD) {
-      return await saveScreen(agent.name, `${scene}.${size}`, await agent.capture());
-    }
-    await agent.reads((reading) => {
-      assertReading(agent.name, scene, reading);
-      return true;
-    }, `the scene ${scene}`);
+    const read = agent.reads((reading) => (assertReading(agent.name, scene, reading), true), `the scene ${scene}`);
+    if (!RECORD) return void await read;
+    // A busy machine is slow to draw a scene. One that is never read right is recorded all the same.
+    await read.catch((error) => console.log(error.message));
+    await saveScreen(agent.name, `${scene}.${size}`, await agent.capture());
   };
 }
 
@@ -30,9 +28,12 @@ for (const size of RECORD ? SIZES : ["80x24"]) {
   });
 }
 
-eachAgent("the trust dialog is a menu", async (agent, bus) => {
-  await bus.sh("git init -q");
-  await agent.seed({ trusted: false });
-  await agent.start({ ready: /trust/i });
-  await visitor(agent, "80x24")("trust");
-}, { skip: { opencode: "it has none" } });
+// send_test.ts checks this scene, on its way to answering the dialog.
+if (RECORD) {
+  eachAgent("the trust dialog is a menu", async (agent, bus) => {
+    await bus.sh("git init -q");
+    await agent.seed({ trusted: false });
+    await agent.start({ ready: /trust/i });
+    await visitor(agent, "80x24")("trust");
+  }, { needs: "a trust dialog" });
+}

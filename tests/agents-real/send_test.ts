@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { assertReading } from "../fixtures/screens/expected.ts";
 import { type Sandbox, until } from "../support/e2e.ts";
 import { type Agent, eachAgent } from "./rig.ts";
+import { need, playChapters } from "./rig/play.ts";
 
 const lines = (count: number, word: string) =>
   Array.from({ length: count }, (_, line) => `${word} ${line}: "quotes", $HOME, \`ticks\` and 日本語;`).join("\n");
@@ -27,13 +29,16 @@ async function send(agent: Agent, bus: Sandbox, text: string) {
 /** How often the model's latest request holds `text` as the user's words, at the end of a line. */
 function timesHeard(agent: Agent, text: string): number {
   const words = agent.model.requests.at(-1)?.messages.filter(({ role }) => role === "user") ?? [];
-  return words.map((message) => `${message.text}\n`).join("").replace(/ +$/gm, "").split(`${text}\n`).length - 1;
+  // Copilot CLI hands over a very long paste as a file.
+  const whole = (said: string) =>
+    said.replace(/<pasted_content file="([^"]+)".*/, (_, path) => Deno.readTextFileSync(path));
+  return words.map((message) => `${whole(message.text)}\n`).join("").replace(/ +$/gm, "").split(`${text}\n`).length - 1;
 }
 
 async function assertAllArrive(agent: Agent, bus: Sandbox, texts: Record<string, string>): Promise<void> {
   await Deno.writeTextFile(join(bus.cwd, "reviewers.txt"), "");
-  await agent.start();
-  for (const [index, [name, text]] of Object.entries(texts).entries()) {
+  for (const [name, text] of Object.entries(texts)) {
+    const index = agent.model.requests.length;
     agent.model.script({ say: `Answer ${index} is here.` });
     const { code, stderr } = await send(agent, bus, text);
     assert.equal(code, 0, `${name}: ${stderr}\n${await agent.screen()}`);
@@ -44,63 +49,99 @@ async function assertAllArrive(agent: Agent, bus: Sandbox, texts: Record<string,
   }
 }
 
-eachAgent("a text reaches the model whole and once", (agent, bus) => assertAllArrive(agent, bus, TEXTS));
+const CHAPTERS: Record<string, (stage: { agent: Agent; bus: Sandbox }) => Promise<void>> = {
+  "a text's last word is not completed, nor its Enter taken": ({ agent, bus }) =>
+    assertAllArrive(agent, bus, {
+      "a mention": "hand this over to @builder",
+      "a mention alone": "@tester",
+      // Gemini itself turns such a word into the file's name once the prompt is submitted.
+      ...(agent.name === "gemini" ? {} : { "the start of a file's name": "hand this over to @review" }),
+      "the start of a skill's name": "it costs $skill",
+      "the start of a command": "look in /mod",
+      "the start of an emoji": "thanks :thumbs",
+      "a backslash": "look in C:\\work\\",
+    }),
 
-eachAgent("a text's last word is not completed, nor its Enter taken", (agent, bus) =>
-  assertAllArrive(agent, bus, {
-    "a mention": "hand this over to @builder",
-    "a mention alone": "@tester",
-    // Gemini itself turns such a word into the file's name once the prompt is submitted.
-    ...(agent.name === "gemini" ? {} : { "the start of a file's name": "hand this over to @review" }),
-    "the start of a skill's name": "it costs $skill",
-    "the start of a command": "look in /mod",
-    "the start of an emoji": "thanks :thumbs",
-    "a backslash": "look in C:\\work\\",
-  }));
-
-eachAgent("a text sent during a turn is heard once", async (agent, bus) => {
-  await agent.start();
-  const work = agent.model.hold();
-  await agent.prompt("work slowly");
-  await work.reached();
-  const { code, stderr } = await send(agent, bus, "and then the docs");
-  assert.equal(code, 0, stderr);
-  work.release();
-  await agent.model.heard("and then the docs");
-  await agent.idle();
-  assert.equal(timesHeard(agent, "and then the docs"), 1);
-});
-
-eachAgent("nothing is typed into a draft or a menu", async (agent, bus) => {
-  await agent.start();
-  await agent.paste("half a thought");
-  await agent.shows("half a thought");
-  assert.match((await send(agent, bus, "intruding words")).stderr, /typed nothing.*draft \("half a thought"\)/);
-
-  agent.model.script({ shell: "touch made.txt", escalate: true });
-  await agent.press("Enter");
-  const menu = await agent.menu();
-  assert.match((await send(agent, bus, "1 intruding words")).stderr, /typed nothing.*menu/);
-  assert.deepEqual(await agent.menu(), menu);
-  await agent.press("Escape");
-  await agent.idle();
-  assert.ok(!existsSync(join(bus.cwd, "made.txt")));
-  assert.ok(!agent.model.requests.some(({ text }) => text.includes("intruding")));
-});
-
-eachAgent("an option's keys choose it, wherever the pointer is", async (agent, bus) => {
-  await agent.start();
-  for (const [file, label] of [["refused.txt", /^(No|Reject)/], ["allowed.txt", /^(Yes|Allow once)/]] as const) {
-    agent.model.script({ shell: `touch ${file}`, escalate: true });
-    await agent.prompt(`make ${file}`);
-    await agent.settledMenu();
-    await agent.press(agent.name === "opencode" ? "Right" : "Down");
-    await agent.reads(({ menu }) => menu?.options[1]?.selected, "the pointer to move");
-    await agent.choose(label);
+  async "a text sent during a turn is heard once"({ agent, bus }) {
+    const work = agent.model.hold();
+    await agent.prompt("work slowly");
+    await work.reached();
+    const { code, stderr } = await send(agent, bus, "and then the docs");
+    assert.equal(code, 0, stderr);
+    work.release();
+    await agent.model.heard("and then the docs");
     await agent.idle();
-  }
-  await until(() => existsSync(join(bus.cwd, "allowed.txt")), "the allowed command to run");
-  assert.ok(!existsSync(join(bus.cwd, "refused.txt")));
+    assert.equal(timesHeard(agent, "and then the docs"), 1);
+  },
+
+  async "an option's keys choose it, wherever the pointer is"({ agent, bus }) {
+    need(agent, "approval dialogs");
+    for (const [file, label] of [["refused.txt", /^(No|Reject)/], ["allowed.txt", /^(Yes|Allow once)/]] as const) {
+      agent.model.script({ shell: `touch ${file}`, escalate: true });
+      await agent.prompt(`make ${file}`);
+      await agent.settledMenu();
+      await agent.press(agent.name === "opencode" ? "Right" : "Down");
+      await agent.reads(({ menu }) => menu?.options[1]?.selected, "the pointer to move");
+      await agent.choose(label);
+      await agent.idle();
+    }
+    await until(() => existsSync(join(bus.cwd, "allowed.txt")), "the allowed command to run");
+    assert.ok(!existsSync(join(bus.cwd, "refused.txt")));
+  },
+
+  async "an option's keys answer a question"({ agent }) {
+    need(agent, "questions");
+    // Its answer comes as a prompt, which codex_dialogs_test.ts shows.
+    if (agent.name === "codex") return;
+    const before = agent.model.requests.length;
+    agent.model.script({ ask: { question: "Which colour?", options: ["Red", "Blue"] } });
+    await agent.prompt("ask me");
+    await agent.choose(/Blue/);
+    const answer = await until(
+      () => agent.model.requests[before + 1]?.messages.findLast(({ role }) => role === "tool"),
+      "an answer",
+    );
+    assert.match(answer.text, /Blue/);
+  },
+
+  async "scripted writes and edits change the file"({ agent, bus }) {
+    const file = join(bus.cwd, "notes.txt");
+    agent.model.script({ write: { path: "notes.txt", content: "one\n" } }, {
+      edit: { path: file, from: "one", to: "two" },
+    });
+    await agent.prompt("take notes");
+    const asks = agent.has("approval dialogs") && agent.name !== "codex";
+    for (const content of ["one\n", "two\n"]) {
+      if (!asks && content === "one\n") continue;
+      if (asks) await agent.choose(/^(Yes|Allow once)/);
+      await until(() => Deno.readTextFileSync(file) === content, `the file to hold ${content}`);
+    }
+  },
+
+  async "nothing is typed into a draft or a menu"({ agent, bus }) {
+    await agent.paste("half a thought");
+    await agent.shows("half a thought");
+    assert.match((await send(agent, bus, "intruding words")).stderr, /typed nothing.*draft \("half a thought"\)/);
+
+    agent.model.script({ shell: "touch made.txt", escalate: true });
+    await agent.press("Enter");
+    need(agent, "approval dialogs");
+    const menu = await agent.menu();
+    assert.match((await send(agent, bus, "1 intruding words")).stderr, /typed nothing.*menu/);
+    assert.deepEqual(await agent.menu(), menu);
+    await agent.press("Escape");
+    await agent.idle();
+    assert.ok(!existsSync(join(bus.cwd, "made.txt")));
+    assert.ok(!agent.model.requests.some(({ text }) => text.includes("intruding")));
+  },
+
+  // Last, since every later request would carry its 100 KB.
+  "a text reaches the model whole and once": ({ agent, bus }) => assertAllArrive(agent, bus, TEXTS),
+};
+
+eachAgent("with no hooks, texts and the keys of options arrive, and never in the wrong place", async (agent, bus) => {
+  await agent.start();
+  await playChapters(CHAPTERS, { agent, bus });
 });
 
 eachAgent("the second question after Allow always is a menu too", async (agent, bus) => {
@@ -113,38 +154,12 @@ eachAgent("the second question after Allow always is a menu too", async (agent, 
   await until(() => existsSync(join(bus.cwd, "made.txt")), "the command to run");
 }, { only: "opencode" });
 
-eachAgent("an option's keys answer a question", async (agent) => {
-  await agent.start();
-  agent.model.script({ ask: { question: "Which colour?", options: ["Red", "Blue"] } });
-  await agent.prompt("ask me");
-  await agent.choose(/Blue/);
-  const answer = await until(
-    () => agent.model.requests[1]?.messages.findLast(({ role }) => role === "tool"),
-    "an answer",
-  );
-  assert.match(answer.text, /Blue/);
-}, { skip: { codex: "its answer comes as a prompt; see codex_dialogs_test.ts" } });
-
 eachAgent("an option's keys answer the trust dialog", async (agent, bus) => {
   await bus.sh("git init -q");
   await agent.seed({ trusted: false });
   await agent.start({ ready: /trust/i });
-  await agent.menu();
+  await agent.reads((reading) => (assertReading(agent.name, "trust", reading), true), "the trust dialog");
   assert.match((await send(agent, bus, "hello")).stderr, /typed nothing.*menu/);
   await agent.choose(/^(Yes|Trust)/);
   await agent.idle();
-}, { skip: { opencode: "it has none" } });
-
-eachAgent("scripted writes and edits change the file", async (agent, bus) => {
-  await agent.start();
-  const file = join(bus.cwd, "notes.txt");
-  agent.model.script({ write: { path: "notes.txt", content: "one\n" } }, {
-    edit: { path: file, from: "one", to: "two" },
-  });
-  await agent.prompt("take notes");
-  for (const content of ["one\n", "two\n"]) {
-    if (agent.name === "codex" && content === "one\n") continue;
-    if (agent.name !== "codex") await agent.choose(/^(Yes|Allow once)/);
-    await until(() => Deno.readTextFileSync(file) === content, `the file to hold ${content}`);
-  }
-});
+}, { needs: "a trust dialog" });

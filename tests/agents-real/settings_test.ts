@@ -3,14 +3,6 @@ import { join } from "node:path";
 import { doctor } from "../e2e/doctor_rig.ts";
 import { eachAgent } from "./rig.ts";
 
-/** Each program's file of JSON settings, and the arguments with which it runs one turn. */
-const PROGRAMS = {
-  claude: { file: "settings.json", args: ["-p", "hello"] },
-  codex: { file: "hooks.json", args: ["exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust", "hello"] },
-  gemini: { file: "settings.json", args: ["-p", "hello"] },
-  opencode: { file: "opencode.json", args: ["run", "hello"] },
-};
-
 const SPELLINGS: Record<string, (text: string) => string> = {
   plain: (text) => text,
   comment: (text) => text.replace("{", "{ // mine\n"),
@@ -19,8 +11,9 @@ const SPELLINGS: Record<string, (text: string) => string> = {
 };
 
 eachAgent("doctor fails on just those spellings of its settings with which no hook runs", async (agent, bus) => {
-  const { file, args } = PROGRAMS[agent.name];
-  const path = join(agent.configDir, file);
+  const { settingsFile, oneTurn, review } = agent.driver;
+  const args = [...oneTurn, ...review ? [review.flag] : [], "hello"];
+  const path = join(agent.configDir, settingsFile!);
   await bus.ok(["setup", agent.name]);
   const wired = Deno.readTextFileSync(path);
   const [reports, passes]: Record<string, boolean>[] = [{}, {}];
@@ -32,4 +25,4 @@ eachAgent("doctor fails on just those spellings of its settings with which no ho
   }
   assert.ok(reports.plain);
   assert.deepEqual(passes, reports);
-}, { deadlineMs: 600_000 });
+}, { skip: { pi: "its extension runs whatever its settings hold" }, deadlineMs: 600_000 });

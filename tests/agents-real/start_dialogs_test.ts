@@ -18,14 +18,15 @@ for (const answerer of ["a person", "approve"]) {
       : ["sh", "-c", `${agent.name} ${agent.driver.args.join(" ")}`];
     agent.pane = (await bus.ok(["spawn", "--id", "ada", "--window", "ada", "--", ...command], { env })).stdout.trim();
 
-    for (const dialog of agent.name === "codex" ? [/trust/i, /Hooks need review/] : [/trust/i]) {
+    for (const dialog of [/trust/i, ...agent.driver.review ? [agent.driver.review.shows] : []]) {
       await agent.shows(dialog, 90_000);
       await member.reaches("blocked");
+      assert.match((await bus.run(["send", "--id", "ada", "hello"])).stderr, /typed nothing/);
       const { key, label } = (await agent.menu()).options.find(({ label }) => /^(Yes|Trust)/.test(label))!;
       if (answerer === "approve") await member.muxbus("approve", "--id", "ada", "--option", key);
       else await agent.choose(new RegExp(`^${label.slice(0, 9)}`));
     }
     assert.equal((await member.reaches("idle")).message, null);
     await member.turn("say hello");
-  }, { skip: { opencode: "it has no dialog at start" } });
+  }, { needs: "a trust dialog" });
 }

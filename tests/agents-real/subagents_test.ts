@@ -5,6 +5,7 @@ import { until } from "../support/e2e.ts";
 import { eachAgent, type Step } from "./rig.ts";
 import type { Chapter } from "./rig/chapters.ts";
 import { Member } from "./rig/member.ts";
+import { need, playChapters } from "./rig/play.ts";
 import { delegate, statesDuring } from "./rig/subagents.ts";
 
 const ASKS: Step = { shell: "touch made.txt", escalate: true };
@@ -26,6 +27,7 @@ const BACKGROUND: Record<string, Chapter> = {
     const states = await statesDuring(member, async () => {
       await yieldTo(member, "task_a", "task_b");
       first!.release();
+      await until(async () => (await member.record()).message === "waiting for 1 subagent", "the first result");
       await outlastScreenCheck();
       assert.equal((await member.record()).message, "waiting for 1 subagent");
       second!.release();
@@ -71,6 +73,7 @@ const BACKGROUND: Record<string, Chapter> = {
 
   async "its dialog blocks the agent that has yielded"(member) {
     const { agent, bus } = member;
+    need(agent, "dialogs of background subagents");
     const [asks, ends] = [ASKS, { say: "Finished." }].map((step) => agent.model.hold({ ...step, task: "task_d" }));
     const states = await statesDuring(member, async () => {
       await yieldTo(member, "task_d");
@@ -113,6 +116,13 @@ const BACKGROUND: Record<string, Chapter> = {
         call: { name: "interrupt_agent", namespace: "collaboration", input: { target: "task_f" } },
       });
       await agent.prompt("stop it");
+    } else if (agent.name === "qwen") {
+      const [task_id] = /(?<=task_id: )\S+/.exec(member.toolAnswers().at(-1)!)!;
+      agent.model.script({ call: { name: "task_stop", input: { task_id } } });
+      await agent.prompt("stop it");
+    } else if (agent.name === "copilot") {
+      await agent.shows("stop agents");
+      await agent.interrupt();
     } else {
       const reply = agent.model.hold();
       await agent.prompt("go on");
@@ -130,14 +140,12 @@ eachAgent("a background subagent keeps it working", async (agent, bus) => {
   await member.join();
   await agent.prompt("say hello");
   await member.reaches("done");
-  for (const [name, chapter] of Object.entries(BACKGROUND)) {
-    await chapter(member).catch(async (error) => {
-      throw new Error(`${name}: ${error.stack}\n${JSON.stringify(await member.record())}\n${await agent.screen()}`);
-    });
-    agent.model.clearScript();
-    await agent.idle();
-  }
-}, { skip: { gemini: "its subagents run only inside a tool call" } });
+  const tidily = (chapter: Chapter): Chapter => (member) => chapter(member).finally(() => agent.model.clearScript());
+  await playChapters(
+    Object.fromEntries(Object.entries(BACKGROUND).map(([name, each]) => [name, tidily(each)])),
+    member,
+  );
+}, { needs: "background subagents" });
 
 eachAgent("a background shell does not keep it working", async (agent, bus) => {
   const member = new Member("ada", agent, bus);
@@ -166,4 +174,4 @@ eachAgent("a subagent's dialog blocks it by the event, and the answer ends that"
   ends.release();
   await member.reaches("done");
   assert.ok(existsSync(join(bus.cwd, "made.txt")));
-});
+}, { needs: "subagents" });

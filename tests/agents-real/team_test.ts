@@ -6,7 +6,7 @@ import { Agent } from "./rig/agent.ts";
 import { codex } from "./rig/drivers/codex.ts";
 import { gemini } from "./rig/drivers/gemini.ts";
 import { Member } from "./rig/member.ts";
-import { continueTalk, shareVariables, unattendedArgs, untilFirstAnswer, untilNoProcess } from "./rig/team.ts";
+import { continueTalk, shareVariables, untilFirstAnswer, untilNoProcess } from "./rig/team.ts";
 
 const taskOf = ({ agent }: Member) => `write the notes of ${agent.name}`;
 const answerOf = ({ agent }: Member) => `The notes of ${agent.name} are written.\n\n- one\n- two`;
@@ -29,7 +29,7 @@ eachAgent("a lead runs it, Codex and Gemini CLI in worktrees, through the loss o
       agent.model.script({ shell: `echo ${id} > notes.txt; muxbus thread claim ${agent.name}-db` }, {
         say: answerOf(member),
       });
-      const command = [agent.name, ...unattendedArgs(agent, taskOf(member))];
+      const command = [agent.name, ...agent.driver.prompted(taskOf(member))];
       agent.pane = (await lead("spawn", "--id", id, "--window", "shop", "--worktree", agent.name, "--", ...command))
         .trim();
     }

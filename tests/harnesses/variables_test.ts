@@ -3,12 +3,22 @@ import * as variables from "../../src/harnesses/variables.ts";
 
 Deno.test("the pid and session variables keep their order of precedence, which stored holders rely on", () => {
   assert.deepEqual(variables.PID_VARIABLES_BEFORE_PANE, ["CLAUDE_PID"]);
-  assert.deepEqual(variables.PID_VARIABLES_AFTER_PANE, ["OPENCODE_PID", "CODEX_SESSION_ID", "CODEX_THREAD_ID"]);
+  assert.deepEqual(variables.PID_VARIABLES_AFTER_PANE, [
+    "OPENCODE_PID",
+    "COPILOT_LOADER_PID",
+    "CODEX_SESSION_ID",
+    "CODEX_THREAD_ID",
+    "PI_SESSION_ID",
+    "QWEN_CODE_SESSION_ID",
+  ]);
   assert.deepEqual(variables.NEAREST_PROGRAM_MARKS, ["GEMINI_CLI"]);
   assert.deepEqual(variables.AGENT_SESSION_VARIABLES, [
     "CLAUDE_CODE_SESSION_ID",
     "CODEX_SESSION_ID",
     "CODEX_THREAD_ID",
+    "COPILOT_AGENT_SESSION_ID",
+    "PI_SESSION_ID",
+    "QWEN_CODE_SESSION_ID",
   ]);
 });
 

@@ -7,7 +7,7 @@ import type { Store } from "../../src/store/store.ts";
 import type { World } from "../support/store.ts";
 import { loadShellReader } from "./handle.ts";
 
-export const KINDS = ["claude", "codex", "gemini", "opencode"];
+export const KINDS = ["claude", "codex", "gemini", "opencode", "copilot", "pi", "qwen"];
 
 /** A program's recorded hook input, cut to the fields that matter, each with the state that must follow it. */
 export function recording(kind: string): [state: string, payload: Record<string, unknown>][] {

@@ -8,6 +8,8 @@ const LISTS = {
   codex: ".codex/rules/muxbus.rules",
   gemini: ".gemini/policies/muxbus.toml",
   opencode: OPENCODE,
+  copilot: ".copilot/hooks/muxbus-allow.json",
+  qwen: ".qwen/settings.json",
 };
 
 function link(home: Home, name: string): void {

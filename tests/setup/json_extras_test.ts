@@ -16,6 +16,8 @@ const REFUSED = {
   codex: [".codex/hooks.json", /comment|comma|mark/],
   gemini: [".gemini/settings.json", /comma|mark/],
   opencode: [".config/opencode/opencode.json", /nothing/],
+  copilot: [".copilot/settings.json", /nothing/],
+  qwen: [".qwen/settings.json", /comma/],
 } as const;
 
 for (const [kind, [file, refused]] of Object.entries(REFUSED)) {

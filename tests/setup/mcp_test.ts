@@ -8,6 +8,9 @@ const PLACES: Record<string, [file: string, key: string]> = {
   codex: [CODEX, "mcp_servers"],
   gemini: [".gemini/settings.json", "mcpServers"],
   opencode: [".config/opencode/opencode.json", "mcp"],
+  copilot: [".copilot/mcp-config.json", "mcpServers"],
+  pi: [".pi/agent/mcp.json", "mcpServers"],
+  qwen: [".qwen/settings.json", "mcpServers"],
 };
 
 function serversOf(home: Home, kind: string) {

@@ -29,7 +29,8 @@ interface Box {
 // A session's name is set into the upper rule. Older releases drew a frame.
 const RULE = /^(─+( .* ─+)?|╭─+╮|╰─+╯)\s*$/;
 const SIGN = /^(│ )?([❯>!])(\s|$)/;
-const MODE_ROW = /^ {2}(-- [A-Z ]+ -- )?(⏸|⏵⏵) \S|^ {2}\? for shortcuts/;
+// "Ask permissions" is a mode of Qwen Code, whose box looks much the same.
+const MODE_ROW = /^ {2}(-- [A-Z ]+ -- )?(⏸|⏵⏵) (?!Ask permissions)\S|^ {2}\? for shortcuts/;
 const SHOWN_ONLY_WHEN_EMPTY = /· (\? for shortcuts|← for agents|esc to interrupt)/;
 const STATUS_LINE = /^[·✢✳✶✻✽*] [^…]*…/;
 const RETRY_LINE = /^[·✢✳✶✻✽*] (.+?) · retrying(?: in ((?:\d+[smhd] ?)+))?/i;

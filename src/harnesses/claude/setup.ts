@@ -1,4 +1,5 @@
-import type { FileEdit, HarnessSetup, JsonDocument, JsonEdits, JsonPath, SetupTools } from "../setup.ts";
+import { listEntries } from "../list_entries.ts";
+import type { FileEdit, HarnessSetup, JsonEdits, SetupTools } from "../setup.ts";
 import { DIALOG_NOTIFICATIONS } from "./events.ts";
 import { mcpServer } from "./mcp.ts";
 
@@ -35,7 +36,7 @@ export const SETUP: HarnessSetup = {
 
 function allowList({ allowedCommands, retiredCommands, jsonFile }: SetupTools): FileEdit {
   const ruleFor = (command: string): string => `Bash(${command}:*)`;
-  const rules = entries(["permissions", "allow"], allowedCommands.map(ruleFor), retiredCommands.map(ruleFor));
+  const rules = listEntries(["permissions", "allow"], allowedCommands.map(ruleFor), retiredCommands.map(ruleFor));
   return jsonFile("allow-list", "settings.json", rules);
 }
 
@@ -45,35 +46,16 @@ function allowList({ allowedCommands, retiredCommands, jsonFile }: SetupTools): 
  */
 function sandbox({ busCommands, retiredCommands, stateDir, earlierStateDirs, jsonFile }: SetupTools): FileEdit {
   const patternFor = (command: string): string => `${command}:*`;
-  const excluded = entries(
+  const excluded = listEntries(
     ["sandbox", "excludedCommands"],
     busCommands.map(patternFor),
     retiredCommands.map(patternFor),
   );
-  const writable = (folders: string[]): JsonEdits => entries(["sandbox", "filesystem", "allowWrite"], folders, []);
+  const writable = (folders: string[]): JsonEdits => listEntries(["sandbox", "filesystem", "allowWrite"], folders, []);
   return jsonFile("sandbox", "settings.json", {
     add: (json) => writable([stateDir()]).add(excluded.add(json)),
     retire: excluded.retire,
     remove: (json, original) =>
       excluded.remove(writable([stateDir(), ...earlierStateDirs]).remove(json, original), original),
   });
-}
-
-/** Keeps the `wanted` texts in the list at `path`. To Claude Code, a pattern may end in ` *` or in `:*`. */
-function entries(path: JsonPath, wanted: string[], retired: string[]): JsonEdits {
-  const takeOut = (ours: string[], start: JsonDocument, original: JsonDocument): JsonDocument => {
-    const added = ours.filter((entry) => !original.list(path).includes(entry));
-    return start.list(path).reduceRight<JsonDocument>(
-      (json, entry, index) => added.includes(String(entry)) ? json.takeOut([...path, index], original) : json,
-      start,
-    );
-  };
-  return {
-    add(start): JsonDocument {
-      const present = start.list(path).map((entry) => String(entry).replace(/ \*(?=\)?$)/, ":*"));
-      return wanted.filter((each) => !present.includes(each)).reduce((json, each) => json.append(path, each), start);
-    },
-    retire: (start, original) => takeOut(retired, start, original),
-    remove: (start, original) => takeOut(wanted, start, original),
-  };
 }

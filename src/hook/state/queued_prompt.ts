@@ -4,13 +4,16 @@ import { currentPane } from "../../panes/current_pane.ts";
 import { readPaneScreen } from "../../panes/read_screen.ts";
 import { ifInTime, unlessAborted } from "../../platform/timers.ts";
 import type { HookCall } from "../call.ts";
+import { completedEvent } from "./completed_event.ts";
 
 const SCREEN_MS = 1000;
 
-/** The call's event, or `busy` in place of a stop after which the screen shows that a queued prompt goes on. */
-export async function checkStop({ event, harness, caller: { env, signal } }: HookCall): Promise<HookEvent> {
+/** The call's completed event, or `busy` in place of a stop after which the screen shows that a queued prompt goes on. */
+export async function checkStop(call: HookCall): Promise<HookEvent> {
+  const { harness, caller: { env, signal } } = call;
+  const event = await completedEvent(call);
   const { agentEvent } = event;
-  const pane = harness.stopsBeforeQueue && agentEvent.type === "stop" ? currentPane(env) : undefined;
+  const pane = harness.stopsBeforeQueue && agentEvent.type === "stop" && !event.subagent ? currentPane(env) : undefined;
   if (!pane || agentEvent.type !== "stop") return event;
   const seen = await ifInTime(unlessAborted(readPaneScreen(pane, env, harness.readScreen), signal), SCREEN_MS);
   return seen?.reading.queued ? { ...event, agentEvent: { type: "busy", finished: agentEvent } } : event;

@@ -114,12 +114,12 @@ function statusAfter(
   return type === "interrupt" ? "ended" : known;
 }
 
-function afterNews(known: Subagent[], { started, expected, read = [], running }: SubagentNews): Subagent[] {
+function afterNews(known: Subagent[], { started, expected, ended = [], read = [], running }: SubagentNews): Subagent[] {
   const begun = [...running ?? [], ...started ? [started] : []];
   const kept = known.filter(({ id }) => !read.includes(id) && !begun.includes(id)).map((each): Subagent => {
     if (expected === "resumed" && each.log) return { ...each, status: "running" };
     // A subagent that ends during the agent's last reply is off the list, and its result follows the stop.
-    return running && each.status === "running" ? { ...each, status: "due" } : each;
+    return (running || ended.includes(each.id)) && each.status === "running" ? { ...each, status: "due" } : each;
   });
   const unnamed: Subagent[] = expected && !kept.some(({ id }) => id === UNNAMED)
     ? [{ id: UNNAMED, status: "due" }]

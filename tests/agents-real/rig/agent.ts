@@ -10,7 +10,7 @@ import { parseScreen } from "../../../src/panes/parse_screen.ts";
 import { allProcesses, tryProcessInfo } from "../../../src/platform/process/processes.ts";
 import { quote, type Sandbox, type Tmux, until } from "../../support/e2e.ts";
 import { shows, signalIfAlive } from "../../support/process.ts";
-import type { Driver } from "./driver.ts";
+import type { Ability, Driver } from "./driver.ts";
 import { MockModel } from "./model.ts";
 
 const PROGRAMS = join(ROOT, ".tools", "agents", "node_modules", ".bin");
@@ -63,6 +63,11 @@ export class Agent {
       const link = join(this.#bus.bin, program);
       if (!existsSync(link)) await Deno.symlink(join(PROGRAMS, program), link);
     }
+  }
+
+  /** Whether its program has an ability. */
+  has(ability: Ability): boolean {
+    return !this.driver.lacks?.[ability];
   }
 
   /** The variables that point it at its model. */
@@ -124,7 +129,7 @@ export class Agent {
 
   /** Leaves the program by its own command. */
   async quit(): Promise<void> {
-    const command = this.name === "gemini" ? "/quit" : "/exit";
+    const command = findHarness(this.name)!.exitCommand;
     await this.paste(command);
     await this.shows(command);
     // An Enter that comes right after a paste may be dropped.

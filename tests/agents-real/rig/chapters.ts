@@ -5,6 +5,7 @@ import { readAsset } from "../../../src/setup/assets.ts";
 import { until } from "../../support/e2e.ts";
 import { type Member, recordIn } from "./member.ts";
 import type { Step } from "./model.ts";
+import { need } from "./play.ts";
 
 /** One behaviour of an agent that is set up. It finds the agent at rest, and leaves it so. */
 export type Chapter = (member: Member) => Promise<void>;
@@ -23,9 +24,11 @@ export const STATE: Record<string, Chapter> = {
     const { message, pane, agent: kind } = await member.reaches("working");
     assert.deepEqual({ message, pane, kind }, { message: "make a file", pane: agent.pane, kind: agent.name });
     work.release();
-    await member.reaches("blocked");
-    assert.ok(!existsSync(join(bus.cwd, "approved.txt")));
-    await member.approve();
+    if (agent.has("approval dialogs")) {
+      await member.reaches("blocked");
+      assert.ok(!existsSync(join(bus.cwd, "approved.txt")));
+      await member.approve();
+    }
     await member.reaches("done");
     assert.ok(existsSync(join(bus.cwd, "approved.txt")));
   },
@@ -81,6 +84,7 @@ export const STATE: Record<string, Chapter> = {
     const work = agent.model.hold({ say: "A long answer begins.\n\nIt goes on.\n\nAnd on" }, { midway: true });
     await member.muxbus("send", "--id", id, "work until stopped");
     await agent.shows("A long answer begins.");
+    await work.reached();
     await member.reaches("working");
     await agent.interrupt();
     assert.equal((await member.reaches("idle", "done")).message, "interrupted");
@@ -89,6 +93,7 @@ export const STATE: Record<string, Chapter> = {
 
   async "a refused dialog ends at rest"(member) {
     const { agent, bus } = member;
+    need(agent, "approval dialogs");
     agent.model.script({ shell: "touch refused.txt", escalate: true });
     assert.equal((await member.sendAndWait("make another file")).state, "blocked");
     await agent.choose(/^(No|Reject)/);
@@ -186,7 +191,7 @@ export const CLAIMS: Record<string, Chapter> = {
     const file = join(member.bus.cwd, "theirs.txt");
     await member.muxbus("thread", "claim", "path:theirs*.txt", "--as", "grace", "--ttl", "10m", "--why", "a rewrite");
     await Deno.writeTextFile(file, "one\n");
-    await member.turn("edit their files", { read: file }, { edit: { path: file, from: "one", to: "two" } }, {
+    await member.deniedTurn("edit their files", { read: file }, { edit: { path: file, from: "one", to: "two" } }, {
       write: { path: "theirs-new.txt", content: "two\n" },
     });
     for (const answer of member.toolAnswers().slice(-2)) assert.match(answer, /muxbus: .*grace[^]*a rewrite/);
@@ -201,7 +206,8 @@ export const CLAIMS: Record<string, Chapter> = {
     });
     const { state } = await member.sendAndWait("claim and write");
     // Codex edits its project without asking.
-    assert.equal(state, agent.name === "codex" ? "done" : "blocked", member.toolAnswers().at(-1));
+    const asks = agent.has("approval dialogs") && agent.name !== "codex";
+    assert.equal(state, asks ? "blocked" : "done", member.toolAnswers().at(-1));
     if (state === "blocked") await member.approve();
     await member.reaches("done");
     await until(() => Deno.readTextFileSync(join(bus.cwd, "mine.txt")) === "mine\n", "the file to be written");

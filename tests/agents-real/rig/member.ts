@@ -30,21 +30,13 @@ export class Member {
   /** Starts the agent from a shell for the first time since setup, and takes the steps that setup leaves to the user. */
   async join(args?: string[], env?: Record<string, string>): Promise<void> {
     const { agent } = this;
-    const reviews = agent.name === "codex";
-    await agent.start({
-      as: this.id,
-      args,
-      env,
-      columns: 120,
-      rows: 40,
-      ready: reviews ? "Hooks need review" : undefined,
-    });
+    const { review, ready, silentAtStart } = agent.driver;
+    await agent.start({ as: this.id, args, env, columns: 120, rows: 40, ready: review?.shows });
     this.id ||= agent.pane;
-    if (reviews) await agent.choose(/^Trust all/);
-    await agent.shows(agent.driver.ready);
+    if (review) await agent.choose(review.option);
+    await agent.shows(ready);
     await agent.idle();
-    // Codex runs no hook before its first prompt.
-    if (!reviews) await this.reaches("idle");
+    if (!silentAtStart) await this.reaches("idle");
   }
 
   /** Runs a muxbus command that must succeed, and returns its output. */
@@ -57,10 +49,10 @@ export class Member {
     return await this.muxbus("thread", kind, "--as", "grace", text);
   }
 
-  /** Sends the agent's first prompt, before which Codex is known only by its pane. */
+  /** Sends the agent's first prompt, before which one that is `silentAtStart` is known only by its pane. */
   async sendFirst(text: string): Promise<void> {
     const { agent, bus } = this;
-    const target = agent.name === "codex" ? agent.pane : this.id;
+    const target = agent.driver.silentAtStart ? agent.pane : this.id;
     await bus.ok(["send", "--id", target, text], { env: await agent.tmux.envOf(agent.tmux.pane) });
   }
 
@@ -91,6 +83,22 @@ export class Member {
     model.script(...steps, { say: `Finished: ${text}.` });
     assert.equal((await this.sendAndWait(text)).state, "done");
     await this.agent.idle();
+    return this.toolAnswers().at(-1) ?? "";
+  }
+
+  /** Like `turn`, for edits that a guard denies, in an agent that is set to ask. Only an approval may let the guard run. */
+  async deniedTurn(text: string, ...steps: Step[]): Promise<string> {
+    const { agent } = this;
+    if (!agent.driver.asksBeforeHook) return await this.turn(text, ...steps);
+    agent.model.script(...steps, { say: `Finished: ${text}.` });
+    let { state } = await this.sendAndWait(text);
+    while (state === "blocked") {
+      await agent.menu();
+      await this.muxbus("approve", "--id", this.id, "--wait", "--timeout", "45");
+      ({ state } = await this.record());
+    }
+    assert.equal(state, "done");
+    await agent.idle();
     return this.toolAnswers().at(-1) ?? "";
   }
 

@@ -7,7 +7,7 @@ import type { Body, Message, ToolCall } from "./wire.ts";
 export interface Step {
   say?: string;
   shell?: string;
-  /** Runs `shell` outside Codex's sandbox, which makes Codex ask. The other agents ask anyway. */
+  /** Runs `shell` outside Codex's sandbox, which makes Codex ask. The others ask anyway, or never. */
   escalate?: boolean;
   read?: string;
   write?: { path: string; content: string };
@@ -95,7 +95,9 @@ export class MockModel {
   /** Adds a step that keeps the agent working until it is released. With `midway`, its text is streamed before that. */
   hold(step: Step = { say: LAST_WORD }, { midway = false } = {}): Hold {
     const { promise: released, resolve: release } = Promise.withResolvers<void>();
-    const cue: Cue = { step, released, midway };
+    const isHidden = midway && this.#driver.hidesStream;
+    if (isHidden) this.script({ say: step.say, shell: "echo more" });
+    const cue: Cue = isHidden ? { step: { say: LAST_WORD }, released } : { step, released, midway };
     this.#script.push(cue);
     const hold = { reached: () => until(() => cue.request, "the held step"), release };
     this.#holds.push(hold);
@@ -172,7 +174,7 @@ export class MockModel {
     if (read) return tools.read(resolve(this.#cwd, read));
     if (write) return tools.write(resolve(this.#cwd, write.path), write.content);
     if (edit) return tools.edit(resolve(this.#cwd, edit.path), edit.from, edit.to);
-    if (ask) return tools.ask(ask.question, ask.options.map((label) => ({ label, description: `Go with ${label}` })));
+    if (ask) return tools.ask!(ask.question, ask.options.map((label) => ({ label, description: `Go with ${label}` })));
     return call;
   }
 }

@@ -16,7 +16,13 @@ async function type(agent: Agent, text: string, shown: string | RegExp = text.sl
 
 async function enter(agent: Agent, text: string): Promise<void> {
   await type(agent, text);
-  await agent.press("Enter");
+  const before = agent.model.requests.length;
+  const isTaken = () => text.startsWith("/") || agent.model.requests.length > before;
+  // A busy program takes an Enter that it reads with the paste for a part of that.
+  await until(async () => {
+    await agent.press("Enter");
+    return await until(isTaken, "a request", { deadlineMs: 10_000 });
+  }, `"${text}" to be submitted`);
 }
 
 async function gone(agent: Agent, pattern: RegExp): Promise<void> {
@@ -25,18 +31,18 @@ async function gone(agent: Agent, pattern: RegExp): Promise<void> {
 
 /** Takes a started agent through its turns and dialogs. */
 export async function playTurns(agent: Agent, visit: Visit): Promise<void> {
-  const { model } = agent;
+  const { model, driver: { picker } } = agent;
   await visit("empty");
 
   await agent.press("!");
   await visit("shell-mode");
-  await agent.press(agent.name === "gemini" ? "Escape" : "BSpace");
+  await agent.press(/gemini|copilot|qwen/.test(agent.name) ? "Escape" : "BSpace");
   await pause(400);
-  await enter(agent, agent.name === "opencode" ? "/models" : "/model");
-  await agent.shows(/select model/i);
+  await enter(agent, picker.command);
+  await agent.shows(picker.shows);
   await visit("picker");
   await agent.press("Escape");
-  await gone(agent, /select model/i);
+  await gone(agent, picker.shows);
 
   await type(agent, "fix the 日本 build", "build");
   await visit("draft");
@@ -54,7 +60,7 @@ export async function playTurns(agent: Agent, visit: Visit): Promise<void> {
   await type(
     agent,
     Array.from({ length: 60 }, (_, line) => `line ${line} of a long and rather dull paste`).join("\n"),
-    /\[Pasted/,
+    /\[Paste/i,
   );
   await visit("draft-paste");
   model.script({ fail: "the mock refuses" });
@@ -77,6 +83,7 @@ export async function playTurns(agent: Agent, visit: Visit): Promise<void> {
   const stream = model.hold({ say: "A long answer begins.\n\nIt goes on.\n\nAnd on" }, { midway: true });
   await enter(agent, "answer at length");
   await agent.shows("A long answer begins.");
+  await stream.reached();
   await visit("working-stream");
   await type(agent, "and then this");
   await visit("working-stream-draft");
@@ -84,6 +91,32 @@ export async function playTurns(agent: Agent, visit: Visit): Promise<void> {
   stream.release();
   await visit("answer");
 
+  if (agent.has("approval dialogs")) await refuseRequests(agent, visit);
+
+  model.script({ shell: "touch running.txt; sleep 60", escalate: true });
+  await enter(agent, "run a long command");
+  if (agent.has("approval dialogs")) {
+    await agent.shows(/1\. (Yes|Allow)|Allow once/);
+    await pause(1000);
+    await agent.press("Enter");
+    await gone(agent, /1\. (Yes|Allow)|Allow once/);
+  } else await agent.shows("sleep 60");
+  await visit("working-tool");
+  await agent.interrupt();
+  await visit("tool-interrupted");
+
+  if (agent.has("questions")) await dismissQuestion(agent, visit);
+
+  const stopped = model.hold();
+  await enter(agent, "work until stopped");
+  await stopped.reached();
+  await pause(500);
+  await agent.interrupt();
+  await visit("interrupted");
+}
+
+async function refuseRequests(agent: Agent, visit: Visit): Promise<void> {
+  const { model } = agent;
   const edit = agent.name === "codex" ? ".git/notes.txt" : "notes.txt";
   for (
     const [scene, step] of Object.entries({
@@ -101,17 +134,10 @@ export async function playTurns(agent: Agent, visit: Visit): Promise<void> {
     await gone(agent, /1\. (Yes|Allow)|Allow once/);
     await visit(`${scene}-refused`);
   }
+}
 
-  model.script({ shell: "touch running.txt; sleep 60", escalate: true });
-  await enter(agent, "run a long command");
-  await agent.shows(/1\. (Yes|Allow)|Allow once/);
-  await pause(1000);
-  await agent.press("Enter");
-  await gone(agent, /1\. (Yes|Allow)|Allow once/);
-  await visit("working-tool");
-  await agent.interrupt();
-  await visit("tool-interrupted");
-
+async function dismissQuestion(agent: Agent, visit: Visit): Promise<void> {
+  const { model } = agent;
   model.script({ ask: { question: "Which colour?", options: ["Red", "Blue"] } });
   // Codex's question is open only while its turn goes on.
   const asking = model.hold();
@@ -120,13 +146,7 @@ export async function playTurns(agent: Agent, visit: Visit): Promise<void> {
   await visit("question");
   await agent.press("Escape");
   asking.release();
-  await pause(1000);
+  // Copilot CLI goes on with its turn, which must not get the step that is held next.
+  await (agent.name === "copilot" ? agent.idle() : pause(1000));
   model.clearScript();
-
-  const stopped = model.hold();
-  await enter(agent, "work until stopped");
-  await stopped.reached();
-  await pause(500);
-  await agent.interrupt();
-  await visit("interrupted");
 }

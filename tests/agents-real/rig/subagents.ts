@@ -3,20 +3,9 @@ import type { Agent } from "./agent.ts";
 import type { Member } from "./member.ts";
 import type { Step } from "./model.ts";
 
-/** The step that hands `task` to a subagent. Codex's always runs in the background, and Gemini CLI's never. */
-export function delegate({ name }: Agent, task: string, { background = true } = {}): Step {
-  const common = { description: "Help out", prompt: `do ${task}` };
-  const calls = {
-    claude: { name: "Agent", input: { ...common, subagent_type: "general-purpose", run_in_background: background } },
-    codex: {
-      name: "spawn_agent",
-      namespace: "collaboration",
-      input: { message: `do ${task}`, task_name: task, fork_turns: "none" },
-    },
-    gemini: { name: "invoke_agent", input: { agent_name: "generalist", prompt: common.prompt } },
-    opencode: { name: "task", input: { ...common, subagent_type: "general", background } },
-  };
-  return { call: calls[name] };
+/** The step that hands `task` to a subagent. */
+export function delegate({ driver }: Agent, task: string, { background = true } = {}): Step {
+  return { call: driver.tools.delegate!(task, background) };
 }
 
 /** The states that an agent goes through during `work`, however briefly, each run of one state counted once. */

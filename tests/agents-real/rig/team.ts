@@ -5,19 +5,6 @@ import { type Sandbox, until } from "../../support/e2e.ts";
 import type { Agent } from "./agent.ts";
 import { Member, recordIn } from "./member.ts";
 
-/** How each program is given a first prompt and the flags with which it runs a command unasked. */
-const UNATTENDED: Record<Agent["name"], (agent: Agent, prompt: string) => string[]> = {
-  claude: ({ driver }, prompt) => [prompt, ...driver.unattended.args],
-  codex: ({ driver }, prompt) => [...driver.unattended.args, prompt],
-  gemini: ({ driver }, prompt) => [...driver.unattended.args, "--skip-trust", "-i", prompt],
-  opencode: (_, prompt) => ["--auto", "--prompt", prompt],
-};
-
-/** The arguments that start an agent on a prompt, with no dialog before its commands. */
-export function unattendedArgs(agent: Agent, prompt: string): string[] {
-  return UNATTENDED[agent.name](agent, prompt);
-}
-
 /** Gives the agent's variables to every later pane, also those of a tmux server that muxbus starts. */
 export async function shareVariables(agent: Agent, bus: Sandbox): Promise<void> {
   Object.assign(bus.env, agent.variables());

@@ -2,8 +2,11 @@ import assert from "node:assert/strict";
 import type { ScreenReading } from "../../../src/harnesses/screen.ts";
 import { VIEWS as claude } from "../views/claude.ts";
 import { VIEWS as codex } from "../views/codex.ts";
+import { VIEWS as copilot } from "../views/copilot.ts";
 import { VIEWS as gemini } from "../views/gemini.ts";
 import { VIEWS as opencode } from "../views/opencode.ts";
+import { VIEWS as pi } from "../views/pi.ts";
+import { VIEWS as qwen } from "../views/qwen.ts";
 import type { Agent } from "./agent.ts";
 
 /** Something that a person can open over an agent's input box. The agent is at rest, after one finished turn. */
@@ -21,7 +24,7 @@ export interface View {
 }
 
 /** Each agent's views. */
-export const VIEWS: Record<string, View[]> = { claude, codex, gemini, opencode };
+export const VIEWS: Record<string, View[]> = { claude, codex, gemini, opencode, copilot, pi, qwen };
 
 /** Throws unless `reading` is what `view` says, with nothing that a bare `approve` would choose. */
 export function assertView({ name, reads }: View, reading: ScreenReading): void {

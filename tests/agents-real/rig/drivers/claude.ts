@@ -24,10 +24,25 @@ export const claude: Driver = {
   }),
   args: ["--permission-mode", "default"],
   unattended: { args: ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"] },
+  prompted: (prompt) => [prompt, ...claude.unattended.args],
+  oneTurn: ["-p"],
+  // With an API key, it names no time.
+  atLimit: { state: "done", namesTime: false },
+  settingsFile: "settings.json",
+  picker: { command: "/model", shows: /select model/i },
+  server: (name, server) => ({
+    ".claude.json": { mcpServers: { [name]: server } },
+    ".claude/settings.json": { permissions: { allow: [`mcp__${name}`] } },
+  }),
   ready: /^─+\n❯/m,
   interrupt: ["Escape"],
   isAside: (messages) => messages.slice(-2).some(({ text }) => text.includes("[SUGGESTION MODE")),
   tools: {
+    mcp: (server, tool, input) => ({ name: `mcp__${server}__${tool}`, input }),
+    delegate: (task, run_in_background) => ({
+      name: "Agent",
+      input: { description: "Help out", prompt: `do ${task}`, subagent_type: "general-purpose", run_in_background },
+    }),
     shell: (command) => ({ name: "Bash", input: { command, description: "Run a command" } }),
     read: (file_path) => ({ name: "Read", input: { file_path } }),
     write: (file_path, content) => ({ name: "Write", input: { file_path, content } }),

@@ -40,10 +40,35 @@ ${trusted ? `\n[projects.${JSON.stringify(cwd)}]\ntrust_level = "trusted"\n` : "
   args: ["--no-daemon"],
   // Its sandbox keeps `.git` read-only.
   unattended: { args: ["--no-daemon", "--sandbox", "danger-full-access", "--ask-for-approval", "never"] },
+  prompted: (prompt) => [...codex.unattended.args, prompt],
+  oneTurn: ["exec", "--skip-git-repo-check"],
+  review: { shows: "Hooks need review", option: /^Trust all/, flag: "--dangerously-bypass-hook-trust" },
+  silentAtStart: true,
+  // It drops the request that is under way.
+  mergesPrompts: true,
+  atLimit: { state: "done", namesTime: true },
+  settingsFile: "hooks.json",
+  picker: { command: "/model", shows: /select model/i },
+  server: (name, { command, args }) => ({
+    ".codex/config.toml": `
+[mcp_servers.${name}]
+command = ${JSON.stringify(command)}
+args = ${JSON.stringify(args)}
+default_tools_approval_mode = "approve"
+`,
+  }),
   ready: /^[›»] [^]*\w · \//m,
   interrupt: ["Escape"],
   isAside: (messages) => messages.some(({ text }) => text.startsWith("Generate a concise, single-line task title")),
   tools: {
+    shellIn: (workdir, cmd) => scripted("exec_command", { cmd, workdir }),
+    mcp: (server, tool, input) => scripted(`mcp__${server.replace("-", "_")}__${tool}`, input),
+    // Its subagents always run in the background.
+    delegate: (task) => ({
+      name: "spawn_agent",
+      namespace: "collaboration",
+      input: { message: `do ${task}`, task_name: task, fork_turns: "none" },
+    }),
     shell: (cmd, escalate) =>
       scripted("exec_command", {
         cmd,

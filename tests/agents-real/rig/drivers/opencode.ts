@@ -32,9 +32,28 @@ export const opencode: Driver = {
   }),
   args: [],
   unattended: { args: [], env: { OPENCODE_PERMISSION: JSON.stringify({ bash: "allow", edit: "allow" }) } },
+  prompted: (prompt) => ["--auto", "--prompt", prompt],
+  oneTurn: ["run"],
+  lacks: {
+    "a trust dialog": "it has no dialog at start",
+    "context before a tool": "it takes no context before a tool",
+  },
+  // It keeps trying unasked.
+  atLimit: { state: "working", namesTime: true },
+  settingsFile: "opencode.json",
+  picker: { command: "/models", shows: /select model/i },
+  server: (name, { command, args }) => ({
+    ".config/opencode/opencode.json": { mcp: { [name]: { type: "local", command: [command, ...args] } } },
+  }),
   ready: /┃.*Mock/,
   interrupt: ["Escape", "Escape"],
   tools: {
+    shellIn: (workdir, command) => ({ name: "bash", input: { command, workdir, description: "Run a command" } }),
+    mcp: (server, tool, input) => ({ name: `${server}_${tool}`, input }),
+    delegate: (task, background) => ({
+      name: "task",
+      input: { description: "Help out", prompt: `do ${task}`, subagent_type: "general", background },
+    }),
     shell: (command) => ({ name: "bash", input: { command, description: "Run a command" } }),
     read: (filePath) => ({ name: "read", input: { filePath } }),
     write: (filePath, content) => ({ name: "write", input: { filePath, content } }),
