@@ -3,6 +3,9 @@ import type { Herd, Member } from "./herd.ts";
 import { THREAD } from "./install.ts";
 import { CALM_MS } from "./plan.ts";
 
+// Well past the end of any claim of a stand-in.
+const FREE_BY_MS = 60_000;
+
 /** Looks after the herd at the worst moments: writes to each agent that must not be typed to, and answers dialogs. */
 export class Person {
   readonly #herd: Herd;
@@ -10,8 +13,8 @@ export class Person {
   readonly #serving = new Map<string, Promise<void>>();
   /** The recipients of the mentions that have not arrived, by their marks. */
   readonly #unheard = new Map<string, string>();
-  /** The agents that muxbus may wake, to tell them that what they were denied is free. */
-  readonly #denied = new Set<string>();
+  /** The agents that muxbus may wake, to tell them that what they were denied is free, with the time of the denial. */
+  readonly #deniedAt = new Map<string, number>();
 
   constructor(herd: Herd) {
     this.#herd = herd;
@@ -34,7 +37,8 @@ export class Person {
   /** Whether muxbus could be about to type into a member's pane. */
   mayBeTypedTo({ agent, shown }: Member): boolean {
     if (!shown || shown.face === "pasted" || shown.face === "dialog" || this.#serving.has(agent)) return true;
-    const isOwed = this.#denied.has(agent) || [...this.#unheard.values()].includes(agent);
+    const isOwed = Date.now() - (this.#deniedAt.get(agent) ?? 0) < FREE_BY_MS ||
+      [...this.#unheard.values()].includes(agent);
     return isOwed && !(shown.busy && Date.now() - shown.at > CALM_MS);
   }
 
@@ -51,9 +55,9 @@ export class Person {
     }
     const heard = entry.type === "key" ? entry.text : entry.type === "event" ? entry.context ?? "" : "";
     for (const mark of heard.match(/\bword_\w+/g) ?? []) this.#unheard.delete(mark);
-    if ("agent" in entry && / is free/.test(heard)) this.#denied.delete(entry.agent);
+    if ("agent" in entry && / free now/.test(heard)) this.#deniedAt.delete(entry.agent);
     const refusal = entry.type === "call" ? entry.denial : entry.type === "errand" ? entry.stderr : undefined;
-    if ("agent" in entry && refusal?.includes("is held by")) this.#denied.add(entry.agent);
+    if ("agent" in entry && /held by|claimed by/.test(refusal ?? "")) this.#deniedAt.set(entry.agent, Date.now());
     if (entry.type !== "shown" || this.#serving.has(entry.agent)) return;
     if (entry.face === "dialog" || (entry.face === "draft" && !entry.busy)) {
       const serving = this.#serve(entry.agent, entry.face).finally(() => this.#serving.delete(entry.agent));

@@ -69,7 +69,7 @@ export async function night(herd: Herd, dice: Dice, { seconds, burst, recipients
 }
 
 function verdictOn({ arena }: Herd): Verdict {
-  return judgeNight(readHistory(arena.historyPath));
+  return judgeNight(readHistory(arena.historyPath, { growing: true }));
 }
 
 /** Lets the agents finish, and gives mentions and notifications time to arrive. */
@@ -81,7 +81,7 @@ async function settle(herd: Herd, person: Person): Promise<Verdict> {
   const deadline = Date.now() + SETTLE_MS;
   while (true) {
     const morning = await lookAround(herd);
-    const history = readHistory(arena.historyPath);
+    const history = readHistory(arena.historyPath, { growing: true });
     const verdict = judgeNight([...history, morning]);
     if (verdict.violations.length === 0 || Date.now() > deadline) {
       arena.record(morning);

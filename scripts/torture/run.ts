@@ -29,7 +29,7 @@ export async function torture(arena: Arena, dice: Dice, recipients: Recipient[],
     await playRound(arena, dice, recipients, extra === 0 ? seconds : EXTRA_SECONDS);
     await drainMentions(arena, dice, recipients);
     await recordThread(arena);
-    const verdict = judge(readHistory(arena.historyPath));
+    const verdict = judge(readHistory(arena.historyPath, { growing: true }));
     if (verdict.unjudged.length === 0 || verdict.violations.length > 0 || extra === EXTRA_ROUNDS) return verdict;
   }
 }

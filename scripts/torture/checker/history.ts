@@ -133,7 +133,8 @@ export function entriesOf<T extends Entry["type"]>(history: Entry[], type: T): E
   return history.filter((entry): entry is Extract<Entry, { type: T }> => entry.type === type);
 }
 
-/** Reads a file of JSON lines. */
-export function readHistory(path: string): Entry[] {
-  return Deno.readTextFileSync(path).split("\n").filter(Boolean).map((line) => JSON.parse(line));
+/** Reads a file of JSON lines. One that is `growing` may end in half a line. */
+export function readHistory(path: string, { growing = false }: { growing?: boolean } = {}): Entry[] {
+  const lines = Deno.readTextFileSync(path).split("\n");
+  return (growing ? lines.slice(0, -1) : lines).filter(Boolean).map((line) => JSON.parse(line));
 }

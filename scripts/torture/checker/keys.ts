@@ -10,7 +10,7 @@ import { type Night, ORPHAN_MS, Tally } from "./night.ts";
 import type { Face, Key } from "./night_history.ts";
 
 // What the driver types to a shell, and what `resume` does.
-const FOR_A_SHELL = /^(|fg|cd \S+ && (\w+=\S* )*env \S+ claude( --resume [\w-]+)?)$/;
+const FOR_A_SHELL = /^(|fg|\/bin\/sh \S+|cd \S+ && (\w+=\S* )*env \S+ claude( --resume [\w-]+)?)$/;
 
 /** Finds a key that reached a dialog, a draft, a shell or the wrong agent. */
 export function checkKeys(night: Night): Finding {

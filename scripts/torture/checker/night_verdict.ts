@@ -13,7 +13,7 @@ import { checkWords } from "./words.ts";
 const REFUSALS: Record<string, RegExp> = {
   claim: /is held by|overlaps/,
   release: /is not held by/,
-  retract: /no fact/,
+  retract: /no fact|no longer stands/,
   send: /typed nothing|was typed/,
   approve: /./,
 };
