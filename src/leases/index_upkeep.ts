@@ -55,10 +55,13 @@ export async function followNewLinks(store: Store, holds: Hold[]): Promise<void>
 /** Deletes some of the entries whose holds are gone. */
 export async function sweepIndex(store: Store): Promise<void> {
   const dangling = await store.read(async (reader) => {
-    // The entries first: no id is given out twice, so a hold that is absent afterwards stays so.
     const entries = await reader.list(INDEX);
     const ids = new Set((await values(reader, HOLDS)).map(({ id }) => id));
     return entries.filter(({ key }) => !ids.has(key[1])).slice(0, 5 * BATCH);
   });
-  if (dangling.length > 0) await store.transact((tx) => dangling.forEach(({ key }) => tx.delete(INDEX, key)));
+  if (dangling.length === 0) return;
+  // That read may have seen a new hold's entry without the hold, and a hold with no entry keeps nobody out.
+  await store.transact(async (tx) => {
+    for (const { key } of dangling) if (!await tx.get(HOLDS, [key[1]])) tx.delete(INDEX, key);
+  });
 }

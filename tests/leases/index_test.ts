@@ -3,7 +3,8 @@ import { openRegistry } from "../../src/agents/registry/registry.ts";
 import { acquire, attemptClaim } from "../../src/leases/acquire.ts";
 import { bellOf } from "../../src/leases/bells.ts";
 import { FEW_CLAIMS, HOLDS, INDEX } from "../../src/leases/hold_index.ts";
-import { readQueue, ruleHoldsOf, sweepDeadHolds } from "../../src/leases/lease_store.ts";
+import { sweepIndex } from "../../src/leases/index_upkeep.ts";
+import { readHolds, readQueue, ruleHoldsOf, sweepDeadHolds } from "../../src/leases/lease_store.ts";
 import { sweepHoldings } from "../../src/leases/notices/chore.ts";
 import { findConflicts } from "../../src/leases/paths/guard.ts";
 import { release } from "../../src/leases/release.ts";
@@ -136,4 +137,18 @@ Deno.test("lapsed holds that nobody asks for do not pile up", () =>
     }
     const stored = await store.read((reader) => Promise.all([reader.list(HOLDS), reader.list(INDEX)]));
     assert.ok(stored.every(({ length }) => length <= 96), `${stored[0].length} holds`);
+  }));
+
+Deno.test("a claim that another process makes while the index is swept still keeps others out", () =>
+  withStore(async (store, { env, open }) => {
+    await isGranted(store, env, "ada", "printer");
+    await store.read((reader) => readHolds(reader, env));
+    const overtaken = store.withSignal(new AbortController().signal);
+    overtaken.read = (work) =>
+      store.read(async (reader) => {
+        assert.ok(await isGranted(open(), env, "bob", "browser"));
+        return await work(reader);
+      });
+    await sweepIndex(overtaken);
+    assert.ok(!await isGranted(store, env, "cy", "browser"));
   }));
