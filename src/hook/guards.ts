@@ -62,7 +62,7 @@ export async function guardCall(
     const outcome = done.tracked ?? (files && await write(store.local(), track));
     // The second look may lift a denial, but a call that rules apply to has no lease then.
     if (!outcome || (denial && ruling)) return { denial };
-    if (outcome.denial && ruling) await write(store, (store) => endCall(store, call));
+    if (outcome.denial && ruling && !done.callsEnded) await write(store, (store) => endCall(store, call));
     return outcome;
   };
   return { denial, commit };

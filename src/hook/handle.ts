@@ -87,9 +87,8 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
     let done: Steps = {};
     const news = await unlessStalled(store, async (stalled) => {
       done = await ticket.takeOver(store.withSignal(stalled));
-      if (done.reported) return done.reported.news;
       const signal = AbortSignal.any([caller.signal, stalled]);
-      const reporting = reportEvent(store.withSignal(stalled), { ...call, caller: { ...call.caller, signal } });
+      const reporting = reportEvent(store.withSignal(stalled), { ...call, caller: { ...call.caller, signal } }, done);
       // A commit that is under way is waited for, since it may have taken news. No event has both news and a denial.
       return await (denial ? unlessAborted(reporting, signal) : reporting);
     });

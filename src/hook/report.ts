@@ -11,14 +11,17 @@ import type { HookCall } from "./call.ts";
 import { endCalls } from "./leases/end_calls.ts";
 import { settleOwnWants } from "./leases/notices.ts";
 import { recordEvent } from "./record_event.ts";
+import type { Steps } from "./ticket.ts";
 
 const WORKSPACE_MS = 1000;
 
 /**
  * Finds the agent that a call is from, records its event and returns what it should hear. Most calls take one
  * transaction. One that needs the multiplexer ends without a write, asks with the writers' lock free, and starts again.
+ * It leaves out what another process has `done`.
  */
-export async function reportEvent(store: Store, given: HookCall): Promise<Reply | undefined> {
+export async function reportEvent(store: Store, given: HookCall, done: Steps = {}): Promise<Reply | undefined> {
+  if (done.reported) return done.reported.news;
   const { caller, event, background } = given;
   const text = answerIn(event);
   const call = text ? { ...given, answer: await stageText(store, text) } : given;
@@ -26,7 +29,7 @@ export async function reportEvent(store: Store, given: HookCall): Promise<Reply 
   let location = event.agentEvent.type === "start" && !background ? await locate() : undefined;
   let checked: Pick<HookLocation, "workspace"> | undefined;
   // The news is read from what has been committed, so each of these that changes something gets a commit of its own.
-  let chores = [endCalls, settleOwnWants];
+  let chores = done.callsEnded ? [settleOwnWants] : [endCalls, settleOwnWants];
   const view = withSlowWork(store);
   while (true) {
     const step = await view.transact(async (tx) => {

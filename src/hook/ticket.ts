@@ -12,6 +12,7 @@ const PAGE = 500;
 
 /** The steps of a call that have been committed, each with what it adds to the reply. */
 export interface Steps {
+  callsEnded?: true;
   reported?: { news?: Reply };
   leased?: true;
   tracked?: Verdict;

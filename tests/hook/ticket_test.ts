@@ -92,6 +92,14 @@ handOverTest("a rule's lease is taken for one call", 3, async (bus, call, ada) =
   assert.deepEqual(await bus.held(), []);
 });
 
+handOverTest("the end of a call ends only one of two that share an id", 3, async (bus, call, ada) => {
+  for (const _ of [1, 2]) await ada.begin(bash("npm test"));
+  await call("PostToolUse", bash("npm test"));
+  assert.deepEqual(await bus.held(), ["tests ada"]);
+  await ada.end(bash("npm test"));
+  assert.deepEqual(await bus.held(), []);
+});
+
 ruleTest(
   "a daemon that wakes after its call was taken over, or after its deadline, takes no news",
   async (bus, ada) => {

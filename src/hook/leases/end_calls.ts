@@ -29,6 +29,8 @@ export async function endCalls(tx: Transaction, call: HookCall, found: HookAgent
     if (ended.length > 0) endRuleCalls(tx, hold, ended, (each) => runningOn.includes(each));
     some ||= ended.length > 0;
   }
+  // Done twice, this would also end a second call with the same id.
+  if (some) await call.ticket.note(tx, { callsEnded: true });
   return some;
 }
 
