@@ -1,5 +1,6 @@
 import { socketAddress } from "../../client/address.ts";
 import { RELAY_FORMAT, RELAYED_VARIABLES, type RelayedCall, SHARED_VARIABLES } from "../../client/relay.ts";
+import { currentPane } from "../../panes/current_pane.ts";
 import { type Env, isOn, setting } from "../../platform/env.ts";
 import { causeOf } from "../../platform/errors.ts";
 import { type Caller, chainFrom } from "../../platform/process/caller.ts";
@@ -10,10 +11,13 @@ import { system } from "../../platform/system/current.ts";
 import { storeUrl } from "../../store/location.ts";
 import type { DaemonContext } from "../socket/client.ts";
 
+/** The programs that each daemon has found on its PATH, so that not every call searches it. */
+const foundPrograms = new WeakMap<Env, Set<string>>();
+
 /** Why a daemon with these variables can answer no hooks, if it cannot. It never runs a program from a request's PATH. */
 export function whyNoRelay(env: Env): string | undefined {
   if (storeUrl(env) !== undefined) return "the store is shared";
-  return findProgram("git", env) === undefined ? "the daemon has no git on its PATH" : undefined;
+  return missingProgram("git", env);
 }
 
 /** The caller of a relayed call, as `muxbus hook` would find it, or else why the daemon cannot act for it. */
@@ -41,7 +45,14 @@ function difference(env: Env, daemon: DaemonContext): string | undefined {
   const isSameBus = storeUrl(env) === undefined && stateDir(env) === stateDir(daemon.env) &&
     socketAddress(env).path === daemon.socket.path;
   if (!isSameBus) return "it names another store or socket";
-  return isOn(setting(env, "SKIP", "HERDLET")) || isOn(env.MUXBUS_DEBUG)
-    ? "it is to be skipped or debugged"
-    : undefined;
+  if (isOn(setting(env, "SKIP", "HERDLET")) || isOn(env.MUXBUS_DEBUG)) return "it is to be skipped or debugged";
+  const pane = currentPane(env);
+  return pane && missingProgram(pane.mux, daemon.env);
+}
+
+function missingProgram(program: string, env: Env): string | undefined {
+  const found = foundPrograms.get(env) ?? new Set();
+  if (!found.has(program) && !findProgram(program, env)) return `the daemon has no ${program} on its PATH`;
+  foundPrograms.set(env, found.add(program));
+  return undefined;
 }

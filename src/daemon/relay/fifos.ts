@@ -9,7 +9,7 @@
 import { receiveLines } from "../../client/lines.ts";
 import { type Answer, RELAY_SLOTS, type RelayedCall } from "../../client/relay.ts";
 import type { Env } from "../../platform/env.ts";
-import { removeIfPresent } from "../../platform/files.ts";
+import { removeIfPresent, statIfPresent } from "../../platform/files.ts";
 import { runTool } from "../../platform/process/run_tool.ts";
 import { readRequest } from "./request.ts";
 
@@ -64,10 +64,11 @@ export class Fifos {
     }
   }
 
-  /** Whether a slot has been with one hook since this was last asked, as it stays if that hook is killed. */
-  hasLostSlot(): boolean {
-    const before = this.#taken;
-    const requests = [...Deno.readDirSync(`${this.directory}/requests`)];
+  /** Whether `requests` is gone, or a slot has been with one hook since this was last asked, as with a killed hook. */
+  isOutOfOrder(): boolean {
+    const [folder, before] = [`${this.directory}/requests`, this.#taken];
+    if (!statIfPresent(folder)) return true;
+    const requests = [...Deno.readDirSync(folder)];
     this.#taken = new Set(requests.map(({ name }) => this.#slots.get(name)?.ticket));
     return [...this.#taken].some((ticket) => before.has(ticket));
   }

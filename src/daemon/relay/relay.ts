@@ -30,12 +30,20 @@ export async function runRelay(daemon: DaemonContext, { log, isWanted, signal }:
   let woken = new AbortController();
   const lineFor = ({ directory }: Fifos): string => `${directory.slice(pointer.length + 1)}\n`;
   const renew = async (): Promise<void> => {
-    const old = current;
-    current = await Fifos.open(`${pointer}-${crypto.randomUUID().slice(0, 8)}`, daemon.env, {
+    const fresh = await Fifos.open(`${pointer}-${crypto.randomUUID().slice(0, 8)}`, daemon.env, {
       answer: (call) => answerHook(daemon, call),
       onLate: () => woken.abort(),
     });
-    Deno.writeTextFileSync(pointer, lineFor(current), { mode: 0o600 });
+    try {
+      signal.throwIfAborted();
+      Deno.writeTextFileSync(pointer, lineFor(fresh), { mode: 0o600 });
+    } catch (error) {
+      // A full disk fails every try, and each set holds a file open for each slot.
+      fresh.close();
+      throw error;
+    }
+    const old = current;
+    current = fresh;
     // Its last callers are still answered.
     if (old) after(RELAY_WAIT_MS + SECOND, () => old.close());
     else removeSets(pointer, current);
@@ -43,7 +51,7 @@ export async function runRelay(daemon: DaemonContext, { log, isWanted, signal }:
   const isDue = (isOnTime: boolean): boolean => {
     const line = readTextIfPresent(pointer);
     // Another daemon of this bus may have taken the pointer.
-    return !current || !line || (isOnTime && line === lineFor(current) && current.hasLostSlot());
+    return !current || !line || (isOnTime && line === lineFor(current) && current.isOutOfOrder());
   };
   signal.addEventListener("abort", () => {
     woken.abort();
@@ -62,7 +70,7 @@ export async function runRelay(daemon: DaemonContext, { log, isWanted, signal }:
       lastFailure = undefined;
     } catch (error) {
       const failure = describeError(error);
-      if (failure !== lastFailure) log(`hooks cannot reach the daemon: ${failure}`);
+      if (failure !== lastFailure && !signal.aborted) log(`hooks cannot reach the daemon: ${failure}`);
       lastFailure = failure;
     }
     await sleep(LEAST_PAUSE_MS, signal);
