@@ -2,7 +2,7 @@ import { BusError, describeError } from "../platform/errors.ts";
 import { type Database, HEAD_KEY, type Row } from "./database.ts";
 import { decodeValue, encodeValue } from "./encoding.ts";
 import { damaged, explainFailure } from "./failures.ts";
-import type { RecentRows } from "./recent_rows.ts";
+import type { IsFresh, RecentRows } from "./recent_rows.ts";
 import type { Entry, Key, Range, Table, Topic, Transaction } from "./table.ts";
 
 export { HEAD_KEY };
@@ -26,6 +26,8 @@ export interface AccessContext {
   where: string;
   clock: () => number;
   recent: RecentRows;
+  /** No commit will check what it reads. */
+  onlyReads: boolean;
   /** Told how many keys each read gave, be it from memory. */
   onRead: (keys: number) => void;
 }
@@ -40,21 +42,30 @@ export class Access implements Transaction {
   readonly #head: Head;
   readonly #headVersion: string | null;
   readonly #writes = new Map<string, { key: Key; value: unknown }>();
+  readonly #isFresh: IsFresh | undefined;
   #counted = false;
 
-  private constructor(context: AccessContext, head: Row | undefined) {
+  private constructor(context: AccessContext, head: Row | undefined, fetches: number) {
     this.#context = context;
     this.now = context.clock();
     this.#headVersion = head?.versionstamp ?? null;
     this.#head = !head ? { format: FORMAT_VERSION, counters: {} } : this.#checkHead(head.value);
     this.commits = this.#head.commits ?? 0;
     context.recent.follow(this.commits);
+    // A read must not go back in time, so after a fetch it looks at the head again before it takes a remembered row.
+    let check = { fetches, isCurrent: Promise.resolve(true) };
+    this.#isFresh = !context.onlyReads ? undefined : () => {
+      const { fetches } = context.recent;
+      if (check.fetches !== fetches) check = { fetches, isCurrent: this.isCurrent() };
+      return check.isCurrent;
+    };
   }
 
   /** Starts an access, refusing a store that is newer than this release or damaged. */
   static async begin(context: AccessContext): Promise<Access> {
     context.onRead(1);
-    return new Access(context, await explained(context.database.get(HEAD_KEY), context.where));
+    const { fetches } = context.recent;
+    return new Access(context, await explained(context.database.get(HEAD_KEY), context.where), fetches);
   }
 
   /** Whether there is anything to commit. */
@@ -78,7 +89,7 @@ export class Access implements Transaction {
     if (written) return written.value as V | undefined;
     const { database, where, recent, onRead } = this.#context;
     onRead(1);
-    const entry = await recent.get(this.commits, full, () => explained(database.get(full), where));
+    const entry = await recent.get(this.commits, full, () => explained(database.get(full), where), this.#isFresh);
     return entry && this.#decode(entry.value) as V;
   }
 
@@ -88,7 +99,7 @@ export class Access implements Transaction {
     const [prefix, start, end] = [range.prefix ?? [], range.start, range.end].map((key) => key && [table.name, ...key]);
     const span = { prefix: prefix!, start, end, limit, reverse };
     const { database, where, recent, onRead } = this.#context;
-    const found = await recent.list(this.commits, span, () => explained(database.list(span), where));
+    const found = await recent.list(this.commits, span, () => explained(database.list(span), where), this.#isFresh);
     onRead(found.length);
     return found.map((entry) => ({ key: entry.key.slice(1) as unknown as K, value: this.#decode(entry.value) as V }));
   }

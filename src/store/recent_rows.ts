@@ -7,6 +7,9 @@ const ROW_BYTES = 200;
 
 type Stored = Pick<Row, "key" | "value">;
 
+/** Whether the remembered rows are as new as all that an access has seen. */
+export type IsFresh = () => Promise<boolean>;
+
 /**
  * The rows that this process has read or written since another process last committed. A daemon that answers every hook
  * is nearly the only writer, so this spares it most of its reads. Values stay encoded, since their readers change them.
@@ -18,6 +21,8 @@ export class RecentRows {
   #bytes = 0;
   /** How many commits the store has had, as of these rows. */
   #commits: number | undefined;
+  /** How many fetches have ended. Each may have brought rows from after another process's commit. */
+  fetches: number = 0;
 
   /** Forgets all, unless the store still stands at as many commits. */
   follow(commits: number): void {
@@ -26,16 +31,21 @@ export class RecentRows {
   }
 
   /** The row of a key, for an access that began at `commits`. */
-  async get(commits: number, key: Key, fetch: () => Promise<Row | undefined>): Promise<Stored | undefined> {
+  async get(
+    commits: number,
+    key: Key,
+    fetch: () => Promise<Row | undefined>,
+    isFresh?: IsFresh,
+  ): Promise<Stored | undefined> {
     const fetchAll = (): Promise<Row[]> => fetch().then((row) => row ? [row] : []);
-    return (await this.#through(commits, () => this.#rows, JSON.stringify(key), fetchAll))[0];
+    return (await this.#through(commits, () => this.#rows, JSON.stringify(key), fetchAll, isFresh))[0];
   }
 
   /** The rows of a span, for an access that began at `commits`. */
-  list(commits: number, span: Span, fetch: () => Promise<Row[]>): Promise<Stored[]> {
+  list(commits: number, span: Span, fetch: () => Promise<Row[]>, isFresh?: IsFresh): Promise<Stored[]> {
     const [table] = span.prefix;
     const lists = (): Map<string, Stored[]> => this.#lists.get(table) ?? this.#lists.set(table, new Map()).get(table)!;
-    return this.#through(commits, lists, JSON.stringify(span), fetch);
+    return this.#through(commits, lists, JSON.stringify(span), fetch, isFresh);
   }
 
   /** Takes the writes of a commit of this process, which followed `commits` others. */
@@ -53,10 +63,12 @@ export class RecentRows {
     place: () => Map<string, Stored[]>,
     id: string,
     fetch: () => Promise<Row[]>,
+    isFresh?: IsFresh,
   ): Promise<Stored[]> {
     const known = commits === this.#commits ? place().get(id) : undefined;
-    if (known) return known;
+    if (known && (!isFresh || await isFresh())) return known;
     const rows = await fetch();
+    this.fetches++;
     // Rows from after another process's commit do no harm: the next access sees that commit, and forgets them.
     if (commits === this.#commits) this.#keep(place, id, rows);
     return rows;

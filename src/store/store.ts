@@ -95,7 +95,7 @@ export class Store {
 
   /** Runs `work` without holding up any writer. Its later reads may see commits that its counters do not. */
   read<T>(work: (reader: Reader) => T | Promise<T>): Promise<T> {
-    return this.#persist(async () => await work(await this.#begin()));
+    return this.#persist(async () => await work(await this.#begin({ onlyReads: true })));
   }
 
   /**
@@ -141,7 +141,7 @@ export class Store {
     let access: Access;
     let result: T | typeof RETRY;
     try {
-      access = await this.#begin();
+      access = await this.#begin({ onlyReads: false });
       result = await this.#attempt(access, work, progress);
     } finally {
       const ended = endTurn();
@@ -180,13 +180,14 @@ export class Store {
     return stored ? result : RETRY;
   }
 
-  async #begin(): Promise<Access> {
+  async #begin({ onlyReads }: { onlyReads: boolean }): Promise<Access> {
     const database = await this.#explained(() => this.#backend.open());
     return await Access.begin({
       database,
       where: this.#backend.where,
       clock: this.now,
       recent: this.#common.recent,
+      onlyReads,
       onRead: (keys) => this.#common.keysRead += keys,
     });
   }

@@ -53,3 +53,12 @@ Deno.test("two handles that take turns each read what was last committed, whatev
       });
     }
   }));
+
+Deno.test("a read that has seen another process's commit is given no row from before it", () =>
+  withStore(async (store, world) => {
+    await store.transact((tx) => tx.set(TABLE, ["a"], 1));
+    await store.read(async (reader) => {
+      await world.open().transact((tx) => ["a", "b"].forEach((key) => tx.set(TABLE, [key], 2)));
+      assert.deepEqual([await reader.get(TABLE, ["b"]), await reader.get(TABLE, ["a"])], [2, 2]);
+    });
+  }));
