@@ -38,6 +38,8 @@ function worktreeAt(root: string): Worktree | undefined {
 
 /** The real path that one of git's pointer files holds. A relative one starts at `base`. */
 function pathIn(file: string, base: string): string {
+  // Opening a FIFO would hold up the daemon, and with it every hook.
+  if (!Deno.statSync(file).isFile) throw new Error(`${file} is not a regular file`);
   const path = Deno.readTextFileSync(file).replace(/^gitdir: /, "").trimEnd();
   return Deno.realPathSync(path.startsWith("/") ? path : `${base}/${path}`);
 }
