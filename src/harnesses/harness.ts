@@ -28,8 +28,11 @@ export interface TurnEnd extends Status {
 
 /** What happened in a coding agent, in terms that all of them share. */
 export type AgentEvent =
-  /** A session began: in a new process, or in place of the one before as after `/clear`. A `blank` one is known to remember nothing. */
-  | { type: "start"; fresh: boolean; blank?: boolean }
+  /**
+   * A session began: in a new process, or in place of the one before as after `/clear`. A `blank` one is known to
+   * remember nothing. A start that is sent `withPrompt` may arrive after that prompt.
+   */
+  | { type: "start"; fresh: boolean; blank?: boolean; withPrompt?: boolean }
   /** The session moved to a background host, where it continues under a new id. */
   | { type: "moved" }
   /** The session's context was compacted. */

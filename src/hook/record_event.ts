@@ -80,10 +80,7 @@ async function recordOwnEvent(
 ): Promise<Reply | undefined> {
   const { event: { session, cwd }, caller: { env }, harness, policy } = call;
   const { id, agent, location } = hookAgent;
-  // The end of a session that never had a prompt must not leave it on record as one to resume.
-  if (call.event.agentEvent.type === "end" && harness.readyWhen === "drawn" && agent && !agent.session) {
-    return undefined;
-  }
+  if (isNeedless(call, hookAgent)) return undefined;
   const before = agent?.memory ?? blankMemory();
   const workspace = location?.workspace ?? checkedWorkspace;
   const located = workspace ? await seenInWorkspace(tx, before, workspace) : before;
@@ -141,6 +138,16 @@ async function recordOwnEvent(
     if (exits) await applyReport(tx, { id, state: "ended" }, policy);
   } else if (agent && (own.change || agentEvent.type === "compacted")) saveMemory(tx, agent, outcome.memory);
   return text ? { type: continues ? "continue" : "context", text } : undefined;
+}
+
+/** Whether an event of a program that is silent until its first prompt would only make the record worse. */
+function isNeedless({ event: { agentEvent, session }, harness }: HookCall, { agent, location }: HookAgent): boolean {
+  if (!agent) return false;
+  // A session that never had a prompt must not go on record as one to resume.
+  if (agentEvent.type === "end") return harness.readyWhen === "drawn" && !agent.session;
+  // The prompt has overtaken this start, which would end its turn.
+  const isKnown = agent.session === session && (!agent.process || sameProcess(agent.process, location?.process));
+  return agentEvent.type === "start" && agentEvent.withPrompt === true && isKnown && agent.state !== "ended";
 }
 
 /** The agent's subagent that an event comes from: one that the event names, or a session that is known as one. */

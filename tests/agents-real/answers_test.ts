@@ -221,6 +221,7 @@ eachAgent("the answer or the failure of a one-turn worker outlives its pane and 
     const pane = await agent.tmux.newWindow(`exec ${command} 'write the report'`, { env });
     const panes = () => agent.tmux.run("list-panes", "-a", "-F", "#{pane_id}");
     await until(async () => !(await panes()).split("\n").includes(pane), `${id} to exit`, { deadlineMs: 90_000 });
+    await bus.ok(["wait", "--id", id, "--state", "ended,failed", "--timeout", "30"]);
     await bus.ok(["remove", "--id", id]);
     return await bus.run(["result", "--id", id]);
   };

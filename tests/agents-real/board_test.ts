@@ -46,5 +46,6 @@ eachAgent("from the board a person approves, chooses, denies, reads, stops and r
   await board.press(["Down", "o", "Down"], /▸1 ● ada +ended/);
   await board.press(["R"], "resumed ada");
   await agent.shows(agent.has("approval dialogs") ? "Made second." : "Good morning.", 90_000);
-  await board.press(["h"], /HISTORY[^]*ada +waited[^]*ada +stopped[^]*ada +resumed/);
+  const first = agent.has("approval dialogs") ? "waited" : "finished";
+  await board.press(["h"], new RegExp(`HISTORY[^]*ada +${first}[^]*ada +stopped[^]*ada +resumed`));
 });

@@ -148,7 +148,8 @@ const CHAPTERS: Record<string, (ada: Member, api: Member) => Promise<void>> = {
   },
 
   async "a partial edit passes, with the notice"(ada, api) {
-    const edit = { shell: `sed -i s/one/two/ ${pathOf("partial")}` };
+    // Qwen Code would carry out a bare `sed -i` itself, as an edit, and refuse it.
+    const edit = { shell: `cd . && sed -i s/one/two/ ${pathOf("partial")}` };
     await afterReading(ada, "partial", () => api.turn("fix it", ...fix("partial")), edit);
     assert.equal(contentOf(ada, "partial"), "two\nfix\n");
     assert.equal(notices(ada, "partial"), 1);

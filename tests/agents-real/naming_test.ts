@@ -19,7 +19,9 @@ eachAgent("one with no name is one holder, and one from spawn is another", async
   const bob = new Member("bob", agent, bus);
   // Only a look at the screen makes these idle. The others are sent to while they start, which must lose nothing.
   if (agent.driver.silentAtStart) await bob.muxbus("wait", "--id", "bob", "--state", "idle", "--timeout", "90");
-  const answer = await bob.deniedTurn("write it too", { write: { path: "mine.txt", content: "his\n" } });
+  // Qwen Code itself refuses to write over a file that it has not read.
+  const first = agent.name === "qwen" ? [{ read: "mine.txt" }] : [];
+  const answer = await bob.deniedTurn("write it too", ...first, { write: { path: "mine.txt", content: "his\n" } });
   assert.match(answer, new RegExp(`is held by ${nameless.id}`));
   assert.match(agent.model.requests.at(-1)!.text, /Name: bob\./);
 });

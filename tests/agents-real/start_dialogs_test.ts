@@ -28,5 +28,5 @@ for (const answerer of ["a person", "approve"]) {
     }
     assert.equal((await member.reaches("idle")).message, null);
     await member.turn("say hello");
-  }, { needs: "a trust dialog" });
+  }, { needs: "a trust dialog", skip: { qwen: "it reports its start before its trust dialog, and its end after" } });
 }

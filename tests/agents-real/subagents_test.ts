@@ -27,9 +27,11 @@ const BACKGROUND: Record<string, Chapter> = {
     const states = await statesDuring(member, async () => {
       await yieldTo(member, "task_a", "task_b");
       first!.release();
-      await until(async () => (await member.record()).message === "waiting for 1 subagent", "the first result");
+      // Copilot CLI hands its agent no result before the last.
+      const waiting = member.agent.name === "copilot" ? "waiting for 2 subagents" : "waiting for 1 subagent";
+      await until(async () => (await member.record()).message === waiting, "the first result");
       await outlastScreenCheck();
-      assert.equal((await member.record()).message, "waiting for 1 subagent");
+      assert.equal((await member.record()).message, waiting);
       second!.release();
       await member.reaches("done");
     });

@@ -34,3 +34,11 @@ Deno.test("the first of many subagents of opencode does not end its parent's tur
     const { state, session } = await ada.record();
     assert.deepEqual([state, session], ["working", "parent"]);
   }));
+
+Deno.test("a start of Copilot CLI that its first prompt has overtaken does not end the turn", () =>
+  withStore(async (store, world) => {
+    const ada = inProcess(store, world, "copilot");
+    await ada.fire("UserPromptSubmit", { prompt: "fix it" });
+    await ada.fire("SessionStart", { source: "new" });
+    assert.partialDeepStrictEqual(await ada.record(), { state: "working", message: "fix it" });
+  }));

@@ -26,11 +26,12 @@ function eventOf(payload: Payload): AgentEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart": {
       const isNew = payload.source !== "resume";
-      return { type: "start", fresh: isNew, blank: isNew };
+      return { type: "start", fresh: isNew, blank: isNew, withPrompt: true };
     }
     case "UserPromptSubmit": {
       const text = textAt(payload, "prompt") ?? "";
-      return { type: "prompt", text, typed: !text.startsWith("<system_notification>") };
+      // News is kept for an event that is sure to hand it to the model.
+      return text.startsWith("<system_notification>") ? { type: "busy" } : { type: "prompt", text, typed: true };
     }
     case "PreToolUse": {
       const question = tool === "AskUserQuestion" ? textAt(payload, "tool_input", "message") : undefined;

@@ -14,7 +14,8 @@ import { readDialog } from "./dialog.ts";
 const RULE = /^─{8,}$/;
 const SIGN = /^([❯!])(?: |$)/;
 const SIDEBAR_EDGE = /^[^│]+│(?=─{8,}$)/;
-const WORKING = /^ [●◉◎○] (?!Waiting for background|Loading)/;
+// A prompt that is given while it still loads waits for that.
+const WORKING = /^ [●◉◎○] (?!Waiting for background)/;
 const PENDING = /^ {3}└ \[(?:pending|queued)\b/;
 const SHELL_HINT = "Execute shell command";
 const TABS = /^ {1,2}Current +.*\[[\w ]+\]/;

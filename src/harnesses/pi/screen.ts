@@ -37,6 +37,8 @@ export function readScreen({ lines, cursor }: Screen): ScreenReading {
   const inside = lines.slice(top + 1, bottom);
   const menu = readList(inside);
   if (menu) return { menu };
+  // A long tree pushes the lower rule and the footer off the screen.
+  if (rows[top + 1]?.trim() === "Session Tree") return { view: "the session tree" };
   if (!footer.some((row) => CONTEXT_USED.test(row))) return {};
 
   if (rows.some((row) => SEARCH.test(row))) return { view: "a search" };

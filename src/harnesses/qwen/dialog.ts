@@ -2,12 +2,12 @@ import { effectByLabel, type Effects, type KeyOption, menuOptions, numberedRows,
 import { type Cell, filled, joinRows, rowsOf, type ScreenReading } from "../screen.ts";
 
 const WAITS = /^ {2}\S{1,3} +Waiting for user confirmation/;
-const CALL = /^ +\? \S/;
+const CALL = /^ +(?:\? \S|Approval requested by )/;
 const QUESTION_HINT = /↑\/↓: Navigate/;
 const EFFECTS: Effects = {
   allow: /^Yes, (?:allow once|and manually approve)/,
-  widen: /^(?:Always allow|Yes, allow always|Yes, and auto-accept|Trust )/,
-  deny: /^(?:No, (?:suggest changes|keep planning)|Don't trust)/,
+  widen: /^(?:Always allow|Allow always|Yes, allow always|Yes, and auto-accept|Trust )/,
+  deny: /^(?:No$|No, (?:suggest changes|keep planning)|Don't trust)/,
 };
 const CANCEL: KeyOption = { label: "Cancel (Esc)", keys: ["escape"], effect: "deny" };
 

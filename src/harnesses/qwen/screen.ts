@@ -17,6 +17,8 @@ const RULE = /^──.*─$|^──[[<|]/;
 const SIGN = /^([>*!])(?: |$)/;
 const PLACEHOLDER = /^ {2}Type your message/;
 const WORKING = /^ {2}Enter to steer\b/;
+const HINT = /\(shift|Enter to steer/;
+const AFTER_CURSOR = "\u200b";
 const TIMER = /esc to\s+cancel\)/;
 
 /** Reads a screen of Qwen Code. */
@@ -42,21 +44,19 @@ function readBox({ lines, cursor }: Screen): ScreenReading | undefined {
   const isEmpty = PLACEHOLDER.test(textOf(inside[0]!)) || isSuggestion(inside, below);
   const view = isEmpty ? viewBelow(below) : undefined;
   if (view) return { view };
-  // With no placeholder, a box holds at least a blank. A zero-width space follows the cursor.
-  const text = isEmpty ? "" : withoutArgumentsHint(trimmedText(inside).replaceAll("\u200b", "").trim()) || " ";
+  // With no placeholder, a box holds at least a blank.
+  const text = isEmpty ? "" : withoutArgumentsHint(trimmedText(inside).replaceAll(AFTER_CURSOR, "").trim()) || " ";
   const busy = footer.some((row) => WORKING.test(row)) || TIMER.test(rows.slice(Math.max(0, top - 2), top).join(" "));
   const queued = footer.some((row) => /⏳ ?\d/.test(row));
   return { ...boxReading(sign === "!" ? `!${text}` : text, busy || queued), ...(queued && { queued }) };
 }
 
-/** After a turn, the empty box suggests a prompt. That is in the colour of the footer's hints, but for the cursor's cell. */
+/** After a turn, the empty box suggests a prompt. That is in the colour of the footer's hints, but for a cursor's cell. */
 function isSuggestion(inside: Cell[][], below: Cell[][]): boolean {
-  const [first, ...rest] = inside.flat().filter(({ char }) => char.trim());
-  const colour = rest[0]?.foreground;
-  // A command, a file's name and the note of a paste are coloured too.
-  if (!colour || /[/@[]/.test(first!.char) || first!.foreground === colour) return false;
-  return rest.every(({ foreground }) => foreground === colour) &&
-    below.flat().some(({ char, foreground }) => char.trim() && foreground === colour);
+  const colour = below.map((line) => line[textOf(line).search(HINT)]?.foreground).find(Boolean);
+  const rest = inside.flat().slice(1).filter(({ char }) => char.trim());
+  return colour !== undefined && rest.length > 0 &&
+    rest.every(({ char, foreground }) => foreground === colour && char !== AFTER_CURSOR);
 }
 
 function viewBelow(below: Cell[][]): string | undefined {

@@ -1,6 +1,9 @@
 import { CACHE, type Driver, DUMMY_KEY } from "../driver.ts";
 import { anthropic } from "../wires/anthropic.ts";
 
+// After the first shell command, Node optimises the shell parser's WebAssembly, and does not exit before that is done.
+const NODE_OPTIONS = "--import=data:text/javascript,(await(import('node:v8'))).setFlagsFromString('--liftoff-only')";
+
 /** Qwen Code. It edits, or writes over, only a file that it has read in the same conversation. */
 export const qwen: Driver = {
   name: "qwen",
@@ -24,6 +27,7 @@ export const qwen: Driver = {
     ANTHROPIC_API_KEY: DUMMY_KEY,
     EDITOR: "vi",
     NODE_COMPILE_CACHE: CACHE,
+    NODE_OPTIONS,
   }),
   args: [],
   unattended: { args: ["--approval-mode", "yolo"] },
