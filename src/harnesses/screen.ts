@@ -82,6 +82,9 @@ export interface ScreenReading {
   queued?: boolean;
 }
 
+/** The `view` of a program that is still reading a long paste. */
+export const READING_PASTE: string = "a paste in progress";
+
 /** Reads one program's screen. */
 export type ScreenReader = (screen: Screen) => ScreenReading;
 

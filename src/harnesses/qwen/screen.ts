@@ -3,6 +3,7 @@ import {
   type Cell,
   filled,
   lastRules,
+  READING_PASTE,
   rowsOf,
   type Screen,
   type ScreenReading,
@@ -17,7 +18,7 @@ const RULE = /^──.*─$|^──[[<|]/;
 const SIGN = /^([>*!])(?: |$)/;
 const PLACEHOLDER = /^ {2}Type your message/;
 const WORKING = /^ {2}Enter to steer\b/;
-const HINT = /\(shift|Enter to steer/;
+const HINT = /\(shift|Enter to steer|for shell mode/;
 const AFTER_CURSOR = "\u200b";
 const TIMER = /esc to\s+cancel\)/;
 
@@ -34,6 +35,7 @@ function readBox({ lines, cursor }: Screen): ScreenReading | undefined {
   const footer = filled(rows.slice(bottom + 1));
   if (footer.length === 0 || footer.some((row) => !row.startsWith("  "))) return undefined;
   if (cursor && (cursor.row <= top || cursor.row >= bottom)) return undefined;
+  if (footer.some((row) => row.startsWith("  Pasting…"))) return { view: READING_PASTE };
   if (rows[top + 1]!.startsWith("(r:)")) return { view: "a search of earlier prompts" };
   const sign = SIGN.exec(rows[top + 1]!)?.[1];
   // Claude Code's box has a no-break space after the same sign.

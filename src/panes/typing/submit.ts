@@ -1,6 +1,6 @@
 import { HARNESSES, showsAs } from "../../harnesses/harnesses.ts";
 import { inputRulesOf, isCommand } from "../../harnesses/input_rules.ts";
-import type { ScreenReading } from "../../harnesses/screen.ts";
+import { READING_PASTE, type ScreenReading } from "../../harnesses/screen.ts";
 import { hasCode } from "../../platform/errors.ts";
 import { sleep } from "../../platform/timers.ts";
 import { checkEnter, type Permissions } from "./checks.ts";
@@ -35,6 +35,7 @@ interface Round {
 }
 
 const ARRIVAL_MS = 5000;
+const LONG_PASTE_MS = 30_000;
 // With no input box to watch there is no second Enter, so the first must come well after the paste.
 const BLIND_PAUSE_MS = 200;
 // How long each Enter gets. A slow program still has the last one queued, and the next could answer a menu.
@@ -70,7 +71,9 @@ export async function awaitArrival({ text, before }: Pasted, { env }: PaneViewOp
     last = draft;
     return steady || menu !== undefined;
   };
-  const { draft } = (await watchPane(before, { env, ms: ARRIVAL_MS }, settled)).reading;
+  let { reading } = await watchPane(before, { env, ms: ARRIVAL_MS }, settled);
+  if (reading.view === READING_PASTE) ({ reading } = await watchPane(before, { env, ms: LONG_PASTE_MS }, settled));
+  const { draft } = reading;
   return Boolean(draft) && draft !== earlier;
 }
 
