@@ -54,8 +54,8 @@ export function findInputBox({ lines, cursor }: Screen, rows: string[]): InputBo
   if (!indented || footer.length > MAX_FOOTER_ROWS || OTHER_FOOTER.test(footer.join("\n"))) return undefined;
   if (namesOtherThread(lines.slice(end + 1))) return undefined;
   const hints = footer.at(-1) ?? "";
-  // Claude Code's empty box in shell mode looks the same but for these words.
-  if (rows[first] === "!" && !hints.includes("Shell mode")) return undefined;
+  // The empty box of Claude Code or Qwen Code in shell mode looks the same but for these words.
+  if (/^!( {2}|$)/.test(rows[first]!) && !hints.includes("Shell mode")) return undefined;
   // With no rules around it, a draft looks like an earlier prompt or a menu's row.
   if (!ruled && !cursor && footer.length === 0) return undefined;
 
