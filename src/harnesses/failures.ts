@@ -28,9 +28,9 @@ export function failedWith(cause: string, isLimit: boolean = false, now: number 
 }
 
 /** The status of an agent that is about to try a request again. Only a long wait for a limit is a failure. */
-export function retryStatus({ cause, waitMs = 0 }: Retry, now: number): Status {
-  if (waitMs < LONG_WAIT_MS || !namesLimit(cause)) return { message: `retrying: ${cause}` };
-  return { message: `${WAITS_FOR_LIMIT}: ${cause}`, failure: { kind: "limit", resetsAt: now + waitMs } };
+export function retryStatus({ cause, waitMs, waitedMs = 0 }: Retry, now: number): Status {
+  if ((waitMs ?? waitedMs) < LONG_WAIT_MS || !namesLimit(cause)) return { message: `retrying: ${cause}` };
+  return { message: `${WAITS_FOR_LIMIT}: ${cause}`, failure: { kind: "limit", resetsAt: waitMs && now + waitMs } };
 }
 
 /** The milliseconds in a countdown such as `59m 56s` or `~2 days`. */

@@ -1,5 +1,5 @@
 import type { Env } from "../platform/env.ts";
-import type { ScreenReader } from "./screen.ts";
+import type { Retry, ScreenReader } from "./screen.ts";
 import type { HarnessSetup } from "./setup.ts";
 import type { StartFlags } from "./start_flags.ts";
 import type { ToolCall } from "./tool_call.ts";
@@ -132,7 +132,7 @@ export interface HookEvent {
   cwd?: string;
   /** The id of the turn that runs, from a harness that `announcesQueuedPrompts`. */
   turn?: string;
-  /** The file where the session logs its work, from a harness that has `failureInLog` or `hasResult`. */
+  /** The file where the session logs its work, from a harness that reads it. */
   log?: string;
   /** The subagent that it comes from, and the file where that logs its work. */
   subagent?: { id: string; log?: string };
@@ -236,6 +236,8 @@ export interface Harness {
   silentStop: { state: "idle" | "done" } & Status | undefined;
   /** Reads why a turn stopped with no event from the session's `log`. */
   failureInLog?(log: string): Status | undefined;
+  /** Reads from the session's `log` a retry that neither an event nor the screen tells of. */
+  retryInLog?(log: string, now: number): Retry | undefined;
   /** Whether the session's `log` has the result of a call, as it does of one that failed or was refused with no event. */
   hasResult?(log: string, call: string): boolean;
   /** The variable that gives a command the id of its call, where it may run on after its turn with no event to say so. */

@@ -65,6 +65,8 @@ export interface Retry {
   cause: string;
   /** How long it waits first, if it says. */
   waitMs?: number;
+  /** How long it has waited, from a program that does not say. */
+  waitedMs?: number;
 }
 
 /** What a coding agent's screen shows: at most one of `menu`, `draft` and `view`. With none, the screen is unknown. */

@@ -88,7 +88,7 @@ async function recordOwnEvent(
   const memory = memoryAfter(agentEvent, {
     ...inSession(located, agent?.session, session),
     running,
-    log: harness.failureInLog && call.event.log,
+    log: (harness.failureInLog ?? harness.retryInLog) && call.event.log,
     ...(location && { workspace: location.workspace, host: location.host, runner: location.runner }),
     ...((location || call.background) && { hosting: call.background }),
   });

@@ -20,8 +20,8 @@ const LONG = ["<!-- a note -->", ...Array.from({ length: 399 }, (_, n) => FORMS[
   "\n",
 );
 
-function ask({ bus, id }: Member, text: string) {
-  return bus.spawn(["send", "--id", id, "--wait", "--text", "--timeout", "60", text]).closed;
+function ask({ bus, id }: Member, text: string, seconds = 60) {
+  return bus.spawn(["send", "--id", id, "--wait", "--text", "--timeout", `${seconds}`, text]).closed;
 }
 
 async function recordWhere(member: Member, check: (record: AgentRecord) => unknown): Promise<AgentRecord> {
@@ -153,7 +153,6 @@ const CHAPTERS: Record<string, Chapter> = {
 
   async "a retry shows in the message until the model answers"(member) {
     const { agent } = member;
-    need(agent, "signs of a retry");
     agent.model.script({ outage: true });
     const reply = agent.model.hold({ say: "I am back." });
     const asked = ask(member, "ride out the outage");
@@ -185,7 +184,8 @@ async function meetLimit(
   await member.greet();
   const resetsAt = Date.now() + HOUR;
   agent.model.script({ limit: resetsAt });
-  for (const { code, stdout, stderr } of [await ask(member, "use it up"), await bus.run(["result", "--id", id])]) {
+  // A program that does not say how long it waits counts as limited after two minutes.
+  for (const { code, stdout, stderr } of [await ask(member, "use it up", 200), await bus.run(["result", "--id", id])]) {
     assert.deepEqual({ code, stdout }, { code: 1, stdout: "" });
     assert.match(stderr, /ada met a usage limit/);
   }
@@ -202,7 +202,7 @@ eachAgent("a 429 shows as limit, and notifies", async (agent, bus) => {
   assert.equal(record.state, state);
   if (namesTime) assertResetsAt(record, resetsAt);
   else assert.equal(record.resets_at, null);
-}, { needs: "signs of a retry" });
+});
 
 eachAgent("a subscription's limit has its reset time, and a new turn clears it", async (agent, bus) => {
   const member = new Member("ada", agent, bus);

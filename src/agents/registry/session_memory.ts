@@ -55,7 +55,7 @@ export interface SessionMemory {
   finalTurn?: boolean;
   /** Its message tells of a request that it is trying again, and gives way to its task once it gets on. */
   retrying?: boolean;
-  /** The file in which its program logs the session, where that alone tells why a turn failed. */
+  /** The file in which its program logs the session, where that alone tells of a failure or a retry. */
   log?: string;
   /** This session has had its primer. */
   primed?: boolean;

@@ -45,7 +45,7 @@ export function needsScreenCheck(agent: Agent, now: number): boolean {
     (isInTurn(agent.state) || (agent.state === "done" && now - agent.updated < RECHECK_DONE_MS));
 }
 
-/** The state that a screen shows, if the agent's record says otherwise. It may read the logs of subagents. */
+/** The state that a screen shows, if the agent's record says otherwise. It may read its log, and those of subagents. */
 export function correctionFor(
   agent: Agent,
   reading: ScreenReading,
@@ -102,11 +102,12 @@ function atDialog({ failure }: Agent, { question = "", atLimit }: Menu, now: num
 // A retry is reported once, and once more if it turns into a wait for a limit. So an acknowledged limit stays so.
 function inRetry(
   agent: Agent,
-  { retry }: ScreenReading,
+  reading: ScreenReading,
   harness: Harness | undefined,
   now: number,
 ): Correction | undefined {
-  const { retrying, task = "" } = agent.memory ?? {};
+  const { retrying, task = "", log } = agent.memory ?? {};
+  const retry = reading.retry ?? (log ? harness?.retryInLog?.(log, now) : undefined);
   if (!retry) {
     const isOver = retrying && !harness?.announcesRetries;
     return isOver ? { state: "working", message: task, failure: null, remember: { retrying: undefined } } : undefined;

@@ -10,7 +10,7 @@ import { callOf } from "./tools.ts";
 /** What the input of one of Qwen Code's hooks means, if anything. */
 export function parse(payload: Payload): HookEvent | undefined {
   const event = commandHookEvent(payload, eventOf(payload));
-  return event && { ...event, subagents: subagentNews(payload) };
+  return event && { ...event, log: textAt(payload, "transcript_path"), subagents: subagentNews(payload) };
 }
 
 /** Marks the stop of a run with no screen, which has no SessionEnd. */

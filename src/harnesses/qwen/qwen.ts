@@ -4,6 +4,7 @@ import { textAt } from "../payload.ts";
 import { prefixedToolNames } from "../tool_names.ts";
 import { complete, parse } from "./events.ts";
 import { FLAGS } from "./flags.ts";
+import { retryInLog } from "./log.ts";
 import { readScreen } from "./screen.ts";
 import { SETUP } from "./setup.ts";
 
@@ -26,6 +27,7 @@ export const QWEN: Harness = {
     if (type === "continue") return { decision: "block", reason: text };
     return type === "deny" ? denialOutput(text) : contextOutput(text, payload);
   },
+  retryInLog,
   stopsBeforeQueue: true,
   silentStop: { state: "idle", message: "interrupted" },
   setup: SETUP,

@@ -28,8 +28,7 @@ export type Ability =
   | "dialogs of background subagents"
   | "context before a tool"
   | "a tool that overwrites"
-  | "suspension"
-  | "signs of a retry";
+  | "suspension";
 
 /** How to start an MCP server. */
 export interface Server {

@@ -5,6 +5,8 @@ import { quote, type Sandbox } from "../../support/e2e.ts";
 export async function traceHooks(bus: Sandbox, file: string): Promise<void> {
   const [link, real] = [join(bus.bin, "muxbus"), join(bus.root, "muxbus")];
   await Deno.rename(link, real);
+  // The daemon leaves such calls to `muxbus hook`.
+  bus.env.MUXBUS_DEBUG = "1";
   const script = `#!/bin/sh
 [ "$1" = hook ] || exec ${quote(real)} "$@"
 input=$(cat)

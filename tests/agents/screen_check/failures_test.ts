@@ -91,3 +91,24 @@ Deno.test("Codex's transcript tells why a turn stopped with no event", () => {
     );
   });
 });
+
+Deno.test("a retry that only the log has is in the message, and a limit once it has lasted two minutes", () => {
+  const entry = (status: number, ageMs: number) => {
+    const error_message = `${status} {"type":"error","error":{"message":"Slow down"}}`;
+    const time = new Date(NOW - ageMs).toISOString();
+    const uiEvent = { "event.name": "qwen-code.api_error", "event.timestamp": time, error_message };
+    return `${JSON.stringify({ type: "system", systemPayload: { uiEvent } })}\n`;
+  };
+  return withFiles({}, (dir) => {
+    let agent = working("qwen", `${dir}/log`);
+    const logged = (line: string) => {
+      Deno.writeTextFileSync(`${dir}/log`, line, { append: true });
+      return summary(agent = after(agent, BUSY));
+    };
+    assert.deepEqual(logged(entry(503, 600_000)), ["working", "retrying: 503 Slow down", undefined, undefined]);
+    assert.equal(logged(entry(429, 119_000))[2], undefined);
+    const waits = ["working", "retrying once the limit lifts: 429 Slow down", "limit", undefined];
+    assert.deepEqual(logged(entry(429, 120_000)), waits);
+    assert.deepEqual(logged('{"type":"assistant"}\n'), ["working", "the task", undefined, undefined]);
+  });
+});

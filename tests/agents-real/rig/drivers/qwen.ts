@@ -40,7 +40,6 @@ export const qwen: Driver = {
     "dialogs of background subagents": "it refuses their requests unasked",
     "context before a tool": "it takes no context before a tool",
     "suspension": "Ctrl-Z undoes an edit in its input box",
-    "signs of a retry": "neither a hook nor its screen tells of a retry, or of a wait for a limit",
   },
   atLimit: { state: "working", namesTime: false },
   settingsFile: "settings.json",
