@@ -109,7 +109,11 @@ e2e("the herdr plugin starts a daemon that is in no pane, and its action asks fo
 
 e2e("run by a Deno that lacks its key-value store, it names the missing flag", async (bus) => {
   const { denoDir } = JSON.parse(await run(Deno.execPath(), ["info", "--json"]));
-  const deno = [Deno.execPath(), "run", "-A", "--cached-only", "--no-config", "--import-map", CONFIG, MAIN];
+  // With the lock file, Deno needs nothing that the project's own runs have not cached.
+  const config = join(bus.root, "deno.json");
+  await Deno.writeTextFile(config, JSON.stringify({ imports: JSON.parse(await Deno.readTextFile(CONFIG)).imports }));
+  await Deno.copyFile(join(ROOT, "deno.lock"), join(bus.root, "deno.lock"));
+  const deno = [Deno.execPath(), "run", "-A", "--cached-only", "--config", config, MAIN];
   const { code, stderr } = await bus.start([...deno, "thread", "post", "--as", "ada", "hello"], {
     env: { DENO_DIR: denoDir, DENO_NO_UPDATE_CHECK: "1" },
   }).closed;

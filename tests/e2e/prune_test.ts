@@ -4,7 +4,7 @@ import { e2e } from "../support/e2e.ts";
 e2e("prune deletes what is old, and a live lease and an open ask go on working", async (bus) => {
   bus.env.MUXBUS_PID = "1";
   const thread = async (...args: string[]) => (await bus.ok(["thread", ...args])).stdout;
-  await thread("claim", "lapsed", "--as", "bob", "--ttl", "1ms");
+  await thread("claim", "db", "--as", "bob", "--ttl", "1ms");
   await thread("claim", "db", "--as", "ada", "--why", "held");
   await thread("ask", "--as", "ada", "answered?");
   await thread("ask", "--as", "ada", "open?");
