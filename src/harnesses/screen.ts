@@ -92,7 +92,9 @@ export type ScreenReader = (screen: Screen) => ScreenReading;
 
 /** The characters of some cells. */
 export function textOf(cells: Cell[]): string {
-  return cells.map((cell) => cell.char).join("");
+  let text = "";
+  for (const { char } of cells) text += char;
+  return text;
 }
 
 /** The text of each line, without the blanks at its end. */

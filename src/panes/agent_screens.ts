@@ -6,12 +6,12 @@ import type { Env } from "../platform/env.ts";
 import { BusError } from "../platform/errors.ts";
 import { allProcesses, type ProcessInfo, tryProcessInfo } from "../platform/process/processes.ts";
 import { multiplexerFor } from "./connect.ts";
-import type { Capture, PaneInfo } from "./multiplexer.ts";
+import type { PaneInfo } from "./multiplexer.ts";
 import { type PaneRef, serverKey } from "./pane.ts";
 import { parseScreen } from "./parse_screen.ts";
 import { isShell, runsWrappedProgram } from "./shell.ts";
 import { snapshots } from "./snapshots.ts";
-import { readAgentScreen, type RecordedAgent } from "./typing/pane_view.ts";
+import { readerOf, readPane, type RecordedAgent } from "./typing/pane_view.ts";
 
 /** What an agent's screen shows. */
 export interface AgentScreen {
@@ -59,7 +59,10 @@ async function readOnServer(requests: ScreenRequest[], env: Env): Promise<(Agent
     if (!info) return undefined;
     if (isUnchanged) return last;
     // Only the pane's processes can tell the kind, and they change with no output.
-    if (!harness) return await readAgentScreen(info.ref, env, agent);
+    if (!harness) {
+      const view = await readPane(info.ref, { env, readAgent: () => agent });
+      return "reading" in view ? { reading: view.reading, harness: view.keyboard.harness } : undefined;
+    }
     const capture = captures.get(info.ref.id);
     const front = info.command ? info : await multiplexerFor(info.ref, env).foreground?.(info).catch(unreadable);
     if (!capture || !front) return undefined;
@@ -67,7 +70,8 @@ async function readOnServer(requests: ScreenRequest[], env: Env): Promise<(Agent
     // At a shell, any box or menu on the screen is left over from a program that has ended or is suspended.
     const isAtShell = isShell(command) &&
       !(pid !== undefined && (hasForeground(agent, pid) || runsWrappedProgram(pid, processes ??= allProcesses())));
-    return isAtShell ? { reading: {}, harness } : { reading: readingOf(capture, harness, agent), harness, stamp };
+    if (isAtShell) return { reading: {}, harness };
+    return { reading: readerOf(harness, agent)(parseScreen(capture)), harness, stamp };
   }));
 }
 
@@ -81,11 +85,6 @@ function stampOf({ outputAt, command, pid }: PaneInfo, agent: RecordedAgent, now
 function hasForeground({ process }: RecordedAgent, panePid: number): boolean {
   const program = process && tryProcessInfo(process.pid);
   return program !== undefined && !isShell(program.command) && program.group === tryProcessInfo(panePid)?.foreground;
-}
-
-function readingOf(capture: Capture, { readScreen, backgroundHost }: Harness, agent: RecordedAgent): ScreenReading {
-  const status = agent.memory?.hosting?.status;
-  return !status || backgroundHost?.isOnShow(status) ? readScreen(parseScreen(capture)) : {};
 }
 
 function unreadable(error: unknown): undefined {

@@ -1,6 +1,5 @@
 import { readAnyScreen } from "../../harnesses/any_screen.ts";
 import type { Harness } from "../../harnesses/harness.ts";
-import { findHarness } from "../../harnesses/harnesses.ts";
 import type { ScreenReader, ScreenReading } from "../../harnesses/screen.ts";
 import type { Env } from "../../platform/env.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
@@ -84,29 +83,6 @@ export async function readPane(pane: PaneRef, options: PaneViewOptions): Promise
   }
 }
 
-/**
- * What an agent's screen shows, and the harness that read it; undefined if its pane cannot be read. `readPane` gives the
- * same, but always reads every process, which is too slow for a chore that runs all the time.
- */
-export async function readAgentScreen(
-  pane: PaneRef,
-  env: Env,
-  agent: RecordedAgent,
-): Promise<{ reading: ScreenReading; harness?: Harness } | undefined> {
-  try {
-    const captured = await capturePane(pane, env);
-    const harness = findHarness(agent.agent ?? "");
-    if (harness && !isShell(captured.info.command)) {
-      return { reading: readerOf(harness, agent)(parseScreen(captured.capture)), harness };
-    }
-    const { reading, keyboard } = viewOf(captured, agent, { env });
-    return { reading, harness: keyboard.harness };
-  } catch (error) {
-    if (error instanceof BusError) return undefined;
-    throw error;
-  }
-}
-
 /** The coding agent that has a pane's foreground or is suspended in it, going by its processes. */
 export async function findHarnessIn(pane: PaneRef, env: Env): Promise<Harness | undefined> {
   const found = (await snapshots([pane], env)).pane(pane);
@@ -139,7 +115,7 @@ function viewOf(
   return { info, atShell, keyboard, reader, reading: atShell ? {} : reading, text: capture.text, state };
 }
 
-function readerOf({ readScreen, backgroundHost }: Harness, agent: RecordedAgent | undefined): ScreenReader {
+export function readerOf({ readScreen, backgroundHost }: Harness, agent: RecordedAgent | undefined): ScreenReader {
   const status = agent?.memory?.hosting?.status;
   return (screen) => {
     const reading = readScreen(screen);
