@@ -9,11 +9,19 @@ export function callOf(payload: Payload): ToolCall {
   return toolCall(textAt(payload, "toolCallId"), tool, actionOf(tool, payload.input));
 }
 
-/** The file that pi means by `path`: it drops a leading `@`, makes every kind of space a plain one, and expands `~`. */
+/** The file that pi means by `path`: it drops a leading `@`, makes all spaces plain, and takes `~` and a file URL. */
 export function namedFile(path: string, { env }: CallSite): Promise<string> {
-  return Promise.resolve(
-    expandHome(path.replace(/^@/, "").replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " "), env),
-  );
+  const plain = path.replace(/^@/, "").replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " ");
+  return Promise.resolve(plain.startsWith("file://") ? pathOfUrl(plain) : expandHome(plain, env));
+}
+
+function pathOfUrl(url: string): string {
+  try {
+    return decodeURIComponent(new URL(url).pathname);
+  } catch {
+    // pi fails on it too, and touches no file.
+    return url;
+  }
 }
 
 function actionOf(tool: string, input: unknown): ToolAction {
