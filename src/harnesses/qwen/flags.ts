@@ -6,7 +6,8 @@ export const FLAGS: StartFlags = {
     `--add-dir* --allowed-mcp-server-names* --allowed-tools* --append-system-prompt= --approval-mode= --auth-type=
     --bare --core-tools* -d --debug -e* --extensions* --exclude-tools* --experimental-lsp --fallback-model*
     --include-directories* --insecure -m= --model= --mcp-config= --output-style= -s --sandbox --safe-mode
-    --screen-reader --system-prompt= -y --yolo`,
+    --screen-reader --system-prompt= -y --yolo --chat-recording --disabled-slash-commands* --openai-logging
+    --restore-ask-user-question --telemetry --telemetry-log-prompts`,
   once: `--acp -c --continue --fork-session -i= --prompt-interactive= --include-partial-messages --input-format=
     --json-schema= -o= --output-format= -p= --prompt= -r= --resume= --session-id= --worktree=`,
 };
