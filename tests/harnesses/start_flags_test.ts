@@ -20,6 +20,7 @@ Deno.test("a resume keeps the flags that set how an agent works, and no prompt o
     ["gemini", "-yp go --promptInteractive=go -m big", "-y -m big"],
     ["gemini", "--yolo false --include-directories a,b go", "--yolo false --include-directories a,b"],
     ["opencode", "../project --prompt go -s old --agent plan", "--agent plan"],
+    ["pi", "--api-key secret --model big", "--model big"],
     ["opencode", "run --format json -m a/b fix the build", "-m a/b"],
   ];
   for (const [kind, given, kept] of cases) {

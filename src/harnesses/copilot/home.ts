@@ -14,8 +14,10 @@ export async function complete(event: HookEvent, { env }: HookSite): Promise<Hoo
     return { ...event, log, agentEvent: { ...agentEvent, answer: answerInLog(log) }, subagents: subagentsInLog(log) };
   }
   if (agentEvent.type !== "end") return { ...event, log };
-  // The next session has no event before its first prompt.
-  if (wasJustCleared(home)) return { ...event, agentEvent: { type: "start", fresh: false, blank: true } };
+  // The next session has no event before its first prompt. The history is shared, and must not hide another's failure.
+  if (!agentEvent.lastTurn && wasJustCleared(home)) {
+    return { ...event, agentEvent: { type: "start", fresh: false, blank: true } };
+  }
   if (agentEvent.lastTurn) await untilLogged(log, at);
   return { ...event, agentEvent: { ...agentEvent, lastTurn: failureInLog(log) ?? agentEvent.lastTurn } };
 }

@@ -33,12 +33,16 @@ Deno.test("the answer is the agent's own last message, never a subagent's or tha
 
 Deno.test("SessionEnd is a new start after /clear, and else an exit that names the last failure", async () => {
   const limit = { type: "session.error", data: { errorType: "rate_limit", message: "429 Too many" } };
-  const endAfter = (command: string) => {
+  const endAfter = (command: string, reason?: string) => {
     const history = JSON.stringify({ commandHistory: [command, "/clear"] });
     const files = { [LOG]: lines(PROMPT, limit), "command-history-state.json": history };
-    return withFiles(files, async (dir) => (await completed(dir, { hook_event_name: "SessionEnd" })).agentEvent);
+    return withFiles(
+      files,
+      async (dir) => (await completed(dir, { hook_event_name: "SessionEnd", reason })).agentEvent,
+    );
   };
   assert.equal((await endAfter("/clear")).type, "start");
+  assert.equal((await endAfter("/clear", "error")).type, "end");
   assert.partialDeepStrictEqual(await endAfter("/exit"), {
     type: "end",
     lastTurn: { message: "error: 429 Too many", failure: { kind: "limit" } },
