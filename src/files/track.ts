@@ -91,7 +91,7 @@ export async function prepareTracking(bus: Bus, tracking: Tracking): Promise<Pre
     }
     return progress;
   };
-  return { result: first.result, commit };
+  return { ...first, commit };
 }
 
 function preparePass(

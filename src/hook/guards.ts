@@ -28,6 +28,8 @@ export interface Verdict {
 /** The denial that holds even if nothing can be written, and the step that gives the last word, less what is `done`. */
 export interface Guarded extends Pick<Verdict, "denial"> {
   commit(done: Steps): Promise<Verdict>;
+  /** Does that step in the transaction that records the event, if it can, which spares a commit. */
+  join?(tx: Transaction): Steps;
 }
 
 /** Puts an event before the guards. What goes wrong with the rules or the file record only goes to `warned`. */
@@ -65,5 +67,7 @@ export async function guardCall(
     if (outcome.denial && ruling && !done.callsEnded) await write(store, (store) => endCall(store, call));
     return outcome;
   };
-  return { denial, commit };
+  // A rule's lease must be taken in between, and the file record stays on this machine.
+  if (!files || ruling || store.local() !== store) return { denial, commit };
+  return { denial, commit, join: (tx) => files.join(tx) ? { tracked: verdictOf(files.result) } : {} };
 }

@@ -16,7 +16,7 @@ import { reportEvent } from "./report.ts";
 import { withoutBadSettings } from "./settings.ts";
 import { unlessStalled } from "./stall.ts";
 import { checkStop } from "./state/queued_prompt.ts";
-import { NO_TICKET, type Steps, type Ticket } from "./ticket.ts";
+import { NO_TICKET, type Ticket } from "./ticket.ts";
 
 const MAX_SESSION = 200;
 
@@ -84,18 +84,17 @@ export async function handleHook(context: Context, input: HookInput): Promise<Ho
     const warned = (error: unknown): undefined => void (caller.signal.aborted || context.warn(describeError(error)));
     const guarded = await guardCall(store, call, { payload, warned });
     denial = guarded.denial;
-    let done: Steps = {};
-    const news = await unlessStalled(store, async (stalled) => {
-      done = await ticket.takeOver(store.withSignal(stalled));
+    const done = await unlessStalled(store, async (stalled) => {
+      const steps = { done: await ticket.takeOver(store.withSignal(stalled)), join: guarded.join };
       const signal = AbortSignal.any([caller.signal, stalled]);
-      const reporting = reportEvent(store.withSignal(stalled), { ...call, caller: { ...call.caller, signal } }, done);
+      const reporting = reportEvent(store.withSignal(stalled), { ...call, caller: { ...call.caller, signal } }, steps);
       // A commit that is under way is waited for, since it may have taken news. No event has both news and a denial.
       return await (denial ? unlessAborted(reporting, signal) : reporting);
     });
     const verdict = await guarded.commit(done);
     denial = verdict.denial;
     if (denial && !done.denialRecorded) await recordDenial(store, call, denial);
-    return { reply: formatted(denied(denial) ?? withNotice(news, verdict.notice)), recorded: true };
+    return { reply: formatted(denied(denial) ?? withNotice(done.reported?.news, verdict.notice)), recorded: true };
   } catch (error) {
     context.warn(describeError(error));
     return { reply: formatted(denied(denial)), recorded: false };

@@ -1,9 +1,10 @@
 import { stageText } from "../agents/answers/texts.ts";
-import type { HookEvent, Reply } from "../harnesses/harness.ts";
+import type { HookEvent } from "../harnesses/harness.ts";
 import { workspaceOf } from "../panes/workspace.ts";
 import { ifInTime, unlessAborted } from "../platform/timers.ts";
 import { withSlowWork } from "../store/outside_lock.ts";
 import type { Store } from "../store/store.ts";
+import type { Transaction } from "../store/table.ts";
 import { findHookAgent, NEEDS_LOCATION } from "./attribution/hook_agent.ts";
 import { findLocation, type HookLocation } from "./attribution/location.ts";
 import { paneToCheck } from "./briefing/tell.ts";
@@ -16,12 +17,16 @@ import type { Steps } from "./ticket.ts";
 const WORKSPACE_MS = 1000;
 
 /**
- * Finds the agent that a call is from, records its event and returns what it should hear. Most calls take one
- * transaction. One that needs the multiplexer ends without a write, asks with the writers' lock free, and starts again.
- * It leaves out what another process has `done`.
+ * Finds the agent that a call is from, and records its event. Most calls take one transaction, which `join` may add to.
+ * One that needs the multiplexer ends without a write, asks with the writers' lock free, and starts again. Returns the
+ * steps that another process had `done`, and those that it has added, with what the agent should hear.
  */
-export async function reportEvent(store: Store, given: HookCall, done: Steps = {}): Promise<Reply | undefined> {
-  if (done.reported) return done.reported.news;
+export async function reportEvent(
+  store: Store,
+  given: HookCall,
+  { done = {}, join }: { done?: Steps; join?(tx: Transaction): Steps } = {},
+): Promise<Steps> {
+  if (done.reported) return done;
   const { caller, event, background } = given;
   const text = answerIn(event);
   const call = text ? { ...given, answer: await stageText(store, text) } : given;
@@ -41,8 +46,9 @@ export async function reportEvent(store: Store, given: HookCall, done: Steps = {
       const pane = checked ? undefined : paneToCheck(tx, call, hookAgent);
       if (pane) return { pane };
       const news = await recordEvent(tx, call, hookAgent, checked?.workspace);
-      await call.ticket.note(tx, { reported: { news } });
-      return { reply: news };
+      const added = { reported: { news }, ...join?.(tx) };
+      await call.ticket.note(tx, added);
+      return { added };
     });
     if (step.needsLocation) location = await locate();
     else if (step.chores) chores = step.chores;
@@ -53,7 +59,7 @@ export async function reportEvent(store: Store, given: HookCall, done: Steps = {
         WORKSPACE_MS,
       );
       checked = found && "ref" in found ? { workspace: found.ref } : {};
-    } else return step.reply;
+    } else return { ...done, ...step.added };
   }
 }
 

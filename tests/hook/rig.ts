@@ -23,7 +23,7 @@ export function inProcess(store: Store, world: World, kind = "claude") {
   const feed = async (payload: Record<string, unknown>) => {
     const event = harness.parse(payload);
     if (!event) return undefined;
-    return await reportEvent(store, {
+    const { reported } = await reportEvent(store, {
       caller,
       policy,
       event,
@@ -33,6 +33,7 @@ export function inProcess(store: Store, world: World, kind = "claude") {
       ticket: NO_TICKET,
       loadShellReader,
     });
+    return reported?.news;
   };
   return {
     env,

@@ -65,7 +65,7 @@ async function write(agent: Agent, path: string, text: string) {
   await agent.end(file("Write", path));
 }
 
-handOverTest("a mention and a notice are heard once", 2, async (bus, call, ada, bob) => {
+handOverTest("a mention and a notice are heard once", 1, async (bus, call, ada, bob) => {
   const path = `${bus.cwd}/a.txt`;
   await write(ada, path, "one");
   await write(bob, path, "and two");
@@ -75,7 +75,7 @@ handOverTest("a mention and a notice are heard once", 2, async (bus, call, ada, 
   assert.equal(await ada.news(), "");
 });
 
-handOverTest("a denial that comes only once does come", 3, async (bus, call, ada, bob) => {
+handOverTest("a denial that comes only once does come", 2, async (bus, call, ada, bob) => {
   await run("git", ["init", "-q"], { cwd: bus.cwd });
   await write(bob, `${bus.cwd}/a.txt`, "bob's work");
   await bob.fire("Stop");
@@ -92,7 +92,7 @@ handOverTest("a rule's lease is taken for one call", 3, async (bus, call, ada) =
   assert.deepEqual(await bus.held(), []);
 });
 
-handOverTest("the end of a call ends only one of two that share an id", 3, async (bus, call, ada) => {
+handOverTest("the end of a call ends only one of two that share an id", 2, async (bus, call, ada) => {
   for (const _ of [1, 2]) await ada.begin(bash("npm test"));
   await call("PostToolUse", bash("npm test"));
   assert.deepEqual(await bus.held(), ["tests ada"]);

@@ -5,6 +5,8 @@ import { Draft } from "./draft.ts";
 /** Work on the file record that has been done once, and waits for its commit. */
 export interface Prepared<T> {
   result: T;
+  /** Hands it to another's transaction. False if it needs `commit`, as when the record has moved on. */
+  join(tx: Transaction): boolean;
   /** Commits it through a view of the same store, and gives the result that holds. `also` joins the transaction. */
   commit(store: Store, also?: (tx: Transaction, result: T) => Promise<void>): Promise<T>;
 }
@@ -27,6 +29,8 @@ export async function prepare<T>(
   };
   return {
     result,
+    // A full draft leaves no room for other writes, and may have more to follow.
+    join: (tx) => first.changed && !first.isFull && first.applyTo(tx),
     commit: async (view, also) =>
       !first.changed ? result : await view.transact(async (tx) => {
         const applied = await apply(tx);
