@@ -68,12 +68,12 @@ export function applyChanges(changes: Change[]): void {
   try {
     for (const { path, after, mode, target, draft } of steps) {
       current = path;
-      if (after === undefined) continue;
       for (const folder of missingFolders(path)) {
         Deno.mkdirSync(folder);
         folders.push(folder);
       }
-      writeDraft(draft, after, mode, statIfPresent(target));
+      // For a removal, the draft only shows that the folder can be changed.
+      writeDraft(draft, after ?? "", mode, statIfPresent(target));
     }
     for (const { path, before } of steps) {
       current = path;

@@ -117,6 +117,16 @@ e2e("a trailing comma in Claude Code's settings fails setup and doctor, with the
   (await doctor(bus)).has("claude", /^fail: line 2 has a trailing comma.* => mend .*\.claude\/settings\.json/);
 });
 
+e2e("an uninstall that cannot remove a file changes none", async (bus) => {
+  await bus.ok(["setup", "claude"]);
+  const before = snapshot(bus.home);
+  const script =
+    "cd ~/.claude && mount --bind skills skills && mount -o remount,ro,bind skills && muxbus setup --uninstall";
+  const { code, stderr } = await bus.start(["unshare", "-rm", "bash", "-c", script]).closed;
+  assert.match(stderr, /skills\/muxbus.*Read-only file system|Read-only file system.*skills\/muxbus/);
+  assert.deepEqual([code, snapshot(bus.home)], [1, before]);
+}, { skip: !canMount() && "no mount namespace can be made here" });
+
 e2e("for read-only settings the entries are printed, and with those added setup does the rest", async (bus) => {
   const mine = { model: "opus", permissions: { allow: ["Read"] } };
   const settings = put(bus, "store/settings.json", JSON.stringify(mine));
