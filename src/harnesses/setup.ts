@@ -7,6 +7,8 @@ export interface HarnessSetup {
   directory: { variable: string; below?: string; usual: string };
   /** What its parser takes in a settings file besides plain JSON. */
   jsonExtras: JsonExtra[];
+  /** Unrelated programs have its name, so only its config directory shows that it is installed. */
+  sharesName?: boolean;
   /** It always runs a hook's command with `/bin/sh`, so the command can do without a second shell. */
   runsHooksInSh?: boolean;
   /** A hook's input that tells of a new prompt, with which `doctor` tries the hooks. */

@@ -23,7 +23,8 @@ export function configDirectory({ setup: { directory } }: Harness, { env, cwd }:
 
 /** Whether an agent's command is on PATH or its config directory exists. Its program is never run. */
 export function isInstalled(harness: Harness, caller: SetupCaller): boolean {
-  return locate(harness.kind, caller) !== undefined || isDirectory(configDirectory(harness, caller));
+  const isOnPath = !harness.setup.sharesName && locate(harness.kind, caller) !== undefined;
+  return isOnPath || isDirectory(configDirectory(harness, caller));
 }
 
 /** Whether `program` runs muxbus, under whatever name. */

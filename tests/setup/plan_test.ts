@@ -257,3 +257,12 @@ Deno.test("Codex's and Gemini CLI's switches that turn the hooks off are named",
       /no hook runs until you remove "muxbus" from "hooksConfig.disabled"/,
     );
   }));
+
+Deno.test("a program called pi is not taken for the agent, unless its config directory is there", () =>
+  withHome({ "bin/pi": "", "bin/qwen": "" }, (home) => {
+    const isInstalled = (kind: string) => setupStatus(findHarness(kind)!, home.caller).installed;
+    for (const name of ["pi", "qwen"]) Deno.chmodSync(`${home.dir}/bin/${name}`, 0o755);
+    assert.deepEqual([isInstalled("pi"), isInstalled("qwen")], [false, true]);
+    Deno.mkdirSync(`${home.dir}/.pi/agent`, { recursive: true });
+    assert.ok(isInstalled("pi"));
+  }));

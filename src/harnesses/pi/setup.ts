@@ -3,6 +3,7 @@ import type { HarnessSetup } from "../setup.ts";
 /** How `muxbus setup` configures pi. */
 export const SETUP: HarnessSetup = {
   directory: { variable: "PI_CODING_AGENT_DIR", usual: ".pi/agent" },
+  sharesName: true,
   jsonExtras: [],
   samplePrompt: { type: "prompt", session: "doctor", text: "hello" },
   hooks: ({ plugin }) => plugin("extensions/muxbus.js", "extension.js"),
