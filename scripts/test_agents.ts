@@ -56,6 +56,8 @@ async function main(args: string[]): Promise<number> {
   await install("husky", { husky: "9.1.7" });
   // Here, because a first build needs the network.
   await build();
+  // So does the test of `deno install`, which resolves the packages afresh.
+  await run(Deno.execPath(), ["cache", "--quiet", "--no-lock", "main.ts"], { cwd: ROOT });
   const paths = args.every((arg) => arg.startsWith("-")) ? ["tests/agents-real"] : [];
   const { code } = await new Deno.Command("unshare", {
     args: [...isolated, Deno.execPath(), "run", "-A", join(ROOT, "scripts", "test.ts"), ...paths, ...args],
