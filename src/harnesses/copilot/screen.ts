@@ -14,8 +14,8 @@ import { readDialog } from "./dialog.ts";
 const RULE = /^─{8,}$/;
 const SIGN = /^([❯!])(?: |$)/;
 const SIDEBAR_EDGE = /^[^│]+│(?=─{8,}$)/;
-// A prompt that is given while it still loads waits for that.
 const WORKING = /^ [●◉◎○] (?!Waiting for background)/;
+const LOADING = /^ [●◉◎○] Loading\b/;
 const PENDING = /^ {3}└ \[(?:pending|queued)\b/;
 const SHELL_HINT = "Execute shell command";
 const TABS = /^ {1,2}Current +.*\[[\w ]+\]/;
@@ -60,5 +60,7 @@ function readBox({ lines, cursor }: Screen): ScreenReading | undefined {
   const text = withoutArgumentsHint(trimmedText(lines.slice(top + 1, bottom).map((line) => line.slice(2))));
   const draft = sign === "!" ? `!${text === SHELL_HINT ? "" : text}` : text;
   const queued = filled(rows.slice(0, top)).slice(-3).some((row) => PENDING.test(row));
+  // It draws the box before it has started, with the spinner of a turn. A prompt that is given then waits.
+  if (!queued && LOADING.test(footer[0]!)) return {};
   return { ...boxReading(draft, queued || WORKING.test(footer[0]!)), ...(queued && { queued }) };
 }
