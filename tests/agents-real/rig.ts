@@ -38,11 +38,11 @@ export function eachAgent(
     e2e(`${driver.name}: ${name}`, async (bus) => {
       const outside = Deno.networkInterfaces().filter((each) => each.name !== "lo");
       assert.deepEqual(outside, [], "real agents run only with no network; use `scripts/dev test:agents`");
+      const traces = Deno.env.get("TRACE_HOOKS");
+      if (traces) await traceHooks(bus, `${traces}/${driver.name}.trace`);
       const agent = new Agent(driver, bus, await bus.tmux());
       try {
         await agent.seed();
-        const traces = Deno.env.get("TRACE_HOOKS");
-        if (traces) await traceHooks(bus, `${traces}/${driver.name}.trace`);
         await body(agent, bus);
       } finally {
         await agent.dispose();
