@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { e2e, isAlive, type Sandbox, until, writeExecutable } from "../support/e2e.ts";
-import { serve } from "../support/socket.ts";
+import { serve, withPeers } from "../support/socket.ts";
 
 const RECORD = 'echo "$MUXBUS_NOTIFY_KIND $MUXBUS_NOTIFY_AGENT" >> "$HOME/told"';
 
@@ -42,6 +42,18 @@ e2e("each spell of being blocked is notified once, even across a restart of the 
   await report("working");
   await report("blocked");
   await until(() => spells() === 2, "the second spell");
+});
+
+e2e("a daemon that is killed while it notifies of one failure leaves the others to the next", async (bus) => {
+  const daemon = await serve(bus, { env: { MUXBUS_NOTIFY: `${RECORD}; kill -9 $PPID` } });
+  await withPeers(`${bus.state}/bus.sock`, async (connect) => {
+    const peer = await connect();
+    for (const id of ["ada", "bob", "cy"]) await peer.call("agent.report", { id, state: "done", failure: "limit" });
+  });
+  await daemon.exited;
+  await serve(bus, { env: { MUXBUS_NOTIFY: RECORD } });
+  await until(() => told(bus).length >= 3, "the other two");
+  assert.deepEqual(told(bus), ["limit ada", "limit bob", "limit cy"]);
 });
 
 e2e("a bad MUXBUS_NOTIFY_AFTER is logged, and the daemon goes on with its chores", async (bus) => {

@@ -168,6 +168,10 @@ Deno.test("each failure notifies once", () => {
   }
   const later = [crash("bob", 6000), notice("crash", "bob", 9000)];
   assert.deepEqual(found(crash("ada", 0), daemonDies(2000), later), ["atMostOnce"]);
+  assert.deepEqual(found(crash("ada", 0), crash("cy", 0), daemonDies(2000), later).toSorted(), [
+    "atMostOnce",
+    "failure not notified",
+  ]);
   assert.deepEqual(found(crash("ada", 0), daemonDies(500), later, daemonDies(10_000)), ["failure not notified"]);
 });
 

@@ -50,7 +50,9 @@ export function checkFailures(night: Night): Finding {
     const later = failures.slice(index + 1);
     const overAt = Math.min(at + LATEST_MS, ...later.flatMap((each) => each.at > at + 5000 && each.notice?.at || []));
     if (kind !== "server" && later.some((each) => each.kind === "server" && each.at < overAt && each.notice)) continue;
-    const wasKilled = kills.some((kill) => kill.at > at + EARLIEST_MS && kill.at < overAt);
+    // A kill costs one notification at most.
+    const killed = kills.findIndex((kill) => kill.at > at + EARLIEST_MS && kill.at < overAt);
+    const wasKilled = !doubt && killed >= 0 && kills.splice(killed, 1).length > 0;
     tally.fault(
       `nobody was notified of the ${kind} of ${agent || "tmux"} at ${at}`,
       doubt ?? (wasKilled ? "atMostOnce" : undefined),

@@ -70,11 +70,11 @@ export function lastFailureNumber(reader: Reader): number {
   return reader.counter(FAILURES.name);
 }
 
-/** The failures numbered above `number` and up to `last` that are still kept, oldest first. */
-export async function failuresAfter(reader: Reader, number: number, last: number): Promise<HistoryEntry[]> {
-  const found = await reader.list(FAILURES, { start: [number + 1], end: [last + 1] });
+/** The failures numbered above `number` that are still kept, by their numbers and oldest first. */
+export async function failuresAfter(reader: Reader, number: number): Promise<Map<number, HistoryEntry>> {
+  const found = await reader.list(FAILURES, { start: [number + 1] });
   const entries = await Promise.all(found.map(({ value }) => reader.get(BY_TIME, value.key)));
-  return entries.filter((entry) => entry !== undefined);
+  return new Map(found.flatMap(({ key }, index) => entries[index] ? [[key[0], entries[index]]] : []));
 }
 
 /** Deletes a batch of the entries that are too old or too many. Returns whether more may be left. */

@@ -6,8 +6,9 @@ import type { Registry } from "../../agents/registry/registry.ts";
 import { canCrash } from "../../agents/status/crash.ts";
 import { describeFailure } from "../../agents/status/state_style.ts";
 import { type PaneRef, serverKey } from "../../panes/pane.ts";
-import { quickSnapshots, type Snapshots } from "../../panes/snapshots.ts";
+import { type Snapshots, snapshots } from "../../panes/snapshots.ts";
 import { MINUTE, SECOND } from "../../platform/duration.ts";
+import { fingerprint } from "../../platform/fingerprint.ts";
 import { machineName } from "../../platform/machine/name.ts";
 import { type Notification, notify } from "../../platform/notify.ts";
 import { counted } from "../../platform/text.ts";
@@ -20,6 +21,7 @@ const SETTLE_MS = 1500;
 const NEWS_MS = 10 * MINUTE;
 // The crashes that one loss causes are noticed within this time of each other.
 const TOGETHER_MS = 10 * SECOND;
+const COVERED_MS = MINUTE;
 const NAMES_SHOWN = 8;
 const MAX_COVERED = 500;
 
@@ -27,75 +29,95 @@ const MAX_COVERED = 500;
 interface Told {
   /** The number of the last failure. */
   number: number;
-  /** The journal positions at which the agents of a lost server were registered, whose crashes are still to come. */
+  /** The instances that went with the servers last told of, each as its {@link instanceMark}. */
   covered: number[];
+  /** Until when a crash in one of them belongs to that loss. A later run of a server can have the same instance. */
+  coveredUntil?: number;
 }
+
+type Cover = Omit<Told, "number">;
 
 const TOLD: Table<[machine: string], Told> = { name: "told_failures" };
 
 /** Runs the notify command once for each failure that this machine has not told of, and once for a lost server. */
 export async function notifyFailures({ store, env, policy }: Registry): Promise<void> {
   const key: [string] = [machineName(env)];
-  const [told = { number: 0, covered: [] }, newest] = await store.read(async (reader) =>
+  let [told = { number: 0, covered: [] }, newest] = await store.read(async (reader) =>
     [await reader.get(TOLD, key), lastFailureNumber(reader)] as const
   );
   if (newest <= told.number) return;
   await sleep(SETTLE_MS);
-  const [failures, agents] = await store.read((reader) =>
-    Promise.all([failuresAfter(reader, told.number, newest), listAgents(reader, policy)])
-  );
-  const seen = await quickSnapshots(failures.flatMap(({ place }) => place ?? []), env);
-  const { notifications, covered } = planNotifications(failures, { agents, seen, ...told, now: store.now() });
-  await store.transact((tx) => tx.set(TOLD, key, { number: newest, covered }));
+  // The agents first: one that is resumed between the two reads has left a crash behind.
+  const agents = await store.read((reader) => listAgents(reader, policy));
+  const numbered = await store.read((reader) => failuresAfter(reader, told.number));
+  const failures = [...numbered.values()];
+  const seen = await snapshots(failures.flatMap(({ place }) => place ?? []), env);
+  const save = (next: Told): Promise<void> => store.transact((tx) => tx.set(TOLD, key, told = next));
   // One after the other, since fifty agents may meet one limit together. A line that fails stops no other.
   const errors: unknown[] = [];
-  for (const notification of notifications) await notify(env, notification).catch((error) => errors.push(error));
+  for (const [number, entry] of numbered) {
+    if (number > newest) break;
+    const plan = planNotification(entry, { failures, agents, seen, told, now: store.now() });
+    if (!plan) continue;
+    // Each is marked by itself, so that a daemon which dies here leaves the rest to the next.
+    await save({ ...told, ...plan.cover, number });
+    await notify(env, plan.notification).catch((error) => errors.push(error));
+  }
+  if (told.number < newest) await save({ ...told, number: newest });
   if (errors.length > 0) throw errors[0];
 }
 
-/** What is known when some failures are to be told. */
-export interface Situation extends Pick<Told, "covered"> {
+/** What is known when a failure is to be told. */
+export interface Situation {
+  told: Cover;
+  /** All that have not been told, this one and those too new for their turn included. */
+  failures: HistoryEntry[];
   agents: Agent[];
   seen: Pick<Snapshots, "server">;
   now: number;
 }
 
-/** The notifications for some failures, and the agents whose crashes those have told of in advance. */
-export function planNotifications(
-  failures: HistoryEntry[],
-  { agents, seen, now, ...situation }: Situation,
-): { notifications: Notification[]; covered: number[] } {
-  const notifications: Notification[] = [];
-  const covered = new Set(situation.covered);
-  const toldServers = new Set<string>();
-  for (const entry of failures) {
-    const agent = agents.find(({ id }) => id === entry.id);
-    const standing = agent?.failure?.at === entry.at ? agent.failure : undefined;
-    if (!standing && now - entry.at > NEWS_MS) continue;
-    const lost = entry.place && lostRun(entry.place, seen);
-    if (lost && ((agent && covered.has(agent.registered)) || toldServers.has(lost))) continue;
-    const wasThere = ({ place }: { place?: PaneRef }): boolean =>
-      Boolean(lost && place && lostRun(place, seen) === lost);
-    const diedThen = ({ failure }: Agent): boolean => failure?.kind === "crash" && failure.at > entry.at - TOGETHER_MS;
-    const victims = agents.filter((each) => wasThere(each) && (canCrash(each) || diedThen(each)));
-    // Some may have been resumed elsewhere already.
-    const ids = [...new Set([...failures.filter(wasThere), ...victims].map(({ id }) => id))];
-    if (lost && ids.length > 1) {
-      toldServers.add(lost);
-      for (const { registered } of victims) covered.add(registered);
-      notifications.push(lostServer(entry.place!, ids));
-    } else notifications.push(failureNotification({ ...entry, resetsAt: standing?.resetsAt ?? entry.resetsAt }, now));
+/** The notification of a failure, if it needs one, and for a lost server which crashes that stands for. */
+export function planNotification(
+  entry: HistoryEntry,
+  situation: Situation,
+): { notification: Notification; cover?: Cover } | undefined {
+  const { agents, told, now } = situation;
+  const failure = agents.find(({ id }) => id === entry.id)?.failure;
+  const standing = failure?.at === entry.at ? failure : undefined;
+  if (!standing && now - entry.at > NEWS_MS) return undefined;
+  const victims = lostWithServer(entry, situation);
+  const covered = entry.at <= (told.coveredUntil ?? 0) ? told.covered : [];
+  if (victims.length > 0 && covered.includes(instanceMark(entry.place!))) return undefined;
+  const ids = [...new Set(victims.map(({ id }) => id))];
+  if (ids.length < 2) {
+    return { notification: failureNotification({ ...entry, resetsAt: standing?.resetsAt ?? entry.resetsAt }, now) };
   }
-  const isDue = (agent: Agent): boolean => covered.has(agent.registered) && !failures.some(({ id }) => id === agent.id);
-  return { notifications, covered: agents.filter(isDue).map(({ registered }) => registered).slice(-MAX_COVERED) };
+  const marks = new Set([...covered, ...victims.map(({ place }) => instanceMark(place!))]);
+  const cover = { covered: [...marks].slice(-MAX_COVERED), coveredUntil: now + COVERED_MS };
+  return { notification: lostServer(entry.place!, ids), cover };
 }
 
-/** What names the run of a server that a pane was in, if that run is proved to be over. */
-function lostRun(place: PaneRef, seen: Situation["seen"]): string | undefined {
+/** Whoever went with the server of a crash, if that server is proved lost. Some may have been resumed elsewhere already. */
+function lostWithServer(entry: HistoryEntry, { failures, agents, seen }: Situation): Pick<Agent, "id" | "place">[] {
+  const lost = entry.place && lostServerOf(entry.place, seen);
+  if (!lost) return [];
+  const diedThen = ({ failure }: Agent): boolean => failure?.kind === "crash" && failure.at > entry.at - TOGETHER_MS;
+  return [...failures, ...agents.filter((agent) => canCrash(agent) || diedThen(agent))]
+    .filter(({ place }) => place && lostServerOf(place, seen) === lost);
+}
+
+/** The key of a pane's server, if the run of it that had the pane is proved to be over. */
+function lostServerOf(place: PaneRef, seen: Situation["seen"]): string | undefined {
   const answer = seen.server(place);
   const isReplaced = answer.status === "answered" && answer.instance && place.instance &&
     answer.instance !== place.instance;
   return answer.status === "stopped" || isReplaced ? serverKey(place) : undefined;
+}
+
+/** A number for a pane's instance, which in tmux is the same for all the panes of a server. */
+function instanceMark(place: PaneRef): number {
+  return fingerprint(serverKey(place) + place.instance);
 }
 
 function lostServer({ mux }: PaneRef, victims: string[]): Notification {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { HistoryEntry } from "../../../src/agents/history/entry.ts";
 import { type Agent, mergeReport, withCrash } from "../../../src/agents/registry/agent.ts";
-import { planNotifications, type Situation } from "../../../src/daemon/chores/failure_notifier.ts";
+import { planNotification, type Situation } from "../../../src/daemon/chores/failure_notifier.ts";
 import type { PaneRef } from "../../../src/panes/pane.ts";
 import { HOUR } from "../../../src/platform/duration.ts";
 
@@ -16,19 +16,46 @@ const serverWith = (instance: string): Situation["seen"] => ({
 });
 const [ada, bob] = [working("ada", 1), working("bob", 2)];
 
-function plan(failures: HistoryEntry[], situation: Partial<Situation>) {
-  const { notifications, covered } = planNotifications(failures, {
-    ...{ agents: [], seen: serverWith("2"), covered: [], now },
-    ...situation,
+/** One round, in which the failures that are `due` have their turn. */
+function plan(due: HistoryEntry[], situation: Partial<Situation>) {
+  let { told = { covered: [] } } = situation;
+  const notifications = due.flatMap((entry) => {
+    const planned = planNotification(entry, {
+      failures: due,
+      agents: [],
+      seen: serverWith("2"),
+      now,
+      ...situation,
+      told,
+    });
+    told = planned?.cover ?? told;
+    return planned?.notification ?? [];
   });
-  return { kinds: notifications.map(({ kind }) => kind), texts: notifications.map(({ text }) => text), covered };
+  return { kinds: notifications.map(({ kind }) => kind), texts: notifications.map(({ text }) => text), told };
 }
 
 Deno.test("a lost server is told once, though its crashes come in two rounds", () => {
   const first = plan([died("ada")], { agents: [crashed(ada), bob] });
   assert.match(first.texts.join("\n"), /^the tmux server is gone, with 2 agents: ada, bob;[^\n]*$/);
-  const second = plan([died("bob")], { agents: [ada, bob].map(crashed), covered: first.covered });
+  const second = plan([died("bob")], { agents: [ada, bob].map(crashed), told: first.told });
   assert.deepEqual(second.kinds, []);
+});
+
+Deno.test("a lost server is told once, though some of its agents die and are resumed between two rounds", () => {
+  const failures = ["ada", "bob", "cy"].map(died);
+  const first = plan(failures.slice(0, 1), { failures });
+  assert.match(first.texts.join("\n"), /^the tmux server is gone, with 3 agents: ada, bob, cy;[^\n]*$/);
+  assert.deepEqual(plan(failures.slice(1), { told: first.told }).kinds, []);
+});
+
+Deno.test("a server that was told of as lost hides no crash of a later run, even under the same pid", () => {
+  const failures = ["ada", "bob"].map(died);
+  const { told } = plan(failures, {});
+  const moved = failures.map((entry) => ({ ...entry, place: { ...place, instance: "2" } }));
+  assert.deepEqual(plan(moved, { told, seen: serverWith("3") }).kinds, ["server"]);
+  assert.deepEqual(plan(failures, { told, seen: serverWith("1") }).kinds, ["crash", "crash"]);
+  const later = failures.map((entry) => ({ ...entry, at: now + HOUR }));
+  assert.deepEqual(plan(later, { told, now: now + HOUR }).kinds, ["server"]);
 });
 
 Deno.test("a lost server is told once, though its agents are back already", () => {
