@@ -54,6 +54,7 @@ async function main(args: string[]): Promise<number> {
   await install("agents", PACKAGES);
   await install("mcp", MCP_SDK);
   await install("husky", { husky: "9.1.7" });
+  await install("skills", { skills: "1.7.4" });
   // Here, because a first build needs the network.
   await build();
   // So does the test of `deno install`, which resolves the packages afresh.

@@ -19,9 +19,8 @@ async function sh(bus: Sandbox, script: string, env?: Record<string, string>): P
   return stdout + stderr;
 }
 
-/** Installs from the URL of a repository of this checkout's files, with links to `tools` in place of downloads. */
-async function installFromUrl(bus: Sandbox, tools: string[]): Promise<string> {
-  await shareCache(bus);
+/** Makes `origin`, a repository of this checkout's files, with links to `tools` in place of downloads. */
+async function makeOrigin(bus: Sandbox, tools: string[] = []): Promise<void> {
   await sh(
     bus,
     `mkdir -p origin/.tools; git -C ${quote(ROOT)} -c safe.directory='*' ls-files -coz --exclude-standard >files
@@ -29,6 +28,12 @@ async function installFromUrl(bus: Sandbox, tools: string[]): Promise<string> {
     cd origin; for tool in ${tools.map(quote).join(" ")}; do ln -s "$tool" .tools/; done
     git init -q; git add -Af; git -c user.name=t -c user.email=t@example.com commit -qm all`,
   );
+}
+
+/** Installs from the URL of such a repository. */
+async function installFromUrl(bus: Sandbox, tools: string[]): Promise<string> {
+  await shareCache(bus);
+  await makeOrigin(bus, tools);
   const said = await sh(
     bus,
     `${quote(ROOT)}/scripts/install --prefix ~/"it's mine" --links "file://$PWD/origin"; rm -rf origin`,
@@ -84,3 +89,22 @@ e2e("install: deno install works with the configuration, and without it names th
   await sh(bus, `${install} --config deno.json main.ts`);
   await doMainJob(bus, join(bus.home, "deno/bin"));
 }, SLOW);
+
+e2e("install: `skills add .` in a clone finds one skill, and installs both its files", async (bus) => {
+  const outside = Deno.networkInterfaces().filter((each) => each.name !== "lo");
+  assert.deepEqual(outside, [], "`skills` runs only with no network; use `scripts/dev test:agents`");
+  await makeOrigin(bus);
+  const [node, skills] = ["agents/node_modules/.bin/node", "skills/node_modules/.bin/skills"]
+    .map((program) => quote(join(ROOT, ".tools", program)));
+  const said = await sh(
+    bus,
+    `git clone -q origin clone; cd clone; env -i HOME="$HOME" ${node} ${skills} add . --global --agent cursor --yes
+    cd ..; rm -rf origin clone`,
+  );
+  const installed = join(bus.home, ".agents/skills");
+  const files = ["muxbus/LEAD.md", "muxbus/SKILL.md"];
+  assert.deepEqual(filesUnder(installed).sort(), files.map((file) => join(installed, file)), said);
+  for (const file of files) {
+    assert.equal(Deno.readTextFileSync(join(installed, file)), Deno.readTextFileSync(join(ROOT, "skills", file)));
+  }
+});
