@@ -3,7 +3,7 @@ import type { FileEdit } from "../harnesses/setup.ts";
 import { BusError } from "../platform/errors.ts";
 import { statIfPresent } from "../platform/files.ts";
 import { stateDir } from "../platform/state_dir.ts";
-import { type Addition, additionsByHand } from "./by_hand.ts";
+import { editsByHand, type HandEdits } from "./by_hand.ts";
 import {
   applyChanges,
   type Change,
@@ -31,8 +31,8 @@ export interface Plan {
   /** What is left to the user. */
   steps: string[];
   apply(): void;
-  /** What the user must add by hand, in the files that cannot be written. */
-  byHand?(): Addition[];
+  /** What the user must do by hand, in the files that cannot be written. */
+  byHand?(): HandEdits;
 }
 
 const BACKUP = ".muxbus-bak";
@@ -77,7 +77,7 @@ export function planInstall(harness: Harness, caller: SetupCaller, asked: Extras
     edits,
     steps: [...harness.setup.steps, ...steps],
     apply: () => applyChanges([receiptChange(directory, { created, ...kept }), ...changes].filter(changesText)),
-    byHand: () => additionsByHand(changes.filter(({ path }) => !path.endsWith(BACKUP))),
+    byHand: () => editsByHand(changes.filter(({ path }) => !path.endsWith(BACKUP))),
   };
 }
 
@@ -98,11 +98,12 @@ export function planUninstall(harness: Harness, caller: SetupCaller): Plan {
       changes.push({ path, before, after }, { path: path + BACKUP, before: backup, after: undefined });
     });
   }
+  const all = [...changes, receiptChange(directory)].filter(changesText);
   const apply = (): void => {
-    applyChanges([...changes, receiptChange(directory)].filter(changesText));
+    applyChanges(all);
     removeEmptyFolders(created);
   };
-  return { edits, steps: [], apply };
+  return { edits, steps: [], apply, byHand: () => editsByHand(all) };
 }
 
 /** Runs `work`, and reports any failure as a fault of the file at `path`. */

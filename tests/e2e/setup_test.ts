@@ -122,7 +122,8 @@ e2e("an uninstall that cannot remove a file changes none", async (bus) => {
   const before = snapshot(bus.home);
   const script =
     "cd ~/.claude && mount --bind skills skills && mount -o remount,ro,bind skills && muxbus setup --uninstall";
-  const { code, stderr } = await bus.start(["unshare", "-rm", "bash", "-c", script]).closed;
+  const { code, stdout, stderr } = await bus.start(["unshare", "-rm", "bash", "-c", script]).closed;
+  assert.match(stdout, /^claude: delete .*skills\/muxbus\/SKILL\.md$/m);
   assert.match(stderr, /skills\/muxbus.*Read-only file system|Read-only file system.*skills\/muxbus/);
   assert.deepEqual([code, snapshot(bus.home)], [1, before]);
 }, { skip: !canMount() && "no mount namespace can be made here" });
@@ -146,4 +147,34 @@ e2e("for read-only settings the entries are printed, and with those added setup 
   entries.permissions.allow.push("Read");
   Deno.writeTextFileSync(settings, JSON.stringify({ ...mine, ...entries }));
   assert.match((await setup("claude")).stdout, /^claude: wired\n {2}created .*SKILL\.md/);
+}, { skip: !canMount() && "no mount namespace can be made here" });
+
+e2e("for read-only settings --uninstall prints what to remove, and with that gone it does the rest", async (bus) => {
+  const mine = { model: "opus", permissions: { allow: ["Read"] } };
+  const settings = put(bus, "store/settings.json", JSON.stringify(mine));
+  put(bus, "store/config.toml", '[sandbox_workspace_write]\nwritable_roots = ["/a"]\n');
+  await bus.sh("cd; mkdir .claude .codex; ln -s ~/store/settings.json .claude/; ln -s ~/store/config.toml .codex/");
+  await bus.ok(["setup", "claude", "codex"]);
+  const wired = JSON.parse(Deno.readTextFileSync(settings));
+  const myHook = { type: "command", command: "say done" };
+  wired.hooks.Stop[0].hooks.push(myHook);
+  Deno.writeTextFileSync(settings, JSON.stringify(wired));
+  const script =
+    'mount --bind ~/store ~/store && mount -o remount,ro,bind ~/store && exec muxbus setup --uninstall "$@"';
+  const uninstall = (...args: string[]) => bus.start(["unshare", "-rm", "bash", "-c", script, "sh", ...args]).closed;
+  const before = snapshot(bus.home);
+  const { code, stdout, stderr } = await uninstall("claude", "codex");
+  assert.deepEqual([code, snapshot(bus.home)], [1, before]);
+  assert.match(stderr, /Read-only file system; remove the entries .* run setup --uninstall again/);
+  assert.ok(stdout.includes(`config.toml\n[sandbox_workspace_write]\nwritable_roots = [ "${bus.state}" ]\n`), stdout);
+  assert.match(stdout, /^claude: remove these entries from .*settings\.json\n\{\n/);
+
+  const [{ removals, additions }] = JSON.parse((await uninstall("claude", "--json")).stdout).results;
+  const [removed, restored] = [removals, additions].map(([{ text }]) => JSON.parse(text));
+  assert.deepEqual([removed.model, removed.hooks], [undefined, wired.hooks]);
+  assert.deepEqual(["Read", ...removed.permissions.allow], wired.permissions.allow);
+  // The user's hook shares an entry with muxbus's, and must not go with it.
+  assert.deepEqual(restored, { hooks: { Stop: [{ hooks: [myHook] }] } });
+  Deno.writeTextFileSync(settings, JSON.stringify({ ...mine, ...restored }));
+  assert.match((await uninstall("claude")).stdout, /^claude: unwired\n {2}removed .*SKILL\.md/);
 }, { skip: !canMount() && "no mount namespace can be made here" });

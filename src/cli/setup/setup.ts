@@ -35,7 +35,7 @@ export default defineCommand({
       if (outcome.error) cli.notice(`${outcome.name}: ${outcome.error.message}`);
       if (flags.json) continue;
       const lines = outcome.error
-        ? additionLines(outcome)
+        ? handEditLines(outcome)
         : outcomeLines(outcome, { uninstall, dryRun, home: env.HOME });
       if (lines.length > 0) cli.print(lines.join("\n"));
     }
@@ -71,9 +71,14 @@ function outcomeLines({ name, edits, steps }: SetupOutcome, { uninstall, dryRun,
   ].map(printable);
 }
 
-/** What the user must put into read-only files, and the steps that follow. The skill's pages are too long to show. */
-function additionLines({ name, additions = [], steps }: SetupOutcome): string[] {
+/** What the user must change in read-only files, and the steps that follow. The skill's pages are too long to show. */
+function handEditLines({ name, removals = [], additions = [], steps }: SetupOutcome): string[] {
   return [
+    ...removals.flatMap(({ path, whole, text }) =>
+      whole
+        ? [`${name}: delete ${path}`]
+        : [`${name}: remove these entries from ${path}`, ...text.trimEnd().split("\n")]
+    ),
     ...additions.flatMap(({ path, whole, text }) =>
       path.endsWith(".md") ? [`${name}: \`muxbus setup ${name} --json\` gives the text for ${path}`] : [
         `${name}: ${whole ? "make this the text of" : "add these entries to"} ${path}`,
