@@ -2,8 +2,10 @@ import { findAgent, saveMemory } from "../agents/registry/records.ts";
 import { dueMentions, takeNews } from "../hook/briefing/news.ts";
 import { writePrimer } from "../hook/briefing/primer.ts";
 import { takeHolderNotices } from "../leases/notices/holders.ts";
+import { type Due, dueFor, leasesFor, listWants, settleWants } from "../leases/notices/wants.ts";
 import { SECOND } from "../platform/duration.ts";
 import { withSlowWork } from "../store/outside_lock.ts";
+import type { Reader } from "../store/table.ts";
 import type { Member } from "./session.ts";
 
 const USAGE = "Every result of a muxbus tool ends with your news, if there is any. Each item is told once.";
@@ -16,6 +18,7 @@ export function leavesNewsToHooks({ agent: { memory }, isGuest }: Member): boole
 /** Takes what the agent should hear. Its hooks go by the same memory, so nothing is told twice. */
 export async function collectNews(member: Member): Promise<string[]> {
   if (leavesNewsToHooks(member)) return [];
+  await fileFreeNotices(member);
   const { lines, isPrimer } = await takeNext(member);
   // The primer has no mentions. If they cannot be taken now, they stay due.
   return isPrimer ? [...lines, ...await collectNews(member).catch(() => [])] : lines;
@@ -37,6 +40,18 @@ export async function awaitNews(member: Member, waitMs: number): Promise<string[
   } finally {
     listener.close();
   }
+}
+
+/** Files word of what the agent was refused and is free now. The daemon does that too, but none may be running. */
+async function fileFreeNotices({ agent, context: { store, env, caller } }: Member): Promise<void> {
+  const findDue = async (reader: Reader): Promise<Due[]> => {
+    const wants = await listWants(reader, agent.id);
+    return wants.length > 0 ? await dueFor(reader, wants, await leasesFor(reader, wants, env), true) : [];
+  };
+  const view = withSlowWork(store.withSignal(caller.signal));
+  if ((await view.read(findDue)).length === 0) return;
+  // A commit of its own, since a transaction cannot list the mentions that it has filed.
+  await view.transact(async (tx) => settleWants(tx, await findDue(tx), () => agent));
 }
 
 function takeNext({ agent: { id }, context }: Member): Promise<{ lines: string[]; isPrimer: boolean }> {

@@ -7,6 +7,7 @@ import { saveBeliefs } from "../agents/registry/beliefs.ts";
 import { applyReport, listAgents, removeAgent } from "../agents/registry/records.ts";
 import { hasExited } from "../agents/status/liveness.ts";
 import type { HookLocation } from "../hook/attribution/location.ts";
+import { forgetWant, listWants } from "../leases/notices/wants.ts";
 import type { Context } from "../ops/context.ts";
 import type { PaneRef } from "../panes/pane.ts";
 import { MINUTE } from "../platform/duration.ts";
@@ -21,6 +22,8 @@ export interface Signs {
   /** This server's process. */
   server: ProcessRef;
   location: HookLocation;
+  /** The id of the record that the session last made. Its claims are held under that name. */
+  formerId: string | undefined;
 }
 
 /** Finds the session's record, or makes one. */
@@ -39,11 +42,13 @@ export async function recordOf(tx: Transaction, context: Context, signs: Signs):
 
   const place = live.some((agent) => isIn(agent, pane)) ? undefined : pane;
   const given = declarationOf(context.caller.env).given?.name;
-  const id = own?.id ?? (place && !given ? idForPane(agents, place, env) : freeId(live, given ?? signs.client.name));
+  const kept = own?.id ?? (live.some(({ id }) => id === signs.formerId) ? undefined : signs.formerId);
+  const id = kept ?? (place && !given ? idForPane(agents, place, env) : freeId(live, given ?? signs.client.name));
   // Nothing of an agent that had this id before may pass to the new one.
   const former = agents.find((agent) => agent.id === id);
   if (former) await removeAgent(tx, former);
   saveBeliefs(tx, id, { facts: [], events: [] });
+  for (const want of kept ? [] : await listWants(tx, id)) await forgetWant(tx, want);
   const fields = { state: "idle", agent: MCP_KIND, message: signs.client.name, cwd: context.caller.cwd };
   const namesakeOf = id === given ? undefined : given;
   return { agent: await applyReport(tx, { id, ...fields, place, process: signs.server, namesakeOf }, policy) };

@@ -66,7 +66,9 @@ function makeServer({ session, signal, tracked, warn }: Serving): Server {
   });
   server.setRequestHandler("tools/call", ({ params: { name, arguments: args = {} } }, { mcpReq }) => {
     const tool = Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;
-    if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `there is no tool ${name}`);
+    if (!tool) {
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `there is no tool ${firstChars(name, MAX_CAUSE_CHARS)}`);
+    }
     signal.throwIfAborted();
     const request = { client: clientIn(mcpReq), args, signal: AbortSignal.any([signal, mcpReq.signal]) };
     return tracked(callTool(session, tool, request));

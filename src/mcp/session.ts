@@ -47,8 +47,10 @@ export class Session {
     const context = this.#context;
     const { caller } = context;
     const location = await findLocation(caller);
+    const last = this.#latest?.agent;
+    const formerId = last && isMadeBy(last, this.#server) ? last.id : undefined;
     const { agent, isGuest, thread } = await context.store.transact(async (tx) => {
-      const { agent, isGuest } = await recordOf(tx, context, { client, server: this.#server, location });
+      const { agent, isGuest } = await recordOf(tx, context, { client, server: this.#server, location, formerId });
       // An agent's hooks know whether the pane in its variables is its own.
       const workspace = isGuest || (agent.hooked && !agent.place) ? undefined : location.workspace;
       const memory = agent.memory ?? blankMemory();

@@ -44,6 +44,23 @@ e2e("two sessions claim, are refused, hear news, release and leave", async (bus)
   assert.deepEqual(await leases(bus), []);
 });
 
+e2e("a client that closes its end while calls wait ends the session and its claims", async (bus) => {
+  await using ada = await McpClient.start(bus, "ada");
+  await using bob = await McpClient.start(bus, "bob");
+  await ada.ok("claim", { resources: ["db"] });
+  await bob.ok("claim", { resources: ["gpu"] });
+  const calls = Promise.allSettled([
+    ada.ok("wait", { ids: ["nobody"] }),
+    ada.ok("ask", { text: "may I?", wait: "50s" }),
+    ada.ok("claim", { resources: ["gpu"], wait: "50s" }),
+  ]);
+  await until(async () => /1 waiting/.test(await bob.ok("agents")), "the claim to queue");
+  const closed = ada.sdk.close();
+  await until(async () => /- ada \(mcp, .*\) ended/.test(await bob.ok("agents")), "the session to end");
+  await Promise.all([closed, calls]);
+  assert.match(await bob.ok("agents"), /^Held:\n- gpu by bob#\d+ \(while alive\)$/m);
+});
+
 e2e("inside an agent with hooks it is that agent: its claim lets its edit pass, and news comes once", async (bus) => {
   const agent = await Program.start(bus, await bus.tmux());
   await using tools = await McpClient.inside(bus, agent, "claude-code");

@@ -1,5 +1,4 @@
 import { openRegistry } from "../../src/agents/registry/registry.ts";
-import { socketAddress } from "../../src/client/address.ts";
 import { callTool } from "../../src/mcp/call.ts";
 import { clientOf } from "../../src/mcp/client.ts";
 import { Session } from "../../src/mcp/session.ts";
@@ -8,11 +7,12 @@ import type { Context } from "../../src/ops/context.ts";
 import type { Store } from "../../src/store/store.ts";
 import type { World } from "../support/store.ts";
 
-/** The context of a caller with these variables, and no process but this one. */
+/** The context of a caller with these variables, and no process but this one. No daemon can start on its socket. */
 export function contextOf(store: Store, world: World, variables = {}): Context {
   const env = { ...world.env, ...variables };
   const caller = { env, cwd: world.env.HOME, pid: Deno.pid, processes: () => [], signal: new AbortController().signal };
-  return { ...openRegistry(store, env), caller, socket: socketAddress(env), warn() {} };
+  const socket = { path: `${world.dir}/absent/bus.sock`, named: false };
+  return { ...openRegistry(store, env), caller, socket, warn() {} };
 }
 
 /** A session in this process. A call gives the text of its result. */

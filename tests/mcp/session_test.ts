@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { applyReport, listAgents, removeAgent } from "../../src/agents/registry/records.ts";
 import { blankMemory } from "../../src/agents/registry/session_memory.ts";
+import { listWants } from "../../src/leases/notices/wants.ts";
 import type { Context } from "../../src/ops/context.ts";
+import { claimLeases } from "../../src/ops/leases/claim.ts";
 import { leaseStatus } from "../../src/ops/leases/status.ts";
 import { postAndDeliver } from "../../src/ops/threads/deliver.ts";
 import { processRef, tryProcessInfo } from "../../src/platform/process/processes.ts";
@@ -22,6 +24,35 @@ Deno.test("a session whose record was removed gets another, and keeps its claims
     assert.match(await call("release", { resources: ["db"] }), /^released db/);
     await leave();
     assert.deepEqual([await roster(context), (await leaseStatus(context)).holds], [["editor ended"], []]);
+  }));
+
+Deno.test("a session whose record was removed keeps its name, though an earlier one is free by then", () =>
+  withStore(async (store, world) => {
+    const context = contextOf(store, world);
+    await report(context, { id: "editor", state: "working" });
+    const { call } = sessionOf(context);
+    assert.match(await call("claim", { resources: ["db"] }), /^claimed db as editor-2/);
+    for (const agent of await agentsOf(context)) await store.transact((tx) => removeAgent(tx, agent));
+    assert.match(await call("release", { resources: ["db"] }), /^released db[^]*Name: editor-2\./);
+  }));
+
+Deno.test("a refused session hears with no daemon that the resource is free, and the next of its name does not", () =>
+  withStore(async (store, world) => {
+    const context = contextOf(store, world);
+    await claimLeases(context, { as: "bob", resources: ["db"], ttl: 1000 });
+    await claimLeases(context, { as: "bob", resources: ["gpu"], ttl: 2000 });
+    const first = sessionOf(context);
+    for (const name of ["db", "gpu"]) assert.match(await first.call("claim", { resources: [name] }), /^failed \(held/);
+    world.advance(1000);
+    assert.match(await first.call("news"), /"db is free now/);
+    assert.equal(await first.call("news"), "No news.");
+    await first.leave();
+    await store.transact(async (tx) => removeAgent(tx, (await listAgents(tx, context.policy))[0]!));
+    world.advance(1000);
+    const second = sessionOf(context);
+    const news = await second.call("news");
+    assert.deepEqual([/Name: editor\./.test(news), /is free/.test(news)], [true, false]);
+    assert.deepEqual(await store.read(listWants), []);
   }));
 
 Deno.test("a session that takes the name of an ended agent has nothing else of it", () =>

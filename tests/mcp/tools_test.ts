@@ -96,3 +96,14 @@ Deno.test("a wait for news ends with the first, and a cancelled call takes none"
     assert.doesNotMatch(await cancelled, /second/);
     assert.match(await call("wait", { ids: ["nobody"], timeout: "1ms" }), /^failed \(timeout\)[^]*"second"/);
   }));
+
+Deno.test("a wait for agents ends when its call is cancelled, and not at its timeout", () =>
+  withStore(async (store, world) => {
+    const { call } = sessionOf(contextOf(store, world));
+    const cancel = new AbortController();
+    const cancelled = call("wait", { ids: ["ada"], timeout: "3s" }, cancel.signal);
+    // This wait began later, so the first has begun by its end.
+    await call("wait", { ids: ["ada"], timeout: "1ms" });
+    cancel.abort(new Error("called off"));
+    assert.match(await cancelled, /^failed \(internal\): "called off"/);
+  }));

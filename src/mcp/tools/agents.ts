@@ -11,6 +11,7 @@ import { MAX_FILES, whoLines } from "../../ops/files/who_lines.ts";
 import { leaseStatus } from "../../ops/leases/status.ts";
 import { formatAge, SECOND } from "../../platform/duration.ts";
 import { quotedName } from "../../platform/quoting.ts";
+import { unlessAborted } from "../../platform/timers.ts";
 import { defineTool, type Tool } from "../tool.ts";
 import { allowedWait, flag, MAX_WAIT, text, texts, waitFor } from "./arguments.ts";
 import { fitted, quote } from "./lines.ts";
@@ -57,7 +58,7 @@ export const WHO: Tool = defineTool({
 export const WAIT: Tool = defineTool({
   description: "Wait until one of these agents has one of the states, however briefly. After a timeout, call it again.",
   args: {
-    ids: texts("The agents"),
+    ids: v.pipe(texts("The agents"), v.check((ids) => /[^\s,]/.test(ids.join("")), "names no agent")),
     states: v.optional(texts(`Any of working, ${AT_REST.join(", ")}. By default, all but working`)),
     all: v.optional(flag("Wait for each of them")),
     timeout: waitFor("them"),
@@ -65,12 +66,9 @@ export const WAIT: Tool = defineTool({
   readOnly: true,
   async run({ context }, { ids, states = AT_REST, all, timeout }): Promise<string[]> {
     const timeoutMs = allowedWait(context, timeout) || MAX_WAIT;
-    const { matched } = await waitForAgents(context, {
-      ids: ids.join(","),
-      states: states.map(stateName),
-      all,
-      timeoutMs,
-    });
+    const waited = waitForAgents(context, { ids: ids.join(","), states: states.map(stateName), all, timeoutMs });
+    // The operation takes no signal, and would keep a session and its claims from ending. Left alone, it only runs out.
+    const { matched } = await unlessAborted(waited, context.caller.signal);
     return fitted(matched.map((agent) => agentLine(agent, context.store.now(), false)));
   },
 });
