@@ -127,6 +127,7 @@ export function claimError(
       resource: refused.resource,
       holders: distinctLeases(refused.holds).map((held) => formatIdentity(held.holder)),
       ...(gone && { holder_gone: true }),
+      ...(refused.cycle && { would_deadlock: true }),
     },
   });
 }

@@ -1,7 +1,8 @@
-import { BusError, causeOf, describeError } from "../platform/errors.ts";
+import { describeError } from "../platform/errors.ts";
 import { quoted, withoutEndTags } from "../platform/quoting.ts";
-import { firstChars, oneLine } from "../platform/text.ts";
+import { firstChars } from "../platform/text.ts";
 import type { Client } from "./client.ts";
+import { describeFailure } from "./failure.ts";
 import { collectNews } from "./news.ts";
 import type { CallToolResult } from "./sdk.ts";
 import type { Member, Session } from "./session.ts";
@@ -9,7 +10,6 @@ import type { Tool } from "./tool.ts";
 
 const MAX_NOTES = 20;
 const MAX_NOTE_CHARS = 1000;
-const MAX_CAUSE_CHARS = 4000;
 
 /** One call of a tool. */
 export interface ToolRequest {
@@ -26,7 +26,9 @@ export interface ToolRequest {
  */
 export async function callTool(session: Session, tool: Tool, request: ToolRequest): Promise<CallToolResult> {
   const notes: string[] = [];
-  const warn = (text: string): void => void notes.push(`note: ${quoted(firstChars(text, MAX_NOTE_CHARS))}`);
+  const warn = (text: string, forTool: string = text): void => {
+    if (forTool) notes.push(`note: ${quoted(firstChars(forTool, MAX_NOTE_CHARS))}`);
+  };
   let member: Member | undefined;
   let [lines, news, isError]: [string[], string[], boolean] = [[], [], false];
   try {
@@ -35,7 +37,7 @@ export async function callTool(session: Session, tool: Tool, request: ToolReques
     member = { ...joined, context: { ...context, caller: { ...context.caller, signal: request.signal }, warn } };
     lines = await tool.call(member, request.args);
   } catch (error) {
-    [lines, isError] = [[describeFailure(error)], true];
+    [lines, isError] = [[describeFailure(error, tool)], true];
   }
   try {
     if (member && (isError || !tool.takesNews)) news = await collectNews(member);
@@ -46,10 +48,4 @@ export async function callTool(session: Session, tool: Tool, request: ToolReques
   const more = notes.length > MAX_NOTES ? [`note: and ${notes.length - MAX_NOTES} more`] : [];
   const text = [...lines, ...notes.slice(0, MAX_NOTES), ...more, ...news].join("\n");
   return { content: [{ type: "text", text: withoutEndTags(text) }], isError };
-}
-
-function describeFailure(error: unknown): string {
-  const { code = "internal", hint = "" } = error instanceof BusError ? error : {};
-  const cause = quoted(firstChars(causeOf(error), MAX_CAUSE_CHARS));
-  return `failed (${code}): ${cause}${hint && `; ${oneLine(firstChars(hint, MAX_NOTE_CHARS))}`}`;
 }

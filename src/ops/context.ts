@@ -8,8 +8,11 @@ export interface Context extends Registry {
   caller: Caller;
   /** Where the bus's daemon listens. */
   socket: Address;
-  /** Takes what the caller should know besides the result, as soon as it is known. */
-  warn(text: string): void;
+  /**
+   * Takes what the caller should know besides the result, as soon as it is known. An MCP client has no flags, and reads
+   * it only with the result: it gets `forTool` if that is given, and nothing if that is empty.
+   */
+  warn(text: string, forTool?: string): void;
 }
 
 /** Makes sure that a daemon is running or on its way, for work that an operation leaves behind. */

@@ -10,6 +10,7 @@ import { quotedName } from "../../platform/quoting.ts";
 import { describeAnswerer } from "../../threads/asks/asks.ts";
 import { seqIn } from "../../threads/facts/key.ts";
 import type { Message } from "../../threads/message.ts";
+import { CEILING } from "../../threads/reading/window.ts";
 import { awaitNews, collectNews, leavesNewsToHooks } from "../news.ts";
 import { defineTool, type Tool } from "../tool.ts";
 import { allowedWait, count, duration, flag, text, waitFor } from "./arguments.ts";
@@ -31,7 +32,8 @@ export const NEWS: Tool = defineTool({
   async run(member, { wait, recent, thread }): Promise<string[]> {
     const { context } = member;
     const wantsLog = recent !== undefined || thread !== undefined;
-    const log = wantsLog ? await readLog(context, { limit: recent, thread, all: !thread }) : undefined;
+    const bounds = { since: CEILING.since, limit: recent && Math.min(recent, CEILING.limit) };
+    const log = wantsLog ? await readLog(context, { ...bounds, thread, all: !thread }) : undefined;
     const lines = log ? listed(log.toReversed(), "There is no recent message.") : [];
     if (leavesNewsToHooks(member)) return [...lines, "This may be a subagent's call, so the hooks tell the news."];
     const news = wait ? await awaitNews(member, allowedWait(context, wait)) : await collectNews(member);

@@ -9,7 +9,8 @@ import type { Context } from "../context.ts";
 export async function idsIn(context: Context, api: RegistryClient, text: string): Promise<string[]> {
   const { ids, hidden } = readIdList(text, !text || isOneId(text) ? [] : await api.ids());
   for (const id of hidden) {
-    context.warn(`warning: ${whyUnlistable(id)}, so that agent is not meant here; wait can name it with --prefix`);
+    const warning = `warning: ${whyUnlistable(id)}, so that agent is not meant here`;
+    context.warn(`${warning}; wait can name it with --prefix`, warning);
   }
   return ids;
 }

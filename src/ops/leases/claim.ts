@@ -80,7 +80,7 @@ export async function prepareClaim(
   // Only this machine can tell that a holder here has died, and the others must hear of it.
   if (setting(env, "STORE")) await startDaemon(context);
   const onQueued: AcquireOptions["onQueued"] = (refused) =>
-    context.warn(`waiting up to ${describeAllowance(wait)}: ${describeRefusal(refused, store.now())}`);
+    context.warn(`waiting up to ${describeAllowance(wait)}: ${describeRefusal(refused, store.now())}`, "");
   return { author, claim, options: { env, pid: caller.pid ?? caller.proxyPid, waitMs: wait, onQueued } };
 }
 

@@ -77,7 +77,8 @@ async function readRecent(context: Context, query: Query): Promise<Message[]> {
     context.warn(`showing the last ${shown.length} of ${counted(matches.length, "matching message")}`);
   }
   const notice = windowNotice(window, bounds, selection.pattern ? "searched" : "showing");
-  if (notice) context.warn(notice);
+  const left = window.recent + window.older - window.messages.length;
+  if (notice) context.warn(notice, `${counted(left, "earlier message")} left out`);
   if (query.follow) await follow(context, query, await startAfter(context, query, threads));
   return shown;
 }

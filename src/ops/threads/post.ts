@@ -87,7 +87,8 @@ async function warnOfGlobalFact({ store, warn }: Context, { thread, key = "", en
   if (thread === GLOBAL || ends !== undefined) return;
   const other = await store.read(async (reader) => standingFact(reader, await requireThread(reader, GLOBAL), key));
   if (other) {
-    warn(`fact ${quotedName(key)} #${other.message.seq} still stands in ${GLOBAL}; --thread ${GLOBAL} replaces it`);
+    const stands = `fact ${quotedName(key)} #${other.message.seq} still stands in ${GLOBAL}`;
+    warn(`${stands}; --thread ${GLOBAL} replaces it`, `${stands}; a post in that thread replaces it`);
   }
 }
 
