@@ -2,9 +2,9 @@ import { commandHookEvent, permissionEvent, startEvent } from "../command_hooks.
 import { failedWith, plainCause } from "../failures.ts";
 import type { AgentEvent, HookEvent, HookSite, Payload, SubagentNews } from "../harness.ts";
 import { textAt } from "../payload.ts";
+import { lastLinesWith } from "../transcript.ts";
 import { awaitingApproval } from "../wants.ts";
 import { isOneTurn } from "./flags.ts";
-import { untilResultsLogged } from "./log.ts";
 import { callOf } from "./tools.ts";
 
 /** What the input of one of Qwen Code's hooks means, if anything. */
@@ -13,11 +13,9 @@ export function parse(payload: Payload): HookEvent | undefined {
   return event && { ...event, log: textAt(payload, "transcript_path"), subagents: subagentNews(payload) };
 }
 
-/** Adds the results that it has read, and marks the stop of a run with no screen, which has no SessionEnd. */
-export async function complete(given: HookEvent, { commandLine }: HookSite): Promise<HookEvent> {
-  const { agentEvent, log = "", subagents } = given;
-  const read = subagents?.ended && await untilResultsLogged(log, subagents.ended);
-  const event = read ? { ...given, subagents: { ...subagents, read } } : given;
+/** Marks the stop of a run with no screen, which has no SessionEnd. */
+export function complete(event: HookEvent, { commandLine }: HookSite): HookEvent {
+  const { agentEvent } = event;
   // Such a run has no StopFailure, whose hook is started by a helper with a command line of its own.
   if (agentEvent.type !== "stop" || agentEvent.failure || !isOneTurn(commandLine())) return event;
   return { ...event, agentEvent: { ...agentEvent, exits: true } };
@@ -61,10 +59,13 @@ function eventOf(payload: Payload): AgentEvent | undefined {
   }
 }
 
+// A subagent's result starts a turn with no event, so only the transcript tells whether the agent has had it. That is
+// synced to disk line by line, and may lag without limit. The screen check then ends the wait for the last result.
 function subagentNews(payload: Payload): SubagentNews | undefined {
   const tasks = payload.background_tasks;
   if (payload.hook_event_name !== "Stop" || !Array.isArray(tasks)) return undefined;
   const idsOf = (some: unknown[]): string[] => some.flatMap((task) => textAt(task, "id") ?? []);
   const running = idsOf(tasks.filter((task) => textAt(task, "status") === "running"));
-  return { running, ended: idsOf(tasks).filter((id) => !running.includes(id)) };
+  const told = tasks.length > 0 ? lastLinesWith(textAt(payload, "transcript_path") ?? "", "<task-id>").join() : "";
+  return { running, read: idsOf(tasks).filter((id) => told.includes(`<task-id>${id}</task-id>`)) };
 }

@@ -116,7 +116,9 @@ function statusAfter(
 
 function afterNews(known: Subagent[], { started, expected, ended = [], read = [], running }: SubagentNews): Subagent[] {
   const begun = [...running ?? [], ...started ? [started] : []];
-  const kept = known.filter(({ id }) => !read.includes(id) && !begun.includes(id)).map((each): Subagent => {
+  // Results are handed over in order, so one that is due comes before that of any subagent which still runs.
+  const unread = running?.length ? [] : known.filter(({ id }) => !read.includes(id) && !begun.includes(id));
+  const kept = unread.map((each): Subagent => {
     if (expected === "resumed" && each.log) return { ...each, status: "running" };
     // A subagent that ends during the agent's last reply is off the list, and its result follows the stop.
     return (running || ended.includes(each.id)) && each.status === "running" ? { ...each, status: "due" } : each;
