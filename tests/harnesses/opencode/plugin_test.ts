@@ -1,15 +1,9 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { callOf } from "../../../src/harnesses/opencode/tools.ts";
-import { readAsset } from "../../../src/setup/assets.ts";
-import { pluginWithRelay } from "../../../src/setup/relay_files.ts";
-import { withFiles } from "../../support/files.ts";
-import { writeExecutable } from "../../support/target.ts";
-
-const PLUGIN = pluginWithRelay("opencode", readAsset("harnesses/opencode/assets/plugin.js"));
+import { runPlugin } from "../run_plugin.ts";
 
 // Calls the plugin as opencode does, in a process of its own, where `muxbus` is `script`.
-function drive(script: string | undefined, calls: string) {
+async function drive(script: string | undefined, calls: string) {
   const driver = `import { Muxbus } from "./plugin.js";
     const hooks = await Muxbus({ directory: "/project" });
     const message = { message: { id: "msg_1", sessionID: "s" }, parts: [{ id: "prt_0123456789", type: "text" }] };
@@ -19,18 +13,8 @@ function drive(script: string | undefined, calls: string) {
     ${calls}
     await hooks.dispose();
     console.log(JSON.stringify({ parts: message.parts, output: result.output, denied }));`;
-  return withFiles({ "plugin.js": PLUGIN, "driver.js": driver, log: "" }, async (dir) => {
-    if (script) await writeExecutable(join(dir, "muxbus"), `#!/bin/sh\nPATH=/usr/bin:/bin\n${script}`);
-    const { stdout, stderr, success } = await new Deno.Command(Deno.execPath(), {
-      args: ["run", "-A", "--no-config", "driver.js"],
-      cwd: dir,
-      clearEnv: true,
-      env: { PATH: dir, HOME: dir },
-    }).output();
-    assert.ok(success, new TextDecoder().decode(stderr));
-    const log = Deno.readTextFileSync(join(dir, "log")).split("\n").filter(Boolean).map((line) => JSON.parse(line));
-    return { ...JSON.parse(new TextDecoder().decode(stdout)), log };
-  });
+  const { printed, log } = await runPlugin("opencode", "plugin.js", { driver, script });
+  return { ...printed, log };
 }
 
 const TURN = `await hooks["chat.message"]({ sessionID: "s" }, message);

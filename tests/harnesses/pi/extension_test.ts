@@ -1,34 +1,16 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { readAsset } from "../../../src/setup/assets.ts";
-import { pluginWithRelay } from "../../../src/setup/relay_files.ts";
-import { withFiles } from "../../support/files.ts";
-import { writeExecutable } from "../../support/target.ts";
+import { runPlugin } from "../run_plugin.ts";
 
 // Fires events as pi does, in a process of its own, where `muxbus` is `script`. Returns what each handler returned.
-function drive(script: string | undefined, events: object[]) {
-  const driver = `import extension from "./extension.js";
+async function drive(script: string | undefined, events: object[]) {
+  const driver = `import extension from "./plugin.js";
     const handlers = {};
     extension({ on: (name, handler) => handlers[name] = handler });
     const ctx = { cwd: "/project", sessionManager: { getSessionId: () => "s" } };
     const results = [];
     for (const event of ${JSON.stringify(events)}) results.push(await handlers[event.type](event, ctx));
     console.log(JSON.stringify(results));`;
-  const files = {
-    "extension.js": pluginWithRelay("pi", readAsset("harnesses/pi/assets/extension.js")),
-    "driver.js": driver,
-  };
-  return withFiles(files, async (dir) => {
-    if (script) await writeExecutable(join(dir, "muxbus"), `#!/bin/sh\n${script}`);
-    const { stdout, stderr, success } = await new Deno.Command(Deno.execPath(), {
-      args: ["run", "-A", "--no-config", "driver.js"],
-      cwd: dir,
-      clearEnv: true,
-      env: { PATH: dir, HOME: dir },
-    }).output();
-    assert.ok(success, new TextDecoder().decode(stderr));
-    return JSON.parse(new TextDecoder().decode(stdout));
-  });
+  return (await runPlugin("pi", "extension.js", { driver, script })).printed;
 }
 
 const text = (text: string) => ({ type: "text", text });
