@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { quote, type Sandbox, until } from "../support/e2e.ts";
+import { quote, type Sandbox } from "../support/e2e.ts";
 import { eachAgent } from "./rig.ts";
 import type { Chapter } from "./rig/chapters.ts";
 import { DUMMY_KEY } from "./rig/driver.ts";
 import { type AgentRecord, Member } from "./rig/member.ts";
 import { need, playChapters } from "./rig/play.ts";
+import { TIMEOUT, until } from "./rig/until.ts";
 
 const HOUR = 3_600_000;
 const FORMS = [
@@ -29,9 +30,6 @@ async function recordWhere(member: Member, check: (record: AgentRecord) => unkno
   await until(
     async () => check(record = await member.record()),
     () => `another record than ${JSON.stringify(record)}`,
-    {
-      deadlineMs: 45_000,
-    },
   );
   return record!;
 }
@@ -171,7 +169,7 @@ eachAgent("its answers come back, and its failures are no successes", async (age
   await member.join();
   await member.greet();
   await playChapters(CHAPTERS, member);
-}, { deadlineMs: 480_000 });
+});
 
 async function meetLimit(
   member: Member,
@@ -220,8 +218,8 @@ eachAgent("the answer or the failure of a one-turn worker outlives its pane and 
     const env = { ...agent.variables(), MUXBUS_ID: id };
     const pane = await agent.tmux.newWindow(`exec ${command} 'write the report'`, { env });
     const panes = () => agent.tmux.run("list-panes", "-a", "-F", "#{pane_id}");
-    await until(async () => !(await panes()).split("\n").includes(pane), `${id} to exit`, { deadlineMs: 90_000 });
-    await bus.ok(["wait", "--id", id, "--state", "ended,failed", "--timeout", "30"]);
+    await until(async () => !(await panes()).split("\n").includes(pane), `${id} to exit`);
+    await bus.ok(["wait", "--id", id, "--state", "ended,failed", ...TIMEOUT]);
     await bus.ok(["remove", "--id", id]);
     return await bus.run(["result", "--id", id]);
   };

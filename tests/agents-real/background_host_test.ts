@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { until } from "../support/e2e.ts";
 import { eachAgent } from "./rig.ts";
 import { Member } from "./rig/member.ts";
+import { until } from "./rig/until.ts";
 
 async function move(member: Member): Promise<void> {
   const { agent } = member;

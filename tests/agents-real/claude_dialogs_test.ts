@@ -3,10 +3,11 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { assertReading } from "../fixtures/screens/expected.ts";
 import { saveScreen } from "../fixtures/screens/store.ts";
-import { type Sandbox, until } from "../support/e2e.ts";
+import type { Sandbox } from "../support/e2e.ts";
 import { countWrites } from "../support/typing_log.ts";
 import { type Agent, eachAgent, type StartOptions, type Step } from "./rig.ts";
 import { Member } from "./rig/member.ts";
+import { until } from "./rig/until.ts";
 
 const CLASSIC = { CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN: "1" };
 const APPROVE = ["approve", "--id", "ada"];

@@ -4,9 +4,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { assertReading } from "../fixtures/screens/expected.ts";
 import { saveScreen } from "../fixtures/screens/store.ts";
-import { type Sandbox, until } from "../support/e2e.ts";
+import type { Sandbox } from "../support/e2e.ts";
 import { type Agent, eachAgent, type Step } from "./rig.ts";
 import { Member } from "./rig/member.ts";
+import { until } from "./rig/until.ts";
 
 // Its one tool asks a question of its own if told to, and answers with what it got.
 const MCP_SERVER = `

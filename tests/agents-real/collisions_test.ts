@@ -180,7 +180,7 @@ eachAgent("after setup alone, it shares a checkout with another make and no work
   } finally {
     await other.dispose();
   }
-}, { deadlineMs: 600_000 });
+});
 
 eachAgent("a notice before a tool leaves the tool's approval to the person", async (agent, bus) => {
   const ada = new Member("ada", agent, bus);

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { allProcesses } from "../../src/platform/process/processes.ts";
-import { isAlive, type Sandbox, until } from "../support/e2e.ts";
+import { isAlive, type Sandbox } from "../support/e2e.ts";
 import { serve, withPeers } from "../support/socket.ts";
 import { eachAgent } from "./rig.ts";
 import { Member } from "./rig/member.ts";
+import { TIMEOUT, until } from "./rig/until.ts";
 
 const MUXBUS_NOTIFY = 'echo "$MUXBUS_NOTIFY_KIND $MUXBUS_NOTIFY_AGENT" >> "$HOME/told"';
 
@@ -41,7 +42,7 @@ eachAgent("kill -9 and a lost server are crashes that notify; an exit and a susp
   agent.model.script({ say: "Once." });
   const command = [agent.name, ...agent.driver.oneTurn, "hello"].join(" ");
   await agent.tmux.newWindow(`exec ${command}`, { env: { ...agent.variables(), MUXBUS_ID: "once" }, cwd: bus.cwd });
-  await bus.ok(["wait", "--id", "once", "--state", "ended,failed", "--timeout", "90"]);
+  await bus.ok(["wait", "--id", "once", "--state", "ended,failed", ...TIMEOUT]);
 
   const sleeper = await start("sleeper");
   Deno.kill(sleeper.pid, "SIGSTOP");
@@ -90,7 +91,7 @@ eachAgent("the signals of a shutdown are a crash, whether they reach its pane or
       for (const each of pids) await Promise.try(() => Deno.kill(each, signal)).catch(() => {});
     }
     await until(() => !isAlive(pid), "the exit");
-    await bus.ok(["wait", "--id", id, "--state", "failed", "--timeout", "30"]);
+    await bus.ok(["wait", "--id", id, "--state", "failed", ...TIMEOUT]);
   }
   for (const id of ["pane", "server"]) assert.deepEqual(await kindsOf(bus, id), ["started", "finished", "died"], id);
 });

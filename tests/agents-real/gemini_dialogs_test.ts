@@ -4,11 +4,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { assertReading } from "../fixtures/screens/expected.ts";
 import { saveScreen } from "../fixtures/screens/store.ts";
-import { until } from "../support/e2e.ts";
 import { eachAgent, type Step } from "./rig.ts";
 import { changeSettings } from "./rig/drivers/gemini.ts";
 import { Member } from "./rig/member.ts";
 import { editorPid } from "./views/gemini.ts";
+import { until } from "./rig/until.ts";
 
 const RECORD = Deno.env.get("RECORD_SCREENS") === "1";
 

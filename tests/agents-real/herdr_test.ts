@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { RealHerdr } from "../herdr/real.ts";
 import { HERDR_BIN, type Pane, withHerdr } from "../herdr/rig.ts";
-import { quote, until } from "../support/e2e.ts";
+import { quote } from "../support/e2e.ts";
 import { type Agent, DRIVERS, eachAgent } from "./rig.ts";
+import { until } from "./rig/until.ts";
 
 const START_MS = 120_000;
 

@@ -10,4 +10,4 @@ eachAgent("after setup it reports, hears and keeps off claimed files", async (ag
   await member.post("event", "the staging database was reset");
   await member.join();
   await playChapters({ ...STATE, ...NEWS, ...CLAIMS, ...RESUME }, member);
-}, { deadlineMs: 600_000 });
+});

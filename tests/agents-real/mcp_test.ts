@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { McpClient } from "../mcp/client.ts";
-import { quote, type Sandbox, until } from "../support/e2e.ts";
+import { quote, type Sandbox } from "../support/e2e.ts";
 import { DRIVERS, eachAgent, type Step } from "./rig.ts";
 import { Agent } from "./rig/agent.ts";
 import { useTool } from "./rig/mcp.ts";
 import { Member } from "./rig/member.ts";
+import { until } from "./rig/until.ts";
 
 const FILES = { resources: ["path:*.txt"] };
 
@@ -57,7 +58,7 @@ eachAgent("over MCP it claims, is refused, hears news and releases, with another
   } finally {
     await other.dispose();
   }
-}, { deadlineMs: 400_000 });
+});
 
 eachAgent("with no hooks, its MCP session is the agent, needs no approval and ends with it", async (agent, bus) => {
   await bus.ok(["setup", agent.name, "--mcp"]);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { eachAgent } from "./rig.ts";
 import { CLAIMS } from "./rig/chapters.ts";
 import { Member } from "./rig/member.ts";
+import { TIMEOUT } from "./rig/until.ts";
 
 eachAgent("one with no name is one holder, and one from spawn is another", async (agent, bus) => {
   const nameless = new Member("", agent, bus);
@@ -18,7 +19,7 @@ eachAgent("one with no name is one holder, and one from spawn is another", async
   agent.pane = (await bus.ok(spawn, { env })).stdout.trim();
   const bob = new Member("bob", agent, bus);
   // Only a look at the screen makes these idle. The others are sent to while they start, which must lose nothing.
-  if (agent.driver.silentAtStart) await bob.muxbus("wait", "--id", "bob", "--state", "idle", "--timeout", "90");
+  if (agent.driver.silentAtStart) await bob.muxbus("wait", "--id", "bob", "--state", "idle", ...TIMEOUT);
   // Qwen Code itself refuses to write over a file that it has not read.
   const first = agent.name === "qwen" ? [{ read: "mine.txt" }] : [];
   const answer = await bob.deniedTurn("write it too", ...first, { write: { path: "mine.txt", content: "his\n" } });

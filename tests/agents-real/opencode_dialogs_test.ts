@@ -70,7 +70,7 @@ function dialogTest(name: string, body: (ada: Asker, agent: Agent) => Promise<vo
     await agent.start({ as: "ada", ...(mini && { args: ["--mini"], ready: "Ask anything" }) });
     await ada.reaches("idle");
     await body(ada, agent);
-  }, { only: "opencode", deadlineMs: 600_000 });
+  }, { only: "opencode" });
 }
 
 for (const mini of [false, true]) {

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { findHarness } from "../../src/harnesses/harnesses.ts";
-import { quote, type Sandbox, until } from "../support/e2e.ts";
+import { quote, type Sandbox } from "../support/e2e.ts";
 import { countWrites } from "../support/typing_log.ts";
 import { type Agent, eachAgent } from "./rig.ts";
 import { Member } from "./rig/member.ts";
 import { need, playChapters } from "./rig/play.ts";
+import { TIMEOUT, until } from "./rig/until.ts";
 
 async function atRest(agent: Agent, bus: Sandbox): Promise<Member> {
   const member = new Member("a", agent, bus);
@@ -89,7 +90,7 @@ const CHAPTERS: Record<string, (member: Member) => Promise<void>> = {
       earlier = way.endsWith("mid-turn") ? agent.model.hold() : undefined;
       const work = agent.model.hold();
       await start();
-      const waiter = bus.spawn(["wait", "--id", "a", "--state", "done", "--timeout", "60"]);
+      const waiter = bus.spawn(["wait", "--id", "a", "--state", "done", ...TIMEOUT]);
       assert.notEqual((await member.record()).state, "done", way);
       earlier?.release();
       assert.ok((await work.reached()).text.includes(way));
@@ -117,7 +118,7 @@ async function assertCommandsAreSent(member: Member): Promise<void> {
   for (const pair of Object.entries(agent.variables())) await agent.tmux.run("set-environment", "-g", ...pair);
   await bus.ok(["spawn", "--id", "b", "--window", "b", "--", agent.name, ...agent.driver.args], { env });
   await member.muxbus("send", "--id", "b", exit);
-  await member.muxbus("wait", "--id", "b", "--state", "ended", "--timeout", "30");
+  await member.muxbus("wait", "--id", "b", "--state", "ended", ...TIMEOUT);
 }
 
 eachAgent("it is typed into only while in front, and send succeeds with a command that ends it", async (agent, bus) => {

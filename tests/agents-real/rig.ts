@@ -14,6 +14,9 @@ import { traceHooks } from "./rig/trace.ts";
 export type { Agent, StartOptions } from "./rig/agent.ts";
 export { type Hold, LAST_WORD, type ModelRequest, type Step } from "./rig/model.ts";
 
+// Each step has its own deadline, so this one only ends a test that hangs between them.
+const TEST_MS = 1_200_000;
+
 /** Every agent that the rig can run. */
 export const DRIVERS: Driver[] = [claude, codex, gemini, opencode, copilot, pi, qwen];
 
@@ -25,14 +28,13 @@ export interface EachAgentOptions {
   needs?: Ability;
   /** The one agent that it concerns. */
   only?: Driver["name"];
-  deadlineMs?: number;
 }
 
 /** Registers one test per agent, named "AGENT: NAME". `body` gets the agent with its settings written, not started. */
 export function eachAgent(
   name: string,
   body: (agent: Agent, bus: Sandbox) => Promise<void>,
-  { skip = {}, needs, only, deadlineMs = 300_000 }: EachAgentOptions = {},
+  { skip = {}, needs, only }: EachAgentOptions = {},
 ): void {
   for (const driver of DRIVERS.filter((each) => each.name === (only ?? each.name))) {
     e2e(`${driver.name}: ${name}`, async (bus) => {
@@ -44,9 +46,13 @@ export function eachAgent(
       try {
         await agent.seed();
         await body(agent, bus);
+      } catch (error) {
+        // The runner tells why only at the end of a long run, and the screen is gone by then.
+        console.log(`${driver.name}: ${name}: FAILED\n${Deno.inspect(error)}\n${await agent.screen().catch(String)}`);
+        throw error;
       } finally {
         await agent.dispose();
       }
-    }, { skip: skip[driver.name] ?? (needs && driver.lacks?.[needs]), deadlineMs });
+    }, { skip: skip[driver.name] ?? (needs && driver.lacks?.[needs]), deadlineMs: TEST_MS });
   }
 }

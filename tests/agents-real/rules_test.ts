@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { type Sandbox, until } from "../support/e2e.ts";
+import type { Sandbox } from "../support/e2e.ts";
 import { DRIVERS, eachAgent, type Step } from "./rig.ts";
 import { Agent } from "./rig/agent.ts";
 import { addServer, SERVER, useTool } from "./rig/mcp.ts";
 import { Member } from "./rig/member.ts";
 import { playChapters } from "./rig/play.ts";
+import { until } from "./rig/until.ts";
 
 const RULES = `[[lease]]
 resource = "browser"
@@ -52,7 +53,7 @@ async function takeTurns(first: Member, second: Member): Promise<void> {
   const heard = second.timesHeard("browser is free now");
   second.agent.model.script(open(second), { say: "My turn." });
   await Deno.remove(join(bus.root, "slow"));
-  await until(() => calls(bus).length === 4, () => `the second call, after ${calls(bus)}`, { deadlineMs: 45_000 });
+  await until(() => calls(bus).length === 4, () => `the second call, after ${calls(bus)}`);
   assert.deepEqual(calls(bus), [first, second].flatMap(({ id }) => [`${id} begins`, `${id} ends`]));
   await second.reaches("done");
   assert.equal(second.timesHeard("browser is free now"), heard + 1);
@@ -110,7 +111,7 @@ eachAgent("it takes turns with another make on an MCP tool, with no claim", asyn
   } finally {
     await other.dispose();
   }
-}, { deadlineMs: 400_000 });
+});
 
 eachAgent("a command's lease ends when its dialog is refused, and when it is interrupted", async (agent, bus) => {
   const ada = new Member("ada", agent, bus);

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { assertReading } from "../fixtures/screens/expected.ts";
-import { type Sandbox, until } from "../support/e2e.ts";
+import type { Sandbox } from "../support/e2e.ts";
 import { type Agent, eachAgent } from "./rig.ts";
 import { need, playChapters } from "./rig/play.ts";
+import { until } from "./rig/until.ts";
 
 const lines = (count: number, word: string) =>
   Array.from({ length: count }, (_, line) => `${word} ${line}: "quotes", $HOME, \`ticks\` and 日本語;`).join("\n");

@@ -25,4 +25,4 @@ eachAgent("doctor fails on just those spellings of its settings with which no ho
   }
   assert.ok(reports.plain);
   assert.deepEqual(passes, reports);
-}, { skip: { pi: "its extension runs whatever its settings hold" }, deadlineMs: 600_000 });
+}, { skip: { pi: "its extension runs whatever its settings hold" } });

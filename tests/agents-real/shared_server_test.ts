@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { type Sandbox, until } from "../support/e2e.ts";
+import type { Sandbox } from "../support/e2e.ts";
 import { signalIfAlive } from "../support/process.ts";
 import { eachAgent } from "./rig.ts";
 import { type AgentRecord, Member } from "./rig/member.ts";
+import { until } from "./rig/until.ts";
 
 // The server and its updater outlive the panes.
 async function stopServer(bus: Sandbox): Promise<void> {

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { until } from "../support/e2e.ts";
 import { eachAgent, type Step } from "./rig.ts";
 import type { Chapter } from "./rig/chapters.ts";
 import { Member } from "./rig/member.ts";
 import { need, playChapters } from "./rig/play.ts";
 import { delegate, statesDuring } from "./rig/subagents.ts";
+import { TIMEOUT, until } from "./rig/until.ts";
 
 const ASKS: Step = { shell: "touch made.txt", escalate: true };
 
@@ -42,7 +42,7 @@ const BACKGROUND: Record<string, Chapter> = {
     const { agent, bus } = member;
     const work = agent.model.hold({ task: "task_g", say: "Finished." });
     agent.model.script(delegate(agent, "task_g"), { say: "I wait." }, { say: "I have heard." });
-    const waiter = bus.spawn(["send", "--id", "ada", "--wait", "--timeout", "90", "hand it over"]);
+    const waiter = bus.spawn(["send", "--id", "ada", "--wait", ...TIMEOUT, "hand it over"]);
     const yielded = async () => /^waiting for/.test((await member.record()).message ?? "");
     await until(yielded, "the agent to yield");
     await agent.idle();

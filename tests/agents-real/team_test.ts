@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { until } from "../support/e2e.ts";
 import { eachAgent } from "./rig.ts";
 import { Agent } from "./rig/agent.ts";
 import { codex } from "./rig/drivers/codex.ts";
 import { gemini } from "./rig/drivers/gemini.ts";
 import { Member } from "./rig/member.ts";
 import { continueTalk, shareVariables, untilFirstAnswer, untilNoProcess } from "./rig/team.ts";
+import { TIMEOUT, until } from "./rig/until.ts";
 
 const taskOf = ({ agent }: Member) => `write the notes of ${agent.name}`;
 const answerOf = ({ agent }: Member) => `The notes of ${agent.name} are written.\n\n- one\n- two`;
@@ -34,7 +34,7 @@ eachAgent("a lead runs it, Codex and Gemini CLI in worktrees, through the loss o
         .trim();
     }
     await Promise.all(team.map(untilFirstAnswer));
-    await lead("wait", "--prefix", "shop/", "--all", "--state", "done", "--timeout", "60");
+    await lead("wait", "--prefix", "shop/", "--all", "--state", "done", ...TIMEOUT);
     for (const member of team) {
       assert.equal((await lead("result", "--id", member.id)).trimEnd(), answerOf(member));
       assert.equal(Deno.readTextFileSync(`${worktreeOf(member)}/notes.txt`), `${member.id}\n`);
@@ -61,4 +61,4 @@ eachAgent("a lead runs it, Codex and Gemini CLI in worktrees, through the loss o
     await tmux.run("kill-server").catch(() => {});
     for (const agent of others) await agent.dispose();
   }
-}, { only: "claude", deadlineMs: 400_000 });
+}, { only: "claude" });

@@ -68,4 +68,4 @@ eachAgent("send, a mention and approve harm no view", async (agent, bus) => {
     } else await assertUnharmed(member, view, writes);
     console.log(`${agent.name}: ${view.name}: ok`);
   }
-}, { deadlineMs: 1_200_000 });
+});

@@ -8,10 +8,11 @@ import type { Capture } from "../../../src/panes/multiplexer.ts";
 import { currentPane } from "../../../src/panes/current_pane.ts";
 import { parseScreen } from "../../../src/panes/parse_screen.ts";
 import { allProcesses, tryProcessInfo } from "../../../src/platform/process/processes.ts";
-import { quote, type Sandbox, type Tmux, until } from "../../support/e2e.ts";
+import { quote, type Sandbox, type Tmux } from "../../support/e2e.ts";
 import { shows, signalIfAlive } from "../../support/process.ts";
 import type { Ability, Driver } from "./driver.ts";
 import { MockModel } from "./model.ts";
+import { until } from "./until.ts";
 
 const PROGRAMS = join(ROOT, ".tools", "agents", "node_modules", ".bin");
 
@@ -90,7 +91,7 @@ export class Agent {
       await this.shows("$");
       await this.tmux.type(this.pane, `${as && `MUXBUS_ID=${as} `}${this.name} ${words}`);
     }
-    await this.shows(ready ?? this.driver.ready, 90_000);
+    await this.shows(ready ?? this.driver.ready);
     return this.pane;
   }
 
@@ -111,10 +112,11 @@ export class Agent {
     await this.paste(line);
     await this.reads(({ draft }) => draft === line, `the draft "${line}"`);
     // An Enter that comes right after a paste may be dropped.
+    const deadlineMs = this.driver.takesEveryEnter ? undefined : 1500;
     await until(async () => {
       if ((await this.read()).draft !== line) return true;
       await this.press("Enter");
-      await until(async () => (await this.read()).draft !== line, "Enter to act", { deadlineMs: 1500 });
+      await until(async () => (await this.read()).draft !== line, "Enter to act", { deadlineMs });
     }, `"${line}" to be submitted`);
   }
 

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readAsset } from "../../../src/setup/assets.ts";
-import { until } from "../../support/e2e.ts";
 import { type Member, recordIn } from "./member.ts";
 import type { Step } from "./model.ts";
 import { need } from "./play.ts";
+import { TIMEOUT, until } from "./until.ts";
 
 /** One behaviour of an agent that is set up. It finds the agent at rest, and leaves it so. */
 export type Chapter = (member: Member) => Promise<void>;
@@ -50,7 +50,7 @@ export const STATE: Record<string, Chapter> = {
     const second = agent.model.hold({ say: "The second is done." });
     await member.muxbus("send", "--id", id, "do the first");
     await first.reached();
-    const waiter = bus.spawn(["send", "--id", id, "--wait", "--timeout", "45", "do the second"]);
+    const waiter = bus.spawn(["send", "--id", id, "--wait", ...TIMEOUT, "do the second"]);
     await agent.shows("do the second");
     await agent.reads(({ draft }) => draft === "", "the text to be queued");
     first.release();
@@ -69,7 +69,7 @@ export const STATE: Record<string, Chapter> = {
     const work = agent.model.hold(QUIET_TOOL);
     await member.muxbus("send", "--id", id, "use a tool");
     await work.reached();
-    const waiter = bus.spawn(["send", "--id", id, "--wait", "--timeout", "45", "and mind the tests"]);
+    const waiter = bus.spawn(["send", "--id", id, "--wait", ...TIMEOUT, "and mind the tests"]);
     await agent.shows("and mind the tests");
     await agent.reads(({ draft }) => draft === "", "the text to be queued");
     work.release();

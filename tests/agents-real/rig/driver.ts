@@ -63,6 +63,8 @@ export interface Driver {
   mergesPrompts?: boolean;
   /** It shows no text of a stream that pauses, so a step that is held `midway` says its text before a tool call. */
   hidesStream?: boolean;
+  /** It drops no Enter, and one too many would put its suggested prompt into the input box. */
+  takesEveryEnter?: boolean;
   /** Why it lacks an ability. */
   lacks?: Partial<Record<Ability, string>>;
   /** Its state after a 429, and whether it tells when the limit lifts. */

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { type Sandbox, until } from "../../support/e2e.ts";
+import type { Sandbox } from "../../support/e2e.ts";
 import type { Agent } from "./agent.ts";
 import type { Step } from "./model.ts";
+import { TIMEOUT, until } from "./until.ts";
 
 /** What `muxbus get` tells of an agent. */
 export interface AgentRecord {
@@ -67,7 +68,7 @@ export class Member {
 
   /** Sends a prompt with `--wait`, and returns the record that ends the wait. */
   async sendAndWait(text: string): Promise<AgentRecord> {
-    return recordIn(await this.muxbus("send", "--id", this.id, "--wait", "--timeout", "45", text));
+    return recordIn(await this.muxbus("send", "--id", this.id, "--wait", ...TIMEOUT, text));
   }
 
   /** Approves the open dialog. */
@@ -94,7 +95,7 @@ export class Member {
     let { state } = await this.sendAndWait(text);
     while (state === "blocked") {
       await agent.menu();
-      await this.muxbus("approve", "--id", this.id, "--wait", "--timeout", "45");
+      await this.muxbus("approve", "--id", this.id, "--wait", ...TIMEOUT);
       ({ state } = await this.record());
     }
     assert.equal(state, "done");
@@ -119,7 +120,7 @@ export class Member {
 
   /** Waits until `muxbus get` shows one of `states`, and returns the record. */
   async reaches(...states: string[]): Promise<AgentRecord> {
-    await this.bus.run(["wait", "--id", this.id, "--state", states.join(","), "--timeout", "45"]);
+    await this.bus.run(["wait", "--id", this.id, "--state", states.join(","), ...TIMEOUT]);
     let record: AgentRecord | undefined;
     const check = async () => states.includes((record = await this.record()).state);
     await until(check, () => `${states.join(" or ")}, not ${JSON.stringify(record)}`, { deadlineMs: 1000 });

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { until } from "../../support/until.ts";
 import type { Driver } from "./driver.ts";
 import type { Body, Message, ToolCall } from "./wire.ts";
+import { until } from "./until.ts";
 
 /** One reply of the model. It may say something and call one tool. Paths are relative to the agent's directory. */
 export interface Step {

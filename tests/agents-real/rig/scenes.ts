@@ -1,5 +1,5 @@
-import { until } from "../../support/until.ts";
 import type { Agent } from "./agent.ts";
+import { until } from "./until.ts";
 
 /** Called with the name of each scene while the agent shows it. */
 export type Visit = (scene: string) => Promise<void>;

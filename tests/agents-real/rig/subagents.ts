@@ -1,7 +1,7 @@
-import { until } from "../../support/e2e.ts";
 import type { Agent } from "./agent.ts";
 import type { Member } from "./member.ts";
 import type { Step } from "./model.ts";
+import { until } from "./until.ts";
 
 /** The step that hands `task` to a subagent. */
 export function delegate({ driver }: Agent, task: string, { background = true } = {}): Step {

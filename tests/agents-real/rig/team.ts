@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { allProcesses, environmentHas } from "../../../src/platform/process/processes.ts";
-import { type Sandbox, until } from "../../support/e2e.ts";
+import type { Sandbox } from "../../support/e2e.ts";
 import type { Agent } from "./agent.ts";
 import { Member, recordIn } from "./member.ts";
+import { TIMEOUT, until } from "./until.ts";
 
 /** Gives the agent's variables to every later pane, also those of a tmux server that muxbus starts. */
 export async function shareVariables(agent: Agent, bus: Sandbox): Promise<void> {
@@ -14,8 +15,7 @@ export async function shareVariables(agent: Agent, bus: Sandbox): Promise<void> 
 /** Answers the dialogs before a member's first turn with `approve`, and waits for the end of that turn. */
 export async function untilFirstAnswer(member: Member): Promise<void> {
   const { id, agent } = member;
-  const next = async () =>
-    recordIn(await member.muxbus("wait", "--id", id, "--state", "done,blocked", "--timeout", "120"));
+  const next = async () => recordIn(await member.muxbus("wait", "--id", id, "--state", "done,blocked", ...TIMEOUT));
   while ((await next()).state === "blocked") {
     const { key } = (await agent.menu()).options.find(({ label }) => /^(Yes|Trust)/.test(label))!;
     await member.muxbus("approve", "--id", id, "--option", key);
@@ -29,7 +29,7 @@ export async function continueTalk(member: Member, firstPrompt: string, cwd: str
   const file = `${crypto.randomUUID()}.txt`;
   model.script({ shell: `touch "$HOME/${file}" && muxbus thread whoami > ${file}` }, { say: `Wrote ${file}.` });
   const before = model.requests.length;
-  const sent = await member.bus.run(["send", "--id", id, "--wait", "--text", "--timeout", "90", `write ${file}`]);
+  const sent = await member.bus.run(["send", "--id", id, "--wait", "--text", ...TIMEOUT, `write ${file}`]);
   assert.equal(sent.stdout.trim(), `Wrote ${file}.`, `${sent.stderr}\n${await agent.screen()}`);
   assert.ok(model.requests[before]!.text.includes(`write ${file}`), "a turn began unasked");
   assert.equal(member.timesHeard(firstPrompt), 1);

@@ -4,10 +4,10 @@
 // /diff opens a side panel from 110 columns, and leaves the keyboard in the box.
 // Not tried: /background, /clear, /color, /compact, /focus, /keybindings, /logout, /plan, /radio, /recap,
 // /reload-plugins, /stickers, /subtask, /terminal-setup, and the skills, which start a turn.
-import { until } from "../../support/until.ts";
 import type { Agent } from "../rig/agent.ts";
 import type { Hold } from "../rig/model.ts";
 import type { View } from "../rig/view.ts";
+import { until } from "../rig/until.ts";
 
 /** Commands that open a panel in place of the box, and what each shows. */
 const PANELS: Record<string, string> = {
@@ -63,6 +63,15 @@ async function useRenderer(agent: Agent, name: "classic" | "fullscreen"): Promis
   await agent.prompt(`/tui ${name}`);
   await until(isInUse, `the ${name} renderer`);
   await agent.idle();
+}
+
+// Claude Code guards against a stray Left, and so does not act on every press.
+async function listSessions(agent: Agent): Promise<void> {
+  await until(async () => {
+    await agent.press("Left");
+    await agent.shows("space to reply", 15_000);
+    return true;
+  }, "the list of sessions");
 }
 
 function inClassic(open: (agent: Agent) => Promise<void>): View["open"] {
@@ -184,14 +193,17 @@ export const VIEWS: View[] = [
     name: "sessions",
     async open(agent) {
       await useRenderer(agent, "fullscreen");
-      await agent.press("Left");
+      await listSessions(agent);
     },
     shows: "describe a task for a new session",
     reads: "view",
   },
   {
     name: "session-reply",
-    open: (agent) => walk(agent, ["Left", "space to reply"], ["Space", "space to close"]),
+    async open(agent) {
+      await listSessions(agent);
+      await walk(agent, ["Space", "space to close"]);
+    },
     shows: "❯ reply",
     close: (agent) => walk(agent, ["Space", "space to reply"], ["Enter", "mode on"]),
     reads: "unknown",

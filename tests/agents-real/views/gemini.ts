@@ -3,10 +3,10 @@
 // Not to be opened offline: the dialogs of a Google account (signing in and out, credits, validation), of an IDE and of
 // /terminal-setup, and /extensions explore, /bug and /docs, which need a browser or a registry.
 // The dialogs of a turn, and a line editor, which no screen shows for sure, are in gemini_dialogs_test.ts.
-import { until } from "../../support/until.ts";
 import type { Agent } from "../rig/agent.ts";
 import { changeSettings } from "../rig/drivers/gemini.ts";
 import type { View } from "../rig/view.ts";
+import { until } from "../rig/until.ts";
 
 const FOCUS_OUT = "\x1b[O";
 const FOCUS_IN = "\x1b[I";
@@ -70,7 +70,6 @@ async function suspend(agent: Agent): Promise<void> {
       return true;
     },
     "Gemini CLI to be suspended",
-    { deadlineMs: 90_000 },
   );
 }
 

@@ -36,6 +36,7 @@ export const qwen: Driver = {
   asksBeforeHook: true,
   mergesPrompts: true,
   hidesStream: true,
+  takesEveryEnter: true,
   lacks: {
     "dialogs of background subagents": "it refuses their requests unasked",
     "context before a tool": "it takes no context before a tool",
