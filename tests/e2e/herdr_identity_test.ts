@@ -8,12 +8,12 @@ import { type Sandbox, until } from "../support/e2e.ts";
 import { editPayload, inShell } from "./identity_rig.ts";
 import { check, holds, thread } from "./leases_rig.ts";
 
-/** A shell that descends from a process called herdr, which outlives it. The stand-in needs help for that. */
-function shellUnder(herdr: HerdrServer): string {
+/** A shell that descends from a process with herdr's `name`, which outlives it. The stand-in needs help for that. */
+function shellUnder(herdr: HerdrServer, name = "herdr"): string {
   if (!(herdr instanceof StandIn)) return SHELL;
   const directory = Deno.makeTempDirSync({ dir: herdr.bus.root });
-  Deno.symlinkSync("/bin/bash", `${directory}/herdr`);
-  return `${directory}/herdr -c '${SHELL}; read -r _'`;
+  Deno.symlinkSync("/bin/bash", `${directory}/${name}`);
+  return `${directory}/${name} -c '${SHELL}; read -r _'`;
 }
 
 function untilListed(bus: Sandbox, ...rows: RegExp[]): Promise<unknown> {
@@ -83,7 +83,7 @@ onHerdr("an agent that herdr renames can still edit, extend and release", async 
 
 onHerdr("--while-alive from a herdr shell ends with that shell, and not with a handoff", async (herdr, bus) => {
   herdr.bare();
-  const { screen } = await herdr.shell({}, shellUnder(herdr));
+  const { screen } = await herdr.shell({}, shellUnder(herdr, "herdr-linux-x86_64"));
   const { code, output } = await inShell(
     bus,
     herdr.terminals,

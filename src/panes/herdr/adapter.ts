@@ -5,6 +5,9 @@ import { PANE_ID } from "./command.ts";
 import { Herdr } from "./herdr.ts";
 import { herdrName } from "./text.ts";
 
+// A release is downloaded as `herdr-linux-x86_64` or the like, and may be run under that name.
+const SERVER_COMMAND = /^herdr($|-linux-|-macos-)/;
+
 /** What is known about herdr. The instance of a pane is its terminal's id, which no variable holds. */
 export const herdr: MultiplexerAdapter<"herdr"> = {
   name: "herdr",
@@ -29,7 +32,7 @@ export const herdr: MultiplexerAdapter<"herdr"> = {
     HERDR_PANE_ID: pane.id,
     HERDR_WORKSPACE_ID: workspace,
   }),
-  isServerOf: (_pane, process, child) => process.command === "herdr" || hasAdopted(process, child),
+  isServerOf: (_pane, process, child) => SERVER_COMMAND.test(process.command) || hasAdopted(process, child),
   inPopup: () => false,
   installation: () => Promise.resolve(undefined),
   connect: (server, env) => new Herdr(server, env),
