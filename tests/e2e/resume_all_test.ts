@@ -114,8 +114,8 @@ onHerdr("in herdr, an agent whose pane has closed is resumed in a new one, and s
   const pane = (await bus.ok(["spawn", "--id", "ada", "--", "claude", "--verbose", "go"], { env })).stdout.trim();
   const first = await next(1);
   Deno.kill(first.pids[0]!, "SIGKILL");
-  herdr.closePane(herdr.pane(pane));
-  await until(() => !first.pids.some(isAlive), "the agent to die");
+  if (herdr instanceof StandIn) herdr.closePane(herdr.pane(pane));
+  await until(() => !first.pids.some(isAlive) && herdr.state().panes.length === 1, "the agent and its pane to go");
   await bus.ok(["resume", "--all"], { env });
   const { starts, pids } = await next(1);
   assert.deepEqual(starts, ["ada|/work||--resume|s-ada|--verbose|"]);
