@@ -1,26 +1,23 @@
 // A cancelled timer stays in memory until its time is up, so a long wait is a series of timers.
 const MAX_TIMER = 60_000;
 const DEADLINE_STEP = 500;
+// A process that has run for this long is a waiter or a daemon.
+const SHORT_LIFE_MS = 1000;
 
 /** Work under a deadline. A function gets a signal that aborts at the deadline; a promise cannot be stopped. */
 export type Work<T> = Promise<T> | ((signal: AbortSignal) => Promise<T>);
 
 /** Sets one timer, and returns the function that cancels it. */
-type SetTimer = (ms: number, fire: () => void) => () => void;
-
-// Not setTimeout: on the current Deno its first call loads Node's timers, which is an eighth of a whole command.
-let setTimer: SetTimer = (ms, fire) => {
+function setTimer(ms: number, fire: () => void): () => void {
+  if (performance.now() > SHORT_LIFE_MS) {
+    const timer = setTimeout(fire, ms);
+    return () => clearTimeout(timer);
+  }
+  // On the current Deno the first setTimeout loads Node's timers, which is an eighth of a short command. But a timer of
+  // this kind wakes the process even when it is cancelled, and makes an error for nobody.
   const timer = AbortSignal.timeout(ms);
   timer.addEventListener("abort", fire);
   return () => timer.removeEventListener("abort", fire);
-};
-
-/** For a process that sets many timers: from now on a cancelled one does not wake it, nor make an error for nobody. */
-export function useClearedTimers(): void {
-  setTimer = (ms, fire) => {
-    const timer = setTimeout(fire, ms);
-    return () => clearTimeout(timer);
-  };
 }
 
 /** Calls `action` after `ms`, however long that is. The returned function cancels it. */

@@ -8,7 +8,6 @@ import { hasCode } from "../../platform/errors.ts";
 import { removeIfPresent } from "../../platform/files.ts";
 import { interruption } from "../../platform/process/signals.ts";
 import { ownDirectory } from "../../platform/process/own.ts";
-import { useClearedTimers } from "../../platform/timers.ts";
 import { defineCommand } from "../definition.ts";
 import { switchFlag } from "../flags.ts";
 
@@ -34,7 +33,6 @@ export default defineCommand({
     const onListening = (): void => cli.notice(`listening on ${socket}`);
     // The commands that the daemon runs to notify must reach this bus.
     const env = { ...cli.env, ...childVariables(cli.context) };
-    useClearedTimers();
     try {
       await serve(cli.store, { env, socket, signal: interruption(), onListening });
     } catch (error) {
