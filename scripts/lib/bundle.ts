@@ -2,7 +2,7 @@ import { join, parse } from "node:path";
 import { type OutputChunk, type Plugin, rolldown } from "rolldown";
 import { parseAst } from "rolldown/parseAst";
 import { inlineAssets } from "./assets.ts";
-import { COMMON_COMMANDS, type FirstFile, HOOK, intoFirstFile } from "./first_file.ts";
+import { COMMON_COMMANDS, type FirstFile, intoFirstFile } from "./first_file.ts";
 import { CONFIG } from "./project.ts";
 import { run } from "./run.ts";
 
@@ -24,13 +24,13 @@ export function bundleIn(directory: string, entry: string): Bundle {
 }
 
 /**
- * Bundles `entry` into `directory`. The first file holds all that `entry` imports statically, and the hook.
+ * Bundles `entry` into `directory`. The first file holds all that `entry` imports statically.
  * `cached` says that the runtime keeps compiled code between runs. A binary does that for the first file alone, which
- * then gets the common commands too.
+ * then gets the hook and the common commands too.
  */
 export async function makeBundle(entry: string, directory: string, { cached }: { cached: boolean }): Promise<Bundle> {
   const bundle = bundleIn(directory, entry);
-  const chunks = await splitUp(entry, cached ? COMMON_COMMANDS : HOOK);
+  const chunks = await splitUp(entry, cached ? COMMON_COMMANDS : {});
   const first = chunks.find(({ isEntry }) => isEntry)!;
   if (first.imports.length > 0) {
     throw new Error(`every command would load ${first.imports.join(" and ")}; import it only where it loads on demand`);

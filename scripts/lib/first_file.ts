@@ -4,12 +4,9 @@ import type { Plugin } from "rolldown";
 /** Modules, by their path from the entry's folder, each with the one export that its importer uses. */
 export type FirstFile = Record<string, string>;
 
-/** The hook alone. With no code cache every run parses the whole first file, and a hook runs most often. */
-export const HOOK: FirstFile = { "src/cli/run_hook.ts": "runHook" };
-
 /** What agents run all the time. Each further module here makes every command start a little later. */
 export const COMMON_COMMANDS: FirstFile = {
-  ...HOOK,
+  "src/cli/run_hook.ts": "runHook",
   "src/cli/thread/post.ts": "default",
   "src/cli/thread/event.ts": "default",
   "src/cli/thread/log.ts": "default",
