@@ -11,8 +11,9 @@ type Stored = Pick<Row, "key" | "value">;
 export type IsFresh = () => Promise<boolean>;
 
 /**
- * The rows that this process has read or written since another process last committed. A daemon that answers every hook
- * is nearly the only writer, so this spares it most of its reads. Values stay encoded, since their readers change them.
+ * The rows that this process has read since another process last committed, kept up with its own writes. A daemon that
+ * answers every hook is nearly the only writer, so this spares it most of its reads. Values stay encoded, since their
+ * readers change them.
  */
 export class RecentRows {
   readonly #rows = new Map<string, Stored[]>();
@@ -53,8 +54,11 @@ export class RecentRows {
     this.follow(commits);
     this.#commits = commits + 1;
     for (const { key, value } of writes) {
+      for (const rows of this.#lists.get(key[0])?.values() ?? []) this.#bytes -= sizeOf(rows);
       this.#lists.delete(key[0]);
-      this.#keep(() => this.#rows, JSON.stringify(key), value ? [{ key, value }] : []);
+      // Rows that are only written, as the journal's are, would crowd out those that are read.
+      const id = JSON.stringify(key);
+      if (this.#rows.has(id)) this.#keep(() => this.#rows, id, value ? [{ key, value }] : []);
     }
   }
 
@@ -75,7 +79,8 @@ export class RecentRows {
   }
 
   #keep(place: () => Map<string, Stored[]>, id: string, rows: Stored[]): void {
-    const bytes = rows.reduce((sum, { value }) => sum + ROW_BYTES + ((value as Uint8Array)?.length || 0), ROW_BYTES);
+    const [old, bytes] = [place().get(id), sizeOf(rows)];
+    if (old) this.#bytes -= sizeOf(old);
     if (this.#bytes + bytes > MAX_BYTES) this.#clear();
     if (bytes > MAX_BYTES) return;
     place().set(id, rows);
@@ -87,4 +92,8 @@ export class RecentRows {
     this.#lists.clear();
     this.#bytes = 0;
   }
+}
+
+function sizeOf(rows: Stored[]): number {
+  return rows.reduce((sum, { value }) => sum + ROW_BYTES + ((value as Uint8Array)?.length || 0), ROW_BYTES);
 }

@@ -34,7 +34,20 @@ Deno.test("a fetch that a commit overtakes is not kept", async () => {
   recent.wrote(1, [row(2)]);
   slow.resolve(row(1));
   await reading;
-  assert.deepEqual((await recent.get(2, ["kept", "a"], () => assert.fail("fetched")))?.value, row(2).value);
+  assert.deepEqual((await recent.get(2, ["kept", "a"], () => Promise.resolve(row(2))))?.value, row(2).value);
+});
+
+Deno.test("a row outlasts any number of writes, to itself and to rows that nobody reads", async () => {
+  const recent = new RecentRows();
+  recent.follow(0);
+  await recent.get(0, ["kept", "a"], () => Promise.resolve(row(1)));
+  await recent.get(0, ["kept", "b"], () => Promise.resolve(undefined));
+  for (let commits = 0; commits < 100; commits++) {
+    recent.wrote(commits, [row(60_000), { ...row(60_000), key: ["journal", commits] }]);
+  }
+  const notFetched = () => assert.fail("fetched");
+  assert.equal((await recent.get(100, ["kept", "a"], notFetched))?.value.length, 60_000);
+  assert.equal(await recent.get(100, ["kept", "b"], notFetched), undefined);
 });
 
 Deno.test("two handles that take turns each read what was last committed, whatever a reader did to its copy", () =>
@@ -57,6 +70,7 @@ Deno.test("two handles that take turns each read what was last committed, whatev
 Deno.test("a read that has seen another process's commit is given no row from before it", () =>
   withStore(async (store, world) => {
     await store.transact((tx) => tx.set(TABLE, ["a"], 1));
+    await store.read((reader) => reader.get(TABLE, ["a"]));
     await store.read(async (reader) => {
       await world.open().transact((tx) => ["a", "b"].forEach((key) => tx.set(TABLE, [key], 2)));
       assert.deepEqual([await reader.get(TABLE, ["b"]), await reader.get(TABLE, ["a"])], [2, 2]);
