@@ -139,5 +139,6 @@ export async function untilStarted(api: RegistryApi, target: Target): Promise<vo
   const [age, began] = [Math.max(0, api.registry.store.now() - agent.updated * SECOND), performance.now()];
   const silentMs = (): number => age + performance.now() - began;
   const kind = { agent: seenKind ?? agent.agent, seen: seenKind !== undefined };
-  await untilReady(pane, () => ({ ...kind, silentMs: silentMs() }), typingTo(api, target, false));
+  const wasUnknown = agent.state === "unknown";
+  await untilReady(pane, () => ({ ...kind, wasUnknown, silentMs: silentMs() }), typingTo(api, target, false));
 }

@@ -16,16 +16,18 @@ export interface StartFacts {
   silentMs: number;
   /** That kind of program was seen among its pane's processes, whatever command the pane shows. */
   seen?: boolean;
+  /** It had yet to report when the wait began. opencode reports some seconds before it draws its input box. */
+  wasUnknown?: boolean;
 }
 
 /** Whether a known coding agent has only just been started, and would throw away what is typed. */
 export function isStarting(
-  { agent, silentMs, seen }: StartFacts,
+  { agent, silentMs, seen, wasUnknown }: StartFacts,
   { info, reading, state, atShell, keyboard }: PaneView,
 ): boolean {
   const harness = findHarness(agent ?? "");
   if (!harness || atShell || reading.menu || reading.view) return false;
-  const isUndrawn = state === "unknown" && reading.draft === undefined;
+  const isUndrawn = (state === "unknown" || wasUnknown === true) && reading.draft === undefined;
   if (silentMs > (isUndrawn ? FIRST_SCREEN_TAKES_MS : START_TAKES_MS)) return false;
   if (keyboard.found && keyboard.obstacle) return false;
   // A script that only reports that kind will never draw the input box.
