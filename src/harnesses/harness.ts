@@ -192,6 +192,8 @@ export interface InputRules {
   exitWords: readonly string[];
   /** How long Enter must wait after a slash command has appeared in the box. */
   commandPauseMs: number;
+  /** An Enter too many does harm, so a slow program is given much longer before a second. */
+  spareEnterActs: boolean;
 }
 
 /** What muxbus knows of one coding agent's program. */

@@ -8,6 +8,7 @@ const USUAL: InputRules = {
   pasteNote: /\[Pasted[^\]]*\]/i,
   exitWords: ["exit", "quit", ":q"],
   commandPauseMs: 0,
+  spareEnterActs: false,
 };
 
 /** The rules of a coding agent's input box. A program that is not identified gets the longest pause that any needs. */

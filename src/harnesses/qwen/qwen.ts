@@ -13,8 +13,12 @@ export const QWEN: Harness = {
   kind: "qwen",
   variables: { pid: [], session: ["QWEN_CODE_SESSION_ID"], marks: ["QWEN_CODE"], sandbox: [], prefix: "QWEN_CODE_" },
   readScreen,
-  // Like Gemini CLI, from which it descends, it updates its list of commands a moment after a paste.
-  input: { commandPauseMs: 300 },
+  input: {
+    // Like Gemini CLI, from which it descends, it updates its list of commands a moment after a paste.
+    commandPauseMs: 300,
+    // Until the turn has begun, Enter in the empty box fills it with the last suggested prompt.
+    spareEnterActs: true,
+  },
   resume: (session) => ["qwen", "--resume", session],
   launchers: /^node$/,
   readyWhen: "reported",

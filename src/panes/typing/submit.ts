@@ -6,6 +6,7 @@ import { sleep } from "../../platform/timers.ts";
 import { checkEnter, type Permissions } from "./checks.ts";
 import { multiplexerFor } from "../connect.ts";
 import { isShell } from "../shell.ts";
+import { roundsFor } from "./rounds.ts";
 import { type PaneView, type PaneViewOptions, readPane, watchPane } from "./pane_view.ts";
 import type { Refusal } from "./refusal.ts";
 
@@ -28,26 +29,10 @@ export interface Pasted {
 
 type Options = PaneViewOptions & Permissions;
 
-/** One look at the pane, perhaps an Enter, and then a wait for the text to leave the input box. */
-interface Round {
-  enter: boolean;
-  ms: number;
-}
-
 const ARRIVAL_MS = 5000;
 const LONG_PASTE_MS = 30_000;
 // With no input box to watch there is no second Enter, so the first must come well after the paste.
 const BLIND_PAUSE_MS = 200;
-// How long each Enter gets. A slow program still has the last one queued, and the next could answer a menu.
-const PROMPT_ROUNDS: Round[] = [
-  { enter: true, ms: 750 },
-  { enter: true, ms: 1500 },
-  { enter: true, ms: 3000 },
-  // A program that has just started on a busy machine may take longer still.
-  { enter: false, ms: 7000 },
-];
-// A command opens its dialog at once, where an Enter too many would choose. The early look is for one that exits.
-const COMMAND_ROUNDS: Round[] = [{ enter: true, ms: 750 }, { enter: false, ms: 5000 }, { enter: true, ms: 3000 }];
 // So much of its end identifies a text in a box that has scrolled.
 const END_CHARS = 40;
 
@@ -83,7 +68,7 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
   const { info: { ref }, keyboard: { harness } } = before;
   const arrived = await awaitArrival(pasted, options);
   if (text.startsWith("/")) await sleep(inputRulesOf(harness).commandPauseMs);
-  const rounds = isCommand(text, harness) ? COMMAND_ROUNDS : PROMPT_ROUNDS;
+  const rounds = roundsFor(text, harness);
   for (const [attempt, { enter, ms }] of rounds.entries()) {
     const paneView = await readPane(ref, options);
     if (attempt > 0 && isCommand(text, harness) && hasLeft(paneView)) return { outcome: "submitted" };
