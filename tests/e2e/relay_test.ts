@@ -166,6 +166,20 @@ e2e(
   },
 );
 
+e2e("a plugin whose program was busy for a while still reaches the daemon", async (bus) => {
+  const relay = await withRelay(bus);
+  await bus.ok(["setup", "opencode"]);
+  const driver = `import { Muxbus } from ${JSON.stringify(join(bus.home, ".config/opencode/plugins/muxbus.js"))};
+    const hooks = await Muxbus({ directory: Deno.cwd() });
+    await new Promise((resolve) => queueMicrotask(resolve));
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2500);
+    await hooks["chat.message"]({ sessionID: "s" }, {});
+    await hooks["tool.execute.before"]({ tool: "read", sessionID: "s" }, { args: { filePath: "a.txt" } });`;
+  const program = bus.start([Deno.execPath(), "eval", "--no-config", driver], { env: { MUXBUS_ID: "olga" } });
+  assert.equal((await program.closed).code, 0, String(program));
+  assert.equal(relay.fallbacks().length, 1, "only the start of its session");
+});
+
 e2e("a plugin reaches the daemon over the socket, and does without a stopped one", async (bus) => {
   const relay = await withRelay(bus);
   await bus.ok(["setup", "opencode"]);

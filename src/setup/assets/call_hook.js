@@ -45,10 +45,12 @@ function askDaemon(input) {
       socket.destroy();
       resolve(outcome);
     };
-    const timer = setTimeout(() => {
+    const giveUp = () => {
       pausedUntil = Date.now() + PAUSE_MS;
       finish({ flags });
-    }, RELAY.waitMs);
+    };
+    // In two steps, so that a program which was itself busy reads the reply before it blames the daemon.
+    let timer = setTimeout(() => timer = setTimeout(giveUp, RELAY.waitMs / 2), RELAY.waitMs / 2);
     socket.on("error", () => finish({ flags })).on("close", () => finish({ flags }));
     socket.setEncoding("utf8").on("data", (text) => {
       output += text;
