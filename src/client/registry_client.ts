@@ -13,7 +13,7 @@ import { timedOut } from "../agents/waits/wait.ts";
 import { isTarget } from "../agents/waits/wait_rules.ts";
 import { hasCode } from "../platform/errors.ts";
 import type { Caller } from "../platform/process/caller.ts";
-import { sleep } from "../platform/timers.ts";
+import { sleep, unlessAborted } from "../platform/timers.ts";
 import { requireSocketAccess } from "../platform/unix_socket.ts";
 import { busDir } from "../store/location.ts";
 import type { Address } from "./address.ts";
@@ -106,8 +106,8 @@ export class RegistryClient implements RegistryApi {
   }
 
   /** Calls `wait`, and survives the daemon's loss: on our own store it goes on from where it began, else it reconnects. */
-  async wait(params: Params): Promise<Results["wait"]> {
-    if (!await this.#syncDetected()) return await this.#wait(params);
+  async wait(params: Params, signal?: AbortSignal): Promise<Results["wait"]> {
+    if (!await this.#syncDetected()) return await this.#wait(params, signal);
     const request = waitParams(params);
     const awaited = (await this.agents()).filter(({ id }) => isTarget(request, id));
     // For a detected agent, idle and done differ only in whether a person has looked.
@@ -115,7 +115,7 @@ export class RegistryClient implements RegistryApi {
     const states = doneIsIdle ? [...new Set([...request.states, "done"])] : request.states;
     // Only a daemon follows the states of detected agents.
     const restarter = setInterval(() => ensureDaemon(this.#socket, this.registry.env), DAEMON_CHECK_MS);
-    return await this.#wait({ ...params, states }).finally(() => clearInterval(restarter));
+    return await this.#wait({ ...params, states }, signal).finally(() => clearInterval(restarter));
   }
 
   /** Once, records the agents that the caller's multiplexer detects, and leaves a daemon to follow them. False if it cannot detect any. */
@@ -141,13 +141,14 @@ export class RegistryClient implements RegistryApi {
     });
   }
 
-  async #wait(params: Params): Promise<Results["wait"]> {
+  async #wait(params: Params, signal: AbortSignal | undefined): Promise<Results["wait"]> {
     const request = waitParams(params);
     const [only, ...others] = request.prefix ? [] : request.ids;
     const feed = only !== undefined && others.length === 0
       ? new Feed(this.registry.store, agentTopic(only))
       : this.registry.feed;
-    const waitHere = (terms: Params): Promise<Results["wait"]> => callMethod({ ...this.registry, feed }, "wait", terms);
+    const waitHere = (terms: Params): Promise<Results["wait"]> =>
+      callMethod({ ...this.registry, feed }, "wait", terms, signal);
     if (!this.#client) return await waitHere(params);
     const deadline = performance.now() + (request.timeoutMs || Infinity);
     const since = this.isLocal ? request.since ?? await this.registry.store.read(journalEnd) : undefined;
@@ -155,9 +156,9 @@ export class RegistryClient implements RegistryApi {
     for (let left; (left = deadline - performance.now()) > 0;) {
       const rest = { ...params, timeout_ms: left === Infinity ? 0 : Math.ceil(left) };
       try {
-        if (client) return await client.request<Results["wait"]>("wait", rest, left + 1000);
+        if (client) return await unlessAborted(client.request<Results["wait"]>("wait", rest, left + 1000), signal);
         if (since !== undefined) return await waitHere({ ...rest, since });
-        await sleep(RECONNECT_MS);
+        await unlessAborted(sleep(RECONNECT_MS), signal);
         client = await Client.connect(this.#socket);
         this.#client = client ?? this.#client;
       } catch (error) {

@@ -11,7 +11,6 @@ import { MAX_FILES, whoLines } from "../../ops/files/who_lines.ts";
 import { leaseStatus } from "../../ops/leases/status.ts";
 import { formatAge, SECOND } from "../../platform/duration.ts";
 import { quotedName } from "../../platform/quoting.ts";
-import { unlessAborted } from "../../platform/timers.ts";
 import { defineTool, type Tool } from "../tool.ts";
 import { allowedWait, flag, MAX_WAIT, text, texts, waitFor } from "./arguments.ts";
 import { fitted, quote } from "./lines.ts";
@@ -66,9 +65,8 @@ export const WAIT: Tool = defineTool({
   readOnly: true,
   async run({ context }, { ids, states = AT_REST, all, timeout }): Promise<string[]> {
     const timeoutMs = allowedWait(context, timeout) || MAX_WAIT;
-    const waited = waitForAgents(context, { ids: ids.join(","), states: states.map(stateName), all, timeoutMs });
-    // The operation takes no signal, and would keep a session and its claims from ending. Left alone, it only runs out.
-    const { matched } = await unlessAborted(waited, context.caller.signal);
+    const terms = { ids: ids.join(","), states: states.map(stateName), all, timeoutMs };
+    const { matched } = await waitForAgents(context, { ...terms, signal: context.caller.signal });
     return fitted(matched.map((agent) => agentLine(agent, context.store.now(), false)));
   },
 });

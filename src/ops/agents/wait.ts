@@ -18,11 +18,13 @@ export interface WaitInput {
   edge?: boolean;
   /** Absent or 0 for none. */
   timeoutMs?: number;
+  /** Ends the wait with its reason. */
+  signal?: AbortSignal;
 }
 
 /** Waits until the agents have one of the states, however briefly. Throws `timeout` or `gone`. */
 export function waitForAgents(context: Context, input: WaitInput): Promise<Results["wait"]> {
-  const { prefix, states, all, edge, timeoutMs } = input;
+  const { prefix, states, all, edge, timeoutMs, signal } = input;
   return withAgents(context, async (api) => {
     const ids: string[] = [];
     for (const id of await idsIn(context, api, input.ids)) ids.push(await recordMeantBy(api, id));
@@ -34,6 +36,6 @@ export function waitForAgents(context: Context, input: WaitInput): Promise<Resul
     }
     // A lead that waits for its workers is working, and would wait for itself.
     const except = prefix && all ? await ownIds(context, api) : undefined;
-    return await api.wait({ ids, prefix, except, states, all, edge, timeout_ms: timeoutMs });
+    return await api.wait({ ids, prefix, except, states, all, edge, timeout_ms: timeoutMs }, signal);
   });
 }
