@@ -22,6 +22,8 @@ export function runtimeFlags(route: Route): string[] {
   const v8 = [
     // With V8's usual first megabyte, a short command would stop to collect its garbage.
     "--min-semi-space-size=4",
+    // It would grow fourfold in the daemon and in a long wait, and never shrink.
+    "--max-semi-space-size=4",
     // Waking another thread for each small batch of code holds up a short command for longer than compiling it.
     "--no-concurrent-sparkplug",
     // After 8 seconds, each waiter would spend 40 ms on shrinking a small heap. The old Deno heeds only the wider flag.
