@@ -9,6 +9,7 @@
 //
 // Outside a worktree, and in ignored files, nothing waits for a commit. Nor does anything wait for more than 30 days.
 import { DAY, MINUTE } from "../platform/duration.ts";
+import { sleep } from "../platform/timers.ts";
 import { findWorktree, type Worktree } from "../platform/worktree.ts";
 import type { Key, Table } from "../store/table.ts";
 import { dropCall } from "./calls/end.ts";
@@ -29,7 +30,9 @@ import { changedPaths } from "./steps_of_call.ts";
 
 const KEPT_MS = 30 * DAY;
 const WHOLE_SWEEP_MS = 30 * MINUTE;
-const BATCH = 100;
+const BATCH = 50;
+// A hook waits for the store several times, and without a pause would stand behind another batch each time.
+const PAUSE_MS = 50;
 
 /** The chore that marks what was committed behind the hooks' backs, and frees what no live agent needs. */
 export class FileSweep {
@@ -82,6 +85,7 @@ export class FileSweep {
         }
       });
       start = entries.length === BATCH ? `${entries.at(-1)!.key[0]}\0` : undefined;
+      if (start !== undefined) await sleep(PAUSE_MS);
     }
     while (await this.#change((observer, members) => sweepAgents(observer, members, authors, now)));
   }
