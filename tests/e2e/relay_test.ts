@@ -153,8 +153,10 @@ e2e(
   async (bus) => {
     const relay = await withRelay(bus);
     const first = await relay.fifos();
+    const taken = () => [...Deno.readDirSync(`${first}/requests`)].length;
+    await until(() => taken() === 0, "the daemon to free the last call's slot");
     const stuck = relay.start("PostToolUse", {}, { stdin: new ReadableStream() });
-    await until(() => [...Deno.readDirSync(`${first}/requests`)].length > 0, "the hook to take a slot");
+    await until(() => taken() > 0, "the hook to take a slot");
     stuck.killGroup("SIGKILL");
     await until(async () => await relay.fifos() !== first, "new FIFOs");
     await relay.warmUp();
