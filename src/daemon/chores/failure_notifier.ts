@@ -21,6 +21,8 @@ const SETTLE_MS = 1500;
 const NEWS_MS = 10 * MINUTE;
 // The crashes that one loss causes are noticed within this time of each other.
 const TOGETHER_MS = 10 * SECOND;
+// A server that is being replaced has no socket for a moment.
+const ASK_AGAIN_MS = SECOND;
 const COVERED_MS = MINUTE;
 const NAMES_SHOWN = 8;
 const MAX_COVERED = 500;
@@ -51,7 +53,7 @@ export async function notifyFailures({ store, env, policy }: Registry): Promise<
   const agents = await store.read((reader) => listAgents(reader, policy));
   const numbered = await store.read((reader) => failuresAfter(reader, told.number));
   const failures = [...numbered.values()];
-  const seen = await snapshots(failures.flatMap(({ place }) => place ?? []), env);
+  const seen = await askServers(failures.flatMap(({ place }) => place ?? []), (places) => snapshots(places, env));
   const save = (next: Told): Promise<void> => store.transact((tx) => tx.set(TOLD, key, told = next));
   // One after the other, since fifty agents may meet one limit together. A line that fails stops no other.
   const errors: unknown[] = [];
@@ -65,6 +67,17 @@ export async function notifyFailures({ store, env, policy }: Registry): Promise<
   }
   if (told.number < newest) await save({ ...told, number: newest });
   if (errors.length > 0) throw errors[0];
+}
+
+/** Asks twice if a server gives no answer, since the crashes of a loss that is not proved are told one by one. */
+export async function askServers(
+  places: PaneRef[],
+  ask: (places: PaneRef[]) => Promise<Situation["seen"]>,
+): Promise<Situation["seen"]> {
+  const seen = await ask(places);
+  if (places.every((place) => seen.server(place).status !== "unreachable")) return seen;
+  await sleep(ASK_AGAIN_MS);
+  return await ask(places);
 }
 
 /** What is known when a failure is to be told. */
@@ -82,13 +95,14 @@ export function planNotification(
   entry: HistoryEntry,
   situation: Situation,
 ): { notification: Notification; cover?: Cover } | undefined {
-  const { agents, told, now } = situation;
+  const { agents, seen, told, now } = situation;
   const failure = agents.find(({ id }) => id === entry.id)?.failure;
   const standing = failure?.at === entry.at ? failure : undefined;
   if (!standing && now - entry.at > NEWS_MS) return undefined;
   const victims = lostWithServer(entry, situation);
   const covered = entry.at <= (told.coveredUntil ?? 0) ? told.covered : [];
-  if (victims.length > 0 && covered.includes(instanceMark(entry.place!))) return undefined;
+  const mayBeLost = victims.length > 0 || (entry.place && seen.server(entry.place).status === "unreachable");
+  if (mayBeLost && covered.includes(instanceMark(entry.place!))) return undefined;
   const ids = [...new Set(victims.map(({ id }) => id))];
   if (ids.length < 2) {
     return { notification: failureNotification({ ...entry, resetsAt: standing?.resetsAt ?? entry.resetsAt }, now) };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { HistoryEntry } from "../../../src/agents/history/entry.ts";
 import { type Agent, mergeReport, withCrash } from "../../../src/agents/registry/agent.ts";
-import { planNotification, type Situation } from "../../../src/daemon/chores/failure_notifier.ts";
+import { askServers, planNotification, type Situation } from "../../../src/daemon/chores/failure_notifier.ts";
 import type { PaneRef } from "../../../src/panes/pane.ts";
 import { HOUR } from "../../../src/platform/duration.ts";
 
@@ -14,6 +14,7 @@ const died = (id: string): HistoryEntry => ({ id, kind: "died", failure: "crash"
 const serverWith = (instance: string): Situation["seen"] => ({
   server: () => ({ status: "answered", instance, panes: [], workspaces: [] }),
 });
+const silent: Situation["seen"] = { server: () => ({ status: "unreachable", reason: "it hangs" }) };
 const [ada, bob] = [working("ada", 1), working("bob", 2)];
 
 /** One round, in which the failures that are `due` have their turn. */
@@ -63,8 +64,20 @@ Deno.test("a lost server is told once, though its agents are back already", () =
   assert.deepEqual(plan([died("ada"), died("bob")], { agents }).kinds, ["server"]);
 });
 
+Deno.test("a lost server is told once, though its successor does not answer in the second round", () => {
+  const { told } = plan([died("ada")], { agents: [crashed(ada), bob] });
+  assert.deepEqual(plan([died("bob")], { told, seen: silent }).kinds, []);
+});
+
+Deno.test("a server is asked a second time only if it gave no answer", async () => {
+  const answered = serverWith("2");
+  for (const [first, second, taken] of [[silent, answered, answered], [answered, silent, answered]]) {
+    const answers = [first!, second!];
+    assert.equal(await askServers([place], () => Promise.resolve(answers.shift()!)), taken);
+  }
+});
+
 Deno.test("crashes in a server that runs, or cannot be asked, are told one by one", () => {
-  const silent: Situation["seen"] = { server: () => ({ status: "unreachable", reason: "it hangs" }) };
   for (const seen of [serverWith("1"), silent]) {
     assert.deepEqual(plan([died("ada"), died("bob")], { agents: [ada, bob].map(crashed), seen }).kinds, [
       "crash",
