@@ -20,7 +20,13 @@ type Bus = Pick<Registry, "store" | "env" | "policy">;
 
 /** Records a crash for each of `agents` that is proved to have had one. It asks no multiplexer about one that runs. */
 export async function noticeCrashes(bus: Bus, agents: Agent[]): Promise<void> {
-  const { store, env, policy } = bus;
+  const changed = await recordCrashes(bus, agents);
+  // A dead program's last hook may change its record meanwhile, and `resume` leaves no time for a later look.
+  if (changed.length > 0) await recordCrashes(bus, changed);
+}
+
+/** Returns the new records of those that had crashed but have changed since, for which it records nothing. */
+async function recordCrashes({ store, env, policy }: Bus, agents: Agent[]): Promise<Agent[]> {
   const suspects = agents.filter((agent) => canCrash(agent) && !stillRuns(agent, env));
   const unclear = suspects.filter((agent) => !hasCrashedByProcess(agent, env));
   const seen = await quickSnapshots(unclear.flatMap(({ place }) => place ?? []), env);
@@ -28,14 +34,18 @@ export async function noticeCrashes(bus: Bus, agents: Agent[]): Promise<void> {
     hasCrashed(agent, seen, env) || hasFailedToResume(agent, seen, store.now())
   );
   if (crashed.some(({ hooked }) => hooked)) await sleep(LAST_HOOK_MS);
+  const changed = new Map<string, Agent>();
   for (let first = 0; first < crashed.length; first += PER_COMMIT) {
     await store.transact(async (tx) => {
       for (const agent of crashed.slice(first, first + PER_COMMIT)) {
         const fresh = await findAgent(tx, agent.id, policy);
-        if (fresh && positionOf(fresh) === positionOf(agent) && canCrash(fresh)) await applyCrash(tx, fresh);
+        if (!fresh || !canCrash(fresh)) continue;
+        if (positionOf(fresh) === positionOf(agent)) await applyCrash(tx, fresh);
+        else changed.set(fresh.id, fresh);
       }
     });
   }
+  return [...changed.values()];
 }
 
 /** Whether a program that `resume` typed at a shell has left again before any report. No process of it is on record. */
