@@ -14,7 +14,8 @@ import { readMarks } from "./plan.ts";
 // The torture workload takes every core, so it runs in bursts.
 const BURST_EVERY_MS = 60_000;
 const SERVER_LASTS_MS = 300_000;
-const EXTRA_ROUNDS = 60;
+// On a busy machine a small herd can go for a minute without a denial of git.
+const EXTRA_ROUNDS = 120;
 const EXTRA_MS = 2000;
 const SETTLE_MS = 30_000;
 

@@ -58,4 +58,4 @@ e2e("a short night finds no violation, and would have found each fault", async (
   const empty = await startTrial(bus, "night", "--check", path).closed;
   assert.equal(empty.code, 1);
   assert.match(empty.stdout, /proves too little, since it has no keys/);
-}, { skip, deadlineMs: 360_000 });
+}, { skip, deadlineMs: 480_000 });

@@ -151,13 +151,15 @@ Deno.test("an agent that knew a fact hears of its end at the next hook, once", (
   assert.deepEqual(found(stated("|--ttl|5s"), silent(6000)), ["ended fact not told"]);
 });
 
+const notice = (kind: string, agent: string, at: number): Entry => ({ type: "notice", kind, agent, at });
+const crash = (agent: string, at: number): Entry => ({ type: "harm", how: "kill", agents: [agent], at });
+const daemonDies = (at: number): Entry => ({ type: "kill", victim: "daemon", at });
+const serverDies = (at: number): Entry => ({ type: "harm", how: "server", agents: ["ada", "bob"], at });
+
 Deno.test("each failure notifies once", () => {
-  const notice = (kind: string, agent: string, at: number): Entry => ({ type: "notice", kind, agent, at });
-  const crash = (agent: string, at: number): Entry => ({ type: "harm", how: "kill", agents: [agent], at });
-  const daemonDies = (at: number): Entry => ({ type: "kill", victim: "daemon", at });
   const failures: [Entry, Entry][] = [
     [crash("ada", 0), notice("crash", "ada", 3000)],
-    [{ type: "harm", how: "server", agents: ["ada", "bob"], at: 0 }, notice("server", "", 3000)],
+    [serverDies(0), notice("server", "", 3000)],
     [hook("ada", "StopFailure", 0, { answer: "limit" }), notice("limit", "ada", 3000)],
     [hook("ada", "StopFailure", 0, { answer: "error" }), notice("error", "ada", 3000)],
   ];
@@ -173,6 +175,21 @@ Deno.test("each failure notifies once", () => {
     "failure not notified",
   ]);
   assert.deepEqual(found(crash("ada", 0), daemonDies(500), later, daemonDies(10_000)), ["failure not notified"]);
+});
+
+Deno.test("a server that dies while a crash waits for its turn is told of at once, and for both", () => {
+  const both = [crash("ada", 0), serverDies(2500)];
+  assert.deepEqual(found(both, notice("server", "", 2600)), []);
+  assert.deepEqual(found(both, daemonDies(2600)), ["atMostOnce"]);
+  assert.deepEqual(found(both), ["failure not notified"]);
+  assert.deepEqual(found(both, notice("server", "", 2400)), ["failure not notified", "event applied twice or never"]);
+});
+
+Deno.test("a crash may wait behind the failures that came before its agent was back", () => {
+  const limit = [hook("bob", "StopFailure", 6000, { answer: "limit" }), notice("limit", "bob", 9000)];
+  const loss = [serverDies(10_000), notice("server", "", 12_000)];
+  assert.deepEqual(found(crash("ada", 0), limit, started("ada", 8000), loss), []);
+  assert.deepEqual(found(crash("ada", 0), started("ada", 3000), limit, loss), ["failure not notified"]);
 });
 
 Deno.test("the history lists each turn's end once, and no more collisions than denials", () => {

@@ -2,8 +2,11 @@ import { entriesOf, type Finding } from "./history.ts";
 import { type Limit, type Night, Tally } from "./night.ts";
 import type { Notice } from "./night_history.ts";
 
-// The daemon waits longer than this before it notifies.
-const EARLIEST_MS = 1000;
+// The daemon waits longer than this before it notifies. But it may find the server lost when its wait for an earlier
+// crash ends, and tells of that at once.
+const EARLIEST_MS = { crash: 1000, limit: 1000, error: 1000, server: 0 };
+// A failure is on record after this long. A crash may be only when its agent is back, if no daemon ran meanwhile.
+const RECORDED_MS = 5000;
 // The notification of a lost server also stands for its agents' failures that were not told yet.
 const LATEST_MS = 60_000;
 
@@ -30,7 +33,7 @@ export function pairNotices(night: Night): { failures: Failure[]; spare: Notice[
   ].sort((a, b) => a.at - b.at);
   const spare = entriesOf(night.history, "notice").filter((notice) => {
     const failure = failures.findLast(({ kind, agent, at, notice: other }) =>
-      !other && kind === notice.kind && agent === notice.agent && at + EARLIEST_MS < notice.at
+      !other && kind === notice.kind && agent === notice.agent && at + EARLIEST_MS[kind] < notice.at
     );
     if (failure) failure.notice = notice;
     return !failure;
@@ -43,15 +46,20 @@ export function checkFailures(night: Night): Finding {
   const tally = new Tally((["crash", "server", "limit", "error"] as const).map((kind) => `failures: ${kind}` as const));
   const { failures } = pairNotices(night);
   const kills = entriesOf(night.history, "kill").filter(({ victim }) => victim === "daemon");
+  const starts = entriesOf(night.history, "start");
   for (const [index, { kind, agent, at, doubt, notice }] of failures.entries()) {
     tally.judged[`failures: ${kind}`]++;
     if (notice) continue;
     // Failures are told in order, so this one's turn was over once a much later one had been told.
     const later = failures.slice(index + 1);
-    const overAt = Math.min(at + LATEST_MS, ...later.flatMap((each) => each.at > at + 5000 && each.notice?.at || []));
-    if (kind !== "server" && later.some((each) => each.kind === "server" && each.at < overAt && each.notice)) continue;
+    const back = kind === "crash" ? starts.find((start) => start.agent === agent && start.at > at) : undefined;
+    const recordedBy = Math.max(at + RECORDED_MS, back?.at ?? 0);
+    const overAt = Math.min(at + LATEST_MS, ...later.flatMap((each) => each.at > recordedBy && each.notice?.at || []));
+    // A crash shares the fate of that notification, which is judged in its own turn.
+    const loss = later.find((each) => each.kind === "server" && each.at < overAt);
+    if (loss && (kind === "crash" || (kind !== "server" && loss.notice))) continue;
     // A kill costs one notification at most.
-    const killed = kills.findIndex((kill) => kill.at > at + EARLIEST_MS && kill.at < overAt);
+    const killed = kills.findIndex((kill) => kill.at > at + EARLIEST_MS[kind] && kill.at < overAt);
     const wasKilled = !doubt && killed >= 0 && kills.splice(killed, 1).length > 0;
     tally.fault(
       `nobody was notified of the ${kind} of ${agent || "tmux"} at ${at}`,
