@@ -51,6 +51,8 @@ async function splitUp(entry: string, firstFile: FirstFile): Promise<OutputChunk
     external: [/^node:/],
     treeshake: { moduleSideEffects: "no-external" },
     plugins: [intoFirstFile(entry, firstFile), packagesFromDeno(), inlineAssets(entry)],
+    // A busy machine would be warned of slow plugins, and every warning fails the build.
+    checks: { bundlerTimings: false },
     // An import that cannot be found is only a warning to rolldown.
     onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
   });
