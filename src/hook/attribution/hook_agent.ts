@@ -58,6 +58,7 @@ export async function findHookAgent(
   if (known && !mayHaveMoved) return { id, agent, role: known };
   if (event.subagent) return undefined;
   if (!location) return NEEDS_LOCATION;
+  if (known && agent && hasOutlivedProgram(agent, location)) return { id, agent, role: known };
   const role = judgeRole(event, agent, location.evidence(agent));
   if (role === "unrelated") {
     const hookAgent = await recordOfSession(reader, call);
@@ -72,6 +73,12 @@ export async function findHookAgent(
     role,
     location: isPaneTaken ? { workspace: location.workspace, runner: location.runner } : location,
   };
+}
+
+/** Whether a hook is a dead program's last. Its location would erase the process by which that death is proved. */
+function hasOutlivedProgram(agent: Agent, { place, process, evidence }: HookLocation): boolean {
+  if (process || agent.state === "ended" || agent.memory?.host !== undefined) return false;
+  return !isInAnotherPane(agent, place) && evidence(agent).paneIsBare;
 }
 
 async function findCandidate(
