@@ -56,15 +56,17 @@ export function hasFailedToResume(agent: Agent, seen: Pick<Snapshots, "pane">, n
   return pane?.status === "present" && isAtShell(pane.info) && !agentInPaneOf(processTable(), pane.info.pid, kind);
 }
 
-/** {@link noticeCrashes} for a command that only reads, and so must also work on a locked or read-only store. */
+/** {@link noticeCrashes} for the agents with these ids, or for all. */
+export async function noticeCrashesOf(bus: Bus, ids?: string[]): Promise<void> {
+  const agents = await bus.store.read<(Agent | undefined)[]>(async (reader) =>
+    ids ? await Promise.all(ids.map((id) => findAgent(reader, id, bus.policy))) : listAgents(reader, bus.policy)
+  );
+  await noticeCrashes(bus, agents.filter((agent) => agent !== undefined));
+}
+
+/** {@link noticeCrashesOf} for a command that only reads, and so must also work on a locked or read-only store. */
 export async function tryNoticeCrashes(bus: Bus, ids?: string[]): Promise<void> {
-  await ifInTime(async (late) => {
-    const store = bus.store.withSignal(late);
-    const agents = await store.read<(Agent | undefined)[]>(async (reader) =>
-      ids ? await Promise.all(ids.map((id) => findAgent(reader, id, bus.policy))) : listAgents(reader, bus.policy)
-    );
-    await noticeCrashes({ ...bus, store }, agents.filter((agent) => agent !== undefined));
-  }, PATIENCE_MS);
+  await ifInTime((late) => noticeCrashesOf({ ...bus, store: bus.store.withSignal(late) }, ids), PATIENCE_MS);
 }
 
 /** Notices the crashes on this machine while nobody is looking. */

@@ -1,7 +1,7 @@
 import { resume, type Resumed, resumeIfDied, type ResumeOptions } from "../../agents/control/resume.ts";
 import { listKnown } from "../../agents/launches/known_agent.ts";
 import { stillRuns } from "../../agents/status/crash.ts";
-import { tryNoticeCrashes } from "../../agents/status/notice_crashes.ts";
+import { noticeCrashesOf } from "../../agents/status/notice_crashes.ts";
 import { machineName } from "../../platform/machine/name.ts";
 import { withAgents } from "../agents/connect.ts";
 import { busVariables, chosenBusVariables, newPaneSetting } from "../child_variables.ts";
@@ -25,7 +25,7 @@ export interface ResumeInput {
 export function resumeAgent(context: Context, input: ResumeInput): Promise<Resumed> {
   return withAgents(context, async (api) => {
     // The history should have the death that it comes back from.
-    if (api.isLocal) await tryNoticeCrashes(context, [input.id]);
+    if (api.isLocal) await noticeCrashesOf(context, [input.id]);
     const resumed = await resume(api, { ...input, ...settingOf(context) });
     for (const warning of resumed.warnings) context.warn(warning);
     if (api.isLocal) await startDaemon(context);
@@ -40,7 +40,7 @@ export function resumeAllAgents(
 ): Promise<Outcomes<Resumed>> {
   const { env } = context.caller;
   return withAgents(context, async (api) => {
-    if (api.isLocal) await tryNoticeCrashes(context);
+    if (api.isLocal) await noticeCrashesOf(context);
     const candidates = (await listKnown(api)).filter((agent) =>
       agent.id.startsWith(prefix) && (agent.place?.host ?? machineName(env)) === machineName(env) && !agent.stopped &&
       (agent.dead || (agent.state !== "ended" && !stillRuns(agent, env)))
