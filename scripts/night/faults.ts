@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { signalIfAlive } from "../../tests/support/process.ts";
 import { until } from "../../tests/support/until.ts";
 import type { Dice } from "../torture/dice.ts";
+import { watchStoppedDaemon } from "../torture/faults.ts";
 import type { Herd, Member } from "./herd.ts";
 import type { Person } from "./person.ts";
 import { underLock } from "./plan.ts";
@@ -46,7 +47,7 @@ export async function harmDaemon({ arena }: Herd, dice: Dice, how: "kill" | "sto
   if (pid === undefined) return;
   signalIfAlive(pid, how === "kill" ? "SIGKILL" : "SIGSTOP");
   if (how === "kill") return arena.record({ type: "kill", victim: "daemon", at: start });
-  await sleep(dice.between(100, 2800));
+  await watchStoppedDaemon(arena, dice.between(100, 2800));
   if (arena.sandbox.daemonPid() === pid) signalIfAlive(pid, "SIGCONT");
   arena.record({ type: "stop", victim: "daemon", start, end: Date.now() });
 }

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { signalIfAlive } from "../../tests/support/process.ts";
+import { isAlive, signalIfAlive } from "../../tests/support/process.ts";
 import type { Arena } from "./arena.ts";
 import type { Dice } from "./dice.ts";
+
+const WATCH_MS = 50;
 
 interface Victim {
   name: string;
@@ -29,9 +31,18 @@ export async function stopOne(arena: Arena, dice: Dice): Promise<void> {
   if (!victim) return;
   const start = Date.now();
   victim.signal("SIGSTOP");
-  await sleep(length);
+  await (victim.name === "daemon" ? watchStoppedDaemon(arena, length) : sleep(length));
   victim.signal("SIGCONT");
   arena.record({ type: "stop", victim: victim.name, start, end: Date.now() });
+}
+
+/** Waits while the daemon is stopped. A hook kills one that is stopped inside a commit, which is a kill like any other. */
+export async function watchStoppedDaemon(arena: Arena, ms: number): Promise<void> {
+  const [pid, end] = [arena.sandbox.daemonPid(), Date.now() + ms];
+  for (let at = Date.now(); pid !== undefined && at < end; at = Date.now()) {
+    await sleep(Math.min(WATCH_MS, end - at));
+    if (!isAlive(pid)) return arena.record({ type: "kill", victim: "daemon", at });
+  }
 }
 
 function chooseVictim({ sandbox, clients }: Arena, dice: Dice): Victim | undefined {
