@@ -47,10 +47,22 @@ export function liveDaemon(socket: string, env: Env): Required<DaemonInfo> | und
   }
 }
 
+/** Whether a daemon has this store, by whatever path each has named it. */
+export function hasOwnStore(daemon: DaemonInfo | undefined, env: Env): boolean {
+  if (!daemon) return false;
+  const own = busDir(env);
+  try {
+    return daemon.home === own || Deno.realPathSync(daemon.home) === Deno.realPathSync(own);
+  } catch {
+    // One of them cannot be seen from here, as in a container.
+    return false;
+  }
+}
+
 /** Whether the last daemon on `socket` served this store, as any on the store's own socket does. */
 export function servesOwnStore(socket: string, env: Env): boolean {
   try {
-    return socket === defaultSocket(env) || JSON.parse(readTextIfPresent(lockPath(socket)) ?? "").home === busDir(env);
+    return socket === defaultSocket(env) || hasOwnStore(JSON.parse(readTextIfPresent(lockPath(socket)) ?? ""), env);
   } catch {
     return false;
   }

@@ -15,11 +15,10 @@ import { hasCode } from "../platform/errors.ts";
 import type { Caller } from "../platform/process/caller.ts";
 import { sleep, unlessAborted } from "../platform/timers.ts";
 import { requireSocketAccess } from "../platform/unix_socket.ts";
-import { busDir } from "../store/location.ts";
 import type { Address } from "./address.ts";
 import { ensureDaemon } from "./autostart.ts";
 import { Client } from "./client.ts";
-import { liveDaemon, servesOwnStore } from "./daemon_info.ts";
+import { hasOwnStore, liveDaemon, servesOwnStore } from "./daemon_info.ts";
 
 const RECONNECT_MS = 250;
 const DAEMON_CHECK_MS = 2000;
@@ -58,7 +57,7 @@ export class RegistryClient implements RegistryApi {
   /** Whether the agents are those of this process's own store, and not of a daemon elsewhere. */
   get isLocal(): boolean {
     const { env } = this.registry;
-    return !this.#client || liveDaemon(this.#socket, env)?.home === busDir(env);
+    return !this.#client || hasOwnStore(liveDaemon(this.#socket, env), env);
   }
 
   /** Calls a method that answers at once. */

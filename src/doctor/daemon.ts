@@ -2,11 +2,10 @@ import type { Results } from "../agents/api/methods.ts";
 import type { Address } from "../client/address.ts";
 import { untilStarted } from "../client/autostart.ts";
 import { Client } from "../client/client.ts";
-import { isOutdated, liveDaemon } from "../client/daemon_info.ts";
+import { hasOwnStore, isOutdated, liveDaemon } from "../client/daemon_info.ts";
 import type { Env } from "../platform/env.ts";
 import { requireSocketAccess } from "../platform/unix_socket.ts";
 import { VERSION } from "../platform/version.ts";
-import { busDir } from "../store/location.ts";
 import { fail, type Finding, ok, warn } from "./finding.ts";
 
 /** How long a check waits for the daemon. */
@@ -24,7 +23,7 @@ export async function checkDaemon({ path }: Address, env: Env): Promise<Finding>
   const pong = await client?.request<Results["ping"]>("ping", {}, ANSWER_MS).catch(() => undefined);
   const who = daemonInfo ? `pid ${daemonInfo.process.pid}` : "a process that cannot be seen from here";
   if (!pong) return fail("daemon", `${who} does not answer on ${path}`, RESTART);
-  if (daemonInfo?.home !== busDir(env)) {
+  if (!hasOwnStore(daemonInfo, env)) {
     return warn(
       "daemon",
       `${who} serves ${path} from another store, so agents and threads are on two buses`,

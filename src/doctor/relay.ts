@@ -1,9 +1,12 @@
 import type { Address } from "../client/address.ts";
 import { Client } from "../client/client.ts";
+import { type DaemonInfo, liveDaemon } from "../client/daemon_info.ts";
 import { type Answer, RELAY_FORMAT, RELAYED_VARIABLES, type RelayedCall, relayPointer } from "../client/relay.ts";
 import { DEFAULT_HARNESS } from "../harnesses/harnesses.ts";
-import { readTextIfPresent } from "../platform/files.ts";
+import type { Env } from "../platform/env.ts";
+import { expandHome, readTextIfPresent } from "../platform/files.ts";
 import type { Caller } from "../platform/process/caller.ts";
+import { spelledStateDir } from "../platform/state_dir.ts";
 import { sleep } from "../platform/timers.ts";
 import { busDir, storeUrl } from "../store/location.ts";
 import { ANSWER_MS, RESTART } from "./daemon.ts";
@@ -28,17 +31,26 @@ export async function checkRelay({ path }: Address, { env, cwd = "/", pid = 0 }:
   const answer = await client?.request<Answer>("hook", call, ANSWER_MS).catch(() => undefined);
   client?.close();
   if (!answer) return [];
-  const slower = "a hook from here works, but takes longer";
-  if (answer.outcome === "declined") return [warn("relay", `${slower}, as ${answer.reason}`, RESTART)];
+  // A daemon that has just started, or has been stopped, is about to make its FIFOs.
+  if (answer.outcome !== "declined" && !hasFifos(env)) await sleep(RENEWAL_MS);
+  return [judge(answer, liveDaemon(path, env), env)];
+}
+
+function judge(answer: Answer, daemon: DaemonInfo | undefined, env: Env): Finding {
+  // The hook's script expands `~` and resolves nothing else, so it finds the FIFOs only by the daemon's own spelling.
+  if (daemon && expandHome(spelledStateDir(env), env) !== daemon.home) {
+    return slower("the daemon spells the state directory differently", `set MUXBUS_HOME to ${daemon.home}`);
+  }
+  if (answer.outcome === "declined") return slower(answer.reason, RESTART);
+  if (hasFifos(env)) return ok("relay", "the daemon answers hooks");
+  return slower("the daemon has no FIFOs in ~/.cache/muxbus", `see the cause in ${busDir(env)}/daemon.log`);
+}
+
+function hasFifos(env: Env): boolean {
   const pointer = relayPointer(env);
-  const hasFifos = (): boolean => Boolean(pointer && readTextIfPresent(pointer));
-  // A daemon that has just started, or has been stopped, is about to make them.
-  if (!hasFifos()) await sleep(RENEWAL_MS);
-  return [
-    hasFifos() ? ok("relay", "the daemon answers hooks") : warn(
-      "relay",
-      `${slower}, as the daemon has no FIFOs in ~/.cache/muxbus`,
-      `see the cause in ${busDir(env)}/daemon.log`,
-    ),
-  ];
+  return Boolean(pointer && readTextIfPresent(pointer));
+}
+
+function slower(reason: string, remedy: string): Finding {
+  return warn("relay", `a hook from here works, but takes longer, as ${reason}`, remedy);
 }

@@ -2,10 +2,9 @@ import { blankMemory } from "../agents/registry/session_memory.ts";
 import { declarationOf } from "../agents/identity/declaration.ts";
 import type { Params } from "../agents/api/methods.ts";
 import { Client } from "../client/client.ts";
-import { liveDaemon } from "../client/daemon_info.ts";
+import { hasOwnStore, liveDaemon } from "../client/daemon_info.ts";
 import type { Context } from "../ops/context.ts";
 import { unlessAborted } from "../platform/timers.ts";
-import { busDir } from "../store/location.ts";
 import type { HookCall } from "./call.ts";
 import { withSubagents } from "./state/subagents.ts";
 import { changeFor } from "./state/transition.ts";
@@ -15,7 +14,7 @@ import { changeFor } from "./state/transition.ts";
  * daemon answers. The socket carries only state, so there is no news and no guard this way.
  */
 export async function forwardEvent({ socket, env }: Context, call: HookCall): Promise<boolean> {
-  if (!socket.named || liveDaemon(socket.path, env)?.home === busDir(env)) return false;
+  if (!socket.named || hasOwnStore(liveDaemon(socket.path, env), env)) return false;
   const client = await Client.connect(socket.path);
   if (!client) return false;
   try {

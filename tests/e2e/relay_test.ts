@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { namedProgram } from "../../scripts/lib/named_program.ts";
 import { findProgram } from "../../src/platform/process/programs.ts";
 import { tryProcessInfo } from "../../src/platform/process/processes.ts";
@@ -116,6 +116,23 @@ e2e("what the daemon cannot do as the caller would is left to muxbus hook", asyn
   Deno.writeTextFileSync(relay.script, Deno.readTextFileSync(relay.script).replace("format=", "format=old"));
   assert.match(await relay.fire("PreToolUse", EDIT), /bob/);
   assert.deepEqual(relay.fallbacks(), [WHOLE]);
+});
+
+e2e("another spelling of the state directory is the same bus, and doctor says if the relay misses it", async (bus) => {
+  const relay = await withRelay(bus);
+  await relay.claim();
+  const link = join(bus.home, "link");
+  Deno.symlinkSync(bus.state, link);
+  for (const MUXBUS_HOME of [`${bus.state}/`, link, relative(bus.cwd, bus.state)]) {
+    const [env, isRelayed] = [{ MUXBUS_HOME }, MUXBUS_HOME.endsWith("/")];
+    assert.match(await relay.fire("PreToolUse", EDIT, { env }), /bob/);
+    assert.deepEqual(relay.fallbacks(), isRelayed ? [] : [WHOLE]);
+    const named = { ...env, MUXBUS_SOCKET: join(bus.state, "bus.sock") };
+    assert.match(await relay.fire("PreToolUse", EDIT, { env: named }), /bob/);
+    (await doctor(bus, { env })).has("daemon", /^ok/)
+      .has("relay", isRelayed ? /^ok/ : new RegExp(`^warn: .* => set MUXBUS_HOME to ${bus.state}$`));
+    relay.fallbacks();
+  }
 });
 
 e2e("a reply that a FIFO may not hold is printed from its ticket", async (bus) => {
