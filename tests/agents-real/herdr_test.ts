@@ -35,8 +35,7 @@ class Guest {
     const isReady = () =>
       agent.driver.ready.test(this.screen()) && herdr.agentIn(pane)?.agent_status.match(/idle|done/);
     await until(isReady, "the agent to start", { deadlineMs: START_MS });
-    // Codex runs no hook before its first prompt.
-    if (!hooks || agent.name === "codex") herdr.rename(pane, this.id);
+    if (!hooks || agent.driver.silentAtStart) herdr.rename(pane, this.id);
     await this.ok("wait", "--id", this.id, "--state", "idle", "--timeout", "60");
   }
 
@@ -100,8 +99,8 @@ function inHerdr(name: string, body: (guest: Guest) => Promise<void>): void {
   );
 }
 
-async function takesTextAndAnswers(guest: Guest): Promise<void> {
-  const { agent, herdr } = guest;
+async function takesText(guest: Guest): Promise<void> {
+  const { herdr } = guest;
   await guest.converse("the first of two\nthe second, with 日本語");
 
   await guest.type("half a thought");
@@ -110,15 +109,18 @@ async function takesTextAndAnswers(guest: Guest): Promise<void> {
   await guest.type("\x15");
   await until(() => !guest.screen().includes("half a thought"), "the draft to go");
 
+  await guest.ok("thread", "post", "--as", "grace", `@${guest.id} look at the logs`);
+  await guest.finish("look at the logs");
+}
+
+async function takesApproval(guest: Guest): Promise<void> {
+  const { agent, herdr } = guest;
   const made = join(herdr.bus.cwd, "made.txt");
   agent.model.script({ shell: "touch made.txt", escalate: true });
   assert.equal(await guest.ask("make it"), "blocked");
   assert.ok(!existsSync(made));
   assert.match(await guest.ok("approve", "--id", guest.id, "--wait", "--timeout", "60"), /^state: done\n/);
   assert.ok(existsSync(made));
-
-  await guest.ok("thread", "post", "--as", "grace", `@${guest.id} look at the logs`);
-  await guest.finish("look at the logs");
 }
 
 async function outlivesSuspension(guest: Guest): Promise<void> {
@@ -164,8 +166,9 @@ for (const hooks of [false, true]) {
     if (hooks) await guest.herdr.handOff();
     await guest.start({ hooks });
     // First, since Gemini CLI takes Ctrl-Z for undo once its box has held any text.
-    await outlivesSuspension(guest);
-    await takesTextAndAnswers(guest);
+    if (guest.agent.has("suspension")) await outlivesSuspension(guest);
+    await takesText(guest);
+    if (guest.agent.has("approval dialogs")) await takesApproval(guest);
     await outlivesMoveAndHandOff(guest);
   });
 }
