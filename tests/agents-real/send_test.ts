@@ -124,8 +124,11 @@ const CHAPTERS: Record<string, (stage: { agent: Agent; bus: Sandbox }) => Promis
     await agent.shows("half a thought");
     assert.match((await send(agent, bus, "intruding words")).stderr, /typed nothing.*draft \("half a thought"\)/);
 
-    agent.model.script({ shell: "touch made.txt", escalate: true });
+    const asks = agent.has("approval dialogs");
+    agent.model.script(asks ? { shell: "touch made.txt", escalate: true } : { say: "The thought has arrived." });
     await agent.press("Enter");
+    // Just after Enter a program looks idle, and its turn would take the next chapter's script.
+    if (!asks) await agent.shows("The thought has arrived.");
     need(agent, "approval dialogs");
     const menu = await agent.menu();
     assert.match((await send(agent, bus, "1 intruding words")).stderr, /typed nothing.*menu/);
