@@ -122,6 +122,10 @@ const CHAPTERS: Record<string, (ada: Member, api: Member) => Promise<void>> = {
     for (const answer of ada.toolAnswers().slice(-steps.length)) {
       assert.match(answer, /muxbus: .*src\/claimed\.txt is held by api/);
     }
+    // The release wakes it, and that turn would take the next chapter's script.
+    await ada.agent.model.heard(`${pathOf("claimed")} is free now`);
+    await ada.reaches("done");
+    await ada.agent.idle();
   },
 
   async "git stash and reset do not take away another's edits"(ada, api) {

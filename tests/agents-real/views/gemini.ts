@@ -74,6 +74,8 @@ async function suspend(agent: Agent): Promise<void> {
 }
 
 async function resume(agent: Agent): Promise<void> {
+  const stops = async () => (await agent.screen()).split("Stopped").length;
+  const before = await stops();
   await agent.tmux.type(agent.pane, "fg");
   // The alternate screen stays blank until its size changes.
   await until(async () => {
@@ -83,7 +85,9 @@ async function resume(agent: Agent): Promise<void> {
       await agent.shows("▀\n", 1000).catch(() => {});
     }
   }, "Gemini CLI to draw again");
-  await agent.reads(({ draft }) => draft !== undefined, "the box");
+  await until(async () => await stops() > before || (await agent.read()).draft !== undefined, "the box");
+  // Spare presses of Ctrl-Z can suspend it a second time.
+  if (await stops() > before) return await resume(agent);
   // Undoing may have brought an earlier prompt back.
   if ((await agent.read()).draft) await agent.press("C-e", "C-u");
 }
