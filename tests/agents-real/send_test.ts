@@ -139,6 +139,16 @@ const CHAPTERS: Record<string, (stage: { agent: Agent; bus: Sandbox }) => Promis
     assert.ok(!agent.model.requests.some(({ text }) => text.includes("intruding")));
   },
 
+  async "a draft of any length is read"({ agent }) {
+    const words = "the quick brown fox ".repeat(5).replaceAll(" ", "-");
+    for (let length = 1; length <= words.length; length++) {
+      await agent.tmux.run("send-keys", "-t", agent.pane, "-l", "--", words[length - 1]!);
+      await agent.reads(({ draft }) => draft?.replace(/\s/g, "") === words.slice(0, length), `${length} characters`);
+    }
+    await agent.tmux.run("send-keys", "-t", agent.pane, "-N", String(words.length), "BSpace");
+    await agent.idle();
+  },
+
   // Last, since every later request would carry its 100 KB.
   "a text reaches the model whole and once": ({ agent, bus }) => assertAllArrive(agent, bus, TEXTS),
 };

@@ -7,12 +7,15 @@ export const SCREEN_FACTS: string = "#{cursor_flag} #{cursor_y} #{cursor_x} #{al
 
 // One call takes up to 1,000 words and 16 KiB.
 const PANES_PER_CALL = 64;
+// tmux cuts the blanks off a line's end and leaves their style. An inverse blank is a cursor that a program has drawn.
+// deno-lint-ignore no-control-regex
+const CUT_CURSOR = /\x1b\[(?:\d;)*7(?:;\d)*m(?:\x1b\[[\d;:]*m)*$/gm;
 
 /** A capture, from its text and its {@link SCREEN_FACTS}. */
 export function captureOf(text: string, facts: string, history: number = 0): Capture {
   const [shown, row = 0, column = 0, alternate] = facts.split(" ").map(Number);
   const cursor = shown ? { row, column } : undefined;
-  return { text, cursor, ...(history > 0 && alternate && { noScrollback: true }) };
+  return { text: text.replace(CUT_CURSOR, "$& "), cursor, ...(history > 0 && alternate && { noScrollback: true }) };
 }
 
 /** The screens of many panes with their styles, by id, from as few calls as can be. A closed pane is left out. */

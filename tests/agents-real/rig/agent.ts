@@ -7,6 +7,7 @@ import { answerMenu } from "../../../src/panes/typing/answer_menu.ts";
 import type { Capture } from "../../../src/panes/multiplexer.ts";
 import { currentPane } from "../../../src/panes/current_pane.ts";
 import { parseScreen } from "../../../src/panes/parse_screen.ts";
+import { captureOf, SCREEN_FACTS } from "../../../src/panes/tmux/capture.ts";
 import { allProcesses, tryProcessInfo } from "../../../src/platform/process/processes.ts";
 import { quote, type Sandbox, type Tmux } from "../../support/e2e.ts";
 import { shows, signalIfAlive } from "../../support/process.ts";
@@ -142,12 +143,11 @@ export class Agent {
   /** The visible screen with its styles and cursor. */
   async capture(): Promise<Capture> {
     const output = await this.tmux.run(
-      ...["display-message", "-p", "-t", this.pane, "#{cursor_flag} #{cursor_y} #{cursor_x}", ";"],
+      ...["display-message", "-p", "-t", this.pane, SCREEN_FACTS, ";"],
       ...["capture-pane", "-e", "-p", "-t", this.pane],
     );
     const [head = "", ...lines] = output.split("\n");
-    const [shown, row = 0, column = 0] = head.split(" ").map(Number);
-    return { text: `${lines.join("\n")}\n`, cursor: shown ? { row, column } : undefined };
+    return captureOf(`${lines.join("\n")}\n`, head);
   }
 
   /** The visible screen as plain text. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { multiplexerFor } from "../../../src/panes/connect.ts";
+import { parseScreen } from "../../../src/panes/parse_screen.ts";
 import { peek } from "../../../src/panes/peek.ts";
 import { requirePane, snapshots } from "../../../src/panes/snapshots.ts";
 import { waitForOutput } from "../../../src/panes/wait_for_output.ts";
@@ -145,4 +146,15 @@ onTmux("a wait for output ends on a match, on its signal, or when the pane goes"
 
   await tmux.run("set-option", "-g", "remain-on-exit", "on");
   await assert.rejects(waitForOutput(ref(await tmux.newWindow("true")), /never/, { env }), /ended with no matching/);
+});
+
+onTmux("a cursor that a program draws at the end of a line is read in every column", async ({ bus, mux, tmux }) => {
+  const columns = Array.from({ length: 80 }, (_, column) => column);
+  await Deno.writeTextFile(`${bus.cwd}/art`, columns.map((n) => `${"x".repeat(n)}\x1b[7m \x1b[0m\n`).join(""));
+  await tmux.run("resize-window", "-t", tmux.pane, "-x", "80", "-y", "90");
+  await tmux.type(tmux.pane, "clear; cat art; echo drawn$?");
+  await tmux.waitFor(tmux.pane, "drawn0");
+  const { lines } = parseScreen(await mux.capture(tmux.pane, { styles: true }));
+  const cursors = lines.flatMap((line) => line.flatMap(({ inverse }, column) => inverse ? [column] : []));
+  assert.deepEqual(cursors, columns);
 });
