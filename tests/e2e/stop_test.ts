@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { FakeAgent } from "../panes/fake_agent_driver.ts";
-import { e2e, type Sandbox, type Tmux } from "../support/e2e.ts";
+import { e2e, type Sandbox, type Tmux, until } from "../support/e2e.ts";
 import { isAlive } from "../support/process.ts";
+import { countTmuxCalls } from "../support/typing_log.ts";
 
 const as = (state: string) => ["--state", state, "--agent", "claude"];
 const panesOf = async (tmux: Tmux) => (await tmux.run("list-panes", "-a", "-F", "#{pane_id}")).split("\n");
@@ -36,6 +37,19 @@ e2e("stop ends a team but not its caller, frees its claims, and closes only spaw
     assert.deepEqual([state, failure], ["ended", null]);
   }
   assert.equal((await recordOf(bus, "shop/lead")).state, "idle");
+});
+
+e2e("stop waits for a screen that lags behind the end of a turn, but not for a turn that runs on", async (bus) => {
+  const tmux = await bus.tmux();
+  const lagging = await FakeAgent.named(bus, tmux, "ada", { report: as("done"), busy: true });
+  const working = await FakeAgent.named(bus, tmux, "bob", { report: as("done"), busy: true });
+  const looks = await countTmuxCalls(bus, `-t ${lagging.pane} `);
+  const [stopped, refused] = [bus.run(["stop", "--id", "ada"]), bus.run(["stop", "--id", "bob"])];
+  await until(() => looks() >= 3, "stop to look at the screen again");
+  lagging.redraw({});
+  assert.deepEqual([(await stopped).stdout, lagging.prompts], ["ada: stopped\n", ["/exit"]]);
+  assert.match((await refused).stderr, /bob is working, in the middle of a turn/);
+  assert.equal(await working.received(), "");
 });
 
 e2e("stop reports no success for an agent that it did not see gone", async (bus) => {

@@ -1,7 +1,8 @@
 import { findHarness } from "../../harnesses/harnesses.ts";
 import { multiplexerFor } from "../../panes/connect.ts";
+import type { PaneRef } from "../../panes/pane.ts";
 import { isAtShell } from "../../panes/shell.ts";
-import { findHarnessIn } from "../../panes/typing/pane_view.ts";
+import { findHarnessIn, type PaneViewOptions, readPane, watchPane } from "../../panes/typing/pane_view.ts";
 import { typeText } from "../../panes/typing/typing.ts";
 import { SECOND } from "../../platform/duration.ts";
 import { BusError, hasCode } from "../../platform/errors.ts";
@@ -20,6 +21,7 @@ import { typingTo } from "./sender_options.ts";
 const EXIT_TAKES_MS = 20 * SECOND;
 // With `force`, how long the exit command gets, and then how long SIGTERM does.
 const GRACE_MS = 5 * SECOND;
+const REDRAW_MS = 5 * SECOND;
 
 /** What ended an agent: its exit `command`, a `signal`, or `nothing`, as it was dead already. */
 export type EndedBy = "command" | "signal" | "nothing";
@@ -90,9 +92,13 @@ async function typeExit(api: RegistryApi, agent: AgentDetail, { pane }: Presence
   const harness = agent.agent ? findHarness(agent.agent) : await findHarnessIn(ref, api.caller.env);
   if (!harness) throw new BusError("unknown_kind", `no exit command is known for ${id}`, { hint: "use --force" });
   const target = { id, pane: ref, agent, raw: false, seenKind: harness.kind };
-  if (!force) await untilStarted(api, target);
+  const typing = typingTo(api, target, false);
+  if (!force) {
+    await untilStarted(api, target);
+    await untilDrawnAtRest(ref, typing);
+  }
   const result = await typeText(ref, harness.exitCommand, {
-    ...typingTo(api, target, false),
+    ...typing,
     beforeTyping: async ({ state, reading }) => {
       if (!force && (isInTurn(state) || reading.busy)) throw inTurn({ id, state: "working" });
       await markStopped(api, id, true);
@@ -101,6 +107,13 @@ async function typeExit(api: RegistryApi, agent: AgentDetail, { pane }: Presence
   });
   // A program that exits can leave any screen behind, so from here on its process tells.
   if (result.outcome === "refused") requireTyped(result, id);
+}
+
+/** A program reports the end of its turn first, and takes the sign of a running turn off its screen a moment later. */
+async function untilDrawnAtRest(pane: PaneRef, options: PaneViewOptions): Promise<void> {
+  const paneView = await readPane(pane, options);
+  if ("outcome" in paneView || !paneView.reading.busy) return;
+  await watchPane(paneView, { env: options.env, ms: REDRAW_MS }, ({ busy }) => !busy);
 }
 
 /** Sets the mark on a record that is still there. */
