@@ -132,7 +132,8 @@ function atRest({ state, memory }: Agent, { draft }: ScreenReading, harness?: Ha
       state: end.state,
       message: promptDigest(end.message),
       failure: end.failure,
-      remember: { subagents, ending: undefined },
+      // A queued prompt that was taken back never runs, and the next prompt must not count as queued behind it.
+      remember: { subagents, ending: undefined, running: undefined },
     };
 }
 

@@ -57,3 +57,9 @@ Deno.test("a stop that the screen belies is taken back until the screen is at re
   assert.deepEqual(statesAfter(done, BOX, BUSY, DIALOG, BOX), ["done", "working", "blocked", "done"]);
   assert.ok(!needsScreenCheck(done, 60_000));
 });
+
+Deno.test("once the screen is at rest, no prompt counts as running or queued", () => {
+  const agent = { ...record("claude", "working", true), memory: { ...blankMemory(), running: { queued: false } } };
+  const { state, remember } = correctionFor(agent, BOX, 0)!;
+  assert.deepEqual([state, { ...agent.memory, ...remember }.running], ["idle", undefined]);
+});
