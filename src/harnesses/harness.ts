@@ -234,6 +234,11 @@ export interface Harness {
   announcesQueuedPrompts?: boolean;
   /** It reports a turn's end though a queued prompt is about to start the next, which only its screen shows. */
   stopsBeforeQueue?: boolean;
+  /**
+   * What a person's Esc takes out of the conversation, with the hooks' context in it: a `prompt` that has no answer yet,
+   * or the whole `turn`. The second kind also drops a prompt whose request fails.
+   */
+  takesBack?: "prompt" | "turn";
   /** Its state when a turn has stopped with no event. Undefined if every end of a turn has an event. */
   silentStop: { state: "idle" | "done" } & Status | undefined;
   /** Reads why a turn stopped with no event from the session's `log`. */

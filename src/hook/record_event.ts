@@ -7,10 +7,9 @@ import type { HookEvent, Reply } from "../harnesses/harness.ts";
 import type { WorkspaceRef } from "../panes/workspace.ts";
 import { sameProcess } from "../platform/process/processes.ts";
 import type { Transaction } from "../store/table.ts";
-import { tell } from "./briefing/tell.ts";
+import { takeAllNews } from "./all_news.ts";
 import { seenInWorkspace } from "./briefing/threads.ts";
 import type { HookCall } from "./call.ts";
-import { holderNotices } from "./leases/notices.ts";
 import { followTurn } from "./state/open_turn.ts";
 import { expiredRecord, recordLaunch } from "./record_launch.ts";
 import { followQueue } from "./state/queued_prompt.ts";
@@ -97,14 +96,8 @@ async function recordOwnEvent(
     saveMemory(tx, { ...agent, session: session ?? agent.session }, { ...memory, primed: before.primed });
     return undefined;
   }
-  const told = await tell(tx, agentEvent, harness, {
-    id,
-    place: location ? location.place : agent?.place,
-    memory,
-    env,
-  });
-  const text = [...await holderNotices(tx, call, hookAgent, { agentEvent, memory }), ...told.text ? [told.text] : []]
-    .join("\n");
+  const told = await takeAllNews(tx, call, hookAgent, { agentEvent, memory });
+  const { text } = told;
   const continues = agentEvent.type === "stop" && text !== "";
   const change = continues ? { state: "working" } : changeFor(agentEvent, agent, before);
   const joins = agentEvent.type === "prompt" && agentEvent.joins === true;

@@ -17,6 +17,13 @@ export interface BackgroundSession {
   holderPid?: string;
 }
 
+/** What one hook call told an agent, while its program may still take that back. */
+export interface ProvisionalNews {
+  text: string;
+  /** The ends of the turn that would leave it in the conversation, as things stand. */
+  outlasts?: "failure" | "anything";
+}
+
 /** What an agent's hooks must remember from one call to the next. It is kept in the agent's record. */
 export interface SessionMemory {
   /** Its earlier sessions, whose late events no longer count. */
@@ -57,6 +64,8 @@ export interface SessionMemory {
   retrying?: boolean;
   /** The file in which its program logs the session, where that alone tells of a failure or a retry. */
   log?: string;
+  /** What its next prompt repeats if the running turn is cut short, oldest first. */
+  provisional?: ProvisionalNews[];
   /** This session has had its primer. */
   primed?: boolean;
   /** The workspace whose thread's news it gets. */

@@ -32,6 +32,7 @@ export const CLAUDE: Harness = {
   launchers: /^\d+\.\d+\.\d+$/,
   contextBeforeTool: true,
   announcesQueuedPrompts: true,
+  takesBack: "prompt",
   silentStop: { state: "idle", message: "interrupted" },
   hasResult,
   backgroundHost: BACKGROUND_HOST,

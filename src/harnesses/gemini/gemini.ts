@@ -25,6 +25,7 @@ export const GEMINI: Harness = {
   format: ({ type, text }, payload) =>
     type === "context" ? contextOutput(text, payload) : { decision: "deny", reason: text },
   stopsBeforeQueue: true,
+  takesBack: "turn",
   silentStop: { state: "idle", message: "interrupted" },
   setup: SETUP,
 };

@@ -33,6 +33,7 @@ export const QWEN: Harness = {
   },
   retryInLog,
   stopsBeforeQueue: true,
+  takesBack: "prompt",
   silentStop: { state: "idle", message: "interrupted" },
   setup: SETUP,
 };

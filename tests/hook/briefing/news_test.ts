@@ -1,40 +1,7 @@
 import assert from "node:assert/strict";
 import { BUDGET } from "../../../src/hook/briefing/briefing.ts";
-import { enqueue } from "../../../src/mentions/outbox.ts";
-import { agentAddress } from "../../../src/mentions/recipient.ts";
-import type { Store } from "../../../src/store/store.ts";
-import { requireThread } from "../../../src/threads/catalog.ts";
 import { createThread } from "../../../src/threads/lifecycle.ts";
-import { appendMessage } from "../../../src/threads/messages.ts";
-import { withStore } from "../../support/store.ts";
-import { inProcess } from "../rig.ts";
-
-function event(store: Store, body: string, { name = "bob", thread = "global" } = {}) {
-  return store.transact(async (tx) =>
-    appendMessage(tx, await requireThread(tx, thread), { kind: "event", by: { name, job: "", run: "", pid: "" }, body })
-  );
-}
-
-function mention(store: Store, body: string) {
-  const recipient = { address: agentAddress("ada"), name: "ada", agent: "ada" };
-  return store.transact((tx) => {
-    const seq = tx.next("seq");
-    enqueue(tx, { seq, thread: "global", author: "bob", body }, [{ seq, recipient, postedAt: tx.now, dueAt: tx.now }]);
-  });
-}
-
-function newsTest(
-  name: string,
-  body: (ada: ReturnType<typeof inProcess>, store: Store) => Promise<void>,
-  kind?: string,
-) {
-  Deno.test(name, () =>
-    withStore(async (store, world) => {
-      const ada = inProcess(store, world, kind);
-      await ada.fire("SessionStart");
-      await body(ada, store);
-    }));
-}
+import { event, mention, newsTest } from "./rig.ts";
 
 newsTest("a flood of events gives the newest within the budget, and counts the rest", async (ada, store) => {
   for (let n = 1; n <= 60; n++) await event(store, `change ${n} ${"x".repeat(100)}`);
