@@ -46,7 +46,10 @@ e2e("stop waits for a screen that lags behind the end of a turn, but not for a t
   const looks = await countTmuxCalls(bus, `-t ${lagging.pane} `);
   const [stopped, refused] = [bus.run(["stop", "--id", "ada"]), bus.run(["stop", "--id", "bob"])];
   await until(() => looks() >= 3, "stop to look at the screen again");
-  lagging.redraw({});
+  // As the daemon does when a screen lags for long.
+  await bus.ok(["report", "--id", "ada", "--state", "working"]);
+  await lagging.show({});
+  await bus.ok(["report", "--id", "ada", "--state", "done"]);
   assert.deepEqual([(await stopped).stdout, lagging.prompts], ["ada: stopped\n", ["/exit"]]);
   assert.match((await refused).stderr, /bob is working, in the middle of a turn/);
   assert.equal(await working.received(), "");

@@ -95,15 +95,10 @@ export class FakeAgent {
 
   /** Replaces its scene, the input box's content included, and waits until that is drawn. */
   async show(scene: Scene): Promise<void> {
-    this.redraw(scene);
-    await this.attach(this.pane);
-  }
-
-  /** Like `show`, and does not wait. */
-  redraw(scene: Scene): void {
     this.#write(scene);
     this.#scenes++;
     Deno.kill(this.pid, "SIGUSR2");
+    await this.attach(this.pane);
   }
 
   /** Waits until it has at least `count` prompts, and returns them. */

@@ -1,4 +1,5 @@
 import { findHarness } from "../../harnesses/harnesses.ts";
+import type { ScreenReading } from "../../harnesses/screen.ts";
 import { multiplexerFor } from "../../panes/connect.ts";
 import type { PaneRef } from "../../panes/pane.ts";
 import { isAtShell } from "../../panes/shell.ts";
@@ -113,7 +114,10 @@ async function typeExit(api: RegistryApi, agent: AgentDetail, { pane }: Presence
 async function untilDrawnAtRest(pane: PaneRef, options: PaneViewOptions): Promise<void> {
   const paneView = await readPane(pane, options);
   if ("outcome" in paneView || !paneView.reading.busy) return;
-  await watchPane(paneView, { env: options.env, ms: REDRAW_MS }, ({ busy }) => !busy);
+  // The daemon may take a long lag for more work, and then corrects the record again.
+  const isAtRest = async ({ busy }: ScreenReading): Promise<boolean> =>
+    !busy && !isInTurn((await options.readAgent?.())?.state);
+  await watchPane(paneView, { env: options.env, ms: REDRAW_MS }, isAtRest);
 }
 
 /** Sets the mark on a record that is still there. */
