@@ -16,10 +16,9 @@ export async function takeAllNews(
 ): Promise<{ text: string; memory: SessionMemory }> {
   const { caller: { env }, event: { turn }, harness, harness: { takesBack } } = call;
   const { id, agent, location } = hookAgent;
-  // A person can pull a queued prompt back with no event, so the news waits for the next tool call or stop.
-  if (takesBack && agentEvent.type === "prompt" && agentEvent.typed && memory.running?.queued) {
-    return { text: "", memory };
-  }
+  const sameTurn = turn !== undefined && turn === agent?.memory?.running?.turn;
+  // A person can pull a queued prompt back with no event, so the news waits for a later call.
+  if (takesBack && sameTurn && agentEvent.type === "prompt" && agentEvent.typed) return { text: "", memory };
   const told = await tell(tx, agentEvent, harness, {
     id,
     place: location ? location.place : agent?.place,
@@ -31,7 +30,7 @@ export async function takeAllNews(
     agentEvent,
     text: [...notices, ...told.text ? [told.text] : []].join("\n"),
     takesBack,
-    sameTurn: turn !== undefined && turn === agent?.memory?.running?.turn,
+    sameTurn,
   });
   return { text, memory: { ...told.memory, provisional } };
 }

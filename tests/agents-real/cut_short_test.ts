@@ -8,10 +8,17 @@ import { until } from "./rig/until.ts";
 /** Starts a turn that gets `news` at some point. The request after that point is answered with `next`, once released. */
 type Occasion = (agent: Agent, news: () => Promise<void>, next: Step) => Promise<Hold>;
 
+/** Waits until the model is asked for a step, and the screen shows that. Until then Esc may do nothing. */
+async function untilAsked(agent: Agent, hold: Hold): Promise<string> {
+  const { text } = await hold.reached();
+  await agent.reads(({ busy }) => busy, "a running turn");
+  return text;
+}
+
 const afterStep = (step: Step): Occasion => async (agent, news, next) => {
   const [first, second] = [agent.model.hold(step), agent.model.hold(next)];
   await agent.prompt("get to work");
-  await first.reached();
+  await untilAsked(agent, first);
   await news();
   first.release();
   return second;
@@ -54,7 +61,7 @@ eachAgent("news outlasts Esc and an API error", async (agent, bus) => {
       const news = async () =>
         void await (name === "prompt" ? member.post("event", words) : member.post("post", `@ada ${words}`));
       const hold = await occasion(agent, news, how === "Esc" ? { say: "Too late." } : { fail: "the mock refuses" });
-      assert.ok((await hold.reached()).text.includes(words), `${words} did not come`);
+      assert.ok((await untilAsked(agent, hold)).includes(words), `${words} did not come`);
       if (how === "Esc") await agent.interrupt();
       else hold.release();
       await member.reaches("idle", "done");
@@ -68,11 +75,42 @@ eachAgent("news outlasts Esc and an API error", async (agent, bus) => {
   }
 });
 
+for (const only of ["claude", "qwen"] as const) {
+  eachAgent("news comes again with a prompt that was put back and edited", async (agent, bus) => {
+    const member = await joined(agent, bus);
+    await member.post("event", "the port is 8123");
+    const work = agent.model.hold();
+    await agent.prompt("get to work");
+    await untilAsked(agent, work);
+    await agent.interrupt();
+    await agent.reads(({ draft }) => draft === "get to work", "the prompt to be back in the box");
+    await agent.press("C-e", "s");
+    await agent.reads(({ draft }) => draft === "get to works", "the edit");
+    await agent.press("Enter");
+    await agent.model.heard("get to works");
+    assert.equal(member.timesHeard("the port is 8123"), 1);
+  }, { only });
+}
+
+eachAgent("news outlasts Esc after a denied tool call", async (agent, bus) => {
+  const member = await joined(agent, bus);
+  await member.muxbus("thread", "claim", "path:held.txt", "--as", "grace");
+  await member.post("event", "the port is 8123");
+  agent.model.script({ write: { path: "held.txt", content: "mine" } });
+  const work = agent.model.hold();
+  await agent.prompt("get to work");
+  assert.match(await untilAsked(agent, work), /held by grace/);
+  await agent.interrupt();
+  await member.reaches("idle");
+  await member.turn("go on");
+  assert.equal(member.timesHeard("the port is 8123"), 1);
+}, { only: "gemini" });
+
 eachAgent("a queued prompt that is pulled back takes no news along, and spoils no later turn", async (agent, bus) => {
   const member = await joined(agent, bus);
   const work = agent.model.hold();
   await agent.prompt("get to work");
-  await work.reached();
+  await untilAsked(agent, work);
   await member.post("event", "the port is 8123");
   await agent.prompt("on second thought");
   await agent.shows("edit queued messages");

@@ -1,14 +1,14 @@
 // Some programs take a part of the conversation back when a turn is cut short, and the news in that part goes with it.
 // Such news is provisional, and is repeated with the next prompt unless an event has shown that the model keeps it.
 //
-// | Event                        | Where a prompt is taken back | Where a turn is taken back                      |
-// | ---------------------------- | ---------------------------- | ----------------------------------------------- |
-// | a prompt                     | its news is provisional      | its news is provisional                         |
-// | a tool starts, asks or stops | all is kept                  | all is kept if the turn ends here               |
-// | a tool has run               | all is kept                  | all, its own news too, outlasts only a failure  |
-// | a stop that news continues   | all is kept                  | the earlier news outlasts only a failure        |
-// | a failure                    | all is kept                  | what does not outlast a failure is repeated     |
-// | any other stop               | all is kept                  | all is kept                                     |
+// | Event                         | Where a prompt is taken back | Where a turn is taken back                     |
+// | ----------------------------- | ---------------------------- | ---------------------------------------------- |
+// | a prompt                      | its news is provisional      | its news is provisional                        |
+// | a tool starts or has run      | all is kept                  | all, its own news too, outlasts only a failure |
+// | a dialog, or a cancelled tool | all is kept                  | all is kept if the turn ends here              |
+// | a stop that news continues    | all is kept                  | the earlier news outlasts only a failure       |
+// | a failure                     | all is kept                  | what does not outlast a failure is repeated    |
+// | any other stop                | all is kept                  | all is kept                                    |
 import type { ProvisionalNews } from "../../agents/registry/session_memory.ts";
 import type { AgentEvent, Harness } from "../../harnesses/harness.ts";
 import { BUDGET } from "./briefing.ts";
@@ -41,7 +41,7 @@ export function withRepeats(
 }
 
 function startsTurn(before: ProvisionalNews[], { agentEvent, sameTurn }: NewsStep): boolean {
-  if (agentEvent.type !== "prompt" || agentEvent.joins || sameTurn) return false;
+  if (agentEvent.type !== "prompt" || sameTurn) return false;
   // A program may announce the news that continued its turn as a prompt.
   return !before.some(({ text }) => agentEvent.text.includes(text));
 }
@@ -56,10 +56,10 @@ function provisionalAfter(before: ProvisionalNews[], { agentEvent, text, takesBa
       return [];
     case "prompt":
       return [...before, ...added];
-    case "tool":
     case "blocked":
     case "interrupt":
       return ofTurn(outlasting("anything", before));
+    case "tool":
     case "toolDone":
       return ofTurn(outlasting("failure", [...before, ...added]));
     default: {

@@ -119,6 +119,8 @@ async function run(bus: Bus, script: typeof steps extends fc.Arbitrary<infer T> 
       model.end(target.seq, agent);
     } else if (action === "hook") {
       await model.hear(agent, await (a % 3 ? agent.hook() : agent.hook("UserPromptSubmit", { prompt: "go" })));
+      // The model answers. A prompt that it did not answer would have its news repeated.
+      if (a % 3 === 0) await agent.hook("PreToolUse");
     } else if (action === "start") {
       const source = ["compact", "resume", "clear"][a % 3]!;
       if (source === "clear") model.beliefs.get(agent)!.clear();
