@@ -100,8 +100,10 @@ async function callHook(arena: Arena, { name, pane }: Recipient, event: string):
   await client.finishInput(JSON.stringify({ hook_event_name: event, session_id: name }));
   const { code, end, killedAt } = await client.ended;
   const { start, stdout, stderr } = client;
-  const bringsNews = event === "UserPromptSubmit" || event === "PostToolUse";
+  const [prompt, repeats] = [event === "UserPromptSubmit", stdout.includes("muxbus repeats")];
+  const bringsNews = prompt || event === "PostToolUse";
   const complete = bringsNews && code === 0 && stderr === "" && !stdout.includes("Left out");
   const marks = stdout.match(MARK) ?? [];
-  arena.record({ type: "hook", agent: name, start, end, killed: killedAt !== undefined, complete, marks });
+  const killed = killedAt !== undefined;
+  arena.record({ type: "hook", agent: name, start, end, killed, complete, prompt, repeats, marks });
 }

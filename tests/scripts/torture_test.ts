@@ -84,6 +84,12 @@ Deno.test("a missing mention is excused only if it is unconfirmed, or a killed h
   assert.deepEqual(mention(hook(0, true)), fault);
   assert.deepEqual(mention(rest("queued")), fault);
   assert.deepEqual(mention(rest("unconfirmed", "mark1", "mark1")), fault);
+  const first = { ...hook(300, false), prompt: true, marks: ["mark1"] };
+  const again = { ...first, start: 500, end: 510, repeats: true };
+  assert.deepEqual([mention(first, again), mention(first, hook(400, true), again)], [[], []]);
+  assert.deepEqual(mention(first, hook(400, false), again), fault);
+  assert.deepEqual(mention(first, { ...again, repeats: false }), fault);
+  assert.deepEqual(mention({ ...first, prompt: false }, again), fault);
 });
 
 const WAIT: Wait = { type: "wait", via: "socket", state: "s1", start: 0, reportedAt: 0, end: 100, outcome: "cut" };

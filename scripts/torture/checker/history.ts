@@ -80,6 +80,10 @@ export interface Hook {
   killed: boolean;
   /** It would have printed every mention that was due. */
   complete: boolean;
+  /** Its event was a prompt. */
+  prompt?: boolean;
+  /** It said that it repeats earlier news. */
+  repeats?: boolean;
   marks: string[];
 }
 

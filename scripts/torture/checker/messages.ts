@@ -35,7 +35,9 @@ export function checkMentions(history: Entry[]): Finding {
   const hooks = entriesOf(history, "hook");
   const seqs = new Map(entriesOf(history, "message").map(({ body, seq }) => [body, seq]));
   const arrivals = Map.groupBy([
-    ...hooks.flatMap(({ agent, marks }) => marks.map((mark) => ({ agent, mark, by: "hook" as const }))),
+    ...withoutDueRepeats(hooks).flatMap(({ agent, marks }) =>
+      marks.map((mark) => ({ agent, mark, by: "hook" as const }))
+    ),
     ...Object.entries(typed).flatMap(([agent, marks]) => marks.map((mark) => ({ agent, mark, by: "typing" as const }))),
   ], ({ agent, mark }) => `${mark} for ${agent}`);
   const judged = { "mentions by hook": 0, "mentions by typing": 0 };
@@ -59,6 +61,17 @@ export function checkMentions(history: Entry[]): Finding {
   }
   for (const what of arrivals.keys()) violations.push(`${what} arrived, but the thread has no such mention`);
   return { judged, violations };
+}
+
+/** A prompt may repeat what came with earlier prompts, if it says so and no tool call has come since. */
+function withoutDueRepeats(hooks: Hook[]): Hook[] {
+  const unanswered = new Map<string, string[]>();
+  return hooks.map((hook) => {
+    const { agent, prompt, repeats, complete, marks } = hook;
+    const due = unanswered.get(agent) ?? [];
+    if (prompt || complete) unanswered.set(agent, prompt ? [...due, ...marks] : []);
+    return prompt && repeats ? { ...hook, marks: marks.filter((mark) => !due.includes(mark)) } : hook;
+  });
 }
 
 /** A hook that is killed between its commit and its output takes its mentions with it. One agent's hooks take turns. */
