@@ -29,12 +29,13 @@ export function followQueue(
   running: SessionMemory["running"],
 ): { agentEvent: HookEvent["agentEvent"]; running: SessionMemory["running"] } {
   if (!harness.announcesQueuedPrompts || turn === undefined) return { agentEvent, running: undefined };
-  const sameTurn = running !== undefined && (running.turn ?? turn) === turn;
-  const queued = sameTurn && running.queued;
+  // A turn that a queued prompt began has no id until its first event.
+  const wasRunning = running !== undefined && (running.turn ?? turn) === turn;
+  const queued = wasRunning && running.queued;
   switch (agentEvent.type) {
     case "prompt":
       // A prompt that the program makes itself is announced as it is read.
-      return { agentEvent, running: { turn, queued: agentEvent.typed ? sameTurn : queued } };
+      return { agentEvent, running: { turn, queued: agentEvent.typed ? wasRunning : queued } };
     case "toolDone":
       return { agentEvent, running: { turn, queued: false } };
     case "tool":
