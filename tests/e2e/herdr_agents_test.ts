@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
 import { tryProcessInfo } from "../../src/platform/process/processes.ts";
-import { onHerdr } from "../herdr/rig.ts";
+import type { ModelPane } from "../herdr/model.ts";
+import { onHerdr, onStandIn } from "../herdr/rig.ts";
 import { installIdleProgram } from "../herdr/server.ts";
-import { type Sandbox, until } from "../support/e2e.ts";
+import type { StandIn } from "../herdr/stand_in.ts";
+import { quote, type Sandbox, until } from "../support/e2e.ts";
+
+const BRIEF = "a real herdr is in that state only for a moment";
 
 async function states(bus: Sandbox, env?: Record<string, string>) {
   const agents = await bus.json(["list", "--json"], { env });
@@ -87,6 +91,57 @@ onHerdr("an agent keeps its record and its waiters through a move and a live han
   assert.deepEqual(await states(bus), { "w1:p2": "done" });
   await bus.ok(["send", "--id", "w1:p2", "go on"]);
   assert.deepEqual(agent.fake.prompts, ["go on"]);
+});
+
+const DOUBTS: Record<string, (herdr: StandIn, pane: ModelPane) => void> = {
+  "lists it with no kind": (_, pane) => pane.agent!.kind = undefined,
+  "does not list it": (herdr, pane) => herdr.forget(pane),
+  "does not tell its process": (herdr) => herdr.fault = (args) => args[1] === "process-info" ? "lost" : undefined,
+};
+
+for (const [doubt, cause] of Object.entries(DOUBTS)) {
+  onStandIn(`an agent keeps its record while herdr, after a handoff, ${doubt}`, BRIEF, async (herdr, bus) => {
+    const env = herdr.envOf(herdr.bare());
+    const fake = herdr.fakeAgent();
+    const pane = await herdr.shell({}, `sh -c ${quote(`cat | ${fake.line} </dev/tty`)}`);
+    await fake.attach(pane.screen);
+    herdr.detect(pane, { name: "ada", status: "working" });
+    assert.deepEqual(await states(bus, env), { ada: "working" });
+    const wait = bus.spawn(["wait", "--id", "ada", "--state", "done"]);
+
+    void herdr.handOff();
+    pane.agent!.status = "unknown";
+    cause(herdr, pane);
+    const meanwhile = await states(bus, env);
+    assert.deepEqual(Object.keys(meanwhile), ["ada"]);
+    if (!herdr.fault) assert.equal(meanwhile.ada, "working");
+
+    herdr.fault = undefined;
+    herdr.detect(pane, { name: "ada" });
+    assert.equal(JSON.parse((await wait.closed).stdout).result.state, "done");
+    assert.deepEqual(await states(bus), { ada: "done" });
+  });
+}
+
+onStandIn("a program in front of a suspended agent does not pass for that agent", BRIEF, async (herdr, bus) => {
+  const env = herdr.envOf(herdr.bare());
+  const [pane, fake] = [await herdr.shell(), herdr.fakeAgent()];
+  await herdr.terminals.write(pane.screen, `${fake.line}\r`);
+  await fake.attach(pane.screen);
+  herdr.detect(pane, { name: "ada" });
+  assert.deepEqual(await states(bus, env), { ada: "idle" });
+
+  Deno.kill(fake.pid, "SIGSTOP");
+  await herdr.terminals.waitFor(pane.screen, "Stopped");
+  await herdr.terminals.write(pane.screen, "cat -n; echo cat has left with $?\rone\r");
+  await herdr.terminals.waitFor(pane.screen, /1\s+one/);
+  pane.agent = { name: "ada", status: "unknown", seq: herdr.model.nextChange() };
+  assert.deepEqual(await states(bus, env), { ada: "idle" });
+  await herdr.terminals.write(pane.screen, "\x04");
+  await herdr.terminals.waitFor(pane.screen, "cat has left with 0");
+  herdr.forget(pane);
+  assert.deepEqual(await states(bus, env), { ada: "idle" });
+  Deno.kill(fake.pid, "SIGKILL");
 });
 
 onHerdr("an agent that reports for itself is reached after a move and a live handoff", async (herdr, bus) => {

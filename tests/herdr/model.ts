@@ -2,7 +2,8 @@ import type { Pane, Status } from "./server.ts";
 
 /** An agent that herdr has detected. */
 export interface Detected {
-  kind: string;
+  /** Absent while herdr lists a named agent whose program it has not found. */
+  kind?: string;
   status: string;
   seq: number;
   name?: string;

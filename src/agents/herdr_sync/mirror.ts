@@ -79,7 +79,7 @@ export class Mirror {
     for (const trace of unlisted) {
       if (journalEnd(tx) >= full) return;
       const process = processes.get(trace.terminal);
-      if (process) traces.push(this.#keepUnlisted(trace, process));
+      if (process) traces.push(await this.#keepUnlisted(trace, process));
       else await this.#endUnlisted(trace);
     }
 
@@ -93,13 +93,16 @@ export class Mirror {
     }
   }
 
-  /** Keeps the trace of an agent whose process runs, and moves it to the terminal that now lists that process, if any. */
-  #keepUnlisted(trace: Trace, process: ProcessRef): Trace {
-    const { server, processes } = this.#evidence;
-    const newPane = this.#listed.find(({ ref }) => isSameProcess(processes.get(ref.instance), process));
+  /** Keeps the trace of an agent whose process runs, and moves it to the new terminal of that process, if any. */
+  async #keepUnlisted(trace: Trace, process: ProcessRef): Promise<Trace> {
+    const { server, snapshot, processes } = this.#evidence;
+    const newPane = snapshot.panes.find(({ ref: { instance } }) =>
+      instance !== trace.terminal && isSameProcess(processes.get(instance), process)
+    );
     const kept = { ...trace, unclear: true, ...(newPane && { terminal: newPane.ref.instance, changes: 0 }) };
     if (newPane) dropTrace(this.#tx, server, trace);
     if (newPane || !trace.unclear) saveTrace(this.#tx, server, kept);
+    if (newPane) await this.#followHandoff(kept);
     return kept;
   }
 

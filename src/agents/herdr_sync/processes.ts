@@ -1,4 +1,4 @@
-import { agentInFront } from "../../panes/typing/keyboard.ts";
+import { agentInFront, runsInPane } from "../../panes/typing/keyboard.ts";
 import type { Snapshot } from "../../panes/multiplexer.ts";
 import { multiplexerFor } from "../../panes/connect.ts";
 import type { Env } from "../../platform/env.ts";
@@ -9,7 +9,7 @@ import {
   processTable,
   tryProcessInfo,
 } from "../../platform/process/processes.ts";
-import { agentPanes } from "./rules.ts";
+import { hasExited } from "../status/liveness.ts";
 import type { Trace } from "./traces.ts";
 
 /**
@@ -18,28 +18,41 @@ import type { Trace } from "./traces.ts";
  */
 export type AgentProcesses = ReadonlyMap<string, ProcessRef>;
 
-/** Finds the agents' processes. It asks the server only about an agent that is new or has changed its status. */
-export async function findAgentProcesses(snapshot: Snapshot, traces: Trace[], env: Env): Promise<AgentProcesses> {
+/**
+ * Finds the agents' processes. It asks the server only about an agent that is new or has changed its status, and after a
+ * handoff about every new terminal. Undefined if one of those got no answer, since its agent would pass for a new one.
+ */
+export async function findAgentProcesses(
+  snapshot: Snapshot,
+  traces: Trace[],
+  env: Env,
+): Promise<AgentProcesses | undefined> {
   const processes = new Map<string, ProcessRef>();
-  const toAsk = new Map(agentPanes(snapshot).map((pane) => [pane.ref.instance, pane]));
-  for (const { terminal, process, changes } of traces) {
-    const isUnchanged = toAsk.get(terminal)?.agent.changes === changes;
-    if (isUnchanged) toAsk.delete(terminal);
-    if (process && (isUnchanged || !hasLeft(process, env))) processes.set(terminal, process);
+  const panes = new Map(snapshot.panes.map((pane) => [pane.ref.instance, pane]));
+  const isUnchanged = ({ terminal, changes }: Trace): boolean => panes.get(terminal)?.agent?.changes === changes;
+  for (const trace of traces) {
+    const { terminal, process } = trace;
+    if (process && (isUnchanged(trace) || !hasLeft(process, env))) processes.set(terminal, process);
   }
-  if (toAsk.size === 0) return processes;
+  const handedOff = [...processes].filter(([terminal]) => !panes.has(terminal)).map(([, process]) => process);
+  const toAsk = snapshot.panes.filter(({ ref, agent }) => {
+    const trace = traces.find(({ terminal }) => terminal === ref.instance);
+    return trace ? agent && !isUnchanged(trace) : agent || handedOff.length > 0;
+  });
+  if (toAsk.length === 0) return processes;
   const table = processTable();
-  await Promise.all([...toAsk].map(async ([terminal, pane]) => {
+  const answered = await Promise.all(toAsk.map(async (pane) => {
     const first = await multiplexerFor(pane.ref, env).foreground?.(pane).catch(() => undefined);
-    const found = agentInFront(table, first?.pid, pane.agent.kind);
-    const process = found && processRef(found.pid, env);
-    if (process) processes.set(terminal, process);
+    const found = pane.agent && agentInFront(table, first?.pid, pane.agent.kind);
+    const process = handedOff.find(({ pid }) => runsInPane(table, first?.pid, pid)) ??
+      (found && processRef(found.pid, env));
+    if (process) processes.set(pane.ref.instance, process);
+    return first !== undefined;
   }));
-  return processes;
+  return handedOff.length > 0 && answered.includes(false) ? undefined : processes;
 }
 
 // A program that outlives its pane, as under nohup, loses its terminal.
 function hasLeft(process: ProcessRef, env: Env): boolean {
-  const liveness = probeProcess(process, env);
-  return liveness === "dead" || (liveness === "alive" && !tryProcessInfo(process.pid)?.terminal);
+  return probeProcess(process, env) === "alive" ? !tryProcessInfo(process.pid)?.terminal : hasExited({ process }, env);
 }

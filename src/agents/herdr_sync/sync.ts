@@ -106,6 +106,7 @@ async function gatherEvidence(
   }
   if (snapshot.status !== "answered") return { askedAt };
   const processes = await findAgentProcesses(snapshot, traces, env);
+  if (!processes) return { askedAt };
   const missedTurns = await findMissedTurns(snapshot, agents, { env, now: askedAt });
   return { askedAt, evidence: { server, snapshot, processes, missedTurns } };
 }

@@ -92,6 +92,12 @@ export function agentInPaneOf(table: ProcessTable, panePid: number | undefined, 
     (pane && descendants(table, pane).find((each) => each.stopped && runsAs(table, each, kind)));
 }
 
+/** Whether a process is the pane's first, `panePid`, or descends from it. */
+export function runsInPane(table: ProcessTable, panePid: number | undefined, pid: number): boolean {
+  const pane = table.processes.find((each) => each.pid === panePid);
+  return pane !== undefined && [pane, ...descendants(table, pane)].some((each) => each.pid === pid);
+}
+
 /** The coding agent that has the foreground of the pane whose first process is `panePid`, or is suspended in it. */
 export function harnessInPane(table: ProcessTable, panePid: number | undefined): Harness | undefined {
   const pane = table.processes.find(({ pid }) => pid === panePid);
@@ -155,7 +161,7 @@ function namesOf(table: ProcessTable, { pid, command }: ProcessInfo): { files: s
 }
 
 function wordsOf(name: string): string[] {
-  return name.split(/[^a-z0-9]+/);
+  return name.match(/[a-z0-9]+/g) ?? [];
 }
 
 function nameOf(process: ProcessInfo | undefined): string {

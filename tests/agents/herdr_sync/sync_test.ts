@@ -2,11 +2,13 @@ import assert from "node:assert/strict";
 import type { Report } from "../../../src/agents/registry/agent.ts";
 import { followDetected, refreshDetected } from "../../../src/agents/herdr_sync/sync.ts";
 import { statesBetween } from "../../../src/agents/herdr_sync/rules.ts";
+import { saveTrace, tracesOf } from "../../../src/agents/herdr_sync/traces.ts";
 import { changesAfter, journalEnd } from "../../../src/agents/registry/journal.ts";
 import { listAgents } from "../../../src/agents/registry/records.ts";
 import { openRegistry } from "../../../src/agents/registry/registry.ts";
 import { snapshots } from "../../../src/panes/snapshots.ts";
 import { MINUTE } from "../../../src/platform/duration.ts";
+import { processRef } from "../../../src/platform/process/processes.ts";
 import type { Store } from "../../../src/store/store.ts";
 import { type HerdrServer, onHerdr, type Pane } from "../../herdr/rig.ts";
 import { withStore, type World } from "../../support/store.ts";
@@ -217,4 +219,17 @@ mirroring("after a restart a session keeps its name, and a reused pane id inheri
   const seen = await snapshots(places, rig.outside.env);
   assert.deepEqual(places.map((place) => seen.pane(place).status), ["gone", "present", "gone"]);
   assert.deepEqual(places[1], herdr.ref(survivor));
+});
+
+mirroring("after a reboot, the process of the last boot keeps no agent from its session", async (herdr, rig) => {
+  const own = processRef(Deno.pid, rig.outside.env)!;
+  const process = { ...own, started: "earlier", space: own.space.replace(/[\da-f-]{36}/, crypto.randomUUID()) };
+  const pane = herdr.bare({ name: "kept", session: "s-1" });
+  herdr.bare({ name: "lost" });
+  await rig.sync();
+  await rig.outside.store.transact(async (tx) => {
+    for (const trace of await tracesOf(tx, herdr.ref(pane))) saveTrace(tx, herdr.ref(pane), { ...trace, process });
+  });
+  await herdr.restart();
+  assert.deepEqual(await rig.sync(), ["kept idle", "lost ended"]);
 });
