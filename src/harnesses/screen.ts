@@ -90,6 +90,11 @@ export const READING_PASTE: string = "a paste in progress";
 /** Reads one program's screen. */
 export type ScreenReader = (screen: Screen) => ScreenReading;
 
+/** Whether a screen showed anything that its reader knows. */
+export function isReadable({ draft, menu, view }: ScreenReading): boolean {
+  return (draft ?? menu ?? view) !== undefined;
+}
+
 /** The characters of some cells. */
 export function textOf(cells: Cell[]): string {
   let text = "";

@@ -1,4 +1,5 @@
 import { findHarness } from "../../harnesses/harnesses.ts";
+import { isReadable } from "../../harnesses/screen.ts";
 import { readPane } from "../../panes/typing/pane_view.ts";
 import { refusalError } from "../../panes/typing/refusal.ts";
 import { typeable, type TypeResult, typeText } from "../../panes/typing/typing.ts";
@@ -92,8 +93,8 @@ export async function sendForResult(
 async function markIdleUnlessBusy(api: RegistryApi, target: Target, before: AgentDetail): Promise<void> {
   const paneView = await readPane(target.pane, typingTo(api, target, false));
   if ("outcome" in paneView) return;
-  const { busy, draft, menu, view } = paneView.reading;
-  if (!busy && (draft ?? menu ?? view) !== undefined) await accessTo(api, before).setState("idle").catch(unlessRemoved);
+  const { reading } = paneView;
+  if (!reading.busy && isReadable(reading)) await accessTo(api, before).setState("idle").catch(unlessRemoved);
 }
 
 /** Types a text, and returns the agent's record from just before it. Throws unless it went in. */

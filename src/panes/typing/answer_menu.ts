@@ -10,6 +10,7 @@ import { asOnlySender, type SenderOptions } from "./only_sender.ts";
 import type { PaneRef } from "../pane.ts";
 import { parseScreen } from "../parse_screen.ts";
 import { type PaneView, readPane, watchPane } from "./pane_view.ts";
+import { readRedrawnPane } from "./redraw.ts";
 import type { Refusal } from "./refusal.ts";
 
 // A program may drop a key that is pressed the moment its menu appears.
@@ -41,17 +42,17 @@ export interface Answered {
 /** Chooses an option of the menu in a pane. Throws if there is no such option, or it was not seen to be taken. */
 export async function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions): Promise<Answered | Refusal> {
   // The answer is for the dialog that is open now, and not for one that follows while another sender has the pane.
-  const atCall = await readPane(pane, options);
+  const atCall = await readRedrawnPane(pane, options);
   if ("outcome" in atCall) return atCall;
   return await asOnlySender(pane, options, async (first): Promise<Answered | Refusal> => {
     await options.beforeKeys?.();
+    const meant = options.seen ?? atCall.reading.menu ?? first.reading.menu;
     if (first.reading.menu) await sleep(MENU_SETTLES_MS);
-    const paneView = await readPane(pane, options);
+    const paneView = await (meant ? readRedrawnPane : readPane)(pane, options);
     if ("outcome" in paneView) return paneView;
     const refusal = checkKeys(paneView, options);
     if (refusal) return refusal;
     const { reading: { menu, draft, view }, keyboard: { harness } } = paneView;
-    const meant = options.seen ?? atCall.reading.menu ?? first.reading.menu;
     if (options.seen && !menu) throw notChosen("the dialog closed");
     if (meant && menu && !isSameDialog(meant, menu)) throw notChosen("the dialog changed");
     const blind = options.force || (draft === undefined && !view && (options.anyProgram || !harness));
@@ -99,7 +100,7 @@ async function pointAt(start: PaneView, { label, key }: MenuOption, options: Ans
     const moved = ({ menu: now }: ScreenReading): boolean => ![undefined, pointerOf(menu)].includes(pointerOf(now));
     const { reading } = await watchPane(paneView, { ...options, ms: REACTION_MS }, moved);
     if (!moved(reading)) throw notChosen(reading.menu ? "the pointer did not move" : "the dialog closed");
-    paneView = await readPane(start.info.ref, options);
+    paneView = await readRedrawnPane(start.info.ref, options);
   }
   throw notChosen("the pointer does not reach that option");
 }

@@ -8,6 +8,7 @@ import { multiplexerFor } from "../connect.ts";
 import { isShell } from "../shell.ts";
 import { roundsFor } from "./rounds.ts";
 import { type PaneView, type PaneViewOptions, readPane, watchPane } from "./pane_view.ts";
+import { readRedrawnPane } from "./redraw.ts";
 import type { Refusal } from "./refusal.ts";
 
 /** What became of text that was, or may have been, typed. It must not be typed again in any of these cases. */
@@ -70,8 +71,10 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
   if (text.startsWith("/")) await sleep(inputRulesOf(harness).commandPauseMs);
   const rounds = roundsFor(text, harness);
   for (const [attempt, { enter, ms }] of rounds.entries()) {
-    const paneView = await readPane(ref, options);
-    if (attempt > 0 && isCommand(text, harness) && hasLeft(paneView)) return { outcome: "submitted" };
+    // A command that has had an Enter may leave anything on the screen.
+    const mayHaveRun = attempt > 0 && isCommand(text, harness);
+    const paneView = await (mayHaveRun ? readPane : readRedrawnPane)(ref, options);
+    if (mayHaveRun && hasLeft(paneView)) return { outcome: "submitted" };
     if ("outcome" in paneView) return { outcome: "unconfirmed", reason: paneView.reason };
     if (attempt > 0 && !holds(paneView.reading.draft, pasted)) {
       return await judgeAfterEnter(paneView.reading, pasted, options);

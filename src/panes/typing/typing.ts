@@ -4,7 +4,8 @@ import { checkText } from "./checks.ts";
 import { multiplexerFor } from "../connect.ts";
 import { asOnlySender, type SenderOptions } from "./only_sender.ts";
 import type { PaneRef } from "../pane.ts";
-import { type PaneView, readPane } from "./pane_view.ts";
+import type { PaneView } from "./pane_view.ts";
+import { readRedrawnPane, untilRedrawn } from "./redraw.ts";
 import { type Refusal, refuse } from "./refusal.ts";
 import { awaitArrival, type Submission, submit, submittable } from "./submit.ts";
 
@@ -12,6 +13,8 @@ import { awaitArrival, type Submission, submit, submittable } from "./submit.ts"
 export interface TypeOptions extends SenderOptions {
   /** Leave the text in the input box. */
   noEnter?: boolean;
+  /** The sender tries again later by itself, so a screen that cannot be read is refused with no wait for a redraw. */
+  retries?: boolean;
   /** Runs under the lock, after the checks have passed and before the first byte. Returning false calls it off. */
   beforeTyping?: (paneView: PaneView) => boolean | Promise<boolean>;
 }
@@ -30,12 +33,14 @@ export function typeable(text: string): string {
  */
 export async function typeText(pane: PaneRef, text: string, options: TypeOptions): Promise<TypeResult> {
   const clean = typeable(withinLimit("the text", text, MAX_LINE));
-  return await asOnlySender(pane, options, async (first): Promise<TypeResult> => {
+  return await asOnlySender(pane, options, async (seen): Promise<TypeResult> => {
+    const first = options.retries ? seen : await untilRedrawn(seen, options);
+    if ("outcome" in first) return first;
     const early = checkText(first, options);
     if (early) return early;
     if (options.beforeTyping && !await options.beforeTyping(first)) return { outcome: "cancelled" };
     // The callback may have waited for the store, and the proof must be fresh.
-    const before = options.beforeTyping ? await readPane(pane, options) : first;
+    const before = options.beforeTyping ? await readRedrawnPane(pane, options) : first;
     if ("outcome" in before) return before;
     const refusal = checkText(before, options);
     if (refusal) return refusal;
