@@ -62,9 +62,12 @@ onHerdr("send --wait sees a turn too brief to be polled, and peek shows the scre
   assert.equal(JSON.parse((await send.closed).stdout).result.state, "done");
 });
 
-onHerdr("a turn that herdr misses ends, but not while the screen shows work", async (herdr, bus) => {
+onHerdr("a turn that herdr misses ends, but not while the screen shows work or nothing", async (herdr, bus) => {
   const env = herdr.envOf(herdr.bare());
   const [slow, quick] = [await herdr.start({ name: "slow" }), await herdr.start({ name: "quick" })];
+  const blank = await herdr.start({ name: "blank" });
+  await bus.ok(["send", "--id", "blank", "think"], { env });
+  await blank.fake.show({ plain: true });
   await slow.fake.show({ busy: true });
   const first = bus.spawn(["send", "--id", "slow", "--wait", "think"], { env });
   await slow.fake.waitForPrompts(1);
@@ -74,9 +77,12 @@ onHerdr("a turn that herdr misses ends, but not while the screen shows work", as
   assert.deepEqual([result.state, result.already, quick.fake.prompts], ["done", false, ["one", "two"]]);
 
   assert.ok(first.running);
+  assert.equal((await states(bus)).blank, "working");
+  await blank.fake.show({});
+  await bus.ok(["wait", "--id", "blank", "--state", "done"]);
   await slow.fake.show({});
   assert.equal(JSON.parse((await first.closed).stdout).result.state, "done");
-  assert.deepEqual(await states(bus), { slow: "done", quick: "done" });
+  assert.deepEqual(await states(bus), { slow: "done", quick: "done", blank: "done" });
 });
 
 onHerdr("an agent keeps its record and its waiters through a move and a live handoff", async (herdr, bus) => {

@@ -1,7 +1,7 @@
 // A multiplexer that detects agents reads each screen a few times a second, and a turn can begin and end in between. So a
 // sender records the start of a turn itself, and the mirror ends a turn that the multiplexer never saw.
 import type { Snapshot } from "../../panes/multiplexer.ts";
-import { readPane } from "../../panes/typing/pane_view.ts";
+import { type PaneView, readPane } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
 import type { Env } from "../../platform/env.ts";
 import { type Agent, positionOf } from "../registry/agent.ts";
@@ -24,9 +24,12 @@ export async function findMissedTurns(
   const over = await Promise.all(suspects.map(async (agent) => {
     // The status is also `idle` for a busy screen that the multiplexer does not know.
     const paneView = await readPane(agent.place!, { env, readAgent: () => agent });
-    const isOver = "reading" in paneView && !paneView.keyboard.obstacle && !paneView.reading.busy &&
-      !paneView.reading.menu;
-    return isOver ? [positionOf(agent)] : [];
+    return "reading" in paneView && showsRest(paneView) ? [positionOf(agent)] : [];
   }));
   return new Set(over.flat());
+}
+
+/** A known coding agent must show its input box, since no other screen tells whether a turn runs. */
+function showsRest({ keyboard: { harness, obstacle }, reading: { busy, menu, draft } }: PaneView): boolean {
+  return !obstacle && !busy && !menu && (!harness || draft !== undefined);
 }
