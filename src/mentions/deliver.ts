@@ -93,7 +93,7 @@ async function attempt(bus: MentionBus, mention: Mention, onTaken: () => void): 
   const result = await typeText(place, text, {
     ...senderOptions(env, readAgent),
     lockWaitMs: LOCK_WAIT_MS,
-    retries: true,
+    noRedrawWait: true,
     beforeTyping: async (paneView) => {
       // The pane may have changed hands during the wait for its lock.
       const reason = screenReason(paneView, agent, recipient, store.now()) ??

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import type { Scene } from "../panes/fake_agent.ts";
 import { FakeAgent } from "../panes/fake_agent_driver.ts";
-import { e2e, type Sandbox } from "../support/e2e.ts";
+import { e2e, type Sandbox, until } from "../support/e2e.ts";
+import { countTmuxCalls } from "../support/typing_log.ts";
 
 const APPROVE = ["approve", "--id", "ada", "--settle", "0"];
 const MENU = ["Yes, and don't ask again for this session", "Yes", "No"];
@@ -54,6 +55,20 @@ e2e("a coding agent's unknown screen gets no digit, unless forced", async (bus) 
   await bus.ok([...APPROVE, "--force"]);
   assert.equal(await agent.received(), "1");
 });
+
+for (const replaced of [false, true]) {
+  e2e(`after a redraw, ${replaced ? "another dialog is not" : "the same dialog is"} answered`, async (bus) => {
+    const agent = await asking(bus);
+    await agent.blank();
+    const looks = await countTmuxCalls(bus, "capture-pane");
+    const approve = bus.spawn(APPROVE);
+    await until(() => looks() > 2 || !approve.running, "approve to watch the pane");
+    if (replaced) await bus.ok(["report", "--id", "ada", "--state", "blocked", "--message", "another"]);
+    agent.redraw();
+    const { code, stderr } = await approve.closed;
+    assert.deepEqual([code, agent.answers], replaced ? [1, []] : [0, ["2"]], stderr);
+  });
+}
 
 e2e("the dialog of a stopped agent gets no key", async (bus) => {
   const agent = await asking(bus);

@@ -39,8 +39,6 @@ export interface Scene {
   busy?: boolean;
   /** It draws no input box, like a program that muxbus does not know. */
   plain?: boolean;
-  /** When its pane is resized, it clears the screen and takes so long to draw it again. */
-  redrawMs?: number;
   /** Flags for a `muxbus report` that it runs as the scene begins, so that its record holds its process. */
   report?: string[];
   /** It calls Claude Code's hooks, and ends each turn at once with this answer. */
@@ -102,12 +100,6 @@ class Agent {
       }
     }
     this.#draw();
-  }
-
-  resize(): void {
-    if (!this.#scene.redrawMs) return;
-    print("\x1b[H\x1b[Jredrawing");
-    setTimeout(() => this.#draw(), this.#scene.redrawMs);
   }
 
   #paste(text: string): void {
@@ -197,7 +189,7 @@ if (import.meta.main) {
   const agent = new Agent(Deno.args[0]!);
   takeTerminal();
   Deno.addSignalListener("SIGUSR2", () => agent.load());
-  Deno.addSignalListener("SIGWINCH", () => agent.resize());
+  Deno.addSignalListener("SIGALRM", () => print("\x1b[H\x1b[J\x1b[3J"));
   // A shell takes the terminal back while a job is suspended.
   Deno.addSignalListener("SIGCONT", () => {
     takeTerminal();

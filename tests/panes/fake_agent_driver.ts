@@ -101,6 +101,17 @@ export class FakeAgent {
     await this.attach(this.pane);
   }
 
+  /** Has it clear its screen, as a program does whose pane was resized. Its scene and its input stay. */
+  async blank(): Promise<void> {
+    Deno.kill(this.pid, "SIGALRM");
+    await this.#tmux.waitFor(this.pane, /^\s*$/);
+  }
+
+  /** Has it draw its screen again. */
+  redraw(): void {
+    Deno.kill(this.pid, "SIGCONT");
+  }
+
   /** Waits until it has at least `count` prompts, and returns them. */
   async waitForPrompts(count: number): Promise<string[]> {
     await until(() => this.prompts.length >= count, () => `${count} prompts, not ${JSON.stringify(this.prompts)}`);

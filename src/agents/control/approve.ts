@@ -1,6 +1,7 @@
-import type { Menu } from "../../harnesses/screen.ts";
+import type { Menu, ScreenReading } from "../../harnesses/screen.ts";
 import { answerMenu, notChosen } from "../../panes/typing/answer_menu.ts";
 import type { Answer } from "../../panes/typing/approval.ts";
+import { untilRedrawn } from "../../panes/typing/redraw.ts";
 import { refusalError } from "../../panes/typing/refusal.ts";
 import { readPane } from "../../panes/typing/pane_view.ts";
 import { SECOND } from "../../platform/duration.ts";
@@ -47,7 +48,7 @@ export async function approve(
   target: Target,
   { answer, seen, force, wait }: ApproveOptions,
 ): Promise<Approved> {
-  if (target.agent?.state === "blocked") await untilDrawn(api, target, target.agent);
+  if (target.agent?.state === "blocked") await untilDrawn(api, target, target.agent, force);
   let before = target.agent;
   const result = await answerMenu(target.pane, answer, {
     ...typingTo(api, target, force),
@@ -77,12 +78,18 @@ export function blockedMessage(agent: Pick<AgentDetail, "state" | "message"> | u
   return agent?.state === "blocked" ? agent.message ?? "" : undefined;
 }
 
-/** A program may report a dialog before drawing it, and show its input box until then. */
-async function untilDrawn(api: RegistryApi, target: Target, { updated }: AgentDetail): Promise<void> {
-  const options = typingTo(api, target, false);
-  while (Math.abs(api.registry.store.now() - updated * SECOND) < DRAWING_MS) {
-    const paneView = await readPane(target.pane, options);
-    if ("outcome" in paneView || paneView.reading.menu || paneView.reading.draft === undefined) return;
+/** Waits for the dialog that a blocked agent has reported to be on its screen. */
+async function untilDrawn(api: RegistryApi, target: Target, agent: AgentDetail, force: boolean): Promise<void> {
+  const options = typingTo(api, target, force);
+  // A program may report a dialog before drawing it, and show its input box until then.
+  const isEarly = ({ menu, draft }: ScreenReading): boolean =>
+    !menu && draft !== undefined && Math.abs(api.registry.store.now() - agent.updated * SECOND) < DRAWING_MS;
+  let paneView = await readPane(target.pane, options);
+  while ("reading" in paneView && isEarly(paneView.reading)) {
     await sleep(POLL_MS);
+    paneView = await readPane(target.pane, options);
   }
+  if ("outcome" in paneView || await untilRedrawn(paneView, options) === paneView) return;
+  // Only the record tells that the dialog after a redraw is the one that was there before it.
+  if ((await api.find(agent.id))?.position !== agent.position) throw notChosen("the dialog changed");
 }

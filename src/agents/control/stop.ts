@@ -22,7 +22,7 @@ import { typingTo } from "./sender_options.ts";
 const EXIT_TAKES_MS = 20 * SECOND;
 // With `force`, how long the exit command gets, and then how long SIGTERM does.
 const GRACE_MS = 5 * SECOND;
-const REDRAW_MS = 5 * SECOND;
+const SCREEN_LAG_MS = 5 * SECOND;
 
 /** What ended an agent: its exit `command`, a `signal`, or `nothing`, as it was dead already. */
 export type EndedBy = "command" | "signal" | "nothing";
@@ -117,7 +117,7 @@ async function untilDrawnAtRest(pane: PaneRef, options: PaneViewOptions): Promis
   // The daemon may take a long lag for more work, and then corrects the record again.
   const isAtRest = async ({ busy }: ScreenReading): Promise<boolean> =>
     !busy && !isInTurn((await options.readAgent?.())?.state);
-  await watchPane(paneView, { env: options.env, ms: REDRAW_MS }, isAtRest);
+  await watchPane(paneView, { env: options.env, ms: SCREEN_LAG_MS }, isAtRest);
 }
 
 /** Sets the mark on a record that is still there. */

@@ -17,7 +17,7 @@ import type { Refusal } from "./refusal.ts";
 const MENU_SETTLES_MS = 400;
 // No key is pressed twice: a slow program would take both, and the second would go to another row or dialog.
 const REACTION_MS = 8000;
-const REDRAW_MS = 1000;
+const BLIND_REACTION_MS = 1000;
 const MAX_MOVES = 30;
 
 /** How to answer a menu. */
@@ -42,7 +42,7 @@ export interface Answered {
 /** Chooses an option of the menu in a pane. Throws if there is no such option, or it was not seen to be taken. */
 export async function answerMenu(pane: PaneRef, answer: Answer, options: AnswerOptions): Promise<Answered | Refusal> {
   // The answer is for the dialog that is open now, and not for one that follows while another sender has the pane.
-  const atCall = await readRedrawnPane(pane, options);
+  const atCall = await readPane(pane, options);
   if ("outcome" in atCall) return atCall;
   return await asOnlySender(pane, options, async (first): Promise<Answered | Refusal> => {
     await options.beforeKeys?.();
@@ -60,7 +60,9 @@ export async function answerMenu(pane: PaneRef, answer: Answer, options: AnswerO
     if (typeof choice === "string") {
       await press(paneView, parseKey(choice), options);
       // Keeps the next sender from answering what is answered already but still on the screen.
-      await watchPane(paneView, { ...options, ms: REDRAW_MS }, (_, text) => text !== paneView.text).catch(() => {});
+      await watchPane(paneView, { ...options, ms: BLIND_REACTION_MS }, (_, text) => text !== paneView.text).catch(
+        () => {},
+      );
       return { outcome: "pressed", asksAgain: false };
     }
     const byDigit = showsNumber(paneView, choice) && (!harness || (!choice.keys && options.force));

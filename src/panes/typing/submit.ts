@@ -73,7 +73,8 @@ export async function submit(pasted: Pasted, options: Options): Promise<Submissi
   for (const [attempt, { enter, ms }] of rounds.entries()) {
     // A command that has had an Enter may leave anything on the screen.
     const mayHaveRun = attempt > 0 && isCommand(text, harness);
-    const paneView = await (mayHaveRun ? readPane : readRedrawnPane)(ref, options);
+    const expectsBox = !mayHaveRun && before.reading.draft !== undefined;
+    const paneView = await (expectsBox ? readRedrawnPane : readPane)(ref, options);
     if (mayHaveRun && hasLeft(paneView)) return { outcome: "submitted" };
     if ("outcome" in paneView) return { outcome: "unconfirmed", reason: paneView.reason };
     if (attempt > 0 && !holds(paneView.reading.draft, pasted)) {

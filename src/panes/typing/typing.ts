@@ -4,8 +4,8 @@ import { checkText } from "./checks.ts";
 import { multiplexerFor } from "../connect.ts";
 import { asOnlySender, type SenderOptions } from "./only_sender.ts";
 import type { PaneRef } from "../pane.ts";
-import type { PaneView } from "./pane_view.ts";
-import { readRedrawnPane, untilRedrawn } from "./redraw.ts";
+import { type PaneView, readPane } from "./pane_view.ts";
+import { untilRedrawn } from "./redraw.ts";
 import { type Refusal, refuse } from "./refusal.ts";
 import { awaitArrival, type Submission, submit, submittable } from "./submit.ts";
 
@@ -13,9 +13,12 @@ import { awaitArrival, type Submission, submit, submittable } from "./submit.ts"
 export interface TypeOptions extends SenderOptions {
   /** Leave the text in the input box. */
   noEnter?: boolean;
-  /** The sender tries again later by itself, so a screen that cannot be read is refused with no wait for a redraw. */
-  retries?: boolean;
-  /** Runs under the lock, after the checks have passed and before the first byte. Returning false calls it off. */
+  /** Refuse at once a screen that cannot be read: for a sender that tries again by itself. */
+  noRedrawWait?: boolean;
+  /**
+   * Runs under the lock, after the checks have passed and before the first byte, and again if a wait for a redraw comes
+   * between. Returning false calls it off.
+   */
   beforeTyping?: (paneView: PaneView) => boolean | Promise<boolean>;
 }
 
@@ -34,16 +37,8 @@ export function typeable(text: string): string {
 export async function typeText(pane: PaneRef, text: string, options: TypeOptions): Promise<TypeResult> {
   const clean = typeable(withinLimit("the text", text, MAX_LINE));
   return await asOnlySender(pane, options, async (seen): Promise<TypeResult> => {
-    const first = options.retries ? seen : await untilRedrawn(seen, options);
-    if ("outcome" in first) return first;
-    const early = checkText(first, options);
-    if (early) return early;
-    if (options.beforeTyping && !await options.beforeTyping(first)) return { outcome: "cancelled" };
-    // The callback may have waited for the store, and the proof must be fresh.
-    const before = options.beforeTyping ? await readRedrawnPane(pane, options) : first;
+    const before = await proveReady(seen, options);
     if ("outcome" in before) return before;
-    const refusal = checkText(before, options);
-    if (refusal) return refusal;
     const pasted = { text: clean, before };
     let written = false;
     try {
@@ -64,6 +59,21 @@ export async function typeText(pane: PaneRef, text: string, options: TypeOptions
       return { outcome: "unconfirmed", reason: describeError(error) };
     }
   });
+}
+
+/** The view that allows the paste, or why there is none. */
+async function proveReady(seen: PaneView, options: TypeOptions): Promise<PaneView | TypeResult> {
+  const first = options.noRedrawWait ? seen : await untilRedrawn(seen, options);
+  if ("outcome" in first) return first;
+  const early = checkText(first, options);
+  if (early || !options.beforeTyping) return early ?? first;
+  if (!await options.beforeTyping(first)) return { outcome: "cancelled" };
+  // The callback may have waited for the store, and the proof must be fresh.
+  const fresh = await readPane(first.info.ref, options);
+  if ("outcome" in fresh) return fresh;
+  const refusal = checkText(fresh, options);
+  const mayWait = !options.noRedrawWait && first === seen;
+  return refusal?.code === "no_input_box" && mayWait ? await proveReady(fresh, options) : refusal ?? fresh;
 }
 
 // Agents all ask for marks around a paste. These shells do too, but it matters only for text that they would act on.
