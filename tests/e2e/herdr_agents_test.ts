@@ -65,9 +65,11 @@ onHerdr("send --wait sees a turn too brief to be polled, and peek shows the scre
 onHerdr("a turn that herdr misses ends, but not while the screen shows work or nothing", async (herdr, bus) => {
   const env = herdr.envOf(herdr.bare());
   const [slow, quick] = [await herdr.start({ name: "slow" }), await herdr.start({ name: "quick" })];
-  const blank = await herdr.start({ name: "blank" });
+  const [boxless, blank] = [await herdr.start({ name: "boxless" }), await herdr.start({ name: "blank", kind: "amp" })];
+  await bus.ok(["send", "--id", "boxless", "think"], { env });
+  await boxless.fake.show({ plain: true });
   await bus.ok(["send", "--id", "blank", "think"], { env });
-  await blank.fake.show({ plain: true });
+  await blank.fake.blank();
   await slow.fake.show({ busy: true });
   const first = bus.spawn(["send", "--id", "slow", "--wait", "think"], { env });
   await slow.fake.waitForPrompts(1);
@@ -77,12 +79,13 @@ onHerdr("a turn that herdr misses ends, but not while the screen shows work or n
   assert.deepEqual([result.state, result.already, quick.fake.prompts], ["done", false, ["one", "two"]]);
 
   assert.ok(first.running);
-  assert.equal((await states(bus)).blank, "working");
+  assert.deepEqual(await states(bus), { slow: "working", quick: "done", boxless: "working", blank: "working" });
+  await boxless.fake.show({});
   await blank.fake.show({});
-  await bus.ok(["wait", "--id", "blank", "--state", "done"]);
+  await bus.ok(["wait", "--id", "boxless,blank", "--state", "done", "--all"]);
   await slow.fake.show({});
   assert.equal(JSON.parse((await first.closed).stdout).result.state, "done");
-  assert.deepEqual(await states(bus), { slow: "done", quick: "done", blank: "done" });
+  assert.deepEqual(await states(bus), { slow: "done", quick: "done", boxless: "done", blank: "done" });
 });
 
 onHerdr("an agent keeps its record and its waiters through a move and a live handoff", async (herdr, bus) => {
@@ -99,35 +102,48 @@ onHerdr("an agent keeps its record and its waiters through a move and a live han
   assert.deepEqual(agent.fake.prompts, ["go on"]);
 });
 
+/** A working agent whose job has another process first, which an agent with no kind must not be taken for. */
+async function workingBehindCat(herdr: StandIn, bus: Sandbox) {
+  const env = herdr.envOf(herdr.bare());
+  const fake = herdr.fakeAgent();
+  const pane = await herdr.shell({}, `sh -c ${quote(`cat | ${fake.line} </dev/tty`)}`);
+  await fake.attach(pane.screen);
+  herdr.detect(pane, { name: "ada", status: "working" });
+  assert.deepEqual(await states(bus, env), { ada: "working" });
+  return { env, pane };
+}
+
 const DOUBTS: Record<string, (herdr: StandIn, pane: ModelPane) => void> = {
   "lists it with no kind": (_, pane) => pane.agent!.kind = undefined,
   "does not list it": (herdr, pane) => herdr.forget(pane),
-  "does not tell its process": (herdr) => herdr.fault = (args) => args[1] === "process-info" ? "lost" : undefined,
+  "tells the process of no other pane": (herdr, pane) =>
+    herdr.fault = (args) => args[1] === "process-info" && !args.includes(pane.id) ? "pane_not_found" : undefined,
 };
 
 for (const [doubt, cause] of Object.entries(DOUBTS)) {
   onStandIn(`an agent keeps its record while herdr, after a handoff, ${doubt}`, BRIEF, async (herdr, bus) => {
-    const env = herdr.envOf(herdr.bare());
-    const fake = herdr.fakeAgent();
-    const pane = await herdr.shell({}, `sh -c ${quote(`cat | ${fake.line} </dev/tty`)}`);
-    await fake.attach(pane.screen);
-    herdr.detect(pane, { name: "ada", status: "working" });
-    assert.deepEqual(await states(bus, env), { ada: "working" });
-    const wait = bus.spawn(["wait", "--id", "ada", "--state", "done"]);
-
+    const { env, pane } = await workingBehindCat(herdr, bus);
     void herdr.handOff();
     pane.agent!.status = "unknown";
     cause(herdr, pane);
-    const meanwhile = await states(bus, env);
-    assert.deepEqual(Object.keys(meanwhile), ["ada"]);
-    if (!herdr.fault) assert.equal(meanwhile.ada, "working");
-
-    herdr.fault = undefined;
+    herdr.bare({ name: "bob" });
+    assert.deepEqual(await states(bus, env), { ada: "working", bob: "idle" });
     herdr.detect(pane, { name: "ada" });
-    assert.equal(JSON.parse((await wait.closed).stdout).result.state, "done");
-    assert.deepEqual(await states(bus), { ada: "done" });
+    await bus.ok(["wait", "--id", "ada", "--state", "done"]);
+    assert.deepEqual(await states(bus), { ada: "done", bob: "idle" });
   });
 }
+
+onStandIn("an agent whose process herdr does not tell after a handoff holds up no other", BRIEF, async (herdr, bus) => {
+  const { env, pane } = await workingBehindCat(herdr, bus);
+  herdr.fault = (args) => args[1] === "process-info" && args.includes(pane.id) ? "lost" : undefined;
+  void herdr.handOff();
+  herdr.detect(pane, { name: "ada", status: "working" });
+  await herdr.start({ name: "bob" });
+  assert.deepEqual(await states(bus, env), { ada: "gone", bob: "idle" });
+  herdr.fault = undefined;
+  assert.deepEqual(await states(bus, env), { ada: "working", bob: "idle" });
+});
 
 onStandIn("a program in front of a suspended agent does not pass for that agent", BRIEF, async (herdr, bus) => {
   const env = herdr.envOf(herdr.bare());

@@ -29,7 +29,7 @@ export async function findMissedTurns(
   return new Set(over.flat());
 }
 
-/** A known coding agent must show its input box, since no other screen tells whether a turn runs. */
-function showsRest({ keyboard: { harness, obstacle }, reading: { busy, menu, draft } }: PaneView): boolean {
-  return !obstacle && !busy && !menu && (!harness || draft !== undefined);
+/** A blank screen does not tell whether a turn runs, nor does a known coding agent's that lacks its input box. */
+function showsRest({ keyboard: { harness, obstacle }, reading: { busy, menu, draft }, text }: PaneView): boolean {
+  return !obstacle && !busy && !menu && (harness ? draft !== undefined : text.trim() !== "");
 }

@@ -1,5 +1,5 @@
 import { agentInFront, runsInPane } from "../../panes/typing/keyboard.ts";
-import type { Snapshot } from "../../panes/multiplexer.ts";
+import type { PaneInfo, Snapshot } from "../../panes/multiplexer.ts";
 import { multiplexerFor } from "../../panes/connect.ts";
 import type { Env } from "../../platform/env.ts";
 import {
@@ -20,13 +20,13 @@ export type AgentProcesses = ReadonlyMap<string, ProcessRef>;
 
 /**
  * Finds the agents' processes. It asks the server only about an agent that is new or has changed its status, and after a
- * handoff about every new terminal. Undefined if one of those got no answer, since its agent would pass for a new one.
+ * handoff about every new terminal. One of those is `unidentified` if it got no answer while an agent is still missing.
  */
 export async function findAgentProcesses(
   snapshot: Snapshot,
   traces: Trace[],
   env: Env,
-): Promise<AgentProcesses | undefined> {
+): Promise<{ processes: AgentProcesses; unidentified: PaneInfo[] }> {
   const processes = new Map<string, ProcessRef>();
   const panes = new Map(snapshot.panes.map((pane) => [pane.ref.instance, pane]));
   const isUnchanged = ({ terminal, changes }: Trace): boolean => panes.get(terminal)?.agent?.changes === changes;
@@ -34,22 +34,26 @@ export async function findAgentProcesses(
     const { terminal, process } = trace;
     if (process && (isUnchanged(trace) || !hasLeft(process, env))) processes.set(terminal, process);
   }
-  const handedOff = [...processes].filter(([terminal]) => !panes.has(terminal)).map(([, process]) => process);
-  const toAsk = snapshot.panes.filter(({ ref, agent }) => {
-    const trace = traces.find(({ terminal }) => terminal === ref.instance);
-    return trace ? agent && !isUnchanged(trace) : agent || handedOff.length > 0;
+  const handedOff = [...processes].filter(([terminal]) => !panes.has(terminal)).map(([, process]) => process)
+    .filter((process) => probeProcess(process, env) === "alive");
+  const traceOf = ({ ref }: PaneInfo): Trace | undefined => traces.find(({ terminal }) => terminal === ref.instance);
+  const toAsk = snapshot.panes.filter((pane) => {
+    const trace = traceOf(pane);
+    return trace ? pane.agent && !isUnchanged(trace) : pane.agent || handedOff.length > 0;
   });
-  if (toAsk.length === 0) return processes;
+  if (toAsk.length === 0) return { processes, unidentified: [] };
   const table = processTable();
-  const answered = await Promise.all(toAsk.map(async (pane) => {
+  const shells = await Promise.all(toAsk.map(async (pane) => {
     const first = await multiplexerFor(pane.ref, env).foreground?.(pane).catch(() => undefined);
     const found = pane.agent && agentInFront(table, first?.pid, pane.agent.kind);
     const process = handedOff.find(({ pid }) => runsInPane(table, first?.pid, pid)) ??
       (found && processRef(found.pid, env));
     if (process) processes.set(pane.ref.instance, process);
-    return first !== undefined;
+    return first?.pid;
   }));
-  return handedOff.length > 0 && answered.includes(false) ? undefined : processes;
+  const isOneMissing = handedOff.some(({ pid }) => !shells.some((shell) => runsInPane(table, shell, pid)));
+  const unidentified = toAsk.filter((pane, index) => isOneMissing && shells[index] === undefined && !traceOf(pane));
+  return { processes, unidentified };
 }
 
 // A program that outlives its pane, as under nohup, loses its terminal.

@@ -105,8 +105,10 @@ async function gatherEvidence(
     [askedAt, snapshot] = await askNow();
   }
   if (snapshot.status !== "answered") return { askedAt };
-  const processes = await findAgentProcesses(snapshot, traces, env);
-  if (!processes) return { askedAt };
+  const { processes, unidentified } = await findAgentProcesses(snapshot, traces, env);
+  // An unidentified agent would pass for a new one and take the place of its own record, so it waits for a later round.
+  const listed = snapshot.panes.map((pane) => unidentified.includes(pane) ? { ...pane, agent: undefined } : pane);
+  snapshot = { ...snapshot, panes: listed };
   const missedTurns = await findMissedTurns(snapshot, agents, { env, now: askedAt });
   return { askedAt, evidence: { server, snapshot, processes, missedTurns } };
 }
