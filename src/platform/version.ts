@@ -1,2 +1,2 @@
 /** The release of muxbus that this source builds. */
-export const VERSION: string = "0.6.1";
+export const VERSION: string = "0.6.2";
